@@ -1,0 +1,5 @@
+export * from './errors.ts';
+export * from './outcome.ts';
+export * from './records.ts';
+export * from './settings.ts';
+export * from './variables.ts';

@@ -1,0 +1,72 @@
+/** Response headers by lower-case name. Values are Latin-1, as on the wire; a repeated header is an array. */
+export type Headers = Record<string, string | string[] | undefined>;
+
+/** The target answered, with any status. */
+export interface Answer {
+  type: 'answer';
+  status: number;
+  headers: Headers;
+  /** After content codings are undone. */
+  body: Buffer;
+}
+
+export type FailureKind =
+  /** The target refused the connection. */
+  | 'refused'
+  /** No connection: it timed out, or there is no route to the address. */
+  | 'unreachable'
+  /** The connection was reset or closed before any byte of an answer. */
+  | 'reset'
+  /** No byte of an answer came in time. */
+  | 'silent'
+  /** An answer began and did not end: closed, reset, too slow, or a truncated compressed stream. */
+  | 'cut_off'
+  /** The name does not resolve. */
+  | 'dns'
+  /** The certificate is bad, or the two sides share no protocol. */
+  | 'tls'
+  | 'bad_response'
+  | 'too_large'
+  | 'too_many_redirects'
+  | 'blocked_address'
+  /** This process is at fault: no file descriptors, no memory, a crashed browser. */
+  | 'local'
+  /** No connection to the proxy or API itself, or it does not speak its protocol. */
+  | 'proxy_unreachable'
+  /** The proxy hung up or stayed silent while it was asked for a tunnel. */
+  | 'proxy_silent'
+  /** The proxy says that it cannot reach the target. */
+  | 'proxy_no_target'
+  /** The proxy will not connect to this target. */
+  | 'proxy_refused'
+  /** 407, a SOCKS refusal of credentials, or an API's 401 or 402. */
+  | 'proxy_auth'
+  /** A scraping API's own 429. */
+  | 'route_limited';
+
+/** There is no whole answer from the target. */
+export interface Failure {
+  type: 'failure';
+  kind: FailureKind;
+  /** The cause in words, with no credential in it. */
+  message: string;
+  /** False only where the request cannot have reached the target. */
+  sent: boolean;
+  /** What a proxy or an API answered in the target's place. */
+  reply?: Answer;
+}
+
+export type Outcome = Answer | Failure;
+
+export const failure = (kind: FailureKind, message: string, sent: boolean): Failure => ({
+  type: 'failure',
+  kind,
+  message,
+  sent,
+});
+
+/** The first value of a header. */
+export function header(headers: Headers, name: string): string | undefined {
+  const value = headers[name];
+  return Array.isArray(value) ? value[0] : value;
+}

@@ -1,0 +1,137 @@
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+export type JsonObject = { [key: string]: Json };
+
+/** One request to make. Only `url` is needed. */
+export interface UrlRecord {
+  url: string;
+  /** Records with one name go in order, over one exit, with one cookie jar. */
+  session?: string;
+  /** A route of the policy, or `direct`. */
+  route?: string;
+  /** A label that evidence and the report group by. */
+  request_class?: string;
+  /** Higher goes first. The default is 0. */
+  priority?: number;
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+  /** Comes back in the result. */
+  meta?: JsonObject;
+}
+
+export const REASONS = [
+  'http_status',
+  'attempts_exhausted',
+  'deadline_exceeded',
+  'circuit_open',
+  'invalid_content',
+  'too_large',
+  'too_many_redirects',
+  'bad_response',
+  'tls',
+  'dns',
+  'proxy_refused',
+  'blocked_address',
+  'session_interrupted',
+  'unsafe_to_retry',
+  'worker_crashed',
+  'robots',
+  'cancelled',
+] as const;
+export type Reason = (typeof REASONS)[number];
+
+export const RESULT_STATES = ['ok', 'failed', 'skipped', 'pending'] as const;
+export type ResultState = (typeof RESULT_STATES)[number];
+
+/** What became of one URL. */
+export interface Result {
+  run_id: string;
+  idem_key: string;
+  url: string;
+  final_url: string | null;
+  state: ResultState;
+  reason: Reason | null;
+  /** The last real cause, in words. */
+  error: string | null;
+  http_status: number | null;
+  attempts: number;
+  content_type: string | null;
+  /** The page, where it is text. */
+  body: string | null;
+  /** The bytes, where they are not text or the text does not give them back. */
+  body_base64?: string;
+  data: JsonObject;
+  /** False where the page is as it was in the run named by `since`. */
+  changed: boolean | null;
+  fetched_at: string | null;
+  meta: JsonObject;
+}
+
+export type Layer = 'origin' | 'network' | 'proxy';
+export type DecisionName = 'stored' | 'backoff_same_policy' | 'rotate_route' | 'stop' | 'give_up' | 'stop_route';
+export type RouteType = 'direct' | 'rotating' | 'sticky' | 'api' | 'browser';
+
+/** One attempt at one URL. */
+export interface Evidence {
+  run_id: string;
+  url: string;
+  target_host: string;
+  request_class: string;
+  session_mode: 'rotating' | 'sticky';
+  session_scope: string | null;
+  session_id: string | null;
+  attempt: number;
+  layer: Layer | null;
+  http_status: number | null;
+  error: string | null;
+  /** The hint as it was sent. */
+  retry_after: string | null;
+  duration_ms: number;
+  bytes_received: number;
+  decision: DecisionName;
+  /** The wait that was drawn before the next attempt. */
+  wait_ms: number | null;
+  proxy_route_id: string | null;
+  captured_at: string;
+  response_headers?: Record<string, string>;
+  body_excerpt?: string;
+}
+
+export type RunState = 'running' | 'paused' | 'blocked' | 'done' | 'cancelled';
+export type Cause = 'breaker_open' | 'retry_after' | 'rate' | 'concurrency' | 'backoff' | 'robots' | 'route' | 'paused';
+
+/** Why the URLs of one host are not going faster. */
+export interface Waiting {
+  target_host: string;
+  cause: Cause;
+  urls: number;
+  until: string | null;
+  /** The cause in words, with the policy key or the command that changes it. */
+  detail: string;
+}
+
+/** Where a run stands. `total = ok + failed + skipped + pending`. */
+export interface Status {
+  run_id: string;
+  state: RunState;
+  total: number;
+  ok: number;
+  failed: number;
+  skipped: number;
+  pending: number;
+  undelivered: number;
+  requests: number;
+  bytes: number;
+  cost: number;
+  workers: number;
+  created_at: string;
+  last_progress_at: string | null;
+  blocked_reason: string | null;
+  waiting: Waiting[];
+}
+
+/** The host of a normalised URL: its hostname, with the port if that is not the default. */
+export const hostOf = (url: string): string => {
+  const start = url.indexOf('//') + 2;
+  return url.slice(start, url.indexOf('/', start));
+};

@@ -1,0 +1,154 @@
+export interface Expect {
+  contains?: string | string[];
+  not_contains?: string | string[];
+  min_bytes?: number;
+  content_type?: string | string[];
+  selector?: string | string[];
+  fields?: string[];
+}
+
+/** A CSS selector, `selector@attribute` or a JSON pointer; in a list, every match is taken. */
+export type Extract = Record<string, string | [string]>;
+
+export interface NextCursor {
+  json: string;
+  param?: string;
+}
+
+export interface Timeouts {
+  connect_seconds: number;
+  read_seconds: number;
+  total_seconds: number;
+}
+
+export interface BreakerSettings {
+  failures: number;
+  cooldown_seconds: number;
+  give_up_seconds: number;
+}
+
+/** Everything that a policy says about one host. */
+export interface Settings {
+  shared_limits: boolean;
+  route: string | null;
+  mode: 'rotating' | 'sticky';
+  session_scope: string | null;
+  session_ttl_seconds: number;
+  session_max_requests: number;
+  on_session_interrupt: 'fail' | 'restart';
+  max_concurrency: number;
+  max_rate: number | null;
+  paused: boolean;
+  max_attempts: number;
+  deadline_seconds: number;
+  base_backoff_seconds: number;
+  max_backoff_seconds: number;
+  jitter: 'full' | 'decorrelated';
+  retry_statuses: number[];
+  stop_statuses: number[];
+  evidence_on: number[];
+  rotate_on: (number | 'invalid_content')[];
+  max_hint_seconds: number;
+  breaker: BreakerSettings;
+  on_give_up: 'fail' | 'block';
+  timeouts: Timeouts;
+  max_redirects: number;
+  max_body_bytes: number;
+  charset: string;
+  robots: 'obey' | 'ignore';
+  headers: Record<string, string>;
+  expect: Expect;
+  extract: Extract;
+  store: 'body' | 'data' | 'status';
+  next: NextCursor | null;
+  render: boolean;
+}
+
+export const BUILT_IN: Settings = {
+  shared_limits: false,
+  route: null,
+  mode: 'rotating',
+  session_scope: null,
+  session_ttl_seconds: 600,
+  session_max_requests: 200,
+  on_session_interrupt: 'fail',
+  max_concurrency: 4,
+  max_rate: null,
+  paused: false,
+  max_attempts: 6,
+  deadline_seconds: 120,
+  base_backoff_seconds: 1,
+  max_backoff_seconds: 60,
+  jitter: 'full',
+  retry_statuses: [408, 425, 429, 500, 502, 503, 504, 530],
+  stop_statuses: [401, 407, 451],
+  evidence_on: [403, 407, 429, 451, 500, 502, 503, 504, 530],
+  rotate_on: [530],
+  max_hint_seconds: 3600,
+  breaker: { failures: 5, cooldown_seconds: 30, give_up_seconds: 300 },
+  on_give_up: 'fail',
+  timeouts: { connect_seconds: 10, read_seconds: 20, total_seconds: 60 },
+  max_redirects: 10,
+  max_body_bytes: 33_554_432,
+  charset: 'utf-8',
+  robots: 'obey',
+  headers: {},
+  expect: {},
+  extract: {},
+  store: 'body',
+  next: null,
+  render: false,
+};
+
+/** What `defaults` or one target sets. */
+export interface Target extends Partial<Omit<Settings, 'breaker' | 'timeouts'>> {
+  breaker?: Partial<BreakerSettings>;
+  timeouts?: Partial<Timeouts>;
+}
+
+export interface ScrapingApi {
+  endpoint: string;
+  /** The default is `url`. */
+  url_param?: string;
+  params?: Record<string, string>;
+  headers?: Record<string, string>;
+  cost_header?: string;
+  status_header?: string;
+}
+
+/** A way out: proxies, a file of them, or a scraping API. */
+export interface RouteDefinition {
+  proxies?: string[];
+  proxies_file?: string;
+  gateway?: boolean;
+  requests_per_connection?: number | null;
+  api?: ScrapingApi;
+  cost_per_gb?: number;
+  cost_per_request?: number;
+}
+
+/** True allows every private address; a list allows those CIDR ranges. */
+export type AllowPrivate = boolean | string[];
+
+export interface Budget {
+  requests?: number;
+  bytes?: number;
+  cost?: number;
+  seconds?: number;
+}
+
+export interface Webhook {
+  url: string;
+  headers?: Record<string, string>;
+}
+
+/** A policy as it is written. Every key is optional. */
+export interface Policy {
+  allow_private?: AllowPrivate;
+  routes?: Record<string, RouteDefinition>;
+  defaults?: Target;
+  targets?: Record<string, Target>;
+  budget?: Budget;
+  deliver?: Webhook | { queue: string } | null;
+  notify?: Webhook | null;
+}

@@ -1,0 +1,19 @@
+import { UsageError } from './errors.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+export const VARIABLE = /\$\{([A-Za-z_][A-Za-z0-9_]*)\}/g;
+
+/** The process that makes a request lacks something that the policy names. The run is blocked until it has it. */
+export class UnusableError extends UsageError {}
+
+/** Replaces each `${NAME}`. The result may hold a credential, so it is never stored or logged. */
+export const expand = (text: string, env: Environment): string =>
+  text.replace(VARIABLE, (_, name: string) => {
+    const value = env[name];
+    if (value) return value;
+    throw new UnusableError(`${name} is not set where the requests are made; set it there`);
+  });
+
+export const expandAll = (values: Record<string, string>, env: Environment): Record<string, string> =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [name, expand(value, env)]));
