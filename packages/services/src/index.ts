@@ -1,0 +1,15 @@
+export { dataDirOf } from './folders.ts';
+export { openServices, type Services } from './open.ts';
+export { createCluster, launchPostgres, POSTGRES_USER } from './postgres.ts';
+export {
+  findChromium,
+  findPostgres,
+  findPrograms,
+  findRedis,
+  notInstalled,
+  type Program,
+  type Programs,
+} from './programs.ts';
+export { launchRedis } from './redis.ts';
+export type { Server } from './server.ts';
+export { type SetupOptions, setup } from './setup.ts';
