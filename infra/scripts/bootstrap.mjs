@@ -1,0 +1,126 @@
+// `npm start`, `npm test` and npm's `prepare`, on a machine that has only Node and npm.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { buildInputs, installInputs, isDone, markDone } from './stamps.mjs';
+import { manifestOf, ROOT } from './workspace.mjs';
+
+const { packageManager, engines } = manifestOf('.');
+const CLI = path.join(ROOT, 'dist/cli.js');
+const WITHOUT_SERVERS = /^(setup|doctor|help|policy check|proxy check)\b|(^| )(-h|--help|-V|--version)( |$)/;
+/** npm passes its own flags on in the environment, and these would change what npx and pnpm install, or where. */
+const NPM_FLAGS = /^npm_config_(global|location|dry_run|json|omit|production|force|call|package)$/i;
+
+/** @param {string} line */
+const say = (line) => console.error(line);
+
+/**
+ * @param {string} message
+ * @param {number} code
+ * @returns {never}
+ */
+function fail(message, code) {
+  say(`steadfetch: ${message}`);
+  process.exit(code);
+}
+
+/**
+ * Ends this process if the command fails.
+ * @param {string[]} command
+ * @param {{ shown?: boolean }} options Unless it is shown, the output goes to stderr, and only on failure.
+ */
+function run([program, ...args], { shown = false } = {}) {
+  const inherited = Object.entries(process.env).filter(([name]) => !NPM_FLAGS.test(name));
+  const env = {
+    ...Object.fromEntries(inherited),
+    STEADFETCH_BOOTSTRAPPING: ROOT,
+    TURBO_TELEMETRY_DISABLED: '1',
+    TURBO_NO_UPDATE_NOTIFIER: '1',
+  };
+  const stdio = shown ? 'inherit' : 'pipe';
+  const { status, stdout, stderr, error } = spawnSync(program, args, { cwd: ROOT, env, stdio, maxBuffer: 1 << 26 });
+  if (status === 0) return;
+  process.stderr.write(`${stdout ?? ''}${stderr ?? ''}`);
+  fail(`\`${[program, ...args].join(' ')}\` failed${error ? `: ${error.message}` : ''}`, status ?? 1);
+}
+
+/**
+ * A command with the pinned pnpm on its PATH, where turbo looks for it too.
+ * @param {string[]} command
+ */
+const withPnpm = (...command) => ['npx', '--yes', '--prefer-offline', '--package', packageManager, '--', ...command];
+
+/** @param {string[]} args */
+const turbo = (...args) => withPnpm('pnpm', 'exec', 'turbo', 'run', ...args);
+
+function install() {
+  if (isDone('install', installInputs())) return;
+  say(`Installing the libraries with ${packageManager}`);
+  // pnpm would leave npm's copies of the libraries in place, beside its own.
+  if (isInstalledByNpm()) fs.rmSync(path.join(ROOT, 'node_modules'), { recursive: true });
+  // NODE_ENV=production must not leave out the build's tools.
+  run(['env', 'NODE_ENV=development', ...withPnpm('pnpm', 'install', '--frozen-lockfile')]);
+  markDone('install', installInputs());
+}
+
+const isInstalledByNpm = () => fs.existsSync(path.join(ROOT, 'node_modules/.package-lock.json'));
+
+/** @param {string[]} command */
+function build(command) {
+  const inputs = buildInputs();
+  say('Building');
+  run(command);
+  markDone('build', inputs);
+}
+
+function buildIfChanged() {
+  if (isDone('build', buildInputs()) && fs.existsSync(CLI)) return;
+  install();
+  build(turbo('build'));
+}
+
+/**
+ * @param {NodeJS.ProcessEnv} env
+ * @param {boolean} browser
+ */
+async function setUp(env, browser) {
+  const { installMissing } = await import('../../dist/setup.js');
+  await installMissing(env, { browser, say }).catch((error) => fail(error.message, error.code === 'usage' ? 2 : 3));
+}
+
+/**
+ * The CLI runs in this very process, so its exit code, its signals and its terminal need no passing on.
+ * @param {string[]} args
+ */
+async function start(args) {
+  buildIfChanged();
+  process.chdir(process.env.INIT_CWD ?? '.');
+  const isPrivate = !process.env.REDIS_URL && !process.env.DATABASE_URL;
+  if (isPrivate && !WITHOUT_SERVERS.test(args.join(' '))) await setUp(process.env, false);
+  process.argv = [process.execPath, CLI, ...(args.length > 0 ? args : ['demo'])];
+  await import('../../dist/cli.js');
+}
+
+/** @param {string[]} args For vitest. */
+async function test(args) {
+  install();
+  buildIfChanged();
+  // The tests start servers of their own, whichever ones the environment names.
+  await setUp({ ...process.env, REDIS_URL: undefined, DATABASE_URL: undefined }, true);
+  run(turbo('vitest', '--', ...args), { shown: true });
+}
+
+/** After `npm install`, in a clone or from a git URL, the libraries are there already and pnpm is not needed. */
+function prepare() {
+  if (process.env.STEADFETCH_BOOTSTRAPPING === ROOT) return;
+  const tools = ['esbuild', 'typescript'].map((name) => path.join(ROOT, 'node_modules', name));
+  if (!tools.every((tool) => fs.existsSync(tool))) install();
+  build([process.execPath, 'infra/scripts/build.mjs', '--release']);
+}
+
+const oldestNode = engines.node.replace('>=', '');
+if (process.versions.node.localeCompare(oldestNode, 'en', { numeric: true }) < 0) {
+  fail(`this is Node ${process.versions.node}; install ${oldestNode} or later`, 3);
+}
+const [task, ...args] = process.argv.slice(2);
+await ({ start, test, prepare }[task] ?? (() => fail('usage: bootstrap.mjs start|test|prepare [ARGS]', 2)))(args);
