@@ -1,0 +1,7 @@
+export { type CheckOptions, checkPolicy, POLICY_MAX_BYTES } from './check.ts';
+export { diffPolicies, type PolicyChange } from './diff.ts';
+export { parsePolicy } from './parse.ts';
+export { isSecretHeader, redactPolicy } from './redact.ts';
+export { type ExplainedValue, type HostRules, Rules } from './rules.ts';
+export { policyJsonSchema } from './schema.ts';
+export { readExtractRule } from './selectors.ts';
