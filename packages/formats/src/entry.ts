@@ -1,0 +1,123 @@
+import type { JsonObject, UrlRecord } from '@steadfetch/policy';
+import { isAbsent, isObject, objectIn, REQUEST_FIELDS, type RequestField, setField } from './fields.ts';
+import { inMib, LIMITS } from './limits.ts';
+import { parseUrl, shown, trim } from './url.ts';
+
+/** One item of an input. `place` says where it stands, such as `urls.csv:12`. */
+export type Entry =
+  | { type: 'record'; record: UrlRecord; place: string }
+  | { type: 'rejected'; place: string; why: string; text: string; meta: JsonObject }
+  /** `headers` holds the Authorization that the URL's user name and password became. */
+  | { type: 'sitemap'; url: string; place: string; headers?: Record<string, string> };
+
+/** A record whose parts have been told apart, but not yet checked. */
+export interface Draft {
+  url: string;
+  fields?: Partial<Record<RequestField, unknown>>;
+  meta?: JsonObject;
+}
+
+/** A file may leave out the scheme, and a table may have columns that only happen to bear a field's name. */
+export type Source = 'caller' | 'file' | 'table';
+
+export const rejected = (place: string, why: string, text = '', meta: JsonObject = {}): Entry => ({
+  type: 'rejected',
+  place,
+  why,
+  text: shown(text),
+  meta,
+});
+
+export const fieldNamed = (name: string): RequestField | undefined => {
+  const plain = trim(name).toLowerCase().replace(/[ -]/, '_');
+  return REQUEST_FIELDS.find((field) => field === plain);
+};
+
+export function fromDraft({ url, fields, meta }: Draft, place: string, source: Source): Entry {
+  const prefix = /^\s*sitemap:/i.exec(url)?.[0];
+  const address = parseUrl(prefix ? url.slice(prefix.length) : url, source !== 'caller');
+  if (typeof address === 'string') return rejected(place, address, url, meta);
+  const record: UrlRecord = { url: address.url };
+  if (address.authorization) record.headers = { authorization: address.authorization };
+  if (prefix) return { type: 'sitemap', ...record, place };
+  for (const field of fields ? REQUEST_FIELDS : []) {
+    const value = fields?.[field];
+    if (isAbsent(value)) continue;
+    const why =
+      field === 'body' && source === 'table' && isAbsent(fields?.method)
+        ? 'body is what a request sends, and needs a method such as POST'
+        : setField(record, field, value, source === 'table');
+    if (!why) continue;
+    const fix =
+      source === 'table' ? `; if the column is your own data, rename it (my_${field}) to keep it in meta` : '';
+    return rejected(place, why + fix, url, meta);
+  }
+  if (meta) record.meta = meta;
+  return { type: 'record', record, place };
+}
+
+/** What is left of `room` after a value, roughly as JSON. Throws a reason, which also ends a cycle. */
+function measure(value: unknown, room: number, depth: number): number {
+  if (depth > LIMITS.nesting) throw new RangeError(`is nested more than ${LIMITS.nesting} levels deep`);
+  if (typeof value === 'bigint') throw new RangeError('holds a bigint, which JSON cannot; make it a string');
+  let left = room - (typeof value === 'string' ? value.length : 0) - 2;
+  if (left < 0) throw new RangeError(`makes the record larger than ${inMib(LIMITS.record)}`);
+  if (ArrayBuffer.isView(value)) throw new RangeError('holds bytes; make them a string');
+  if (Array.isArray(value)) for (const item of value) left = measure(item, left, depth + 1);
+  else if (isObject(value)) for (const key in value) left = measure(value[key], left - key.length, depth + 1);
+  return left;
+}
+
+export function sizeProblem(value: Record<string, unknown>): string | undefined {
+  let room: number = LIMITS.record;
+  for (const key in value) {
+    try {
+      room = measure(value[key], room - key.length, 1);
+    } catch (error) {
+      return `${shown(key)} ${(error as RangeError).message}`;
+    }
+  }
+  return undefined;
+}
+
+/** A URL or a record object. `urlKey` is a key that stands in for `url`. */
+export function fromValue(value: unknown, place: string, source: Source, urlKey?: string): Entry {
+  if (typeof value === 'string' || value instanceof URL) return fromDraft({ url: String(value) }, place, source);
+  if (!isObject(value)) return rejected(place, 'expected a URL, or an object with a url');
+  const keys = Object.keys(value);
+  const keyNamed = (name: string): string | undefined => keys.find((key) => trim(key).toLowerCase() === name);
+  const [ownKey, metaKey] = [(urlKey && keyNamed(trim(urlKey).toLowerCase())) || keyNamed('url'), keyNamed('meta')];
+  const given = ownKey === undefined ? undefined : value[ownKey];
+  const url = typeof given === 'string' || given instanceof URL ? String(given) : undefined;
+  let why = sizeProblem(value);
+  if (why) return rejected(place, why, url);
+
+  const fields: Draft['fields'] = {};
+  const others: [string, unknown][] = [];
+  for (const key of keys) {
+    if (key === ownKey || key === metaKey) continue;
+    const field = fieldNamed(key);
+    if (key.toLowerCase() === ownKey?.toLowerCase()) why = 'url is given twice';
+    else if (!field) others.push([key, value[key]]);
+    else if (field in fields) why = `${field} is given twice`;
+    else fields[field] = value[key];
+  }
+  const typed = metaKey === undefined ? undefined : value[metaKey];
+  const inner = typeof typed === 'string' ? objectIn(typed) : typed;
+  if (isObject(inner)) {
+    const twice = others.find(([key, other]) => Object.hasOwn(inner, key) && inner[key] !== other);
+    if (twice) why = `${shown(twice[0])} is given both in meta and beside it; rename one`;
+    why ??= inner === typed ? undefined : sizeProblem({ meta: inner });
+    if (!why) for (const pair of Object.entries(inner)) others.push(pair);
+  } else if (!isAbsent(typed)) why = 'meta must be an object';
+  const meta = others.length > 0 ? (Object.fromEntries(others) as JsonObject) : undefined;
+
+  if (url === undefined) {
+    const fix = source === 'caller' ? '' : '; if another key holds it, name that with --url-column';
+    return rejected(place, isAbsent(given) ? `url is missing${fix}` : 'url must be text', '', meta);
+  }
+  return why ? rejected(place, why, url, meta) : fromDraft({ url, fields, meta }, place, source);
+}
+
+/** One URL, `sitemap:URL` or record object from the library, the API or an argument. */
+export const toEntry = (value: unknown, place: string): Entry => fromValue(value, place, 'caller');

@@ -1,0 +1,4 @@
+export { type Entry, toEntry } from './entry.ts';
+export { LIMITS } from './limits.ts';
+export { checkInput, type InputOptions, readInput, readSitemap } from './read.ts';
+export { checkOutput, type ExportOptions, type ExportRow, needsBodies, writeLines, writeResults } from './write.ts';

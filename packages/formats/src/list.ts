@@ -1,0 +1,57 @@
+import { type Entry, fromDraft, fromValue, rejected } from './entry.ts';
+import { LIMITS } from './limits.ts';
+import { type Line, TOO_LONG } from './text.ts';
+import { trim, urlWithin } from './url.ts';
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.e+-]*/gi;
+
+/** A number that a double would change, such as a 64-bit id. It is kept as text. */
+export const isInexact = (number: string): boolean =>
+  /^-?\d{16,}$/.test(number) && !Number.isSafeInteger(Number(number));
+
+function parseJson(text: string): unknown {
+  const quoteInexact = (token: string): string => (isInexact(token) ? `"${token}"` : token);
+  try {
+    return JSON.parse(/\d{16}/.test(text) ? text.replace(STRING_OR_NUMBER, quoteInexact) : text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** WHATWG URL drops tabs and line breaks, which would silently join a URL to the text after it. */
+export const breakInside = (url: string): string | undefined =>
+  /\p{Cc}/u.test(url) && /\p{Cc}/u.test(trim(url))
+    ? 'url has a tab, a line break or a control character inside it'
+    : undefined;
+
+function lineEntry(text: string, place: string, urlKey: string | undefined): Entry {
+  if (text.startsWith('{') || (text.startsWith('"') && text.includes('\\'))) {
+    const value = parseJson(text.endsWith(',') ? text.slice(0, -1) : text);
+    if (value !== undefined) return fromValue(value, place, 'file', urlKey);
+    return rejected(place, 'the line is not valid JSON; write one whole record on each line', urlWithin(text));
+  }
+  const why = breakInside(text);
+  return why ? rejected(place, why, text) : fromDraft({ url: text }, place, 'file');
+}
+
+/** One URL or one JSON record on each line, after the line of the heading, if there is one. */
+export async function* readList(
+  batches: AsyncIterable<Line[]>,
+  name: string,
+  { heading = 0, urlKey }: { heading?: number; urlKey?: string },
+): AsyncGenerator<Entry[]> {
+  for await (const lines of batches) {
+    const entries: Entry[] = [];
+    for (const line of lines) {
+      const text = trim(line.text);
+      if (text === '' || text.startsWith('#') || line.number <= heading) continue;
+      const place = `${name}:${line.number}`;
+      entries.push(
+        line.text.length > LIMITS.line
+          ? rejected(place, TOO_LONG, urlWithin(text.slice(0, LIMITS.url)))
+          : lineEntry(text, place, urlKey),
+      );
+    }
+    yield entries;
+  }
+}

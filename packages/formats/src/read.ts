@@ -1,0 +1,107 @@
+import { Readable } from 'node:stream';
+import { InputError } from '@steadfetch/policy';
+import { lookAhead } from './ahead.ts';
+import { atMost, openFile, statInput, unpack } from './bytes.ts';
+import { type Entry, toEntry } from './entry.ts';
+import { inMib, LIMITS } from './limits.ts';
+import { decode, splitLines } from './text.ts';
+import { isFullUrl, shown, unwrap } from './url.ts';
+
+export interface InputOptions {
+  /** The column or key that holds the URL: a name, or a number from 1. */
+  urlColumn?: string;
+  encoding?: string;
+  stdin?: Readable;
+}
+
+type Form = 'xml' | 'json' | 'lines';
+
+const isAddress = (input: string): boolean => /^(?:sitemap:|https?:|[a-z][a-z\d+.-]+:\/\/)/i.test(unwrap(input));
+const isStdin = (input: string): boolean => input === '-' || input === '/dev/stdin';
+
+/** The form that text has, by its first characters; none while they could still begin several. */
+function formOf(start: string): Form | undefined {
+  if (/^(?:[[{]\s*|<[\w:-]*|\{[^\n]*\n?\s*|)$/.test(start) && !/^\{.*\}\s*$/.test(start)) return undefined;
+  if (/^<(?:[?!]|[\w-]+(?::[\w-]+)?(?:[\s>]|\/>))/.test(start)) return 'xml';
+  return /^(?:\[\s*(?:["{[\]]|(?:null|\d+)\s*,)|\{(?:[^\n]*[[{,])?[ \r]*\n\s*(?:"|(?<= )\{))/.test(start)
+    ? 'json'
+    : 'lines';
+}
+
+async function sniff(texts: AsyncIterable<string>): Promise<{ form: Form; start: string; all: AsyncIterable<string> }> {
+  let [start, size] = ['', 0];
+  const { all } = await lookAhead(texts, (text) => {
+    size += text.length;
+    start = (start + text).trimStart().slice(0, 4096);
+    return formOf(start) || start.length === 4096 || size > LIMITS.line ? 'enough' : 'more';
+  });
+  return { form: formOf(start) ?? 'lines', start, all };
+}
+
+interface Opened {
+  form: Form | 'workbook';
+  batches: AsyncIterable<Entry[]>;
+}
+
+// Each parser is loaded when its form is met, which keeps the start of a command short.
+async function open(stream: Readable, name: string, { urlColumn, encoding }: InputOptions): Promise<Opened> {
+  const bytes = await unpack(stream, name);
+  if (bytes.start.startsWith('PK\x03\x04')) {
+    return { form: 'workbook', batches: (await import('./workbook.ts')).readWorkbook(bytes.chunks, name, urlColumn) };
+  }
+  const { form, all } = await sniff(decode(bytes, name, { encoding }));
+  if (form === 'xml') return { form, batches: (await import('./sitemap.ts')).readXmlSitemap(all, name) };
+  if (form === 'json') return { form, batches: (await import('./json.ts')).readJson(all, name, urlColumn) };
+  return { form, batches: (await import('./delimited.ts')).readLines(splitLines(all, name), name, urlColumn) };
+}
+
+async function* nonEmpty(batches: AsyncIterable<Entry[]>): AsyncGenerator<Entry[]> {
+  for await (const batch of batches) if (batch.length > 0) yield batch;
+}
+
+/** Streams a URL, `sitemap:URL`, a file, or `-` for stdin, in batches. */
+export async function* readInput(input: string, options: InputOptions = {}): AsyncIterable<Entry[]> {
+  if (isAddress(input)) return yield [toEntry(input, 'argument')];
+  const stream = isStdin(input) ? (options.stdin ?? process.stdin) : await openFile(input);
+  try {
+    yield* nonEmpty((await open(stream, isStdin(input) ? 'stdin' : input, options)).batches);
+  } finally {
+    stream.destroy();
+  }
+}
+
+/** Refuses a file that `readInput` would refuse part of the way through. What can be read only once is left alone. */
+export async function checkInput(input: string, options: InputOptions = {}): Promise<void> {
+  if (isAddress(input) || isStdin(input) || !(await statInput(input)).isFile()) return;
+  const [first, second] = [await openFile(input), await openFile(input)];
+  try {
+    const { form, batches } = await open(first, input, options);
+    // One fault spoils a whole document, but only one line of a list: past its layout, that need only decode.
+    for await (const _ of nonEmpty(batches)) if (form === 'lines') break;
+    if (form === 'lines') for await (const _ of decode(await unpack(second, input), input, options));
+  } finally {
+    first.destroy();
+    second.destroy();
+  }
+}
+
+/** Streams the entries of a sitemap that was fetched from `url`. */
+export async function* readSitemap(body: Buffer, url: string): AsyncIterable<Entry[]> {
+  const name = shown(url);
+  const { readTextSitemap, readXmlSitemap } = await import('./sitemap.ts');
+  const { start, chunks } = await unpack(Readable.from([body]), name);
+  const limited = atMost(
+    chunks,
+    LIMITS.sitemap,
+    `${name} is larger than ${inMib(LIMITS.sitemap)}, the limit for a sitemap`,
+  );
+  // Nobody can mend a site's bytes, so a bad one costs only the URL that it is in.
+  const text = await sniff(decode({ start, chunks: limited }, name, { fatal: false }));
+  if (text.form === 'xml') return yield* nonEmpty(readXmlSitemap(text.all, name, url));
+  if (!text.start.split(/[\r\n]/).some(isFullUrl)) {
+    throw new InputError(
+      `${name} is not a sitemap: neither XML nor a list of URLs; a site's robots.txt usually names its sitemaps`,
+    );
+  }
+  yield* nonEmpty(readTextSitemap(text.all, name));
+}

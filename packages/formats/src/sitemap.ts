@@ -1,0 +1,79 @@
+import { InputError } from '@steadfetch/policy';
+import { type Entry, fromDraft, rejected } from './entry.ts';
+import { breakInside } from './list.ts';
+import { feedByLine, splitLines } from './text.ts';
+import { isFullUrl, shown, trim } from './url.ts';
+import { xmlReader } from './xml.ts';
+
+const ROOTS = new Set(['urlset', 'sitemapindex', 'rss', 'rdf', 'feed']);
+/** The child that holds each kind of item's address. An extension's `loc` has another parent. */
+const ADDRESS_TAGS = new Map([
+  ['url', 'loc'],
+  ['sitemap', 'loc'],
+  ['item', 'link'],
+  ['entry', 'link'],
+]);
+
+function located(typed: string, place: string, isSitemap: boolean, base: string | undefined): Entry {
+  const text = trim(typed);
+  const why = text.includes('\ufffd') ? 'url has bytes that are not valid in its encoding' : breakInside(text);
+  if (why) return rejected(place, why, text);
+  const url = text.startsWith('/') && URL.canParse(text, base) ? new URL(text, base).href : text;
+  return fromDraft({ url: isSitemap ? `sitemap:${url}` : url }, place, 'file');
+}
+
+/** A urlset, a sitemap index, or an RSS or Atom feed. `base` is where it was fetched from. */
+export async function* readXmlSitemap(
+  texts: AsyncIterable<string>,
+  name: string,
+  base?: string,
+): AsyncGenerator<Entry[]> {
+  const position = { line: 1 };
+  let entries: Entry[] = [];
+  let [rooted, found, line] = [false, false, 1];
+  const refusal = (what: string): InputError =>
+    new InputError(`${name} is ${what}, not a sitemap; a site's robots.txt usually names its sitemaps`);
+  const add = (text: string, item: string): void => {
+    entries.push(located(text, `${name}:${line}`, item === 'sitemap', base));
+    found = true;
+  };
+  const isItem = (tag: string, parent = ''): boolean =>
+    ADDRESS_TAGS.has(tag) && (ROOTS.has(parent) || (parent === 'channel' && tag === 'item'));
+  const reader = xmlReader(name, {
+    open(tag, { href, rel = 'alternate' }, parent): void {
+      line = position.line;
+      if (parent === undefined && !rooted) {
+        if (!ROOTS.has(tag)) throw refusal(tag === 'html' ? 'an HTML page' : `a <${shown(tag)}> document`);
+        rooted = true;
+      }
+      if (isItem(tag, parent)) found = false;
+      if (tag === 'link' && parent === 'entry' && href && rel === 'alternate' && !found) add(href, parent);
+    },
+    close(tag, text, parent = ''): void {
+      if (ADDRESS_TAGS.get(parent) === tag && trim(text) !== '') add(text, parent);
+      else if (isItem(tag, parent) && !found) {
+        entries.push(rejected(`${name}:${line}`, `<${tag}> has no <${ADDRESS_TAGS.get(tag)}>`));
+      }
+    },
+  });
+  for await (const text of texts) {
+    feedByLine(text, position, reader.write);
+    yield entries;
+    entries = [];
+  }
+  reader.end();
+  if (!rooted) throw refusal('an empty document');
+}
+
+/** A fetched text sitemap. It is a site's text, so a line is never a record with headers or a method. */
+export async function* readTextSitemap(texts: AsyncIterable<string>, name: string): AsyncGenerator<Entry[]> {
+  for await (const lines of splitLines(texts, name)) {
+    yield lines
+      .filter(({ text }) => !/^(?:#|$)/.test(trim(text)))
+      .map(({ text, number }) =>
+        isFullUrl(text)
+          ? located(text, `${name}:${number}`, false, undefined)
+          : rejected(`${name}:${number}`, 'url must start with http:// or https://', text),
+      );
+  }
+}

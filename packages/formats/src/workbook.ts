@@ -1,0 +1,116 @@
+import { posix } from 'node:path';
+import { InputError } from '@steadfetch/policy';
+import { getFormatFromId } from 'numfmt';
+import { type Archive, openArchive } from './archive.ts';
+import type { Entry } from './entry.ts';
+import { findLayout, type Layout, type Row, settle } from './layout.ts';
+import { LIMITS } from './limits.ts';
+import { type Book, columnOf, sheetRows, unescapeText } from './sheet.ts';
+import { readTable } from './table.ts';
+import { isFullUrl } from './url.ts';
+import type { Attributes } from './xml.ts';
+
+const WORKBOOK = 'xl/workbook.xml';
+const SAMPLE_ROWS = 1000;
+const MAX_LINKS = 2_000_000;
+
+const relationId = (attributes: Attributes): string =>
+  Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1] ?? '';
+
+/** What a part refers to, by id. */
+async function relationsOf(archive: Archive, path: string): Promise<Map<string, { type: string; target: string }>> {
+  const relations = new Map<string, { type: string; target: string }>();
+  await archive.read(`${posix.dirname(path)}/_rels/${posix.basename(path)}.rels`, {
+    open(_, { Id, Type = '', Target }): void {
+      if (Id && Target) relations.set(Id, { type: posix.basename(Type), target: Target });
+    },
+  });
+  return relations;
+}
+
+async function openBook(
+  archive: Archive,
+  name: string,
+): Promise<{ book: Book; sheets: { title: string; path: string }[] }> {
+  const book: Book = { name, archive, strings: [], formats: [], epoch: 0 };
+  const relations = await relationsOf(archive, WORKBOOK);
+  const pathOf = (target: string): string => posix.resolve('/xl', target).slice(1);
+  const partOf = (kind: string): string =>
+    pathOf([...relations.values()].find(({ type }) => type === kind)?.target ?? `${kind}.xml`);
+  const sheets = new Map<string, string>();
+  await archive.read(WORKBOOK, {
+    open(tag, attributes): void {
+      if (tag === 'workbookpr' && /^(?:1|true)$/.test(attributes.date1904 ?? '')) book.epoch = 1462;
+      const target = tag === 'sheet' && relations.get(relationId(attributes))?.target;
+      if (target && (attributes.state ?? 'visible') === 'visible') sheets.set(pathOf(target), attributes.name ?? '');
+    },
+  });
+  const custom = new Map<string, string | undefined>();
+  await archive.read(partOf('styles'), {
+    open(tag, { numFmtId = '0', formatCode }, parent): void {
+      if (parent === 'numfmts') custom.set(numFmtId, formatCode);
+      if (tag === 'xf' && parent === 'cellxfs') {
+        book.formats.push(custom.get(numFmtId) || getFormatFromId(Number(numFmtId)) || 'General');
+      }
+    },
+  });
+  let runs = '';
+  await archive.read(partOf('sharedStrings'), {
+    close(tag, text, parent): void {
+      // `rPh` holds a reading aid, which is no part of the text.
+      if (tag === 't' && parent !== 'rph') runs += text;
+      if (tag !== 'si') return;
+      book.strings.push(unescapeText(runs));
+      runs = '';
+    },
+  });
+  return { book, sheets: [...sheets].map(([path, title]) => ({ title, path })) };
+}
+
+/** A sheet lists its hyperlinks after its rows, so they take a pass of their own. */
+async function linksOf({ archive, name }: Book, path: string): Promise<Map<number, Map<number, string>>> {
+  const links = new Map<number, Map<number, string>>();
+  const relations = await relationsOf(archive, path);
+  if (![...relations.values()].some(({ type }) => type === 'hyperlink')) return links;
+  let count = 0;
+  const open = (tag: string, attributes: Attributes): void => {
+    const target = tag === 'hyperlink' && relations.get(relationId(attributes))?.target;
+    if (!target || !isFullUrl(target)) return;
+    const [from = '', to = from] = (attributes.ref ?? '').split(':');
+    for (let row = Number(from.replace(/\D/g, '')); row <= Number(to.replace(/\D/g, '')); row++) {
+      if (++count > MAX_LINKS) throw new InputError(`${name} has more than ${MAX_LINKS} hyperlinks; split it`);
+      links.set(row, (links.get(row) ?? new Map<number, string>()).set(columnOf(from), target));
+    }
+  };
+  await archive.read(path, { open }, LIMITS.sheet);
+  return links;
+}
+
+/** Reads every visible sheet that is a list of URLs. Where some have a header for them, the others are notes. */
+export async function* readWorkbook(
+  chunks: AsyncIterable<Buffer>,
+  name: string,
+  wanted?: string,
+): AsyncGenerator<Entry[]> {
+  const archive = await openArchive(chunks, name);
+  if (!archive.has(WORKBOOK)) {
+    throw new InputError(`${name} is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV`);
+  }
+  const { book, sheets } = await openBook(archive, name);
+  const tables: { label: string; rows: AsyncIterable<Row[]>; layout: Layout }[] = [];
+  let firstSample: Row[] = [];
+  for (const { title, path } of sheets) {
+    const links = await linksOf(book, path);
+    const sample: Row[] = [];
+    for await (const rows of sheetRows(book, path, links)) if (sample.push(...rows) >= SAMPLE_ROWS) break;
+    if (firstSample.length === 0) firstSample = sample;
+    const layout = findLayout(sample, wanted);
+    const label = sheets.length > 1 ? `${name}[${title}]` : name;
+    if (layout) tables.push({ label, rows: sheetRows(book, path, links), layout });
+  }
+  if (tables.length === 0) settle(undefined, firstSample, name, wanted);
+  const headed = tables.filter(({ layout }) => layout.header);
+  const chosen = headed.length > 0 ? headed : tables;
+  for (const { layout, label } of chosen) settle(layout, [], label, wanted);
+  for (const { rows, layout, label } of chosen) yield* readTable(rows, layout, label);
+}
