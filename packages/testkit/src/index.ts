@@ -1,1 +1,4 @@
+export * from './loopback.ts';
+export * from './origin.ts';
+export * from './proxies.ts';
 export * from './services.ts';

@@ -1,0 +1,35 @@
+import type { AllowPrivate, Outcome, Timeouts } from '@steadfetch/policy';
+import type { Exit } from './routes.ts';
+
+export interface Request {
+  url: URL;
+  method: string;
+  /** By lower-case name. `accept-encoding` is added if it is absent. */
+  headers: Record<string, string>;
+  body?: string | Buffer;
+  exit: Exit;
+  /** Fills `{session}`, and gives the session connections of its own. Without it, each connection gets a fresh id. */
+  sessionId?: string;
+  /** Goes on a new connection. */
+  fresh?: boolean;
+  /** May be sent again at once if a reused connection closes before any byte. Any other goes on a new connection. */
+  repeatable: boolean;
+  timeouts: Timeouts;
+  maxBodyBytes: number;
+  /** `truncate` keeps the first `maxBodyBytes`; `head` does not download a 2xx body. */
+  read: 'whole' | 'truncate' | 'head';
+  allowPrivate: AllowPrivate;
+  /** `send` rejects with its reason, at once. */
+  signal?: AbortSignal;
+  /** Told the size of each decoded piece that is kept. While its promise is pending, reading and the time-outs pause. */
+  hold?: (bytes: number) => Promise<void> | undefined;
+}
+
+export interface Exchange {
+  outcome: Outcome;
+  /** At the socket: handshakes, tunnels and failures included. */
+  bytesSent: number;
+  bytesReceived: number;
+  durationMs: number;
+  cost: number;
+}
