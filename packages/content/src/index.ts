@@ -1,0 +1,6 @@
+export { excerpt } from './excerpt.ts';
+export { unmet } from './expect.ts';
+export { extract } from './extract.ts';
+export { findLinks } from './links.ts';
+export { Page, type StoredBody } from './page.ts';
+export { parseRobots, ROBOTS_MAX_BYTES, type Robots, robotsText } from './robots.ts';

@@ -1,0 +1,102 @@
+import { isUtf8 } from 'node:buffer';
+import type { Answer, Json } from '@steadfetch/policy';
+import { decodeBuffer, getEncoding, type SnifferOptions } from 'encoding-sniffer';
+import { parseJson } from './json.ts';
+import { charsetOf, type Format, formatOf } from './media.ts';
+import { parseTree, type Tree } from './tree.ts';
+
+export interface StoredBody {
+  /** UTF-8 that Postgres accepts as text. */
+  text: Buffer | null;
+  /** The bytes, where the text does not give them back. */
+  raw: Buffer | null;
+}
+
+const BOM_BYTES = 3;
+/** Browsers obey a `<meta>` that comes long after the standard's 1,024 bytes. */
+const META_BYTES = 65_536;
+const TAG_BYTES = 1024;
+
+/** A response and its meanings. Each is worked out once, when it is first asked for, and none throws. */
+export class Page {
+  readonly contentType: string | null;
+  readonly format: Format;
+  readonly #charset: string;
+  #sniffing?: SnifferOptions;
+  #text?: string | null;
+  #tree?: Tree;
+  #json?: { value: Json | undefined };
+
+  /** `url` is the final URL, and `charset` the encoding of a page that declares none. */
+  constructor(
+    readonly url: string,
+    readonly answer: Answer,
+    charset: string,
+  ) {
+    // Of repeated Content-Type headers, browsers take the last.
+    this.contentType = [answer.headers['content-type']].flat().at(-1) || null;
+    this.format = formatOf(this.contentType, answer.body);
+    this.#charset = charset;
+  }
+
+  /** Null where the body is not text. */
+  get text(): string | null {
+    if (this.#text !== undefined) return this.#text;
+    try {
+      this.#text = this.format === 'binary' ? null : decodeBuffer(this.answer.body, this.#options());
+    } catch {
+      // The Encoding standard has no decoder for a few labels, such as iso-2022-kr. The bytes are kept.
+      this.#text = null;
+    }
+    return this.#text;
+  }
+
+  get tree(): Tree {
+    this.#tree ??= parseTree(this.text ?? '', this.format);
+    return this.#tree;
+  }
+
+  /** The body as JSON, whatever its Content-Type says; undefined where it is not JSON. */
+  get json(): Json | undefined {
+    this.#json ??= { value: parseJson(this.text ?? this.answer.body.toString()) };
+    return this.#json.value;
+  }
+
+  /** Whether the page was parsed, and was too large to be parsed whole. */
+  get cutShort(): boolean {
+    return this.#tree?.cutShort ?? false;
+  }
+
+  stored(): StoredBody {
+    const { body } = this.answer;
+    if (this.format === 'binary') return { text: null, raw: body };
+    // Most pages are already what Postgres wants, and are stored without being decoded. A BOM begins with 0xef.
+    if (body[0] !== 0xef && isUtf8(body) && !body.includes(0) && getEncoding(body, this.#options()) === 'UTF-8') {
+      return { text: body, raw: null };
+    }
+    if (this.text === null) return { text: null, raw: body };
+    const text = Buffer.from(this.text.replaceAll('\0', '\ufffd'));
+    return { text, raw: text.equals(body) ? null : body };
+  }
+
+  #options(): SnifferOptions {
+    this.#sniffing ??= {
+      transportLayerEncodingLabel: charsetOf(this.contentType),
+      defaultEncoding: this.#charset,
+      maxBytes: declarationBytes(this.answer.body, this.format),
+    };
+    return this.#sniffing;
+  }
+}
+
+/**
+ * How far into a body its encoding may be declared. The sniffer reads all that it is allowed to, at 10 µs a kilobyte,
+ * so it is stopped after the last place where a `<meta>` could matter. In JSON or plain text, a `<meta>` is only text.
+ */
+function declarationBytes(body: Buffer, format: Format): number {
+  if (format === 'text') return BOM_BYTES;
+  if (format === 'xml') return TAG_BYTES;
+  const metas = [...body.toString('latin1', 0, META_BYTES).matchAll(/<meta[^<>]*charset/gi)];
+  const last = metas.at(-1);
+  return (last ? last.index + last[0].length : 0) + TAG_BYTES;
+}
