@@ -1,0 +1,106 @@
+import type { Policy, RunOptions, RunState, Work } from '@steadfetch/policy';
+import type { Database } from './database.ts';
+
+export interface Heartbeat {
+  id: string;
+  name: string;
+  queue: string | null;
+  slots: number;
+  busy: number;
+  epoch: string | null;
+  orphans: number[];
+  resolved: string | null;
+}
+
+export interface Tick {
+  /** The database's clock. */
+  now: number;
+  version: number;
+  /** Each open run's clock, by its id. */
+  clocks: Record<string, number>;
+  /** Every live worker has registered its requests in the same life of Redis. */
+  agreed: boolean;
+  /** Names that workers resolved lately. */
+  resolved: string[];
+  work: Work | null;
+}
+
+export interface RunControls {
+  id: number;
+  name: string;
+  queue: string;
+  state: RunState;
+  version: number;
+  policy: Policy;
+  options: RunOptions;
+}
+
+export interface Hold {
+  kind: 'all' | 'host' | 'route';
+  name: string;
+}
+
+export interface Controls {
+  version: number;
+  policy: Policy;
+  holds: Hold[];
+  runs: RunControls[];
+}
+
+export interface WorkerRow {
+  id: string;
+  name: string;
+  queue: string;
+  slots: number;
+  busy: number;
+  started_at: Date;
+  seen_at: Date;
+}
+
+/** The workers, and the controls that they all follow. */
+export class Fleet {
+  constructor(private readonly db: Database) {}
+
+  tick(heartbeat: Heartbeat): Promise<Tick> {
+    return this.db.call('tick', JSON.stringify(heartbeat));
+  }
+
+  async leave(worker: string): Promise<void> {
+    await this.db.rows('delete from steadfetch.workers where id = $1', [worker]);
+  }
+
+  workers(): Promise<WorkerRow[]> {
+    return this.db.rows(
+      `select id, name, queue, slots, busy, started_at, seen_at from steadfetch.live_workers
+       where queue is not null order by started_at`,
+    );
+  }
+
+  /** The fleet's controls, with the open runs that have changed since version `seen` and the runs in `also`. */
+  async controls(seen: number | null = null, also: number[] = []): Promise<Controls> {
+    const [row] = await this.db.rows<Controls>(
+      `select version, policy, (select coalesce(json_agg(h order by kind, name), '[]') from steadfetch.holds h) as holds,
+         (select coalesce(json_agg(r), '[]') from (
+            select id, name, queue, state, version, policy, options from steadfetch.runs
+            where (closed_at is null and version > $1) or id = any($2)) r) as runs
+       from steadfetch.fleet`,
+      [seen, also],
+    );
+    return row as Controls;
+  }
+
+  /** Replaces one run's policy, or with null the fleet's. */
+  applyPolicy(run: number | null, policy: Policy): Promise<void> {
+    return this.db.call('apply_policy', run, JSON.stringify(policy));
+  }
+
+  /** Returns whether that changed anything. */
+  hold({ kind, name }: Hold, on: boolean): Promise<boolean> {
+    return this.db.call('hold', kind, name, on);
+  }
+
+  /** Makes workers check this run's jobs against the ledger before they act on them. */
+  async announce(run: number): Promise<void> {
+    await this.db.rows('select steadfetch.lock_books(), steadfetch.announce($1), steadfetch.reconsider()', [run]);
+  }
+}

@@ -1,0 +1,10 @@
+export { safeJson } from './database.ts';
+export type { Body, Entry, Park } from './entry.ts';
+export type { Filter } from './filter.ts';
+export type { Controls, Hold, RunControls, Tick } from './fleet.ts';
+export type { RobotsLease, RobotsReading } from './hosts.ts';
+export type { Claim, Committed, EarlierPage, Ending } from './ledger.ts';
+export { prune } from './prune.ts';
+export type { FoundRun } from './runs.ts';
+export type { LaneRow, RunRow } from './standing.ts';
+export { Store } from './store.ts';

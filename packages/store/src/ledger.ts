@@ -1,0 +1,135 @@
+import {
+  batched,
+  type Json,
+  type JsonObject,
+  type Layer,
+  type Reason,
+  type RequestDetails,
+  type Work,
+} from '@steadfetch/policy';
+import { BYTEA, binaryArray, TEXT } from './binary-array.ts';
+import { type Database, safeJson } from './database.ts';
+import type { Body, Entry } from './entry.ts';
+
+/** All that the ledger knows of a claimed URL. */
+export interface Claim {
+  ticket: number;
+  step: number;
+  idem_key: string;
+  attempts: number;
+  depth: number;
+  request: RequestDetails | null;
+  meta: JsonObject | null;
+  memory: Json;
+  /** Null outside a session. The session of `mode: sticky` has no name. */
+  session: { name: string | null; state: Json; last: boolean } | null;
+}
+
+export interface Committed {
+  /** Tickets whose entries were left out, because the claim is gone or has moved on. */
+  stale: number[];
+  version: number;
+  work: Work;
+}
+
+/** A page of an earlier run. */
+export interface EarlierPage extends Body {
+  final_url: string;
+  http_status: number;
+  content_type: string | null;
+  data: JsonObject | null;
+  etag: string | null;
+  last_modified: string | null;
+  link: string | null;
+  has_body: boolean;
+}
+
+export interface Ending {
+  reason: Reason;
+  layer: Layer | null;
+  error: string;
+}
+
+/** The ledger as a worker uses it. */
+export class Ledger {
+  constructor(private readonly db: Database) {}
+
+  /** The claim that a ticket stands for, or null if it is gone. */
+  readonly claim: (ticket: number) => Promise<Claim | null> = batched(async (tickets: number[]) => {
+    const rows = await this.db.rows<Claim>(
+      `select c.ticket, c.step, encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.memory,
+         (select json_build_object('name', name, 'state', state, 'last', not exists (
+            select from steadfetch.urls where session = s.id and seq > u.seq)) from steadfetch.sessions s where id = u.session) as session
+       from steadfetch.claims c, lateral (select * from steadfetch.urls where run = c.run and seq = c.seq limit 1) u
+       where c.ticket = any($1)`,
+      [tickets],
+    );
+    const found = new Map(rows.map((row) => [row.ticket, row]));
+    return tickets.map((ticket) => found.get(ticket) ?? null);
+  }, 200);
+
+  commit(queue: string, items: { entry: Entry; body?: Body }[]): Promise<Committed> {
+    const bodies: Body[] = [];
+    const entries = items.map(({ entry, body }) => (body ? { ...entry, body: bodies.push(body) } : entry));
+    const texts = bodies.map((body) => body.text);
+    const raws = bodies.map((body) => body.raw);
+    return this.db.call('commit', queue, safeJson(entries), binaryArray(TEXT, texts), binaryArray(BYTEA, raws));
+  }
+
+  refill(queue: string): Promise<Work> {
+    return this.db.call('refill', queue);
+  }
+
+  /** Fails all of a run's URLs that wait for a host and begin with `prefix`. */
+  async abandon(run: number, host: string, prefix: string, { reason, layer, error }: Ending): Promise<void> {
+    const words: string = JSON.parse(safeJson(error));
+    while ((await this.db.call<number>('abandon', run, host, prefix, reason, layer, words)) > 0);
+  }
+
+  /** The page that the run `since` stored for the same request. The body is read only if it is asked for. */
+  async earlier(run: number, seq: number, since: string, withBody: boolean): Promise<EarlierPage | null> {
+    const [row] = await this.db.rows<EarlierPage & { html: string | null }>(
+      `select final_url, http_status, content_type, data, etag, last_modified, link,
+         html is not null or raw is not null as has_body, case when $4 then html end as html, case when $4 then raw end as raw
+       from steadfetch.pages where idem_key = (
+         select encode(sha256(convert_to($3 || ':' || url || variant, 'UTF8')), 'hex') from steadfetch.urls where run = $1 and seq = $2)`,
+      [run, seq, since, withBody],
+    );
+    return row ? { ...row, text: row.html === null ? null : Buffer.from(row.html) } : null;
+  }
+
+  /** Tickets of a queue that should have a job by now, less those that live workers hold from before Redis was wiped. */
+  async outstanding(queue: string, olderThanMs: number): Promise<number[]> {
+    const rows = await this.db.rows<{ ticket: number }>(
+      `select ticket from steadfetch.claims
+       where queue = $1 and coalesce(due_at, claimed_at) < now() - $2 * interval '1 ms'
+       except select unnest(orphans) from steadfetch.live_workers`,
+      [queue, olderThanMs],
+    );
+    return rows.map((row) => row.ticket);
+  }
+
+  release(tickets: number[]): Promise<number> {
+    return this.db.call('release', tickets);
+  }
+
+  /** Takes back every claim and delivery of a queue that no worker is left on. Says whether that was so. */
+  async vacate(queue: string): Promise<boolean> {
+    if ((await this.db.rows('select from steadfetch.live_workers where queue = $1', [queue])).length > 0) return false;
+    await this.db.rows(
+      `select steadfetch.release(array(select ticket from steadfetch.claims where queue = $1)),
+         steadfetch.end_deliveries(array(select ticket from steadfetch.deliveries
+           where state = 'queued' and run in (select id from steadfetch.runs where queue = $1 and closed_at is null)), null, true)`,
+      [queue],
+    );
+    return true;
+  }
+
+  sweep(queue: string, stallMs: number): Promise<void> {
+    return this.db.call('sweep', queue, stallMs);
+  }
+
+  spend(run: number, host: string, route: string, bytes: number, cost: number): Promise<void> {
+    return this.db.call('spend', run, host, route, bytes, cost);
+  }
+}

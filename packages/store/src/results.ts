@@ -1,0 +1,141 @@
+import type { Evidence, Result, ResultState } from '@steadfetch/policy';
+import type { Database } from './database.ts';
+
+type ResultRow = Omit<Result, 'fetched_at' | 'body_base64'> & {
+  seq: number;
+  fetched_at: Date | null;
+  raw: Buffer | null;
+};
+type EvidenceRow = Omit<Evidence, 'captured_at'> & { id: number; captured_at: Date };
+
+export interface ResultQuery {
+  state?: ResultState;
+  /** False leaves `body` null, and does not read it. */
+  bodies?: boolean;
+  /** A place in the run's input to start after. */
+  after?: number;
+}
+
+export interface EvidenceQuery {
+  url?: string;
+  host?: string;
+  /** A place in the run's input. */
+  position?: number;
+  /** Only this many of the latest. */
+  last?: number;
+}
+
+const PAGE_ROWS = 1000;
+/** A page of results stops at about this many bytes of bodies, so that large ones are read a few at a time. */
+const PAGE_BYTES = 4 << 20;
+
+/** `$1` is the run's id and `$2` says whether bodies are read; `urls` is a subquery on the ledger. */
+const resultsOf = (urls: string): string => `
+  select (select name from steadfetch.runs where id = $1) as run_id, encode(u.key, 'hex') as idem_key, u.url, p.final_url,
+    u.state, u.reason, u.error, u.http_status, u.attempts, p.content_type, case when $2 then p.html end as body,
+    case when $2 then p.raw end as raw, coalesce(p.data, '{}') as data, p.changed, p.fetched_at,
+    coalesce(u.meta, '{}') as meta, u.seq
+  from (${urls}) u
+  left join lateral (select * from steadfetch.pages where u.state = 'ok' and idem_key = encode(u.key, 'hex') limit 1) p on true
+  order by u.seq`;
+
+function toResult({ seq: _, raw, data, changed, fetched_at, meta, ...head }: ResultRow): Result {
+  const bytes = raw ? { body_base64: raw.toString('base64') } : {};
+  return { ...head, ...bytes, data, changed, fetched_at: fetched_at?.toISOString() ?? null, meta };
+}
+
+function toEvidence({ id: _, captured_at, response_headers, body_excerpt, ...rest }: EvidenceRow): Evidence {
+  const kept = response_headers ? { response_headers, body_excerpt } : {};
+  return { ...rest, captured_at: captured_at.toISOString(), ...kept };
+}
+
+/** Results and evidence, read in pages so that memory stays flat and no transaction stays open. */
+export class Results {
+  constructor(private readonly db: Database) {}
+
+  /**
+   * The results of up to `rows` places of the input. `next` is where to go on, or null at the end of the run.
+   * Places are dense, so a page is a range of the primary key whatever the planner believes.
+   */
+  async page(run: number, query: ResultQuery, rows = PAGE_ROWS): Promise<{ results: Result[]; next: number | null }> {
+    const { state, bodies = true, after = 0 } = query;
+    const [range] = await this.db.rows<{ last: number | null }>(
+      `select max(seq) as last from (
+         select seq, sum(case when $2 and state = coalesce($5, state) then size else 0 end)
+           over (order by seq rows between unbounded preceding and 1 preceding) as before
+         from steadfetch.urls where run = $1 and seq > $3 and seq <= $3::int + $4::int) u
+       where coalesce(before, 0) < ${PAGE_BYTES}`,
+      [run, bodies, after, rows, state],
+    );
+    if (!range?.last) return { results: [], next: null };
+    const found = await this.db.rows<ResultRow>(
+      resultsOf(
+        'select * from steadfetch.urls where run = $1 and seq > $3 and seq <= $4 and state = coalesce($5, state)',
+      ),
+      [run, bodies, after, range.last, state],
+    );
+    return { results: found.map(toResult), next: range.last };
+  }
+
+  /** One result for each URL, in input order. */
+  async *all(run: number, query: ResultQuery): AsyncGenerator<Result> {
+    for (let after: number | null = query.after ?? 0; after !== null; ) {
+      const page: { results: Result[]; next: number | null } = await this.page(run, { ...query, after });
+      yield* page.results;
+      after = page.next;
+    }
+  }
+
+  async one(run: number, seq: number, bodies = true): Promise<Result | null> {
+    const [row] = await this.db.rows<ResultRow>(
+      resultsOf('select * from steadfetch.urls where run = $1 and seq = $3'),
+      [run, bodies, seq],
+    );
+    return row ? toResult(row) : null;
+  }
+
+  /** The results that have these keys. */
+  async byKeys(run: number, keys: string[], bodies: boolean): Promise<Result[]> {
+    const urls = `select u.* from unnest($3::text[]) k (hex),
+      lateral (select * from steadfetch.urls where key = decode(k.hex, 'hex') limit 1) u`;
+    return (await this.db.rows<ResultRow>(resultsOf(urls), [run, bodies, keys])).map(toResult);
+  }
+
+  /** One record for each attempt, oldest first. */
+  async *evidence(run: number, { url, host, position, last }: EvidenceQuery): AsyncGenerator<Evidence> {
+    let seqs = position === undefined ? null : [position];
+    if (url !== undefined) {
+      const rows = await this.db.rows<{ seq: number }>('select seq from steadfetch.urls where run = $1 and url = $2', [
+        run,
+        url,
+      ]);
+      seqs = rows.map((row) => row.seq);
+    }
+    const matching = `from steadfetch.evidence where run = $1 and ($2::int[] is null or seq = any($2))
+      and ($3::text is null or steadfetch.host_matches(host, $3))`;
+    const [start] =
+      last === undefined
+        ? []
+        : await this.db.rows<{ id: number }>(`select id ${matching} order by id desc offset $4 limit 1`, [
+            run,
+            seqs,
+            host,
+            last,
+          ]);
+    for (let after = start?.id ?? 0; ; ) {
+      const rows = await this.db.rows<EvidenceRow>(
+        `select (select name from steadfetch.runs where id = $1) as run_id,
+           (select url from steadfetch.urls where run = $1 and seq = e.seq), host as target_host, request_class,
+           case when session_id is null then 'rotating' else 'sticky' end as session_mode, session_scope, session_id, attempt,
+           layer, http_status, error, retry_after, duration_ms, bytes_received, decision, wait_ms, exit as proxy_route_id,
+           captured_at, response_headers, body_excerpt, id
+         from (select * ${matching} and id > $4 order by id limit ${PAGE_ROWS}) e order by id`,
+        [run, seqs, host, after],
+      );
+      const end = rows.at(-1);
+      if (!end) return;
+      yield* rows.map(toEvidence);
+      after = end.id;
+    }
+  }
+}

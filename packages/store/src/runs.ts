@@ -1,0 +1,152 @@
+import {
+  type Addition,
+  FLEET_QUEUE,
+  type LaneShape,
+  type Policy,
+  type RunOptions,
+  type RunState,
+  type Work,
+} from '@steadfetch/policy';
+import { type Database, safeJson } from './database.ts';
+import { type Filter, finishedWhere } from './filter.ts';
+import type { RunControls } from './fleet.ts';
+
+export interface Opening {
+  name: string;
+  producer: string;
+  /** Null keeps the run's policy. */
+  policy: Policy | null;
+  options: RunOptions;
+  /** The run gets a queue of its own. */
+  own: boolean;
+}
+
+export interface Added {
+  added: number;
+  /** New URLs that `max_pages` had no room for. */
+  capped: number;
+  work: Work;
+}
+
+export interface FoundRun extends RunControls {
+  total: number;
+  pruning: boolean;
+}
+
+export interface Lane extends LaneShape {
+  id: number;
+  host: string;
+}
+
+const BATCH = 2000;
+
+/** Runs, as a producer and an operator change them. */
+export class Runs {
+  constructor(private readonly db: Database) {}
+
+  async find(name: string): Promise<FoundRun | null> {
+    const [run] = await this.db.rows<FoundRun>(
+      'select id, name, queue, state, version, policy, options, total, pruning from steadfetch.runs where name = $1',
+      [name],
+    );
+    return run ?? null;
+  }
+
+  /** Makes or finds a run and takes a producer's lease on it. Returns its id. */
+  open({ name, policy, options, own, producer }: Opening): Promise<number> {
+    return this.db.call(
+      'open_run',
+      name,
+      policy && JSON.stringify(policy),
+      safeJson(options),
+      own,
+      FLEET_QUEUE,
+      producer,
+    );
+  }
+
+  async renew(producer: string): Promise<void> {
+    await this.db.rows("update steadfetch.producers set until = now() + interval '10 seconds' where id = $1", [
+      producer,
+    ]);
+  }
+
+  /** Null if the run has been cancelled. */
+  add(producer: string, urls: Addition[]): Promise<Added | null> {
+    return this.db.call('add_urls', producer, safeJson(urls));
+  }
+
+  close(producer: string): Promise<void> {
+    return this.db.call('close_producer', producer);
+  }
+
+  /** Moves one run, or with null every open one, out of the states `from`. Returns the names of those that moved. */
+  steer(run: number | null, from: RunState[], to: RunState, reason?: string): Promise<string[]> {
+    return this.db.call('steer', run, from, to, reason);
+  }
+
+  /** Ends a run whose last producer died after its last URL was done. */
+  async settle(run: number): Promise<void> {
+    await this.db.rows('select steadfetch.lock_books(), steadfetch.settle(array[$1::int])', [run]);
+  }
+
+  /** Skips a run's pending URLs, or one host's, in batches that let workers in between. Returns how many. */
+  async cancelUrls(run: number, host?: string): Promise<number> {
+    const [row] = await this.db.rows<{ total: number }>('select total from steadfetch.runs where id = $1', [run]);
+    let skipped = 0;
+    for (let after = 0; after < (row?.total ?? 0); after += BATCH) {
+      skipped += await this.db.call<number>('cancel_urls', run, host, after);
+    }
+    return skipped;
+  }
+
+  /** Cancelled runs that still have pending URLs. */
+  async unswept(queue: string): Promise<number[]> {
+    const rows = await this.db.rows<{ id: number }>(
+      `select id from steadfetch.runs
+       where closed_at is null and queue = $1 and state = 'cancelled' and total > ok + failed + skipped`,
+      [queue],
+    );
+    return rows.map((row) => row.id);
+  }
+
+  /** The URLs that `retry` would reopen, a batch at a time, with the hosts that they last stood at. */
+  async *retriable(run: number, filter: Filter): AsyncGenerator<{ seqs: number[]; hosts: string[] }> {
+    for (let after = 0; ; ) {
+      const values: unknown[] = [run, after];
+      const rows = await this.db.rows<{ seq: number; host: string }>(
+        `select seq, (select host from steadfetch.lanes where id = u.lane) from steadfetch.urls u
+         where run = $1 and seq > $2 and ${finishedWhere(filter, values)} order by seq limit ${BATCH}`,
+        values,
+      );
+      const last = rows.at(-1);
+      if (!last) return;
+      yield { seqs: rows.map((row) => row.seq), hosts: [...new Set(rows.map((row) => row.host))] };
+      after = last.seq;
+    }
+  }
+
+  /** Returns how many URLs are pending again. */
+  retry(run: number, seqs: number[]): Promise<number> {
+    return this.db.call('retry', run, seqs);
+  }
+
+  /** A run's lanes, a batch at a time. */
+  async *lanes(run: number): AsyncGenerator<Lane[]> {
+    for (let after = ''; ; ) {
+      const lanes = await this.db.rows<Lane>(
+        `select id, host, gate, size, session is not null as sticky from steadfetch.lanes
+         where run = $1 and host > $2 order by host limit ${BATCH}`,
+        [run, after],
+      );
+      const last = lanes.at(-1);
+      if (!last) return;
+      yield lanes;
+      after = last.host;
+    }
+  }
+
+  reshape(run: number, lanes: Lane[]): Promise<void> {
+    return this.db.call('reshape', run, JSON.stringify(lanes));
+  }
+}

@@ -1,0 +1,146 @@
+-- One URL to add. `request` and `meta` are JSON as text, which is stored unread. The last three describe its lane.
+create type steadfetch.addition as (
+  url text, variant text, host text, priority int, depth int, request_class text, session text, request text, meta text,
+  gate text, size int, sticky boolean
+);
+
+-- The lane of a run's host, made if need be. The caller holds the run's intake.
+create function steadfetch.lane_of(_run int, _host text, _gate text, _size int) returns bigint language plpgsql as $$
+declare
+  lane bigint := (select id from steadfetch.lanes where run = _run and host = _host);
+begin
+  if lane is null then
+    insert into steadfetch.lanes (run, host, gate, size) values (_run, _host, _gate, _size) returning id into lane;
+  end if;
+  return lane;
+end $$;
+
+-- Counts URLs into lanes, one for each time that a lane is named. The caller holds the books.
+create function steadfetch.enter_lanes(_lanes bigint[], _priorities int[]) returns void language plpgsql as $$
+begin
+  update steadfetch.lanes l set pending = pending + a.n, live = true, since = case when pending > 0 then since else now() end,
+    starved_at = coalesce(starved_at, now()),
+    priority = case when starved_at is null then a.priority else greatest(l.priority, a.priority) end
+  from (select lane, count(*) as n, max(priority) as priority from unnest(_lanes, _priorities) x (lane, priority) group by lane) a,
+    lateral (select ctid as tid from steadfetch.lanes where id = a.lane limit 1) found
+  where l.ctid = found.tid;
+end $$;
+
+-- Adds the URLs that a run does not have yet, in order, up to its max_pages. Returns how many it added, and how many
+-- more were new. With `_later` they wait for their lanes' other URLs. The slow part runs before the books are taken.
+create function steadfetch.insert_urls(_run int, _urls steadfetch.addition[], _later boolean, out added int, out capped int)
+language plpgsql as $$
+declare
+  r record;
+  fresh steadfetch.addition[];
+  keys bytea[];
+  lanes bigint[];
+  priorities int[];
+  sessions bigint[];
+  waiting bigint[];
+begin
+  perform steadfetch.lock_intake(_run);
+  select name, total, (options ->> 'maxPages')::int - total as room into r from steadfetch.runs where id = _run;
+
+  select array_agg(a order by n), array_agg(key order by n) into fresh, keys from (
+    select distinct on (key) a, key, n from (
+      select a, sha256(convert_to(r.name || ':' || (a).url || (a).variant, 'UTF8')) as key, row_number() over () as n
+      from (select unnest(_urls) as a) x) keyed
+    order by key, n) once
+  where not exists (select from steadfetch.urls where key = once.key offset 0);
+  added := greatest(0, least(coalesce(cardinality(fresh), 0), r.room));
+  capped := coalesce(cardinality(fresh), 0) - added;
+  if added = 0 then return; end if;
+  fresh := fresh[:added];
+  keys := keys[:added];
+
+  with hosts as (
+    select distinct on (host) host, gate, size, sticky, priority, ordinality from unnest(fresh) with ordinality order by host
+  ), missing as materialized (
+    select *, case when sticky then nextval('steadfetch.sessions_id_seq') end as session from hosts h
+    where not exists (select from steadfetch.lanes where run = _run and host = h.host offset 0) order by ordinality
+  ), shared as (
+    insert into steadfetch.sessions (id, run) overriding system value select session, _run from missing where sticky
+  )
+  insert into steadfetch.lanes (run, host, gate, size, session, live, starved_at, priority)
+  select _run, host, gate, size, session, true, now(), priority from missing;
+
+  insert into steadfetch.sessions (run, name) select distinct _run, session from unnest(fresh) a
+  where session is not null and not exists (select from steadfetch.sessions where run = _run and name = a.session offset 0);
+
+  with made as (
+    insert into steadfetch.urls (run, seq, lane, session, priority, depth, key, url, variant, host, request_class, request, meta)
+    select _run, r.total + a.ordinality, l.id,
+      case when a.session is null then l.session
+        else (select id from steadfetch.sessions where run = _run and name = a.session) end,
+      a.priority, a.depth, a.key, a.url, a.variant, a.host, a.request_class, a.request::json, a.meta::json
+    from rows from (unnest(fresh), unnest(keys)) with ordinality
+        a (url, variant, host, priority, depth, request_class, session, request, meta, gate, size, sticky, key, ordinality),
+      lateral (select id, session from steadfetch.lanes where run = _run and host = a.host limit 1) l
+    returning lane, seq, priority, session
+  ), now as (
+    insert into steadfetch.backlog select lane, steadfetch.rank(priority, false), seq from made where session is null and not _later
+  ), later as (
+    insert into steadfetch.next_level select lane, steadfetch.rank(priority, false), seq from made where session is null and _later
+  )
+  select array_agg(lane), array_agg(priority), array_agg(distinct session) filter (where session is not null),
+    array_agg(lane) filter (where session is null and _later)
+  into lanes, priorities, sessions, waiting from made;
+
+  perform steadfetch.lock_books();
+  perform steadfetch.enter_lanes(lanes, priorities);
+  update steadfetch.runs set total = total + added where id = _run;
+  if sessions is not null then perform steadfetch.advance(sessions); end if;
+  if waiting is not null then
+    update steadfetch.lanes l set held = held + w.n
+    from (select lane, count(*) as n from unnest(waiting) lane group by lane) w,
+      lateral (select ctid as tid from steadfetch.lanes where id = w.lane limit 1) found
+    where l.ctid = found.tid;
+    -- A lane with nothing else pending has no commit to come that would let these in.
+    perform steadfetch.tally(array(
+      select (_run, null, lane, null, null, false, 0, 0, 0, 0, 0, null, null, false)::steadfetch.change
+      from (select distinct unnest(waiting) as lane) w));
+  end if;
+end $$;
+
+-- A finished run that has work again.
+create function steadfetch.revive(_run int) returns void language sql as $$
+  select steadfetch.set_state(id, case when exists (select from steadfetch.holds where kind = 'all') then 'paused' else 'running' end, null)
+  from steadfetch.runs where id = _run and state in ('done', 'cancelled')
+$$;
+
+-- A producer's batch. Returns null if the run was cancelled under it.
+create function steadfetch.add_urls(_producer text, _urls json) returns json language plpgsql as $$
+declare
+  _run int := (select run from steadfetch.producers where id = _producer);
+  counts record;
+begin
+  if _run is null then return null; end if;
+  select * into counts from steadfetch.insert_urls(_run,
+    array(select a from json_populate_recordset(null::steadfetch.addition, _urls) a), false);
+  perform steadfetch.lock_books();
+  if counts.added > 0 and exists (select from steadfetch.producers where id = _producer) then
+    perform steadfetch.revive(_run);
+  end if;
+  return json_build_object('added', counts.added, 'capped', counts.capped,
+    'work', steadfetch.claim((select queue from steadfetch.runs where id = _run), '{}'));
+end $$;
+
+-- Makes finished URLs pending again, with a fresh budget. The caller holds the books.
+create function steadfetch.reopen(_run int, _seqs int[]) returns int language plpgsql as $$
+declare
+  old steadfetch.urls[] := array(select u from steadfetch.urls u where run = _run and seq = any(_seqs) and state <> 'pending');
+begin
+  update steadfetch.urls set state = 'pending', reason = null, layer = null, error = null, http_status = null, memory = null, size = 0
+  where run = _run and seq = any(_seqs) and state <> 'pending';
+  delete from steadfetch.pages where idem_key = any(array(select encode(key, 'hex') from unnest(old) where state = 'ok'));
+  insert into steadfetch.backlog select lane, steadfetch.rank(priority, false), seq from unnest(old) where session is null;
+  perform steadfetch.enter_lanes(array_agg(lane), array_agg(priority)) from unnest(old);
+  update steadfetch.runs r set ok = r.ok - o.ok, failed = r.failed - o.failed, skipped = r.skipped - o.skipped
+  from (select count(*) filter (where state = 'ok') as ok, count(*) filter (where state = 'failed') as failed,
+    count(*) filter (where state = 'skipped') as skipped from unnest(old)) o
+  where r.id = _run;
+  update steadfetch.sessions set reached = 0 where id = any(array(select session from unnest(old)));
+  perform steadfetch.advance(array(select distinct session from unnest(old) where session is not null));
+  return cardinality(old);
+end $$;

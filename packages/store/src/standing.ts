@@ -1,0 +1,130 @@
+import type { Cause, JsonObject, Layer, Policy, Reason, RunOptions, RunState } from '@steadfetch/policy';
+import type { Database } from './database.ts';
+
+export interface RunRow {
+  id: number;
+  name: string;
+  queue: string;
+  state: RunState;
+  blocked_reason: string | null;
+  policy: Policy;
+  options: RunOptions;
+  total: number;
+  ok: number;
+  failed: number;
+  skipped: number;
+  undelivered: number;
+  requests: number;
+  bytes: number;
+  cost: number;
+  workers: number;
+  created_at: Date;
+  progress_at: Date | null;
+}
+
+/** A run's pending URLs on one host, and what is known of why they wait. */
+export interface LaneRow {
+  host: string;
+  gate: string;
+  pending: number;
+  /** Jobs that are waiting or active, and those that are backing off, with the first one's end. */
+  queued: number;
+  resting: number;
+  due_at: Date | null;
+  starved: boolean;
+  cause: Cause | null;
+  detail: string | null;
+  until: Date | null;
+  memory: JsonObject | null;
+}
+
+export interface HostRow {
+  host: string;
+  pending: number;
+  /** The runs that have URLs pending there. */
+  runs: number[];
+}
+
+export interface FailureGroup {
+  target_host: string;
+  state: 'failed' | 'skipped';
+  reason: Reason;
+  layer: Layer | null;
+  http_status: number | null;
+  urls: number;
+  /** One of the group's errors. */
+  error: string | null;
+}
+
+const RUN = `select id, name, queue, state, blocked_reason, policy, options, total, ok, failed, skipped, undelivered, requests,
+  bytes, cost, created_at, progress_at, (select count(*) from steadfetch.live_workers w where w.queue = r.queue) as workers
+  from steadfetch.runs r`;
+
+/** Lanes that are being served or are waiting are few, so a sample of the rest is enough at any size of run. */
+const ACTIVE_LANES = (run: string): string => `
+  (select * from steadfetch.lanes where run = ${run} and live and starved_at is null order by id limit 5000)
+  union all
+  (select * from steadfetch.lanes where run = ${run} and starved_at is not null order by priority desc, starved_at, id limit 500)`;
+
+/** Where runs and hosts stand now. Each answer takes about the same time at any size of run. */
+export class Standing {
+  constructor(private readonly db: Database) {}
+
+  async run(name: string): Promise<RunRow | null> {
+    return (await this.db.rows<RunRow>(`${RUN} where name = $1`, [name]))[0] ?? null;
+  }
+
+  /** Open runs first, then the newest. */
+  runs(most: number): Promise<RunRow[]> {
+    return this.db.rows(`${RUN} order by closed_at is not null, id desc limit $1`, [most]);
+  }
+
+  /** The lanes of a run that have the most URLs pending, those that wait for a known cause first. */
+  lanes(run: RunRow, most: number): Promise<LaneRow[]> {
+    return this.db.rows(
+      `with top as (
+         select l.*, w.cause, w.detail, w.until from (${ACTIVE_LANES('$1')}) l
+         left join lateral (select * from steadfetch.waits where gate = l.gate and queue = $2 and lane in (0, l.id)
+           order by until desc limit 1) w on true
+         order by w.cause is null, l.pending desc, l.id limit $3)
+       select host, gate, pending, starved_at is not null as starved, cause, detail, until, c.due_at,
+         coalesce(c.queued, 0) as queued, coalesce(c.resting, 0) as resting,
+         (select memory from steadfetch.hosts where name = top.gate)
+       from top left join (
+         select lane, count(*) filter (where coalesce(due_at <= now(), true)) as queued,
+           count(*) filter (where due_at > now()) as resting, min(due_at) filter (where due_at > now()) as due_at
+         from steadfetch.claims where run = $1 group by lane) c on c.lane = top.id
+       order by pending desc, host`,
+      [run.id, run.queue, most],
+    );
+  }
+
+  /** Hosts with URLs pending, the most first; then hosts that the gate remembers something of, the latest first. */
+  hosts(most: number): Promise<HostRow[]> {
+    return this.db.rows(
+      `with busy as (
+         select host, sum(pending) as pending, array_agg(run) as runs
+         from steadfetch.runs r, lateral (${ACTIVE_LANES('r.id')}) l where r.closed_at is null
+         group by host order by 2 desc, 1 limit $1)
+       select * from (
+         (select * from busy)
+         union all
+         (select name, 0, '{}' from steadfetch.hosts where memory <> '{}' and name not in (select host from busy)
+           order by at desc limit $1)) h
+       order by pending desc limit $1`,
+      [most],
+    );
+  }
+
+  /** URLs that did not succeed, grouped by host and cause, the largest groups first. */
+  failures(run: number, most: number): Promise<FailureGroup[]> {
+    return this.db.rows(
+      `select host as target_host, state, reason, layer, http_status, urls,
+         (select error from steadfetch.urls where run = $1 and seq = g.first)
+       from (select host, state, reason, layer, case when reason = 'http_status' then http_status end as http_status,
+               count(*) as urls, min(seq) as first
+             from steadfetch.urls where run = $1 and reason is not null group by 1, 2, 3, 4, 5 order by urls desc, first limit $2) g`,
+      [run, most],
+    );
+  }
+}

@@ -1,0 +1,46 @@
+import { Database } from './database.ts';
+import { Deliveries } from './deliveries.ts';
+import { Fleet } from './fleet.ts';
+import { Hosts } from './hosts.ts';
+import { Ledger } from './ledger.ts';
+import { migrate } from './migrations.ts';
+import { Results } from './results.ts';
+import { Runs } from './runs.ts';
+import { Standing } from './standing.ts';
+
+/** Everything that is kept in Postgres. */
+export class Store {
+  readonly deliveries: Deliveries;
+  readonly fleet: Fleet;
+  readonly hosts: Hosts;
+  readonly ledger: Ledger;
+  readonly results: Results;
+  readonly runs: Runs;
+  readonly standing: Standing;
+
+  private constructor(readonly db: Database) {
+    this.deliveries = new Deliveries(db);
+    this.fleet = new Fleet(db);
+    this.hosts = new Hosts(db);
+    this.ledger = new Ledger(db);
+    this.results = new Results(db);
+    this.runs = new Runs(db);
+    this.standing = new Standing(db);
+  }
+
+  /** Connects, and brings the schema up to date. */
+  static async open(url: string): Promise<Store> {
+    const db = new Database(url);
+    try {
+      await migrate(db);
+    } catch (error) {
+      await db.close();
+      throw error;
+    }
+    return new Store(db);
+  }
+
+  close(): Promise<void> {
+    return this.db.close();
+  }
+}
