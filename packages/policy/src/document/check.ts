@@ -1,7 +1,7 @@
 import type { Policy, Target } from '../settings.ts';
 import { problemsOf } from './issues.ts';
 import { normalisePattern } from './patterns.ts';
-import { nearest, type Path, type Problem, refusal, showPath, showValue } from './problems.ts';
+import { MAX_PROBLEMS, nearest, type Path, type Problem, refusal, showPath, showValue } from './problems.ts';
 import { policySchema } from './schema.ts';
 import { hasVariable } from './values.ts';
 
@@ -29,8 +29,8 @@ export function validate(value: unknown, untrusted: boolean, refuse: (problems: 
   const result = policySchema().safeParse(plainCopy(value ?? {}, untrusted, problems, refuse), { reportInput: true });
   if (!result.success) throw refuse([...problems, ...result.error.issues.flatMap(problemsOf)]);
   const policy = result.data;
-  problems.push(...unextractedFields(policy), ...(untrusted ? privileges(policy) : []));
-  if (problems.length > 0) throw refuse(problems);
+  const all = [...problems, ...unextractedFields(policy), ...(untrusted ? privileges(policy) : [])];
+  if (all.length > 0) throw refuse(all);
   if (!policy.targets) return policy;
   const targets = Object.entries(policy.targets).map(([pattern, target]) => [normalisePattern(pattern), target]);
   return { ...policy, targets: Object.fromEntries(targets) };
@@ -90,7 +90,7 @@ function unextractedFields({ defaults = {}, targets = {} }: Policy): Problem[] {
     return (target.expect?.fields ?? []).flatMap((field, index) => {
       if (names.length === 0 || extracted.has(field)) return [];
       const path = [...section, 'expect', 'fields', index];
-      const meant = nearest(field, names);
+      const meant = index < MAX_PROBLEMS && nearest(field, names);
       const fix = meant ? `did you mean ${showValue(meant)}?` : 'add it there';
       return [{ path, message: `${showPath(path)} is ${showValue(field)}, which is not in "extract"; ${fix}` }];
     });

@@ -8,6 +8,7 @@ type Check = (text: string) => string | undefined;
 type Section<Shape extends z.ZodRawShape> = z.ZodType<z.output<z.ZodObject<Shape, z.core.$strict>>>;
 
 const MAX_TEXT = 16_384;
+const MAX_NAMES = 500;
 
 export const flag = (): z.ZodBoolean => zod().boolean({ error: 'true or false' });
 
@@ -66,10 +67,13 @@ export function named<Value extends z.ZodType>(
   check: Check | undefined,
   value: Value,
   identity: (name: string) => string | null = (name) => name,
+  max = MAX_NAMES,
 ): z.ZodType<Record<string, z.output<Value>>> {
   const record = zod().record(text(check), value, { error: 'a map of names to values' });
   return emptyIfNull(
     record.superRefine((values, context) => {
+      if (Object.keys(values).length > max)
+        context.addIssue({ code: 'custom', message: `may have at most ${max} names` });
       const seen = new Map<string | null, string>();
       for (const name of Object.keys(values)) {
         const earlier = seen.get(identity(name));

@@ -18,6 +18,8 @@ export interface Choice {
   replaced?: Choice;
 }
 
+export const BUILT_IN_LAYER: Layer = { owner: 'built-in', target: BUILT_IN };
+
 const GROUPS = ['breaker', 'timeouts', 'headers', 'expect', 'extract'] as const;
 type Group = (typeof GROUPS)[number];
 
@@ -33,9 +35,10 @@ export function choose(layers: Layer[]): Choice[] {
   const choices = new Map<string, Choice>();
   const set = (choice: Choice): void => {
     const key = choice.group === 'headers' ? keyOf(choice).toLowerCase() : keyOf(choice);
-    choices.set(key, { ...choice, replaced: choices.get(key) });
+    choice.replaced = choices.get(key);
+    choices.set(key, choice);
   };
-  for (const layer of [{ owner: 'built-in', target: BUILT_IN } as const, ...layers]) {
+  for (const layer of layers) {
     for (const [key, value] of Object.entries(layer.target)) {
       if (!isGroup(key)) set({ name: key, value, layer });
       else for (const [name, item] of Object.entries<Json>(value)) set({ group: key, name, value: item, layer });

@@ -1,9 +1,9 @@
-import type { Document, ErrorCode, Pair } from 'yaml';
+import type { Document, ErrorCode, Pair, YAMLError } from 'yaml';
 import { PolicyError } from '../errors.ts';
 import type { Policy } from '../settings.ts';
 import { POLICY_MAX_BYTES, validate } from './check.ts';
 import { encodings, yaml } from './libraries.ts';
-import { type Path, type Problem, refusal, showKey } from './problems.ts';
+import { MAX_PROBLEMS, type Path, type Problem, refusal, showKey } from './problems.ts';
 
 type LineAt = (offset: number | undefined) => number;
 
@@ -32,6 +32,8 @@ export function parsePolicy(bytes: Uint8Array, name: string): Policy {
   const lineCounter = new LineCounter();
   const lineAt: LineAt = (offset) => lineCounter.linePos(offset ?? 0).line;
   const source = decode(bytes, name);
+  // The parser takes seconds to give up on a long run of brackets.
+  if (/([[{]\s*){64}/.test(source)) throw new PolicyError(`${name}: the policy ${TOO_NESTED}`);
   let document: Document;
   let value: unknown;
   try {
@@ -45,15 +47,7 @@ export function parsePolicy(bytes: Uint8Array, name: string): Policy {
     });
     // Later syntax errors mostly follow from the first.
     const error = document.errors[0] ?? document.warnings.find(({ code }) => code in SYNTAX);
-    const problems = error
-      ? [
-          {
-            path: [],
-            line: lineAt(error.pos[0]),
-            message: SYNTAX[error.code] ?? `not valid YAML or JSON; ${SYNTAX_FIX}`,
-          },
-        ]
-      : inspect(document, lineAt);
+    const problems = error ? [syntaxProblem(error, source, lineAt)] : inspect(document, lineAt);
     if (problems.length > 0) throw refusal(name, problems);
     value = document.toJS({ maxAliasCount: MAX_ALIASES });
   } catch (error) {
@@ -61,7 +55,7 @@ export function parsePolicy(bytes: Uint8Array, name: string): Policy {
     throw new PolicyError(`${name}: the policy ${TOO_NESTED}, and merge only maps with "<<"`);
   }
   const located = (problem: Problem): Problem => ({ ...problem, line: lineAt(offsetOf(document, problem.path)) });
-  return validate(value, false, (problems) => refusal(name, problems.map(located)));
+  return validate(value, false, (problems) => refusal(name, problems.slice(0, MAX_PROBLEMS + 1).map(located)));
 }
 
 function decode(bytes: Uint8Array, name: string): string {
@@ -76,16 +70,23 @@ function decode(bytes: Uint8Array, name: string): string {
   );
 }
 
+function syntaxProblem({ code, pos: [offset] }: YAMLError, source: string, lineAt: LineAt): Problem {
+  // A wildcard target with no quotes is read as an alias, and the parser stumbles only on the line after it.
+  const wildcard = source.search(/^ *\*[.:]/m);
+  if (wildcard >= 0 && wildcard <= offset) return { path: [], line: lineAt(wildcard), message: QUOTE };
+  return { path: [], line: lineAt(offset), message: SYNTAX[code] ?? `not valid YAML or JSON; ${SYNTAX_FIX}` };
+}
+
 /** Finds repeated keys and unknown aliases, and keeps a header or parameter such as `1.10` as it was typed. */
 function inspect(document: Document, lineAt: LineAt): Problem[] {
-  const { isMap, isScalar, visit } = yaml();
+  const { isAlias, isMap, isNode, isScalar, visit } = yaml();
   const problems: Problem[] = [];
   const anchors = new Set<string | undefined>();
   visit(document, (_, node) => {
-    if (yaml().isAlias(node)) {
+    if (isAlias(node)) {
       if (!anchors.has(node.source))
         problems.push({ path: [], line: lineAt(node.range?.[0]), message: `no such anchor; ${QUOTE}` });
-    } else if (yaml().isNode(node)) {
+    } else if (isNode(node)) {
       anchors.add(node.anchor);
     }
     if (!isMap(node)) return;

@@ -9,7 +9,7 @@ export interface Problem {
   line?: number;
 }
 
-const MAX_PROBLEMS = 50;
+export const MAX_PROBLEMS = 50;
 const MAX_SHOWN = 80;
 
 /** A slip of the YAML can put a whole header or URL where a key belongs, so only what looks like a name is shown. */
@@ -52,6 +52,6 @@ export function refusal(name: string, problems: Problem[]): PolicyError {
     .toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))
     .map(({ line, message }) => `${name}${line ? `:${line}` : ''}: ${message}`);
   const unique = [...new Set(lines)];
-  const more = unique.length > MAX_PROBLEMS ? [`${name}: and ${unique.length - MAX_PROBLEMS} more problems`] : [];
+  const more = unique.length > MAX_PROBLEMS ? [`${name}: there are more problems than these ${MAX_PROBLEMS}`] : [];
   return new PolicyError([...unique.slice(0, MAX_PROBLEMS), ...more].join('\n'));
 }

@@ -1,7 +1,7 @@
 import type { Json } from '../records.ts';
 import type { AllowPrivate, Budget, Policy, RouteDefinition, Settings, Webhook } from '../settings.ts';
 import { isSame, leaves } from './diff.ts';
-import { type Choice, choose, keyOf, type Layer, settingsOf, sourceOf } from './layers.ts';
+import { BUILT_IN_LAYER, type Choice, choose, keyOf, type Layer, settingsOf, sourceOf } from './layers.ts';
 import { hostsLike, normalisePattern, patternsFor } from './patterns.ts';
 import { nearest, type Problem, refusal } from './problems.ts';
 import { redactPolicy, redactValue } from './redact.ts';
@@ -48,7 +48,7 @@ export class Rules {
     const key = patterns.join();
     let found = this.#byPatterns.get(key);
     if (!found) {
-      const choices = choose(this.#layers(patterns));
+      const choices = choose([BUILT_IN_LAYER, ...this.#layers(patterns)]);
       const sharing = choices.find((choice) => keyOf(choice) === 'shared_limits' && choice.value);
       found = { settings: settingsOf(choices), shared: sharing ? `shared/${sharing.layer.pattern ?? '*'}` : null };
       this.#byPatterns.set(key, found);
@@ -64,7 +64,7 @@ export class Rules {
   /** Each value in force, and where it comes from. With no host, those for a host that no target matches. */
   explain(host?: string): ExplainedValue[] {
     const patterns = host === undefined ? [] : this.#match(normalisePattern(host) ?? host);
-    const settings = choose(this.#layers(patterns)).map((choice) => ({
+    const settings = choose([BUILT_IN_LAYER, ...this.#layers(patterns)]).map((choice) => ({
       key: keyOf(choice),
       value: shown(choice),
       source: sourceOf(choice.layer),

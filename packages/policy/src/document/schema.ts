@@ -15,6 +15,8 @@ import {
   variableProblem,
 } from './values.ts';
 
+const MAX_TARGETS = 20_000;
+
 function routeSchema(): z.ZodType<RouteDefinition> {
   const api = section({
     endpoint: text(endpointProblem).describe("The API's URL. It may use `${NAME}`."),
@@ -70,7 +72,7 @@ function buildSchema(): z.ZodType<Policy> {
         .describe('Whether private and loopback addresses may be fetched: all of them, or those in these CIDR ranges.'),
       routes: named(newRouteProblem, routeSchema()).describe('Ways out, by name, for a `route` to choose.'),
       defaults: target.describe('Settings for every host.'),
-      targets: named(patternProblem, target, normalisePattern).describe('Settings by host pattern.'),
+      targets: named(patternProblem, target, normalisePattern, MAX_TARGETS).describe('Settings by host pattern.'),
       budget: section(
         optional({
           requests: whole(0, 1e15).describe('Attempts.'),
