@@ -13,7 +13,8 @@ export class Deadline {
   #phase: 'connect_seconds' | 'read_seconds' = 'connect_seconds';
   #phaseEnd = 0;
   #totalEnd: number;
-  #paused = false;
+  #excuses = 0;
+  #excusedAt = 0;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(timeouts: Timeouts) {
@@ -34,11 +35,10 @@ export class Deadline {
 
   /** No time-out runs until `wait` settles. */
   async excuse(wait: Promise<void>): Promise<void> {
-    const pausedAt = performance.now();
-    this.#paused = true;
+    if (this.#excuses++ === 0) this.#excusedAt = performance.now();
     await wait;
-    this.#paused = false;
-    this.#totalEnd += performance.now() - pausedAt;
+    if (--this.#excuses > 0) return;
+    this.#totalEnd += performance.now() - this.#excusedAt;
     if (this.#timer) this.begin(this.#phase);
   }
 
@@ -68,7 +68,7 @@ export class Deadline {
   }
 
   #check(): void {
-    if (!this.#timer || this.#paused) return;
+    if (!this.#timer || this.#excuses > 0) return;
     const now = performance.now();
     if (now >= this.#totalEnd) this.stop('total_seconds');
     else if (now >= this.#phaseEnd) this.stop(this.#phase);

@@ -1,3 +1,5 @@
+export { Browser } from './browser/browser.ts';
+export type { PageRequest, Rendering, RenderJob } from './browser/job.ts';
 export { refusedAddress } from './guard.ts';
 export { resolves } from './names.ts';
 export type { Exchange, Request } from './request.ts';

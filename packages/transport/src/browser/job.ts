@@ -1,0 +1,37 @@
+import type { Json, Outcome, Timeouts } from '@steadfetch/policy';
+import type { Page } from 'playwright-core';
+
+/** A request that a page makes. It has the browser's cookies, and the browser follows its redirects. */
+export interface PageRequest {
+  url: URL;
+  method: string;
+  headers: Record<string, string>;
+  body?: Buffer;
+  /** It is for the top-level document. */
+  main: boolean;
+  /** Aborts when the render ends. */
+  signal: AbortSignal;
+}
+
+export interface RenderJob {
+  url: string;
+  /** By lower-case name. They go to the origin of `url` alone, except for `user-agent`. */
+  headers: Record<string, string>;
+  /** `total_seconds` bounds the page's own time, `browse` included. It stands still while a `send` is pending. */
+  timeouts: Timeouts;
+  maxBodyBytes: number;
+  maxRedirects: number;
+  signal?: AbortSignal;
+  /** Cookies and local storage, as an earlier render returned them. */
+  storage: Json | null;
+  /** The page's only way to the network. */
+  send: (request: PageRequest) => Promise<Outcome>;
+  browse?: (page: Page) => Promise<void> | void;
+}
+
+export interface Rendering {
+  /** The main document, with the DOM as its body. One that is not a 2xx HTML page is as it was sent. */
+  outcome: Outcome;
+  finalUrl: string;
+  storage: Json | null;
+}

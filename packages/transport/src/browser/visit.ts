@@ -1,0 +1,156 @@
+import { type Answer, type Json, messageOf } from '@steadfetch/policy';
+import type { BrowserContext, BrowserContextOptions, CDPSession, Browser as Chromium, Page } from 'playwright-core';
+import { tooLarge } from '../body.ts';
+import { Deadline } from '../deadline.ts';
+import { Fault } from '../faults.ts';
+import type { Rendering, RenderJob } from './job.ts';
+import { isPage, withDom } from './messages.ts';
+import { Relay } from './relay.ts';
+
+/** A page cannot be read while it navigates, so it is let settle and asked again. */
+const MAX_READS = 3;
+
+const crashed = (why: string): Fault =>
+  new Fault('local', `the browser crashed, and will be started again (${why})`, true);
+
+/** One render, in a context of its own, on a Chromium that does nothing else meanwhile. */
+export class Visit {
+  readonly #deadline: Deadline;
+  readonly #relay: Relay;
+  /** Rejects with the first thing that ends the render early. */
+  readonly #failed: Promise<never>;
+  #fail: (error: unknown) => void = () => {};
+  #context: Promise<BrowserContext> | undefined;
+  #session: Promise<CDPSession> | undefined;
+  readonly #onCrash = (): void => this.#fail(crashed('its process ended'));
+  readonly #onAbort = (): void => this.#fail(this.job.signal?.reason);
+
+  constructor(
+    private readonly chromium: Chromium,
+    private readonly job: RenderJob,
+  ) {
+    this.#failed = new Promise((_, reject) => {
+      this.#fail = reject;
+    });
+    this.#deadline = new Deadline({ ...job.timeouts, read_seconds: Infinity });
+    this.#deadline.onStop = () =>
+      this.#fail(new Fault('cut_off', `the page was not ready within ${this.#deadline.limit}`, true));
+    this.#relay = new Relay(job, this.#deadline, this.#fail);
+  }
+
+  async run(): Promise<Rendering> {
+    const { job, chromium } = this;
+    chromium.on('disconnected', this.#onCrash);
+    job.signal?.addEventListener('abort', this.#onAbort);
+    if (job.signal?.aborted) this.#onAbort();
+    try {
+      return await Promise.race([this.#failed, this.#render()]);
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      return { outcome: error.failure, finalUrl: this.#relay.documentUrl, storage: job.storage };
+    } finally {
+      this.#deadline.stop('cancelled');
+      this.#relay.end();
+      chromium.off('disconnected', this.#onCrash);
+      job.signal?.removeEventListener('abort', this.#onAbort);
+    }
+  }
+
+  /** Leaves nothing of this visit in the browser. */
+  async close(): Promise<void> {
+    await (await this.#context)?.close();
+    await (await this.#session)?.detach();
+  }
+
+  async #render(): Promise<Rendering> {
+    const { job } = this;
+    const relay = this.#relay;
+    this.#deadline.begin('read_seconds');
+    const opening = this.#open().catch((error: unknown) => Promise.reject(crashed(firstLine(error))));
+    void this.#deadline.excuse(opening.then(ignore, ignore));
+    const page = await opening;
+
+    // A script that navigates at once interrupts the first navigation, which is no fault.
+    const refusal = await page.goto(job.url, { waitUntil: 'commit', timeout: 0 }).then(() => '', firstLine);
+    if (!relay.document) throw this.#unreadable(refusal);
+    await this.#settle(page);
+    if (job.browse && isPage(relay.document) && !this.#deadline.stopped) {
+      await this.#browse(page);
+      await this.#settle(page);
+    }
+    const outcome = await this.#read(page);
+    const finalUrl = isPage(outcome) && page.url().startsWith('http') ? page.url() : relay.documentUrl;
+    relay.end();
+    const storage = await page
+      .context()
+      .storageState()
+      .catch((error: unknown) => Promise.reject(crashed(firstLine(error))));
+    return { outcome, finalUrl: finalUrl.replace(/#.*/, ''), storage: storage as unknown as Json };
+  }
+
+  async #open(): Promise<Page> {
+    const { job, chromium } = this;
+    this.#session = chromium.newBrowserCDPSession();
+    this.#context = chromium.newContext({
+      storageState: (job.storage ?? undefined) as BrowserContextOptions['storageState'],
+      userAgent: job.headers['user-agent'],
+      serviceWorkers: 'block',
+      acceptDownloads: false,
+    });
+    const [session, context] = await Promise.all([this.#session, this.#context]);
+    const page = (await context.newPage()).on('crash', this.#onCrash);
+    const { targetInfo } = await (await context.newCDPSession(page)).send('Target.getTargetInfo');
+    await this.#relay.attach(session, targetInfo.targetId);
+    return page;
+  }
+
+  async #browse(page: Page): Promise<void> {
+    this.#relay.drive();
+    try {
+      await this.job.browse?.(page);
+    } catch (error) {
+      // A crash reaches the hook before it is announced here, and is not the hook's error.
+      await (await this.#session)?.send('Browser.getVersion').catch(this.#onCrash);
+      throw error;
+    }
+  }
+
+  /** Until the document has loaded and is quiet, and has not been replaced by another meanwhile. */
+  async #settle(page: Page): Promise<void> {
+    // A page that is busy with a script is quiet too, so it has to answer first.
+    const loaded = async (): Promise<void> => {
+      await page.evaluate('0').catch(ignore);
+      await page.waitForLoadState('load', { timeout: 0 }).catch(ignore);
+    };
+    for (let seen: Answer | undefined; seen !== this.#relay.document; ) {
+      seen = this.#relay.document;
+      await loaded();
+      if (seen && isPage(seen)) await this.#relay.settle(loaded);
+    }
+  }
+
+  async #read(page: Page, reads = 1): Promise<Answer> {
+    const document = this.#relay.document as Answer;
+    if (!isPage(document)) return document;
+    const dom = await page.content().catch((error: unknown) => ({ error }));
+    if (typeof dom !== 'string') {
+      if (reads === MAX_READS) throw this.#unreadable(firstLine(dom.error));
+      await this.#settle(page);
+      return this.#read(page, reads + 1);
+    }
+    if (page.url().startsWith('chrome-error:')) throw this.#unreadable('it shows an error page');
+    if (Buffer.byteLength(dom) > this.job.maxBodyBytes) throw tooLarge(this.job.maxBodyBytes);
+    return withDom(document, dom);
+  }
+
+  #unreadable(why: string): Fault {
+    if (!this.chromium.isConnected() || /crashed|has been closed/.test(why)) return crashed('its process ended');
+    // Playwright's message ends with the URL, which may hold a credential.
+    const cause = /net::\w+/.exec(why)?.[0] ?? why;
+    const kind = cause.includes('TOO_MANY_REDIRECTS') ? 'too_many_redirects' : 'bad_response';
+    return new Fault(kind, `the browser cannot show the page: ${cause}`, true);
+  }
+}
+
+const ignore = (): void => {};
+const firstLine = (error: unknown): string => messageOf(error).split('\n', 1)[0] ?? '';
