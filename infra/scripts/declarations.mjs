@@ -55,7 +55,8 @@ export function declarations(entry) {
           .replace(/^(?!\.)/, './')
           .replace(/\.ts$/, '.js');
       });
-      files.set(name, text);
+      // The declarations use Node's types, which a user's compiler does not load unasked.
+      files.set(name, source === entry ? `/// <reference types="node" />\n${text}` : text);
     }
     return files;
   } finally {
