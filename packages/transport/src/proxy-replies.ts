@@ -1,4 +1,4 @@
-import { type Answer, type FailureKind, header, type Outcome } from '@steadfetch/policy';
+import { type Answer, type Failure, type FailureKind, header, type Outcome } from '@steadfetch/policy';
 import { Fault } from './faults.ts';
 
 function meaningOf(status: number): [FailureKind, string] {
@@ -37,4 +37,11 @@ export function judgeForwarded(name: string, answer: Answer): Outcome {
   const account = answer.status === 407 ? '' : ownError(answer);
   if (account === undefined) return answer;
   return proxyRefusal(name, answer, answer.status >= 500 && !NEVER_CONNECTED.test(account)).failure;
+}
+
+/** With no tunnel, a hang-up, silence or another protocol may be the middleman's own. Other exits settle that. */
+export function doubtMiddleman(name: string, failed: Failure): Failure {
+  if (failed.kind === 'reset' || failed.kind === 'silent') return { ...failed, kind: 'proxy_silent' };
+  if (failed.kind !== 'bad_response' || !failed.message.includes('Expected HTTP/')) return failed;
+  return { ...failed, kind: 'proxy_silent', message: `what ${name} answered is not HTTP; check its scheme` };
 }

@@ -8,14 +8,14 @@ import { refusedAddress } from './guard.ts';
 import { type Plan, planOf } from './plan.ts';
 import { Pool } from './pool.ts';
 import { inSession, proxySecrets } from './proxy-address.ts';
-import { judgeForwarded } from './proxy-replies.ts';
+import { doubtMiddleman, judgeForwarded } from './proxy-replies.ts';
 import { Receiver } from './receiver.ts';
 import type { Exchange, Request } from './request.ts';
 import { withoutSecrets } from './secrets.ts';
 
 type Bill = Omit<Exchange, 'outcome' | 'durationMs'>;
 
-/** Sends one request at a time for each caller. It follows no redirect, keeps no cookie and decides nothing. */
+/** Sends single requests. It follows no redirect, keeps no cookie and decides nothing. */
 export class Transport {
   readonly #pool = new Pool();
   readonly #dialer: Dialer;
@@ -134,8 +134,8 @@ function judged(outcome: Outcome, plan: Plan, connection: Connection): Outcome {
   if (outcome.type === 'answer') {
     if (way.api) verdict = judgeApiAnswer(way.api, middleman, outcome);
     else if (forwarded) verdict = judgeForwarded(middleman, outcome);
-  } else if ((way.api || forwarded) && (outcome.kind === 'reset' || outcome.kind === 'silent')) {
-    verdict = { ...outcome, kind: 'proxy_silent' };
+  } else if (way.api || forwarded) {
+    verdict = doubtMiddleman(middleman, outcome);
   }
   return withoutSecrets(verdict, secretsOf(plan, connection));
 }

@@ -105,3 +105,9 @@ it.each([
   expect([users.length, new Set(users).size]).toEqual([connections, connections]);
   expect(users[0]).toMatch(sessionId ? /^ann-cart7$/ : /^ann-[a-z\d]{12}$/);
 });
+
+it('does not blame the page when a proxy answers an http request in another protocol', async () => {
+  const other = await startOrigin(() => ({ raw: Buffer.of(5, 0xff) }));
+  const outcome = await client().get(other.url(), { exit: exitOf(other.url()) });
+  expect(outcome).toMatchObject({ kind: 'proxy_silent', message: expect.stringContaining('check its scheme') });
+});
