@@ -1,7 +1,7 @@
 import { InputError, messageOf } from '@steadfetch/policy';
 import yauzl from 'yauzl';
 import { atMost } from './bytes.ts';
-import { inMib, LIMITS } from './limits.ts';
+import { inMib, isBomb, LIMITS } from './limits.ts';
 import { type XmlVisitor, xmlReader } from './xml.ts';
 
 const MAX_PARTS = 20_000;
@@ -40,6 +40,9 @@ export async function openArchive(chunks: AsyncIterable<Buffer>, name: string): 
     // yauzl fails a part as soon as it outgrows the size that it declares.
     if (entry.uncompressedSize > limit)
       throw new InputError(tooLarge(`has a part that unpacks to more than ${inMib(limit)}`));
+    if (isBomb(entry.compressedSize, entry.uncompressedSize)) {
+      throw new InputError(tooLarge(`has a part that unpacks to more than ${LIMITS.expansion} times its size`));
+    }
     const reader = xmlReader(`${name} (${path})`, visitor);
     try {
       for await (const text of (await zip.openReadStreamPromise(entry)).setEncoding('utf8')) yield reader.write(text);

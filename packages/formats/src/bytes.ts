@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import { InputError, messageOf } from '@steadfetch/policy';
 import { lookAhead } from './ahead.ts';
+import { isBomb, LIMITS } from './limits.ts';
 import { isBareUrl, shown } from './url.ts';
 
 /** An input's bytes, and the first of them as Latin-1, by which its kind is told. */
@@ -14,7 +15,7 @@ export interface Bytes {
   chunks: AsyncIterable<Buffer>;
 }
 
-const UNPACK = 'unpack it first, or pipe it in as -';
+const UNPACK = 'unpack it first';
 const SAVE = 'save the list as CSV, .xlsx or plain text';
 const UNREADABLE: [magic: string, what: string][] = [
   ['\xd0\xcf\x11\xe0', 'an .xls workbook, or one with a password; save it as CSV, or as .xlsx with no password'],
@@ -61,9 +62,31 @@ async function* sliced(source: AsyncIterable<Buffer | string>, failure: string):
   }
 }
 
+/** `read` counts the bytes of the outermost layer, against which every layer is measured. */
+async function* gunzip(
+  chunks: AsyncIterable<Buffer>,
+  name: string,
+  read: { packed?: () => number },
+): AsyncGenerator<Buffer> {
+  const stream = createGunzip({ chunkSize: 65_536 });
+  read.packed ??= (): number => stream.bytesWritten;
+  let size = 0;
+  // Errors reach the reader through the last stream, so the callback has nothing to do.
+  for await (const chunk of pipeline(chunks, stream, () => {})) {
+    size += chunk.length;
+    if (isBomb(read.packed(), size)) {
+      throw new InputError(
+        `${name} unpacks to more than ${LIMITS.expansion} times its size; if it is a real list, ${UNPACK}`,
+      );
+    }
+    yield chunk;
+  }
+}
+
 /** Undoes gzip, twice at most: some servers compress a `.gz` file again. */
 export async function unpack(source: AsyncIterable<Buffer | string>, name: string): Promise<Bytes> {
   let chunks = sliced(source, `${name} cannot be read`);
+  const read = {};
   for (let layers = 0; ; layers++) {
     let start = '';
     const { all } = await lookAhead(chunks, (chunk) => {
@@ -77,9 +100,7 @@ export async function unpack(source: AsyncIterable<Buffer | string>, name: strin
       return { start, chunks: all };
     }
     if (layers === 2) throw new InputError(`${name} is gzipped more than twice; ${UNPACK}`);
-    // Errors reach the reader through the last stream, so the callback has nothing to do.
-    const unzipped = pipeline(all, createGunzip({ chunkSize: 65_536 }), () => {});
-    chunks = sliced(unzipped, `${name} is a damaged or incomplete gzip file, and must be made again`);
+    chunks = sliced(gunzip(all, name, read), `${name} is a damaged or incomplete gzip file, and must be made again`);
   }
 }
 

@@ -21,17 +21,18 @@ interface Reading {
   data: Row[];
 }
 
-const holdsUrl = ({ text }: Line): boolean => !/^\s*# /.test(text) && text.split(/[\t;,|]/, 1000).some(looksLikeUrl);
+const holdsUrl = ({ text }: Line): boolean => !/^\s*# /.test(text) && text.split(/[\t;,|"]/, 1000).some(looksLikeUrl);
 
-function readingOf(sample: Line[], separator: string, name: string, wanted: string | undefined): Reading {
-  const above = sample.slice(0, Math.max(1, sample.findIndex(holdsUrl)));
-  const model = above.findLast(({ text }) => text.includes(separator))?.text.split(separator, 100);
-  const dialect = { separator, padded: separator !== '\t' && !!model?.slice(1).every((cell) => cell.startsWith(' ')) };
+function readingOf(sample: Line[], dialect: Dialect, name: string, wanted: string | undefined): Reading {
   const split = rowSplitter(dialect, name);
   const rows = [...split(sample), ...split()];
   const layout = findLayout(rows, wanted);
   const data = rows.filter((row) => layout && !isComment(row) && looksLikeUrl(row.cells[layout.column] ?? ''));
-  return { dialect, rows, layout, data };
+  const [, ...later] = (layout?.header ?? data[0] ?? rows.findLast((row) => filled(row) > 1))?.cells ?? [];
+  const padded = dialect.separator !== '\t' && later.length > 0 && later.every((cell) => cell.startsWith(' '));
+  return padded && !dialect.padded
+    ? readingOf(sample, { ...dialect, padded }, name, wanted)
+    : { dialect, rows, layout, data };
 }
 
 /** Above 0 if a header bears the separator out: the more rows are as wide as it, the higher. */
@@ -55,14 +56,18 @@ function withoutHeader({ dialect, layout, data }: Reading, sample: Line[], name:
   const texts = new Map(sample.map(({ number, text }) => [number, text]));
   const telling = ({ number, cells }: Row): boolean =>
     dialect.separator === '\t' ||
+    dialect.padded ||
     /^\s*"[^"]*"\s*\S/.test(texts.get(number) ?? '') ||
     !/[^/:]\/|\?/.test(cells[0] ?? '') ||
-    cells.slice(1).some((cell) => /\s\S|\S\s+\S|["]/.test(cell) || isFullUrl(cell)) ||
+    cells.slice(1).some((cell) => /^[^#]*(?:\s[^\s#]|")/.test(cell) || isFullUrl(cell)) ||
     cells.at(-1)?.trim() === '';
   const even = data.every((row) => row.cells.length === split[0]?.cells.length);
-  if (even ? split.some(telling) : split.filter(telling).length * 2 >= data.length) return 'table';
+  const told = split.filter(telling).length;
+  const cutsQuery = split.some((row) => !telling(row) && row.cells[0]?.includes('?'));
+  if (told * 2 > data.length || (told > 0 && even && !cutsQuery)) return 'table';
+  if (told > 0 && (even || told * 2 === data.length) && dialect.separator !== '\t') return 'unsure';
   const inQuery = split.every((row) => row.cells[0]?.includes('?'));
-  if (/\.[ct]sv(?:\.gz)?$/i.test(name)) return even && !inQuery ? 'table' : even || !inQuery ? 'unsure' : 'list';
+  if (/\.csv(?:\.gz)?$/i.test(name)) return even && !inQuery ? 'table' : even || !inQuery ? 'unsure' : 'list';
   return even && !inQuery && data.length > 1 && !/\.txt(?:\.gz)?$/i.test(name) ? 'unsure' : 'list';
 }
 
@@ -110,17 +115,17 @@ export async function* readLines(
     return sinceUrl > 0 ? 'some' : 'more';
   });
   const content = sample.filter(({ text }) => !/^(?:#|$)/.test(trim(text)));
-  if (
-    content.slice(0, 3).some(({ text }) => /^\s*\{\s*"/.test(text)) &&
-    !sample.some(({ text }) => /^[^{]*[\t,;]https?:/.test(text))
-  ) {
+  const opening = content.slice(0, 3).find(({ text }) => /^\s*\{|[\t;,|]/.test(text));
+  if (opening && /^\s*\{\s*["'}]/.test(opening.text)) {
     return yield* readList(all, name, { urlKey: wanted });
   }
 
   const declared = /^"?sep=(.)"?[\t ,;]*$/i.exec(content[0]?.text ?? '')?.[1];
   const skip = declared ? (content[0]?.number ?? 0) : 0;
   const body = sample.filter(({ number }) => number > skip);
-  const readings = (declared ? [declared] : SEPARATORS).map((separator) => readingOf(body, separator, name, wanted));
+  const readings = (declared ? [declared] : SEPARATORS).map((separator) =>
+    readingOf(body, { separator, padded: false }, name, wanted),
+  );
   const table = declared ? readings[0] : choose(readings, body, name, wanted);
   if (!table) {
     const heading = readings.find(({ layout }) => layout?.header?.cells.length === 1)?.layout?.header?.number;
@@ -131,5 +136,7 @@ export async function* readLines(
     for await (const lines of all) yield split(lines.filter(({ number }) => number > skip));
     yield split();
   }
-  yield* readTable(rows(), settle(table.layout, table.rows, name, wanted), name, table.dialect.separator);
+  const widths = table.data.map((row) => row.cells.length).sort((a, b) => a - b);
+  const usual = { separator: table.dialect.separator, width: widths[(widths.length - 1) >> 1] ?? 0 };
+  yield* readTable(rows(), settle(table.layout, table.rows, name, wanted), name, usual);
 }

@@ -113,7 +113,9 @@ export function fromValue(value: unknown, place: string, source: Source, urlKey?
   const meta = others.length > 0 ? (Object.fromEntries(others) as JsonObject) : undefined;
 
   if (url === undefined) {
-    const fix = source === 'caller' ? '' : '; if another key holds it, name that with --url-column';
+    const list = keys.find((key) => Array.isArray(value[key]));
+    const other = source === 'caller' ? '' : '; if another key holds it, name that with --url-column';
+    const fix = list === undefined ? other : `${other}; if "${shown(list)}" is the list, give that array alone`;
     return rejected(place, isAbsent(given) ? `url is missing${fix}` : 'url must be text', '', meta);
   }
   return why ? rejected(place, why, url, meta) : fromDraft({ url, fields, meta }, place, source);

@@ -4,7 +4,7 @@ import { jsonParser, type Token } from 'stream-json/core/parser.js';
 import { type Entry, fromValue } from './entry.ts';
 import { isObject } from './fields.ts';
 import { inMib, LIMITS } from './limits.ts';
-import { isInexact } from './list.ts';
+import { isInexact, REMARK } from './list.ts';
 import { feedByLine } from './text.ts';
 
 /** A JSON array of URLs and records, or records that each span several lines, as `jq` prints them. */
@@ -15,6 +15,8 @@ export async function* readJson(texts: AsyncIterable<string>, name: string, urlK
   const position = { line: 1 };
   let entries: Entry[] = [];
   let [inArray, count, firstLine, lastLine, unfinished] = [false, 0, 0, 0, 0];
+
+  let [lineStart, remark] = [true, false];
 
   const refusal = (why: string): InputError => new InputError(`${name}:${position.line}: ${why}`);
   const take = (token: Token): void => {
@@ -38,6 +40,9 @@ export async function* readJson(texts: AsyncIterable<string>, name: string, urlK
     [lastLine, unfinished] = [firstLine, 0];
   };
   const feed = (piece: string): void => {
+    if (lineStart) remark = !inArray && item.done && REMARK.test(piece);
+    lineStart = piece.endsWith('\n');
+    if (remark) return;
     let tokens: ReturnType<typeof tokenize>;
     try {
       tokens = tokenize(piece);
@@ -60,8 +65,8 @@ export async function* readJson(texts: AsyncIterable<string>, name: string, urlK
     yield entries;
     entries = [];
   }
-  // Only a whole document can be followed by another.
-  const whole = !inArray && item.done;
-  if (whole) feed('\n[]');
-  if (!whole || inArray) throw refusal('the JSON ends before its closing bracket; the file is incomplete');
+  if (inArray || !item.done) throw refusal('the JSON ends before its closing bracket; the file is incomplete');
+  // Fails if the parser still holds the start of a value.
+  [lineStart, remark] = [false, false];
+  feed('\n[]');
 }

@@ -45,7 +45,7 @@ export function urlAt(row: Row, column: number): string {
 
 /** `#1001,https://…` is a row and `#,URL` a header, though other lines that start with `#` are comments. */
 export const isComment = ({ hash, cells }: Row): boolean =>
-  hash === true &&
+  (hash === true || /^```\w*$/.test(cells[0] ?? '')) &&
   !(cells[0]?.trim() === '#' && cells.length > 1) &&
   (/^\s*#(?:\s|https?:)/i.test(cells[0] ?? '') || !cells.some(looksLikeUrl));
 
@@ -56,11 +56,11 @@ function byName(rows: Row[], name: string): Layout | undefined {
   for (const row of rows) {
     if (hasFullUrl(row) || (layout && row.cells.some(looksLikeUrl))) {
       // A title may hold a URL or two. Below more, or in a plain list, the word is a stray line.
-      if (layout || ++urlRows > 3 || rows.every((each) => each.cells.length < 2)) break;
+      if (layout || ++urlRows > 3) break;
       continue;
     }
     const [column, ...rivals] = row.cells.flatMap((cell, index) => (plain(cell) === name ? [index] : []));
-    if (column !== undefined) layout = { header: row, column, rivals };
+    if (column !== undefined && (urlRows === 0 || row.cells.length > 1)) layout = { header: row, column, rivals };
   }
   return layout;
 }

@@ -20,6 +20,12 @@ export const LIMITS = {
   workbookPart: 128 * MIB,
   /** A fetched sitemap, unpacked. The protocol allows 50 MiB. */
   sitemap: 128 * MIB,
+  /** How many times its own size a gzip file or a part of a workbook may unpack to. Real lists stay below 100. */
+  expansion: 400,
 } as const;
 
 export const inMib = (size: number): string => `${size / MIB} MiB`;
+
+/** Whether compressed data has grown as only a bomb does. Small files may grow as they like. */
+export const isBomb = (packed: number, unpacked: number): boolean =>
+  unpacked > 8 * MIB && unpacked > packed * LIMITS.expansion;

@@ -1,7 +1,10 @@
 import { type Entry, fromDraft, fromValue, rejected } from './entry.ts';
 import { LIMITS } from './limits.ts';
 import { type Line, TOO_LONG } from './text.ts';
-import { trim, urlWithin } from './url.ts';
+import { isFullUrl, trim, urlWithin } from './url.ts';
+
+/** A comment, or the fence around a list that was copied from Markdown. */
+export const REMARK = /^(?:#|\/\/ |```\w*\s*$)/;
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.e+-]*/gi;
 
@@ -31,7 +34,11 @@ function lineEntry(text: string, place: string, urlKey: string | undefined): Ent
     return rejected(place, 'the line is not valid JSON; write one whole record on each line', urlWithin(text));
   }
   const why = breakInside(text);
-  return why ? rejected(place, why, text) : fromDraft({ url: text }, place, 'file');
+  if (why) return rejected(place, why, text);
+  const comment = text.indexOf(' # ');
+  const url = comment < 0 ? text : text.slice(0, comment);
+  // A CSV file of one column writes a quote twice.
+  return fromDraft({ url: url.startsWith('"') ? url.replaceAll('""', '"') : url }, place, 'file');
 }
 
 /** One URL or one JSON record on each line, after the line of the heading, if there is one. */
@@ -44,7 +51,7 @@ export async function* readList(
     const entries: Entry[] = [];
     for (const line of lines) {
       const text = trim(line.text);
-      if (text === '' || text.startsWith('#') || line.number <= heading) continue;
+      if (text === '' || REMARK.test(text) || (line.number <= heading && !isFullUrl(text))) continue;
       const place = `${name}:${line.number}`;
       entries.push(
         line.text.length > LIMITS.line

@@ -32,7 +32,7 @@ async function sniff(texts: AsyncIterable<string>): Promise<{ form: Form; start:
   let [start, size] = ['', 0];
   const { all } = await lookAhead(texts, (text) => {
     size += text.length;
-    start = (start + text).trimStart().slice(0, 4096);
+    start = (start + text).replace(/^(?:\s+|(?:#|\/\/ |```)[^\r\n]*[\r\n]){1,1000}/, '').slice(0, 4096);
     return formOf(start) || start.length === 4096 || size > LIMITS.line ? 'enough' : 'more';
   });
   return { form: formOf(start) ?? 'lines', start, all };

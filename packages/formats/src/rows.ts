@@ -52,10 +52,8 @@ export function rowSplitter(dialect: Dialect, name: string): (lines?: Line[]) =>
     };
     const accept = (line: Line, text: string, literal: boolean): void => {
       const cells = text.split(separator, LIMITS.columns + 1);
-      if (
-        cells.length > LIMITS.columns &&
-        (literal || text.replace(/"[^"]*"/g, '').split(separator, cells.length).length === cells.length)
-      ) {
+      const unquoted = cells.length > LIMITS.columns ? text.replace(/"[^"]*"/g, '') : '';
+      if (unquoted.split(separator, cells.length).length > LIMITS.columns) {
         refuse(line, `the row has more than ${LIMITS.columns} cells`);
         return;
       }

@@ -44,14 +44,14 @@ function put(meta: JsonObject, key: string, value: unknown): void {
 }
 
 /**
- * Turns a table's rows into entries. In delimited text, a row wider than its header has an unquoted
- * `separator` in some cell, so that none of its cells can be trusted.
+ * Turns a table's rows into entries. `usual` describes the rows of delimited text, where a row that is too wide has
+ * an unquoted separator in some cell, so that none of its cells can be trusted.
  */
 export async function* readTable(
   batches: AsyncIterable<Row[]>,
   layout: Layout,
   name: string,
-  separator?: string,
+  usual?: { separator: string; width: number },
 ): AsyncGenerator<Entry[]> {
   const { header, column: urlColumn } = layout;
   const width = header?.cells.length ?? 0;
@@ -65,7 +65,8 @@ export async function* readTable(
       const cell = row.cells[index] ?? '';
       const { key, named, field } = columnAt(index);
       // The label of a link is the user's data too.
-      if (index === urlColumn ? cell === draft.url || looksLikeUrl(cell) : !named && cell === '') continue;
+      if (index === urlColumn ? cell === draft.url || cell === '' || looksLikeUrl(cell) : !named && cell === '')
+        continue;
       if (field) {
         draft.fields ??= {};
         draft.fields[field] = cell;
@@ -101,8 +102,11 @@ export async function* readTable(
     if (!header && !begun && isBlank(draft.url) && cells.filter((cell) => !isBlank(cell)).length < 2) return undefined;
     begun = true;
     const why =
-      separator && header && cells.length > width && !cells.slice(width).every(isBlank)
-        ? `the row has ${cells.length} cells and the header ${width}; put double quotes around a cell that holds ${JSON.stringify(separator)}`
+      usual &&
+      header &&
+      cells.length > width &&
+      !cells.slice(cells.length > usual.width ? urlColumn + 1 : width).every(isBlank)
+        ? `the row has ${cells.length} cells and the header ${width}; put double quotes around a cell that holds ${JSON.stringify(usual.separator)}`
         : breakInside(draft.url);
     // Shifted cells may put a header's value under another column's name.
     if (why) return rejected(place, why, draft.url, draft.fields?.headers === undefined ? draft.meta : {});

@@ -1,6 +1,6 @@
 import { LIMITS } from './limits.ts';
 
-const SPACE = /[\s\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069]/;
+const SPACE = /[\s\p{Cc}\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069]/u;
 const QUOTE_PAIRS = new Set(['""', "''", '``', '<>', '“”', '„“', '””', '‘’', '«»']);
 const WEB_SCHEME = /^https?:/i;
 const BARE_HOST =
@@ -19,7 +19,9 @@ export function trim(text: string): string {
 /** Without the spaces and pairs of quotes around it. */
 export function unwrap(text: string): string {
   let inner = trim(text);
-  while (inner.length > 1 && QUOTE_PAIRS.has(inner.charAt(0) + inner.at(-1))) inner = trim(inner.slice(1, -1));
+  for (let pairs = 0; pairs < 4 && inner.length > 1 && QUOTE_PAIRS.has(inner.charAt(0) + inner.at(-1)); pairs++) {
+    inner = trim(inner.slice(1, -1));
+  }
   return inner;
 }
 
@@ -57,10 +59,9 @@ export function parseUrl(typed: string, bare: boolean): Address | string {
   if (typed.length > LIMITS.url) return `url is longer than ${LIMITS.url} characters`;
   let text = unwrap(typed);
   if (text === '') return 'url is empty';
-  if (/\s/.test(text)) {
-    text = text.replace(/(?<! ) +# .*$/, '');
-    if (/\shttps?:\/\//i.test(text)) return 'url holds more than one URL; give each a line or a row of its own';
-  }
+
+  if (/\shttps?:\/\/|^[^?#]*[,;|]https?:\/\//i.test(text))
+    return 'url holds more than one URL, or other text before it';
   if (!WEB_SCHEME.test(text) && isBareUrl(text)) {
     if (!bare) return 'url has no scheme; start it with https://';
     text = `https://${text.replace(/^\/\//, '')}`;

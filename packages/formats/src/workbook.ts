@@ -11,7 +11,7 @@ import { isFullUrl } from './url.ts';
 import type { Attributes } from './xml.ts';
 
 const WORKBOOK = 'xl/workbook.xml';
-const SAMPLE_ROWS = 1000;
+const [SAMPLE_ROWS, SAMPLE_CELLS] = [1000, 500_000];
 const MAX_LINKS = 2_000_000;
 
 const relationId = (attributes: Attributes): string =>
@@ -102,7 +102,11 @@ export async function* readWorkbook(
   for (const { title, path } of sheets) {
     const links = await linksOf(book, path);
     const sample: Row[] = [];
-    for await (const rows of sheetRows(book, path, links)) if (sample.push(...rows) >= SAMPLE_ROWS) break;
+    let cells = 0;
+    for await (const rows of sheetRows(book, path, links)) {
+      for (const row of rows) cells += row.cells.length;
+      if (sample.push(...rows) >= SAMPLE_ROWS || cells > SAMPLE_CELLS) break;
+    }
     if (firstSample.length === 0) firstSample = sample;
     const layout = findLayout(sample, wanted);
     const label = sheets.length > 1 ? `${name}[${title}]` : name;

@@ -54,58 +54,67 @@ function cellOf(value: Json | undefined): string {
   return FORMULA.test(value) && !NEGATIVE_NUMBER.test(value) ? `'${value}` : value;
 }
 
-/** Joins values into chunks that are worth a write. */
-async function* chunked<T>(values: AsyncIterable<T>, lineOf: (value: T) => string, head = ''): AsyncGenerator<string> {
-  let chunk = head;
-  for await (const value of values) {
-    chunk += lineOf(value);
-    if (chunk.length < 65_536) continue;
-    yield chunk;
-    chunk = '';
-  }
-  if (chunk !== '') yield chunk;
-}
-
-const jsonLine = (value: unknown): string => `${JSON.stringify(value)}\n`;
-
-interface Encoding {
+/** Turns each value into pieces of text, and the pieces of many values into one chunk. */
+interface Encoding<T> {
   head?: string;
-  lineOf(row: ExportRow): string;
+  piecesOf(value: T): string[];
+  join(batch: string[][]): string;
 }
 
-async function asTable(columns: Column[], delimiter: string): Promise<Encoding> {
+/** Chunks that are worth a write. */
+async function* chunked<T>(
+  values: AsyncIterable<T>,
+  { head = '', piecesOf, join }: Encoding<T>,
+): AsyncGenerator<string> {
+  let [start, size] = [head, 0];
+  const batch: string[][] = [];
+  for await (const value of values) {
+    const pieces = piecesOf(value);
+    batch.push(pieces);
+    for (const piece of pieces) size += piece.length + 1;
+    if (size < 65_536) continue;
+    yield start + join(batch.splice(0));
+    [start, size] = ['', 0];
+  }
+  if (start !== '' || size > 0) yield start + join(batch);
+}
+
+const asJsonLines = <T>(shape: (value: T) => unknown = (value) => value): Encoding<T> => ({
+  piecesOf: (value) => [`${JSON.stringify(shape(value))}\n`],
+  join: (batch) => batch.flat().join(''),
+});
+
+const asObjects = (columns: Column[]): Encoding<ExportRow> =>
+  asJsonLines((row) => Object.fromEntries(columns.map((column) => [column.name, column.of(row) ?? null])));
+
+async function asTable(columns: Column[], delimiter: string): Promise<Encoding<ExportRow>> {
   const { stringify } = await import('csv-stringify/sync');
   // Where a spreadsheet splits at semicolons or tabs, an unquoted one could start a cell with a formula.
-  const line = (cells: (Json | undefined)[]): string =>
-    stringify([cells.map(cellOf)], { delimiter, quoted_match: /[;\t]/ });
+  const join = (batch: string[][]): string => stringify(batch, { delimiter, quoted_match: /[;\t]/ });
   // Without the BOM, Excel reads UTF-8 as a legacy encoding.
-  const head = `\ufeff${line(columns.map(({ name }) => name))}`;
-  return { head, lineOf: (row) => line(columns.map((column) => column.of(row))) };
+  const head = `\ufeff${join([columns.map(({ name }) => cellOf(name))])}`;
+  return { head, join, piecesOf: (row) => columns.map((column) => cellOf(column.of(row))) };
 }
-
-const asObjects = (columns: Column[]): Encoding => ({
-  lineOf: (row) => jsonLine(Object.fromEntries(columns.map((column) => [column.name, column.of(row) ?? null]))),
-});
 
 /** Streams results to `out` or to stdout, and returns how many were written. */
 export async function writeResults(rows: () => AsyncIterable<ExportRow>, options: ExportOptions): Promise<number> {
   await checkOutput(options);
   const [format, fields, file] = [formatOf(options), fieldsOf(options), fileOf(options)];
-  let encoding: Encoding = { lineOf: jsonLine };
+  let encoding = asJsonLines<ExportRow>();
   if (format !== 'jsonl' || fields.length > 0) {
     const columns = await chooseColumns(fields, format !== 'jsonl', options.columns ?? (() => keysOf(rows())));
     encoding = format === 'jsonl' ? asObjects(columns) : await asTable(columns, format === 'tsv' ? '\t' : ',');
   }
   let count = 0;
-  const counted = (row: ExportRow): string => {
+  const piecesOf = (row: ExportRow): string[] => {
     count++;
-    return encoding.lineOf(row);
+    return encoding.piecesOf(row);
   };
-  const chunks = chunked(rows(), counted, encoding.head);
+  const chunks = chunked(rows(), { ...encoding, piecesOf });
   await (file === undefined ? toStream(chunks, options.stdout) : toFile(chunks, file));
   return count;
 }
 
 /** Streams values as JSON Lines. */
 export const writeLines = (values: AsyncIterable<unknown>, stdout: Writable): Promise<void> =>
-  toStream(chunked(values, jsonLine), stdout);
+  toStream(chunked(values, asJsonLines()), stdout);
