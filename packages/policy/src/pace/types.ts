@@ -1,8 +1,49 @@
-/** What has been learnt about a host. Plain JSON: the gate reads `rate` and `concurrency`, and keeps the rest as it is. */
+/** What has been learnt about a host. Plain JSON: the gate obeys the first three fields and keeps the rest as it is. */
 export interface Pace {
   /** Requests a second, evenly spaced. */
   rate: number | null;
   concurrency: number | null;
+  /** How many of the first permits after the pause do not advance the spacing of `rate`. Configured limits still hold. */
+  escorts: number;
+  belief: Belief;
+  setback: Setback | null;
+}
+
+/** Where the host's limit is thought to lie, and how far the search above it has come. */
+export interface Belief {
+  /** Requests a second. */
+  limit: number;
+  /** The most requests in flight, while the refusals are put down to that and not to the rate. */
+  slots: number | null;
+  /** Whether `limit` rests on one incident alone. */
+  guessed: boolean;
+  /** Seconds of use in which the rate about doubles. */
+  patience: number;
+  /** Use since the last incident, in units of `patience`. */
+  progress: number;
+  /** Time at work since the last incident. */
+  calmSeconds: number;
+  /** Accepted answers and the seconds that they took, pauses included; older ones count for less. */
+  tally: { accepted: number; seconds: number };
+  /** The most requests in flight that drew no refusal since the last incident. */
+  safePeak: number;
+  /** The last sample's peak, whose answers may not all be in. */
+  lastPeak: number;
+}
+
+/** The incidents in a row since the host last worked. */
+export interface Setback {
+  incidents: number;
+  /** From the first of them to the latest. */
+  seconds: number;
+  /** The latest one's `refusals`. */
+  refusals: number;
+  /** Whether the latest one was a retry with nothing in flight before it: whatever is accepted next was sent later. */
+  led: boolean;
+  /** `host` once a second URL is refused after a pause; `page` once another is accepted where the retry is not. */
+  fault: 'unknown' | 'host' | 'page';
+  /** The belief to go back to if the fault is a page's. */
+  before: Belief | null;
 }
 
 /** A refusal of a request that was admitted after the last incident began. */
