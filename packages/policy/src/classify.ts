@@ -13,6 +13,8 @@ export interface Way {
   others: number;
   /** The last that was heard of this exit was an answer. */
   proven: boolean;
+  /** It has answered at some time. */
+  known: boolean;
 }
 
 /** What is known about a request beside its outcome. */
@@ -102,10 +104,10 @@ function classifyAnswer(answer: Answer, known: Circumstances, wallClockMs: numbe
  * Through a proxy, a hang-up or silence may be either side's, and another exit is asked to settle it. An exit that was
  * answering a moment ago is believed, unless the URL's last attempt hangs on that. A gateway's exits cannot be told apart.
  */
-function doubtsExit({ kind }: Failure, { way, history, settings }: Circumstances): boolean {
+function doubtsExit({ sent }: Failure, { way, history, settings }: Circumstances): boolean {
   const suspects = history.suspects?.length ?? 0;
   if (!way || suspects >= Math.min(way.others, MOST_SUSPECTS)) return false;
-  if (way.gateway) return kind === 'proxy_silent' && suspects === 0;
+  if (way.gateway) return !sent && suspects === 0;
   return !way.proven || (suspects === 0 && (history.tries ?? 0) + 1 >= settings.max_attempts);
 }
 
@@ -148,7 +150,8 @@ function classifyFailure(failure: Failure, known: Circumstances, wallClockMs: nu
       return { ...proxy, layer: null };
     case 'proxy_silent':
       if (doubtsExit(failure, known)) return { ...proxy, exit: 'suspect' };
-      return way?.proven ? noTarget() : { ...proxy, exit: 'down' };
+      if (!way?.known) return { ...proxy, exit: 'down' };
+      return { ...(failure.sent ? network : noTarget()), exit: 'suspect' };
     case 'proxy_no_target':
       return noTarget();
     case 'proxy_refused':

@@ -13,5 +13,7 @@ export * from './records.ts';
 export * from './redirect.ts';
 export * from './settings.ts';
 export * from './variables.ts';
+export * from './version.ts';
+export * from './waits.ts';
 export * from './window.ts';
 export * from './work.ts';

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Rules } from './document/index.ts';
+import { Rules } from './document/index.ts';
 import type { UrlRecord } from './records.ts';
+import type { Policy, Settings } from './settings.ts';
 import { limitsOf, windowSize } from './window.ts';
 
 /** One URL's job. It holds no header, body or cookie. */
@@ -55,6 +56,26 @@ export interface RunOptions {
   /** Which of `PROXY_URL` and `STICKY_PROXY_URL` were set when URLs were added. */
   proxy?: boolean;
   stickyProxy?: boolean;
+}
+
+export const rulesOf = (fleet: Policy, run: { policy: Policy; options: RunOptions }): Rules =>
+  new Rules(fleet, run.options.allowPrivate ? { ...run.policy, allow_private: true } : run.policy);
+
+/** The name of a request's route: the record's, else the policy's, else a variable's that was set, else `direct`. */
+export function routeNameOf(
+  own: string | undefined,
+  settings: Settings,
+  inSession: boolean,
+  options: RunOptions,
+): string {
+  const fallback = inSession && options.stickyProxy ? 'STICKY_PROXY_URL' : options.proxy ? 'PROXY_URL' : 'direct';
+  return own ?? settings.route ?? fallback;
+}
+
+/** Says whether an operator's pause of these hosts covers a host. They match as a policy's targets do. */
+export function pausedBy(patterns: string[]): (host: string) => boolean {
+  const rules = new Rules({ targets: Object.fromEntries(patterns.map((pattern) => [pattern, { paused: true }])) }, {});
+  return (host) => rules.for(host).settings.paused;
 }
 
 /** What a record asks for beyond its URL. */

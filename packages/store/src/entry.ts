@@ -65,6 +65,7 @@ export interface Entry {
 
   park?: Park;
   unpark?: boolean;
+  shelve?: boolean;
 }
 
 /** A page's text as UTF-8, and its bytes where the text does not give them back. */

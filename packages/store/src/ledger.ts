@@ -15,6 +15,8 @@ import type { Body, Entry } from './entry.ts';
 export interface Claim {
   ticket: number;
   step: number;
+  /** What is left of its backoff. */
+  wait_ms: number | null;
   idem_key: string;
   attempts: number;
   depth: number;
@@ -28,7 +30,6 @@ export interface Claim {
 export interface Committed {
   /** Tickets whose entries were left out, because the claim is gone or has moved on. */
   stale: number[];
-  version: number;
   work: Work;
 }
 
@@ -57,7 +58,8 @@ export class Ledger {
   /** The claim that a ticket stands for, or null if it is gone. */
   readonly claim: (ticket: number) => Promise<Claim | null> = batched(async (tickets: number[]) => {
     const rows = await this.db.rows<Claim>(
-      `select c.ticket, c.step, encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.memory,
+      `select c.ticket, c.step, steadfetch.ms(c.due_at) - steadfetch.ms(now()) as wait_ms,
+         encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.memory,
          (select json_build_object('name', name, 'state', state, 'last', not exists (
             select from steadfetch.urls where session = s.id and seq > u.seq)) from steadfetch.sessions s where id = u.session) as session
        from steadfetch.claims c, lateral (select * from steadfetch.urls where run = c.run and seq = c.seq limit 1) u

@@ -9,7 +9,7 @@ export interface Pruned {
 const BATCH = 1000;
 
 /** The other tables with a `run` column. */
-const TABLES = ['evidence', 'deliveries', 'progress', 'route_spend', 'sessions', 'producers', 'lanes'];
+const TABLES = ['evidence', 'deliveries', 'progress', 'route_spend', 'sessions', 'producers', 'waits', 'lanes'];
 
 /** A finished run that no open run compares itself with. A 304 copies its body, so finished runs depend on no other. */
 const PRUNABLE = `closed_at < now() - $1 * interval '1 second' and not exists (

@@ -87,7 +87,7 @@ export const newRouteProblem = (name: string): string | undefined =>
   RESERVED_ROUTES.includes(name) ? 'is a built-in route; choose another name' : routeNameProblem(name);
 
 export function queueProblem(name: string): string | undefined {
-  if (/^steadfetch-(fetch|intake|deliver|upkeep)/.test(name)) {
+  if (/^steadfetch-(fetch|intake|deliver|upkeep|run-)/.test(name)) {
     return `must not be one of steadfetch's own queues, as ${showValue(name)} is; choose another name`;
   }
   if (/^[^\s:\p{C}]([^:\p{C}]{0,198}[^\s:\p{C}])?$/u.test(name) && !hasVariable(name)) return undefined;

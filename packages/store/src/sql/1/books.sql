@@ -18,6 +18,8 @@ create function steadfetch.rank(_priority int, _retry boolean) returns bigint la
   select -(_priority::bigint * 2 + _retry::int)
 $$;
 
+create function steadfetch.last_rank() returns bigint language sql immutable as $$ select 1::bigint << 32 $$;
+
 create function steadfetch.ms(_time timestamptz) returns float8 language sql immutable as $$
   select date_part('epoch', _time) * 1000
 $$;

@@ -70,7 +70,7 @@ begin
     from placed
   ), hunger as (
     select tid, starved_at, bool_or(seq is not null and not granted and gate_has_room) as hungry,
-      floor(-min(rank) filter (where not granted) / 2.0) as priority
+      floor(-min(rank) filter (where not granted) / 2.0)::int as priority
     from (select *, count(*) filter (where granted) over (partition by gate) < free as gate_has_room from decided) d
     group by tid, starved_at
   ), marked as (

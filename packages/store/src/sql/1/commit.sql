@@ -18,7 +18,9 @@ create type steadfetch.entry as (
   witness boolean, links json, links_later boolean,
   session_state text, interrupted boolean,
   -- A wait for its lane or gate, or the end of one.
-  park json, unpark boolean
+  park json, unpark boolean,
+  -- It returns to the end of the backlog, behind URLs that may fare better.
+  shelve boolean
 );
 
 -- Moves returned URLs to the backlog of the host that turned them away, and notes what their lanes wait for.
@@ -40,7 +42,8 @@ begin
   end if;
 
   if _entry.next = 'return' then
-    insert into steadfetch.backlog values (target.id, steadfetch.rank(u.priority, u.retry), _claim.seq);
+    insert into steadfetch.backlog values (target.id,
+      case when _entry.shelve then steadfetch.last_rank() else steadfetch.rank(u.priority, u.retry) end, _claim.seq);
     if (select queue from steadfetch.runs where id = _claim.run) <> _claim.queue or target.gate <> _claim.gate then
       perform steadfetch.stir(array[target.id]);
     end if;
@@ -74,14 +77,14 @@ declare
   stale bigint[];
   unusual boolean;
   changes steadfetch.change[];
-  runs int[];
+  run_ids int[];
   x record;
 begin
   select array_agg(e) filter (where ticket is not null), array_agg(c) filter (where ticket is not null),
     array_agg((e).id) filter (where ticket is null), array_agg(distinct run) filter (where ticket is not null),
     bool_or((e).next in ('return', 'restart') or (e).park is not null or (e).unpark
       or (e).links is not null or (e).session_state is not null)
-  into mine, held, stale, runs, unusual
+  into mine, held, stale, run_ids, unusual
   from (select e from json_populate_recordset(null::steadfetch.entry, _entries) e order by id) sorted
   left join lateral (
     select c, ticket, run from steadfetch.claims c where ticket = (e).id and step = (e).at_step limit 1 for update) k on true;
@@ -168,8 +171,8 @@ begin
     on conflict (run, route) do update
     set requests = s.requests + excluded.requests, bytes = s.bytes + excluded.bytes, cost = s.cost + excluded.cost;
     perform steadfetch.tally(changes);
-    perform steadfetch.settle(runs);
+    perform steadfetch.settle(run_ids);
   end if;
-  return json_build_object('stale', coalesce(stale, '{}'), 'version', (select version from steadfetch.fleet),
+  return json_build_object('stale', coalesce(stale, '{}'),
     'work', steadfetch.claim(_queue, array(select gate from unnest(held))));
 end $$;

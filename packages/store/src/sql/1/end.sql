@@ -21,8 +21,9 @@ begin
     returning seq, lane, session, steadfetch.rank(priority, false) as rank
   ), unlisted as (
     delete from steadfetch.backlog where ctid = any(array(
-      select tid from ended e, lateral (
-        select ctid as tid from steadfetch.backlog where lane = e.lane and rank in (e.rank, e.rank - 1) and seq = e.seq limit 1) found))
+      select tid from ended e, unnest(array[e.rank, e.rank - 1, steadfetch.last_rank()]) r (rank), lateral (
+        select ctid as tid from steadfetch.backlog
+        where lane = e.lane and rank = r.rank and seq = e.seq limit 1) found))
   ), unheld as (
     delete from steadfetch.next_level where ctid = any(array(
       select tid from ended e, lateral (
@@ -102,7 +103,7 @@ end $$;
 create function steadfetch.end_deliveries(_tickets bigint[], _errors text[], _again boolean) returns void language plpgsql as $$
 declare
   d record;
-  runs int[];
+  run_ids int[];
 begin
   perform steadfetch.lock_books();
   if _again then
@@ -119,9 +120,9 @@ begin
     update steadfetch.runs set delivering = delivering - 1, undelivered = undelivered + d.undelivered::int,
       progress_at = case when state = 'running' then now() else progress_at end
     where id = d.run;
-    runs := runs || d.run;
+    run_ids := run_ids || d.run;
   end loop;
-  perform steadfetch.settle(runs);
+  perform steadfetch.settle(run_ids);
 end $$;
 
 -- Sends again what could not be delivered: all of it, or one host's or URL's, or one ticket.

@@ -29,13 +29,13 @@ end $$;
 -- Mends what a crash can leave, short of lost jobs, and reports runs that have made no progress for `_stall_ms`.
 create function steadfetch.sweep(_queue text, _stall_ms float8) returns void language plpgsql as $$
 declare
-  runs int[] := array(select id from steadfetch.runs where closed_at is null and queue = _queue and state = 'running');
+  run_ids int[] := array(select id from steadfetch.runs where closed_at is null and queue = _queue and state = 'running');
   idle bigint[];
 begin
   delete from steadfetch.workers where seen_at < now() - interval '1 hour';
-  if runs = '{}' then return; end if;
+  if run_ids = '{}' then return; end if;
   -- Lanes that have URLs and that nothing would wake.
-  idle := array(select id from steadfetch.lanes l where run = any(runs) and live and starved_at is null
+  idle := array(select id from steadfetch.lanes l where run = any(run_ids) and live and starved_at is null
     and not exists (select from steadfetch.claims where gate = l.gate and queue = _queue and due_at is null offset 0)
     and not exists (select from steadfetch.waits where gate = l.gate and queue = _queue and lane in (0, l.id) offset 0)
     and (held > 0 or exists (select from steadfetch.backlog where lane = l.id offset 0)) limit 1000);
@@ -45,13 +45,13 @@ begin
   perform steadfetch.tally(array(
     select (run, null, id, null, null, false, 0, 0, 0, 0, 0, null, null, false)::steadfetch.change
     from steadfetch.lanes where id = any(idle) and held > 0));
-  perform steadfetch.release(array(select ticket from steadfetch.claims c where queue <> _queue and run = any(runs)
+  perform steadfetch.release(array(select ticket from steadfetch.claims c where queue <> _queue and run = any(run_ids)
     and not exists (select from steadfetch.live_workers where queue = c.queue)));
   delete from steadfetch.producers where until < now() - interval '1 day';
   with stalled as (
-    update steadfetch.runs set progress_ms = null where id = any(runs) and clock_ms - progress_ms > _stall_ms returning id)
-  select array_agg(id) into runs from stalled;
-  perform steadfetch.notify(id, 'stalled') from unnest(runs) id;
+    update steadfetch.runs set progress_ms = null where id = any(run_ids) and clock_ms - progress_ms > _stall_ms returning id)
+  select array_agg(id) into run_ids from stalled;
+  perform steadfetch.notify(id, 'stalled') from unnest(run_ids) id;
 end $$;
 
 -- For each origin: its robots.txt if that is under a day old; else, if nobody is reading it and no backoff is running,

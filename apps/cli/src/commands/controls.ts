@@ -1,0 +1,129 @@
+import { type Client, type Filter, REASONS, type Scope, type Steered, UsageError } from '@steadfetch/sdk';
+import { type Command, Option } from 'commander';
+import { example, jsonOption } from '../options.ts';
+import { commandLine, plural, report, say, warn } from '../print.ts';
+import { connected } from '../session.ts';
+import { whoWorks } from '../summary.ts';
+
+interface ScopeFlags {
+  host?: string;
+  route?: string;
+  all?: true;
+  json?: boolean;
+}
+
+function scopeOf(run: string | undefined, { host, route, all }: ScopeFlags): Scope {
+  const given = Object.entries({ run, host, route, all }).filter(([, value]) => value !== undefined);
+  if (given.length === 1) return Object.fromEntries(given) as Scope;
+  throw new UsageError('name exactly one of: a run, --host HOST, --route NAME, --all');
+}
+
+const nameOf = (scope: Scope): string => ('all' in scope ? 'all runs' : Object.entries(scope).flat().join(' '));
+
+async function sayWhoWorks(client: Client, id: string): Promise<void> {
+  const status = await (await client.run(id)).status();
+  const next = await whoWorks(client, status);
+  if (status.blocked_reason) warn(`the run ${id} is blocked: ${status.blocked_reason}`);
+  if (next) say(`nobody is working on ${id} now; run: ${commandLine(...next)}`);
+}
+
+async function steeredText(
+  client: Client,
+  verb: 'Paused' | 'Resumed',
+  scope: Scope,
+  { changed }: Steered,
+): Promise<string> {
+  if (changed) return `${verb} ${nameOf(scope)}.`;
+  if ('run' in scope)
+    return `Nothing changed: run ${scope.run} is ${(await (await client.run(scope.run)).status()).state}.`;
+  if (verb === 'Paused') return `Already paused: ${nameOf(scope)}.`;
+  return `No operator had paused ${nameOf(scope)}.${'host' in scope ? '' : ' Refused exits will be tried again.'}`;
+}
+
+function pause(run: string | undefined, flags: ScopeFlags): Promise<void> {
+  const scope = scopeOf(run, flags);
+  return connected(async (client) => {
+    const steered = await client.pause(scope);
+    const text = await steeredText(client, 'Paused', scope, steered);
+    report(flags.json, steered, () => text);
+  });
+}
+
+function resume(run: string | undefined, flags: ScopeFlags): Promise<void> {
+  const scope = scopeOf(run, flags);
+  return connected(async (client) => {
+    const steered = await client.resume(scope);
+    const text = await steeredText(client, 'Resumed', scope, steered);
+    report(flags.json, steered, () => text);
+    for (const id of run === undefined ? steered.runs : [run]) await sayWhoWorks(client, id);
+    if (!flags.all) return;
+    for (const { kind, name } of (await client.context.store.fleet.controls()).holds) {
+      say(`${kind} ${name} stays paused; to go on: ${commandLine('resume', `--${kind}`, name)}`);
+    }
+  });
+}
+
+const cancel = (id: string, { host, json }: ScopeFlags): Promise<void> =>
+  connected(async (client) => {
+    const skipped = await (await client.run(id)).cancel({ host });
+    report(
+      json,
+      { run_id: id, skipped },
+      () => `Cancelled ${plural(skipped, 'pending URL')} of run ${id}${host ? ` on ${host}` : ''}.`,
+    );
+  });
+
+const retry = (id: string, { json, ...filter }: Filter & { json?: boolean }): Promise<void> =>
+  connected(async (client) => {
+    const { retried, redelivered } = await (await client.run(id)).retry(filter);
+    const deliveries = redelivered > 0 ? `, and ${plural(redelivered, 'result')} will be delivered again` : '';
+    const text =
+      retried + redelivered > 0
+        ? `${plural(retried, 'URL')} will be tried again${deliveries}.`
+        : `No failed URL of run ${id} matches.`;
+    report(json, { run_id: id, retried, redelivered }, () => text);
+    if (retried + redelivered > 0) await sayWhoWorks(client, id);
+  });
+
+const withScope = (command: Command): Command =>
+  command
+    .argument('[run]')
+    .option('--host <host>', 'a host, in every run; as in a policy it covers www. and every port, and may be *.domain')
+    .option('--route <name>', 'a route, in every run')
+    .option('--all', 'every run, new ones too')
+    .addOption(jsonOption());
+
+export function controlCommands(program: Command): void {
+  const retrying = program
+    .command('retry')
+    .description('give failed URLs a fresh budget, and send undelivered results again')
+    .argument('<run>')
+    .option('--host <host>', 'only this host')
+    .addOption(
+      new Option('--reason <reason>', 'only this reason; robots and cancelled bring skipped URLs back').choices(
+        REASONS,
+      ),
+    )
+    .option('--url <url>', 'only this URL')
+    .addOption(jsonOption())
+    .action(retry);
+  example(retrying, 'retry monday --reason circuit_open');
+
+  example(
+    withScope(program.command('pause').description('stop a run, a host, a route or everything')).action(pause),
+    'pause --host example.com',
+  );
+  const resuming = withScope(
+    program.command('resume').description('lift a pause or a block, and try refused exits again'),
+  );
+  example(resuming.action(resume), 'resume monday');
+
+  const cancelling = program
+    .command('cancel')
+    .description("skip a run's pending URLs")
+    .argument('<run>')
+    .option('--host <host>', 'only this host; the run goes on')
+    .addOption(jsonOption())
+    .action(cancel);
+  example(cancelling, 'cancel monday --host example.com');
+}

@@ -1,0 +1,42 @@
+import { setup } from '@steadfetch/sdk';
+import type { Command } from 'commander';
+import { age, example, jsonOption } from '../options.ts';
+import { plural, report, say, table } from '../print.ts';
+import { connected } from '../session.ts';
+
+async function install({ browser, json }: { browser?: boolean; json?: boolean }): Promise<void> {
+  const programs = await setup(process.env, { browser, say });
+  const rows = Object.entries(programs).map(([name, program]) => [
+    name,
+    program?.version ?? 'not installed',
+    program?.path ?? '',
+  ]);
+  report(json, programs, () => table(rows));
+}
+
+const prune = ({ olderThan, dryRun, json }: { olderThan: number; dryRun?: boolean; json?: boolean }): Promise<void> =>
+  connected(async (client) => {
+    const pruned = await client.prune({ olderThanSeconds: olderThan, dryRun });
+    const { runs, urls } = pruned;
+    const text = `${dryRun ? 'Would remove' : 'Removed'} ${plural(runs.length, 'run')} with ${plural(urls, 'URL')}: ${runs.join(', ')}`;
+    report(json, pruned, () => (runs.length > 0 ? text : 'No run finished that long ago.'));
+  });
+
+export function upkeepCommands(program: Command): void {
+  const pruning = program
+    .command('prune')
+    .description('remove finished runs, with their pages and evidence')
+    .requiredOption('--older-than <age>', 'how long ago they finished, such as 12h or 30d', age)
+    .option('--dry-run', 'only say which runs that would be')
+    .addOption(jsonOption())
+    .action(prune);
+  example(pruning, 'prune --older-than 30d');
+
+  const installing = program
+    .command('setup')
+    .description('install Redis and Postgres for the private servers, where they are missing')
+    .option('--browser', 'install Chromium too, for render: true')
+    .addOption(jsonOption())
+    .action(install);
+  example(installing, 'setup --browser');
+}

@@ -1,0 +1,59 @@
+import { type Client, type FailureGroup, FLEET_QUEUE, type Run, type Status } from '@steadfetch/sdk';
+import { commandLine, count, plural, size, table } from './print.ts';
+import { waitingLine } from './progress.ts';
+
+const SHOWN_GROUPS = 10;
+
+export function headline(status: Status): string {
+  const { run_id, state, total, ok, failed, skipped, pending, requests, bytes, cost } = status;
+  const rest = Object.entries({ failed, skipped, pending }).flatMap(([name, urls]) =>
+    urls > 0 ? [`${count(urls)} ${name}`] : [],
+  );
+  const spend = [
+    plural(requests, 'request'),
+    size(bytes),
+    ...(cost > 0 ? [`cost ${Number(cost.toPrecision(4))}`] : []),
+  ];
+  return `Run ${run_id} is ${state}: ${[`${count(ok)} of ${plural(total, 'URL')} ok`, ...rest].join(', ')} (${spend.join(', ')}).`;
+}
+
+function failureTable(groups: FailureGroup[], status: Status): string {
+  const rest = status.failed + status.skipped - groups.reduce((sum, group) => sum + group.urls, 0);
+  const rows = groups.map(({ urls, target_host, reason, error }) => [urls, target_host, reason, error ?? '']);
+  return `Not fetched:\n${table([...rows, ...(rest > 0 ? [[rest, 'others', '', '']] : [])], '  ')}`;
+}
+
+/** What to run so that somebody works on a run; null if somebody does. */
+export async function whoWorks(client: Client, status: Status): Promise<string[] | null> {
+  const { run_id, state, workers } = status;
+  const ofFleet = (await client.context.store.runs.find(run_id))?.queue === FLEET_QUEUE;
+  if (state === 'paused' || (state === 'blocked' && ofFleet)) return ['resume', run_id];
+  if (state === 'done' || state === 'cancelled' || (state === 'running' && workers > 0)) return null;
+  return ofFleet ? ['worker'] : ['fetch', '--run', run_id];
+}
+
+/** Where a run stands, why, where its results are, and what to do next. */
+export async function summaryOf(client: Client, run: Run, status: Status, savedTo?: string): Promise<string> {
+  const { run_id, failed, skipped, undelivered, blocked_reason, waiting } = status;
+  const sections = [headline(status)];
+  if (blocked_reason) sections.push(`Blocked, with nothing lost: ${blocked_reason}`);
+  if (waiting.length > 0 && status.workers > 0) {
+    const rows = waiting.slice(0, SHOWN_GROUPS).map((one) => [one.urls, one.target_host, waitingLine(one)]);
+    sections.push(`Waiting:\n${table(rows, '  ')}`);
+  }
+  if (failed + skipped > 0) sections.push(failureTable(await run.failures(SHOWN_GROUPS), status));
+  if (undelivered > 0) {
+    const { store } = client.context;
+    const error = await store.deliveries.lastError((await client.run(run_id)).key);
+    sections.push(`${plural(undelivered, 'result')} could not be delivered: ${error}`);
+  }
+
+  const goOn = await whoWorks(client, status);
+  const next = [
+    ...(goOn ? [[goOn[0] === 'worker' ? 'No worker is alive:' : 'To go on:', commandLine(...goOn)]] : []),
+    ['Results:', savedTo ?? commandLine('export', run_id, '--out', 'results.jsonl')],
+    ...(failed > 0 ? [['Each attempt:', commandLine('evidence', run_id)]] : []),
+    ...(failed + undelivered > 0 ? [['Try again:', commandLine('retry', run_id)]] : []),
+  ];
+  return [...sections, table(next)].join('\n\n');
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import { addressOf, messageOf, ServiceError } from '@steadfetch/policy';
+import { Redis } from 'ioredis';
+import breaker from './lua/breaker.lua?raw';
+import epoch from './lua/epoch.lua?raw';
+import exits from './lua/exits.lua?raw';
+import limits from './lua/limits.lua?raw';
+import main from './lua/main.lua?raw';
+import state from './lua/state.lua?raw';
+
+const EPOCH = 'steadfetch:epoch';
+export const EXITS = 'steadfetch:exits';
+
+interface Scripts {
+  gate(epochKey: string, exitsKey: string, input: string): Promise<string>;
+  epoch(epochKey: string, server: string, name: string): Promise<string>;
+}
+
+/** The gate's connection to Redis. Commands fail rather than queue, so none is sent to a server of unknown age. */
+export class Link {
+  readonly #redis: Redis & Scripts;
+  readonly #address: string;
+  #lastError: unknown;
+  /** The server's run_id, or null until it has been read on this connection. */
+  #server: string | null = null;
+
+  private constructor(url: string) {
+    this.#address = addressOf(url);
+    this.#redis = new Redis(url, {
+      lazyConnect: true,
+      enableOfflineQueue: false,
+      autoResendUnfulfilledCommands: false,
+      maxRetriesPerRequest: 0,
+      commandTimeout: 5000,
+      connectTimeout: 5000,
+      disconnectTimeout: 100,
+      keepAlive: 10_000,
+      retryStrategy: () => 200,
+      // A replica answers READONLY after a failover, and a new connection finds the new primary.
+      reconnectOnError: (error) => error.message.includes('READONLY'),
+      scripts: {
+        gate: { numberOfKeys: 2, lua: [state, breaker, exits, limits, main].join('\n') },
+        epoch: { numberOfKeys: 1, lua: epoch },
+      },
+    }) as Redis & Scripts;
+    this.#redis.on('error', (error) => (this.#lastError = error));
+    this.#redis.on('close', () => (this.#server = null));
+  }
+
+  static async open(url: string): Promise<Link> {
+    const link = new Link(url);
+    try {
+      await link.use((redis) => redis.connect().then(() => redis.ping()));
+    } catch (error) {
+      link.close();
+      throw error;
+    }
+    return link;
+  }
+
+  /** Throws `ServiceError` where Redis is at fault. A fault in a script is a bug, and is thrown as it is. */
+  async use<T>(command: (redis: Redis) => Promise<T>): Promise<T> {
+    try {
+      return await command(this.#redis);
+    } catch (error) {
+      if (/^ERR .*user_script/.test(messageOf(error)) && !/OOM|READONLY|MISCONF/.test(messageOf(error))) throw error;
+      const cause = this.#redis.status === 'ready' ? error : (this.#lastError ?? error);
+      const words = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause).replace(
+        /\.? script: .*|\.$/,
+        '',
+      );
+      throw new ServiceError(
+        `cannot use Redis at ${this.#address}: ${words}. Check REDIS_URL, and that the server is up.`,
+      );
+    }
+  }
+
+  /** The name of Redis's present life. */
+  async epoch(): Promise<string> {
+    const server = this.#server ?? /run_id:(\w+)/.exec(await this.use((redis) => redis.info('server')))?.[1] ?? '';
+    const name = await this.use(() => this.#redis.epoch(EPOCH, server, randomUUID().slice(0, 8)));
+    this.#server = server;
+    return name;
+  }
+
+  /** Null if the epoch may be over. */
+  async gate(input: object): Promise<string | null> {
+    if (this.#server === null) return null;
+    const reply = await this.use(() => this.#redis.gate(EPOCH, EXITS, JSON.stringify(input)));
+    return reply === 'stale' ? null : reply;
+  }
+
+  /** Listens on a connection of its own, which the returned function closes. A message may be lost. */
+  subscribe(channel: string, listener: (message: string) => void): () => void {
+    const redis = this.#redis.duplicate({ lazyConnect: false, autoResubscribe: false, commandTimeout: undefined });
+    redis.on('error', () => {}).on('message', (_, message: string) => listener(message));
+    redis.on('ready', () => redis.subscribe(channel).catch(() => {}));
+    return () => redis.disconnect();
+  }
+
+  close(): void {
+    this.#redis.disconnect();
+  }
+}

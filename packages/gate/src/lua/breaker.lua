@@ -1,0 +1,65 @@
+-- A host has one breaker for the fleet, under the scope "host", and one for each run, under the run's id.
+-- Enough failures in a row open it with a probe that is due at once, in round 0: they may have been bad pages.
+
+local function threshold(breaker, op)
+  return op.failures * (breaker.slack or 1)
+end
+
+-- Returns a refusal; or nil, how many requests may be in flight, and when the probe is due if this is to be it.
+local function checkBreakers(host, gate, op)
+  local most, probeAt = math.huge, nil
+  for _, scope in ipairs({ 'host', op.run }) do
+    local breaker = host.breakers[scope]
+    -- URLs that came after it was given up on start afresh. The margin is for the two clocks.
+    if breaker and breaker.abandoned and now - op.age > breaker.abandoned + 250 then
+      host.breakers[scope], breaker, host.changed = nil, nil, true
+    end
+    if breaker and breaker.opened then
+      local probing = breaker.prober and gate.permits[breaker.prober]
+      local wait = probing and math.min(math.max(now - breaker.probedAt, 100), 2000) or breaker.probeAt - now
+      if probing or not op.probe or wait > op.patience then
+        -- A probe that is due goes before anyone gives up, unless one has only just failed.
+        local settled = breaker.round > 0 and not probing and (wait > 0 or now - breaker.failedAt < math.min(op.age, 2000))
+        return {
+          cause = 'breaker_open', wait = math.max(wait, 0), scope = scope, round = breaker.round,
+          down = settled and now - breaker.opened or nil, error = breaker.error, layer = breaker.layer,
+        }
+      end
+      probeAt = math.max(probeAt or 0, breaker.probeAt)
+    elseif breaker and breaker.failures >= 2 then
+      -- No more are sent than could still be needed to open it.
+      most = math.min(most, math.max(1, threshold(breaker, op) - breaker.failures))
+    end
+  end
+  return nil, most, probeAt
+end
+
+local function startProbe(host, op)
+  for _, scope in ipairs({ 'host', op.run }) do
+    local breaker = host.breakers[scope]
+    if breaker and breaker.opened then breaker.prober, breaker.probedAt = op.id, now end
+  end
+end
+
+local function judge(host, scope, verdict, op)
+  local breaker = host.breakers[scope]
+  if verdict == 'healthy' then
+    if not breaker or (breaker.opened and breaker.round > 0 and not op.probe) then return end
+    host.changed = host.changed or breaker.opened ~= nil
+    -- Where the failures proved to be bad pages, more of them are let by before the next check.
+    local badPages = breaker.opened and breaker.round == 0 and op.probe
+    host.breakers[scope] = badPages and { failures = 0, slack = math.min(4, (breaker.slack or 1) * 2) } or nil
+  elseif verdict == 'failure' then
+    breaker = breaker or { failures = 0 }
+    host.breakers[scope] = breaker
+    breaker.error, breaker.layer = op.error, op.layer
+    if not breaker.opened then
+      breaker.failures = breaker.failures + 1
+      if breaker.failures < threshold(breaker, op) then return end
+      breaker.opened, breaker.probeAt, breaker.round, host.changed = now, now, 0, true
+    elseif op.probe then
+      if breaker.round == 0 then breaker.opened = now end
+      breaker.round, breaker.failedAt, breaker.probeAt, host.changed = breaker.round + 1, now, now + op.cooldown, true
+    end
+  end
+end

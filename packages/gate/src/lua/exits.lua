@@ -1,0 +1,62 @@
+-- Each exit's health, by the hash of its address.
+local FIRST_REST, LONGEST_REST = 1000, 60000
+-- An exit that has never answered gets this many requests in each of these spans, so wrong credentials are tried rarely.
+local TRIALS, TRIAL_SPAN = 4, 250
+
+local exits = {}
+
+local function loadExit(op)
+  if not exits[op.exit] then
+    local json = redis.call('HGET', KEYS[2], op.exit)
+    exits[op.exit] = json and cjson.decode(json) or { failures = 0 }
+  end
+  local exit = exits[op.exit]
+  exit.id, exit.seenAt = op.exitId, now
+  return exit
+end
+
+local function checkExit(exit)
+  local refusal = { cause = 'exit', error = exit.error, down = exit.downSince and now - exit.downSince }
+  if exit.stopped then
+    refusal.state, refusal.wait = 'stopped', LONGEST_REST
+  elseif (exit.restUntil or 0) > now then
+    refusal.state, refusal.wait = exit.limited and 'limited' or 'resting', exit.restUntil - now
+  elseif (exit.trialsEnd or 0) > now and exit.trials >= (exit.failures > 0 and 1 or TRIALS) then
+    refusal.state, refusal.wait = 'trial', math.min(exit.trialsEnd - now, TRIAL_SPAN)
+  else
+    return nil
+  end
+  return refusal
+end
+
+-- Counts a trial, and returns the exit's standing.
+local function useExit(exit)
+  if exit.failures > 0 or not exit.answeredAt then
+    if (exit.trialsEnd or 0) <= now then exit.trials, exit.trialsEnd = 0, now + (exit.failures > 0 and 5000 or TRIAL_SPAN) end
+    exit.trials = exit.trials + 1
+  end
+  return not exit.answeredAt and 'new' or exit.suspect and 'known' or 'proven'
+end
+
+-- `op.admitted` tells news from the echo of requests that were already in flight.
+local function judgeExit(exit, verdict, op)
+  local news = op.admitted >= (exit.faultAt or 0)
+  if verdict == 'answered' then
+    exit.answeredAt, exit.suspect = now, nil
+    if news then exit.failures, exit.downSince, exit.trialsEnd, exit.limited, exit.error = 0, nil, nil, nil, nil end
+  elseif verdict == 'suspect' then
+    exit.suspect = exit.suspect or (exit.answeredAt or 0) < op.admitted
+  elseif verdict == 'blamed' and (exit.answeredAt or 0) > op.admitted then
+    return
+  elseif verdict then
+    exit.error, exit.downSince, exit.trialsEnd = op.error, exit.downSince or now, nil
+    if verdict == 'stopped' then
+      exit.stopped, exit.faultAt = true, now
+    elseif verdict == 'limited' then
+      exit.limited, exit.faultAt, exit.restUntil = true, now, math.max(exit.restUntil or 0, now + op.pause)
+    elseif news then
+      exit.faultAt, exit.restUntil = now, now + math.min(LONGEST_REST, FIRST_REST * 2 ^ math.min(exit.failures, 10))
+      exit.failures, exit.suspect, exit.limited = exit.failures + 1, true, nil
+    end
+  end
+end

@@ -1,0 +1,110 @@
+-- A gate's pause, rate and concurrency, and the counts that the pace controller learns from.
+-- Timers fire late, so the spacing may catch up by this much.
+local CATCH_UP = 15
+-- A waiter asks again at least this often, in case its wake-up call is lost.
+local POLL = 250
+local SAMPLE, ROLL_OVER = 1000, 10000
+
+local function limitsOf(gate, op)
+  local concurrency = math.min(op.concurrency, gate.concurrency or math.huge)
+  local rate = math.min(op.rate or math.huge, gate.rate or math.huge)
+  return concurrency, rate
+end
+
+local function describe(reply, gate, op)
+  local concurrency, rate = limitsOf(gate, op)
+  reply.concurrency, reply.rate = concurrency, rate < math.huge and rate or nil
+  reply.latency, reply.escorts = gate.latency, gate.escorts
+  return reply
+end
+
+-- Waiters stand in one line for the whole fleet, so that no worker or run keeps a host to itself.
+local function placeOf(gate, id)
+  for i, waiter in ipairs(gate.line) do
+    if waiter.id == id then return i end
+  end
+end
+
+local function leaveLine(gate, id)
+  local place = placeOf(gate, id)
+  if place then table.remove(gate.line, place) end
+end
+
+local function callWaiters(gate, op)
+  for i = 1, math.min(#gate.line, limitsOf(gate, op) - size(gate.permits)) do
+    local waiter = gate.line[i]
+    if waiter.listening then redis.call('PUBLISH', 'steadfetch:wake:' .. waiter.worker, waiter.id) end
+    waiter.listening = nil
+  end
+end
+
+-- Returns nil if the request may go now; else why not, and for how long.
+local function checkLimits(gate, op, most, probeAt)
+  local concurrency, rate = limitsOf(gate, op)
+  local ahead = (placeOf(gate, op.id) or #gate.line + 1) - 1
+  if (gate.pausedUntil or 0) > now then return 'retry_after', gate.pausedUntil - now end
+  if (probeAt or 0) > now then return 'rate', probeAt - now end
+  if rate < math.huge then
+    if gate.count.sent + ahead <= (gate.escorts or -1) then rate = op.rate or math.huge end
+    -- A limit that has been raised is in force at once.
+    gate.nextAt = math.min(gate.nextAt or 0, (gate.spacedAt or 0) + 1000 / rate)
+    local due = math.max(gate.nextAt, now - CATCH_UP) + ahead * 1000 / rate
+    if due > now then return 'rate', due - now end
+  end
+  if size(gate.permits) + ahead >= math.min(concurrency, most) then return 'concurrency', POLL end
+end
+
+local function admit(gate, op)
+  local count = gate.count
+  local _, rate = limitsOf(gate, op)
+  if count.sent < (gate.escorts or 0) then rate = op.rate or math.huge end
+  -- Catching up is for a late timer; after idleness there is nothing to catch up with.
+  local due = gate.nextAt or 0
+  local rested = rate == math.huge or due < (gate.pausedUntil or 0) or now - due > 1000 / rate + CATCH_UP
+  gate.spacedAt = rested and now or math.max(due, now - CATCH_UP)
+  gate.nextAt = gate.spacedAt + 1000 / rate
+  gate.permits[op.id] = now + LEASE
+  if count.sent == 0 then count.at = now end
+  count.sent, count.peak = count.sent + 1, math.max(count.peak, size(gate.permits))
+end
+
+local function pause(gate, ms, hint)
+  if now + ms <= (gate.pausedUntil or 0) then return end
+  gate.pausedUntil, gate.hint, gate.changed = now + ms, hint or gate.hint, true
+end
+
+local function takeSample(gate)
+  local count, older = gate.count, gate.older or counters(now)
+  local began = older.sent > 0 and older.at or count.at
+  local sample = {
+    seconds = (now - began) / 1000, idleSeconds = math.max(0, began - (gate.sampledAt or began)) / 1000,
+    sent = count.sent + older.sent, accepted = count.accepted + older.accepted, refused = count.refused + older.refused,
+    peak = math.max(count.peak, older.peak), latencySeconds = (gate.latency or 0) / 1000,
+  }
+  gate.sampledAt, gate.count, gate.older = now, counters(now), nil
+  gate.count.peak = size(gate.permits)
+  return sample
+end
+
+-- Counts an answer. Returns a sample when the controller is due, and whether a refusal was a new incident.
+local function countAnswer(gate, op)
+  local count = gate.count
+  if op.host == 'refusal' then
+    if op.admitted < (gate.incidentAt or 0) then
+      count.refused = count.refused + 1
+      if op.hint then pause(gate, op.pause, op.hint) end
+      return nil, false
+    end
+    gate.incidentAt, gate.nextAt = now, gate.spacedAt and op.rate and gate.spacedAt + 1000 / op.rate or 0
+    if (gate.pausedUntil or 0) <= now then gate.hint = nil end
+    -- Even the shortest pause lasts until the controller has spoken.
+    pause(gate, math.max(op.pause, 50), op.hint)
+    return takeSample(gate), true
+  end
+  if not op.latency then return nil end
+  count.accepted = count.accepted + 1
+  gate.latency = gate.latency and gate.latency + (op.latency - gate.latency) * 0.1 or op.latency
+  if count.sent == 0 then return nil end
+  if gate.pace and now - count.at >= SAMPLE then return takeSample(gate) end
+  if not gate.pace and now - count.at >= ROLL_OVER then gate.older, gate.count = count, counters(now) end
+end

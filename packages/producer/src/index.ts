@@ -1,0 +1,4 @@
+export { Additions, keyOf } from './additions.ts';
+export { checkName, findRun, type Plan, planRun } from './opening.ts';
+export { Producer } from './producer.ts';
+export { hostPattern, normalised, Steering } from './steering.ts';

@@ -1,0 +1,88 @@
+import { randomBytes } from 'node:crypto';
+import {
+  type Environment,
+  NotFoundError,
+  type Policy,
+  type Rules,
+  type RunOptions,
+  rulesOf,
+  UsageError,
+} from '@steadfetch/policy';
+import type { FoundRun, Store } from '@steadfetch/store';
+
+export interface RunRequest extends Pick<RunOptions, 'follow' | 'maxDepth' | 'maxPages' | 'since' | 'allowPrivate'> {
+  run?: string;
+  policy?: Policy;
+}
+
+/** A request that has been checked against what the ledger holds, and has changed nothing yet. */
+export interface Plan {
+  name: string;
+  existing: FoundRun | null;
+  policy: Policy | null;
+  /** The run's options as they will be. */
+  options: RunOptions;
+  rules: Rules;
+}
+
+const LONGEST_NAME = 200;
+const LARGEST_COUNT = 2_000_000_000;
+
+export function checkName(name: unknown): string {
+  if (typeof name === 'string' && name.length <= LONGEST_NAME && /^[^\p{Cc}\p{Cs}]+$/u.test(name) && name.trim())
+    return name;
+  throw new UsageError(
+    `a run's id is text of 1 to ${LONGEST_NAME} characters with no control character, such as "shop-2026-03"`,
+  );
+}
+
+export async function findRun(store: Store, name: string): Promise<FoundRun> {
+  const run = await store.runs.find(checkName(name));
+  if (run && !run.pruning) return run;
+  throw new NotFoundError(`there is no run "${name}"; \`steadfetch status\` lists the runs`);
+}
+
+const newName = (): string =>
+  `${new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${randomBytes(2).toString('hex')}`;
+
+function checkCount(value: number | undefined, least: number, name: string): void {
+  if (value === undefined || (Number.isInteger(value) && value >= least && value <= LARGEST_COUNT)) return;
+  throw new UsageError(`${name} is ${value}; give a whole number from ${least} to ${LARGEST_COUNT}`);
+}
+
+export async function planRun(store: Store, request: RunRequest, env: Environment): Promise<Plan> {
+  const { follow, maxDepth, maxPages, since, policy = null } = request;
+  const name = checkName(request.run ?? newName());
+  const existing = await store.runs.find(name);
+  if (existing?.pruning)
+    throw new UsageError(`the run "${name}" is being pruned; let \`steadfetch prune\` finish, or use another id`);
+  if (follow !== undefined && follow !== 'links' && follow !== 'next')
+    throw new UsageError(`follow is "${follow}"; give links or next`);
+  checkCount(maxDepth, 0, 'the maximum depth');
+  checkCount(maxPages, 1, 'the maximum number of pages');
+  if (since === name)
+    throw new UsageError(`a run cannot be compared with itself; give this one a new id, and keep --since ${since}`);
+  if (since !== undefined) await findRun(store, since);
+
+  // Permission for private addresses goes with the policy that it was given beside. A proxy is never taken away.
+  const allowPrivate = request.allowPrivate ?? (policy ? false : undefined);
+  const given = {
+    follow,
+    maxDepth,
+    maxPages,
+    since,
+    allowPrivate,
+    proxy: env.PROXY_URL ? true : undefined,
+    stickyProxy: env.STICKY_PROXY_URL ? true : undefined,
+  };
+  const options: RunOptions = {
+    ...existing?.options,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+  if (maxDepth !== undefined && !options.follow)
+    throw new UsageError('--max-depth bounds a crawl; add --follow links or --follow next');
+
+  const rules = rulesOf((await store.fleet.controls()).policy, { policy: policy ?? existing?.policy ?? {}, options });
+  rules.check();
+  return { name, existing, policy, options, rules };
+}

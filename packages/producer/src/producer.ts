@@ -1,0 +1,147 @@
+import { randomUUID } from 'node:crypto';
+import type { Entry } from '@steadfetch/formats';
+import { type Addition, type Outage, routeNameOf, rulesOf, type UrlRecord, type Work } from '@steadfetch/policy';
+import type { Store } from '@steadfetch/store';
+import { Additions } from './additions.ts';
+import { Batches } from './batches.ts';
+import type { Plan } from './opening.ts';
+import { reshape, unmatchedWarning } from './reshape.ts';
+import { expandSitemaps, type GetDocument, type Listed } from './sitemaps.ts';
+
+/** What became of one input. */
+export interface Intake {
+  added: number;
+  duplicates: number;
+  rejected: number;
+  /** New URLs that the run's maximum number of pages left out. */
+  capped: number;
+  /** How many of the records take each route. */
+  routes: Record<string, number>;
+}
+
+export interface Rejection {
+  /** Where the record stands, such as `urls.csv:12`. */
+  place: string;
+  why: string;
+  text: string;
+}
+
+export interface ProducerOptions {
+  store: Store;
+  postgres: Outage;
+  signal: AbortSignal;
+  /** Makes jobs of what the ledger hands out. */
+  dispatch(work: Work): Promise<void>;
+  onRejected(rejection: Rejection): void;
+  onWarning(message: string): void;
+}
+
+const RENEW_MS = 2000;
+
+/** Streams one input into one run, under a lease that keeps the run from ending meanwhile. */
+export class Producer {
+  readonly intake: Intake = { added: 0, duplicates: 0, rejected: 0, capped: 0, routes: Object.create(null) };
+  readonly #renewing: NodeJS.Timeout;
+  #unmatched: Set<string>;
+  #cancelled = false;
+
+  private constructor(
+    readonly run: number,
+    private readonly id: string,
+    private readonly plan: Plan,
+    private readonly options: ProducerOptions,
+  ) {
+    this.#renewing = setInterval(() => options.store.runs.renew(id).catch(() => {}), RENEW_MS);
+    this.#unmatched = new Set(Object.keys(plan.policy?.targets ?? {}));
+  }
+
+  /** `own` gives the run a queue of its own, for a `fetch`. */
+  static async open(plan: Plan, own: boolean, options: ProducerOptions): Promise<Producer> {
+    const { store } = options;
+    const id = randomUUID();
+    const run = await store.runs.open({
+      name: plan.name,
+      policy: plan.policy,
+      options: plan.options,
+      own,
+      producer: id,
+    });
+    return new Producer(run, id, plan, options);
+  }
+
+  async add(source: AsyncIterable<Entry[]>, get: GetDocument): Promise<void> {
+    const { plan, options } = this;
+    if (plan.existing) {
+      const before = rulesOf((await options.store.fleet.controls()).policy, plan.existing);
+      // A run that was finished has missed the fleet's changes since.
+      if (plan.policy || plan.existing.state === 'done') {
+        this.#unmatched = new Set(await reshape(options.store, this.run, before, plan.rules, [...this.#unmatched]));
+      }
+    }
+    for (const warning of plan.rules.warnings()) options.onWarning(warning);
+
+    const additions = new Additions(plan.rules);
+    const batches = new Batches((urls) => this.#write(urls));
+    try {
+      for await (const entries of expandSitemaps(source, get)) {
+        if (this.#cancelled || options.signal.aborted) return;
+        for (const entry of entries) {
+          const record = this.#accept(entry);
+          const full = record && batches.add(this.#note(record, additions.of(record)));
+          if (full) await full;
+        }
+      }
+    } finally {
+      await batches.flush();
+    }
+    if (this.intake.added + this.intake.duplicates > 0 || plan.existing)
+      for (const pattern of this.#unmatched) options.onWarning(unmatchedWarning(pattern));
+    if (this.intake.capped > 0)
+      options.onWarning(`--max-pages ${plan.options.maxPages} left out ${this.intake.capped} URLs of the input`);
+  }
+
+  async close(): Promise<void> {
+    const { postgres, store, signal } = this.options;
+    clearInterval(this.#renewing);
+    await postgres.outlast(() => store.runs.close(this.id), signal);
+  }
+
+  #accept(entry: Listed): UrlRecord | null {
+    const route = entry.type === 'record' ? entry.record.route : undefined;
+    const known = route === undefined || route === 'direct' || Object.hasOwn(this.plan.rules.routes, route);
+    if (entry.type === 'record' && known) return entry.record;
+    const { why, text } =
+      entry.type === 'rejected'
+        ? entry
+        : { why: `the policy has no route "${route}"; define it under routes`, text: entry.record.url };
+    this.intake.rejected++;
+    this.options.onRejected({ place: entry.place, why, text });
+    return null;
+  }
+
+  #note(record: UrlRecord, addition: Addition): Addition {
+    const { rules, options } = this.plan;
+    const route = routeNameOf(
+      record.route,
+      rules.for(addition.host).settings,
+      addition.sticky || record.session !== undefined,
+      options,
+    );
+    this.intake.routes[route] = (this.intake.routes[route] ?? 0) + 1;
+    if (this.#unmatched.size > 0) for (const pattern of rules.matching(addition.host)) this.#unmatched.delete(pattern);
+    return addition;
+  }
+
+  async #write(urls: Addition[]): Promise<void> {
+    const { store, postgres, signal, dispatch } = this.options;
+    const written = await postgres.outlast(() => store.runs.add(this.id, urls), signal);
+    if (!written) {
+      this.#cancelled = true;
+      return;
+    }
+    this.intake.added += written.added;
+    this.intake.capped += written.capped;
+    this.intake.duplicates += urls.length - written.added - written.capped;
+    await dispatch(written.work);
+  }
+}

@@ -1,0 +1,30 @@
+import { laneShape, type Rules } from '@steadfetch/policy';
+import type { Store } from '@steadfetch/store';
+
+/**
+ * Brings a run's windows in line with new rules. The gate obeys those at once in any case; this keeps the queue from
+ * holding more than hosts can take. Returns the run's targets that match none of its hosts.
+ */
+export async function reshape(
+  store: Store,
+  run: number,
+  before: Rules,
+  after: Rules,
+  targets: string[],
+): Promise<string[]> {
+  const unmatched = new Set(targets);
+  for await (const lanes of store.runs.lanes(run)) {
+    const changed = lanes.flatMap((lane) => {
+      if (unmatched.size > 0) for (const pattern of after.matching(lane.host)) unmatched.delete(pattern);
+      const shape = laneShape(after, lane.host);
+      const same =
+        shape.gate === lane.gate && shape.sticky === lane.sticky && shape.size === laneShape(before, lane.host).size;
+      return same ? [] : [{ ...lane, ...shape }];
+    });
+    if (changed.length > 0) await store.runs.reshape(run, changed);
+  }
+  return [...unmatched];
+}
+
+export const unmatchedWarning = (pattern: string): string =>
+  `the policy's target ${pattern} matches none of the run's URLs; check its spelling, or write *.${pattern.replace(/^\*\./, '')} for subdomains`;

@@ -1,0 +1,12 @@
+import { FLEET_QUEUE } from '@steadfetch/policy';
+
+export const INTAKE_QUEUE = 'steadfetch-intake';
+
+/** The fleet has one set of queues, and each `fetch` a set of its own. A set goes by the name of its URL queue. */
+export const deliverQueueOf = (queue: string): string =>
+  queue === FLEET_QUEUE ? 'steadfetch-deliver' : `${queue}-deliver`;
+export const upkeepQueueOf = (queue: string): string =>
+  queue === FLEET_QUEUE ? 'steadfetch-upkeep' : `${queue}-upkeep`;
+
+/** BullMQ takes no bare integer for an id. */
+export const jobIdOf = (ticket: number): string => `t${ticket}`;

@@ -1,0 +1,131 @@
+import { type DeliveryJob, messageOf, ServiceError, type UrlJob, type Work } from '@steadfetch/policy';
+import { Queue } from 'bullmq';
+import { Redis } from 'ioredis';
+import { deliverQueueOf, jobIdOf, upkeepQueueOf } from './names.ts';
+
+/** Nothing reads the event streams of our queues, and BullMQ's default would keep 10,000 entries in each. */
+const OURS = { streams: { events: { maxLen: 100 } } };
+const SCHEDULER = 'reconcile';
+
+/** Adds jobs and looks them up, over one connection that this process's consumers share. */
+export class Queues {
+  readonly connection: Redis;
+  readonly #queues = new Map<string, Queue>();
+  /** The start of the server's run_id, once known. Jobs are stamped with it, so that one from an old snapshot shows. */
+  server = '';
+  #identified: Promise<void>;
+
+  constructor(url: string) {
+    this.connection = new Redis(url, {
+      maxRetriesPerRequest: null,
+      enableAutoPipelining: true,
+      keepAlive: 10_000,
+      disconnectTimeout: 100,
+      retryStrategy: () => 200,
+      reconnectOnError: (error) => error.message.includes('READONLY'),
+    });
+    // Each queue and consumer listens on it. The gate reports outages.
+    this.connection.setMaxListeners(0).on('error', () => {});
+    this.connection.on('close', () => (this.server = ''));
+    this.#identified = new Promise((resolve) => this.connection.on('ready', () => resolve(this.#identify())));
+  }
+
+  /** BullMQ's own object, for the board. */
+  queue(name: string, ours = true): Queue {
+    let queue = this.#queues.get(name);
+    if (!queue) {
+      queue = new Queue(name, {
+        connection: this.connection,
+        skipVersionCheck: true,
+        ...(ours ? OURS : { skipMetasUpdate: true }),
+      });
+      this.#queues.set(
+        name,
+        queue.on('error', () => {}),
+      );
+    }
+    return queue;
+  }
+
+  /** Makes jobs of what the ledger has handed out. Adding one twice does no harm. */
+  async add({ queue, jobs, deliveries }: Work): Promise<void> {
+    if (jobs.length + deliveries.length === 0) return;
+    await this.#identified;
+    const { server } = this;
+    const job = (name: string, data: UrlJob | DeliveryJob, lifo?: boolean) => ({
+      name,
+      data: { ...data, server },
+      opts: lifo ? { jobId: jobIdOf(data.ticket), lifo } : { jobId: jobIdOf(data.ticket) },
+    });
+    // Urgent jobs go to the front, the most urgent last.
+    const ordered = [...jobs.filter((data) => data.urgent).reverse(), ...jobs.filter((data) => !data.urgent)];
+    await this.#use(() =>
+      Promise.all([
+        jobs.length > 0 && this.queue(queue).addBulk(ordered.map((data) => job('url', data, data.urgent))),
+        deliveries.length > 0 &&
+          this.queue(deliverQueueOf(queue)).addBulk(deliveries.map((data) => job('deliver', data))),
+      ]),
+    );
+  }
+
+  /** Adds a job to a queue of the user's. */
+  async publish(name: string, jobId: string, data: object): Promise<void> {
+    await this.#use(() => this.queue(name, false).add('result', data, { jobId }));
+  }
+
+  /** The tickets whose jobs are gone or finished. */
+  async missing(name: string, tickets: number[]): Promise<number[]> {
+    const queue = this.queue(name);
+    const fields = await this.#use(() =>
+      Promise.all(
+        tickets.map((ticket) => this.connection.hmget(queue.toKey(jobIdOf(ticket)), 'timestamp', 'finishedOn')),
+      ),
+    );
+    return tickets.filter((_, i) => !fields[i]?.[0] || fields[i][1]);
+  }
+
+  /** Sets up again what a flush removes: the upkeep schedule, and the bound on the event streams. */
+  async schedule(name: string, everyMs: number): Promise<void> {
+    const upkeep = this.queue(upkeepQueueOf(name));
+    await this.#use(async () => {
+      const scheduler = await upkeep.getJobScheduler(SCHEDULER);
+      if (scheduler && (scheduler.next ?? 0) > Date.now() - 5 * everyMs) return;
+      await upkeep.upsertJobScheduler(
+        SCHEDULER,
+        { every: everyMs },
+        { opts: { removeOnComplete: true, removeOnFail: true } },
+      );
+      for (const queue of [upkeep, this.queue(name), this.queue(deliverQueueOf(name))]) {
+        await this.connection.hset(queue.toKey('meta'), queue.metaValues);
+      }
+    });
+  }
+
+  /** Removes a set of queues with all their jobs. */
+  async obliterate(name: string): Promise<void> {
+    const names = [name, deliverQueueOf(name), upkeepQueueOf(name)];
+    await this.#use(() => Promise.all(names.map((one) => this.queue(one).obliterate({ force: true }))));
+  }
+
+  async close(): Promise<void> {
+    const closing = [...this.#queues.values()].map((queue) => queue.close());
+    this.connection.disconnect();
+    // A queue that never got its connection waits for it for ever.
+    void Promise.allSettled(closing);
+  }
+
+  async #identify(): Promise<void> {
+    const info = await this.connection.info('server').catch(() => null);
+    if (info !== null) this.server = /run_id:(\w{8})/.exec(info)?.[1] ?? 'unknown';
+  }
+
+  async #use<T>(command: () => Promise<T>): Promise<T> {
+    try {
+      return await command();
+    } catch (error) {
+      throw new ServiceError(
+        `cannot use Redis: ${messageOf(error).replace(/\.? script: .*|\.$/, '')}. Check REDIS_URL and the server.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,243 @@
+import type { Writable } from 'node:stream';
+import type {
+  Environment,
+  Evidence,
+  Headers,
+  Json,
+  Layer,
+  Log,
+  Policy,
+  Reason,
+  Result,
+  ResultState,
+  Status,
+  UrlRecord,
+} from '@steadfetch/policy';
+import type { Page } from 'playwright-core';
+
+export interface ConnectOptions {
+  /** Where `REDIS_URL`, `DATABASE_URL`, `PROXY_URL` and a policy's `${NAME}` are read. The default is `process.env`. */
+  env?: Environment;
+  /** Takes outages and other events. The default writes warnings to stderr as JSON, or what `LOG_LEVEL` says. */
+  log?: Log;
+}
+
+export interface ListOptions {
+  /** The column that holds the URLs, where that cannot be found. */
+  urlColumn?: string;
+  /** The files' encoding, where it is not UTF-8 and they have no BOM. */
+  encoding?: string;
+}
+
+/** Inputs as the command line takes them: files, URLs, `sitemap:URL`, or `-` for stdin. */
+export interface Files extends ListOptions {
+  files: string[];
+}
+
+/** URLs, records and `sitemap:URL`s; or files; or null to go on with a run and add nothing. */
+export type Input = Iterable<string | UrlRecord> | AsyncIterable<string | UrlRecord> | Files | null;
+
+export interface Rejection {
+  /** Where the record stands, such as `urls.csv:12`. */
+  place: string;
+  why: string;
+  text: string;
+}
+
+/** What became of one input. */
+export interface Intake {
+  added: number;
+  duplicates: number;
+  rejected: number;
+  /** How many of its records take each route. */
+  routes: Record<string, number>;
+}
+
+export interface EnqueueOptions {
+  /** The run's id. An existing run is added to; the default is a new id. */
+  run?: string;
+  /** A policy, or the path of its file. It replaces the run's; leave it out to keep that. */
+  policy?: Policy | string;
+  allowPrivate?: boolean;
+  follow?: 'links' | 'next';
+  /** Inputs are at depth 0. The default is 5 for `links`, and none for `next`. */
+  maxDepth?: number;
+  maxPages?: number;
+  /** An earlier run: requests are conditional, and `changed` compares with it. */
+  since?: string;
+  /** Stops the call, which stores what is in flight and rejects with the signal's reason. The run can be resumed. */
+  signal?: AbortSignal;
+  /** Told of each bad record. The others go on. */
+  onRejected?(rejection: Rejection): void;
+  /** Told of what is valid but probably not meant. The default logs it. */
+  onWarning?(message: string): void;
+  /** Called when the run exists, before any URL is added. */
+  onOpen?(run: Run): void;
+  /** Called when the whole input is in the ledger. */
+  onAdded?(intake: Intake): void;
+}
+
+export interface Hooks {
+  /** Gets a page's result and headers. Returns its `data`, or throws to reject it as `invalid_content`. */
+  extract?(response: Result & { headers: Headers }): unknown;
+  /** Drives the browser, for a target with `render: true`, before the page is taken. Throws to reject it. */
+  browse?(page: Page): Promise<void> | void;
+}
+
+export interface WorkOptions extends Hooks {
+  /** The most URLs in hand at once, over all hosts. The default is 1,024. */
+  concurrency?: number;
+  /** Stops the worker, as `stop()` does. */
+  signal?: AbortSignal;
+  /** Told of each attempt, for metrics. */
+  onAttempt?(attempt: {
+    decision: Evidence['decision'];
+    layer: Layer | null;
+    status: number | null;
+    durationMs: number;
+    bytes: number;
+  }): void;
+}
+
+export interface FetchOptions extends EnqueueOptions, WorkOptions {}
+
+export interface Worker {
+  /** URLs in hand, and whether Postgres and Redis both answer. */
+  readonly health: { busy: number; healthy: boolean };
+  /** Finishes what is in flight, and hands back what is not done after `drainSeconds` (25). */
+  stop(drainSeconds?: number): Promise<void>;
+}
+
+export interface WaitOptions {
+  /** Gives up after this many seconds with no live worker (300). The status then still says `running`. */
+  stallTimeout?: number;
+  signal?: AbortSignal;
+}
+
+/** Which of a run's failed URLs are meant. A `reason` may also name skipped ones. */
+export interface Filter {
+  /** As in a policy's targets: it also covers www. and every port, and may be `*.domain`. */
+  host?: string;
+  reason?: Reason;
+  layer?: Layer;
+  url?: string;
+  /** Text that the URL contains. */
+  search?: string;
+  /** Places in the run's input, from 1. */
+  positions?: number[];
+}
+
+export interface ExportOptions extends ListOptions {
+  /** A file, whose name decides the format; `.gz` compresses. The default is `stream`. */
+  out?: string;
+  /** The default is stdout. */
+  stream?: Writable;
+  format?: 'jsonl' | 'csv';
+  state?: ResultState | 'rejected';
+  fields?: string[];
+  /** An input file: each of its rows comes back with its own columns and its result. */
+  join?: string;
+}
+
+/** URLs of one host that did not succeed for one cause. */
+export interface FailureGroup {
+  target_host: string;
+  state: 'failed' | 'skipped';
+  reason: Reason;
+  layer: Layer | null;
+  http_status: number | null;
+  urls: number;
+  /** One of the group's errors. */
+  error: string | null;
+}
+
+export interface Steered {
+  /** False where it was so already. */
+  changed: boolean;
+  /** The runs that changed state. */
+  runs: string[];
+}
+
+export interface Run {
+  readonly id: string;
+  /** What became of the input, where this object came from `fetch` or `enqueue`. */
+  readonly intake: Intake | null;
+  status(): Promise<Status>;
+  /** Resolves when the run is no longer `running`. */
+  wait(options?: WaitOptions): Promise<Status>;
+  /** One result for each URL, in input order, in flat memory. */
+  results(options?: { state?: ResultState; bodies?: boolean }): AsyncIterable<Result>;
+  /** One record for each attempt, oldest first. */
+  evidence(options?: { url?: string; host?: string; last?: number }): AsyncIterable<Evidence>;
+  /** Writes the results as JSON Lines or CSV, and returns how many. */
+  export(options?: ExportOptions): Promise<number>;
+  /** The largest groups of URLs that did not succeed. */
+  failures(most?: number): Promise<FailureGroup[]>;
+  /** Gives failed URLs a fresh budget, and sends again what could not be delivered. */
+  retry(filter?: Filter): Promise<{ retried: number; redelivered: number }>;
+  pause(): Promise<Steered>;
+  resume(): Promise<Steered>;
+  /** Skips the pending URLs, or one host's, and returns how many. */
+  cancel(options?: { host?: string }): Promise<number>;
+}
+
+/** Exactly one of these. */
+export type Scope = { run: string } | { host: string } | { route: string } | { all: true };
+
+export interface HostState {
+  host: string;
+  /** URLs pending, over all runs. */
+  backlog: number;
+  in_flight: number;
+  breaker: 'closed' | 'open';
+  /** The failure that keeps the breaker open, and when the next probe may go. */
+  breaker_error: string | null;
+  probe_at: string | null;
+  /** An operator or the policy has paused it. */
+  paused: boolean;
+  /** The end of a pause that the host asked for. */
+  paused_until: string | null;
+  /** The strictest of its active runs' limits. */
+  max_concurrency: number;
+  max_rate: number | null;
+  learnt_concurrency: number | null;
+  learnt_rate: number | null;
+  /** The target whose limits it shares with other hosts. */
+  shared_with: string | null;
+}
+
+export interface PolicyValue {
+  key: string;
+  value: Json;
+  source: string;
+}
+
+export interface AppliedPolicy {
+  changes: { key: string; before: Json | undefined; after: Json | undefined }[];
+  warnings: string[];
+}
+
+export interface Steadfetch {
+  /** Adds URLs to a run and works on it in this process, alone. Resolves when the run is no longer `running`. */
+  fetch(input: Input, options?: FetchOptions): Promise<Run>;
+  /** Adds URLs to a run for the fleet's workers. Resolves when they are in the ledger. */
+  enqueue(input: Input, options?: EnqueueOptions): Promise<Run>;
+  /** Starts one of the fleet's workers in this process. */
+  work(options?: WorkOptions): Promise<Worker>;
+  /** An existing run. Rejects with `NotFoundError` if there is none. */
+  run(id: string): Promise<Run>;
+  /** Unfinished runs, then the newest; 100 by default. Their `waiting` is left empty. */
+  runs(most?: number): Promise<Status[]>;
+  /** The hosts with the most URLs pending, then those of which something was learnt; 100 by default. */
+  hosts(most?: number): Promise<HostState[]>;
+  pause(scope: Scope): Promise<Steered>;
+  resume(scope: Scope): Promise<Steered>;
+  /** Replaces the fleet's policy, or one run's. */
+  applyPolicy(policy: Policy | string, options?: { run?: string }): Promise<AppliedPolicy>;
+  /** Each value in force, and where it comes from. With no host, also every target's own values. */
+  showPolicy(options?: { host?: string; run?: string }): Promise<PolicyValue[]>;
+  /** Removes runs that finished more than `olderThanSeconds` ago. */
+  prune(options: { olderThanSeconds: number; dryRun?: boolean }): Promise<{ runs: string[]; urls: number }>;
+  /** Stops this object's workers and fetches, and closes its connections. `drainSeconds` is as for a worker's `stop`. */
+  close(drainSeconds?: number): Promise<void>;
+}

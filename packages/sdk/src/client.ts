@@ -1,0 +1,169 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  diffPolicies,
+  FLEET_QUEUE,
+  type Policy,
+  redactPolicy,
+  rulesOf,
+  type Status,
+  UsageError,
+} from '@steadfetch/policy';
+import { findRun, hostPattern } from '@steadfetch/producer';
+import { prune } from '@steadfetch/store';
+import type {
+  AppliedPolicy,
+  EnqueueOptions,
+  FetchOptions,
+  HostState,
+  Input,
+  PolicyValue,
+  Scope,
+  Steadfetch,
+  Steered,
+  Worker,
+  WorkOptions,
+} from './api.ts';
+import type { Context } from './context.ts';
+import { hostStates } from './hosts.ts';
+import { loadPolicy } from './policy-file.ts';
+import { produce } from './produce.ts';
+import { RunHandle } from './run.ts';
+import { briefStatus, rowOf } from './status.ts';
+import { waitFor } from './wait.ts';
+import { concurrencyOf, startWorker } from './work.ts';
+
+/** How long a `fetch` stays for the notification of its end. */
+const NOTICE_MS = 30_000;
+
+export class Client implements Steadfetch {
+  readonly #closing = new AbortController();
+  readonly #workers = new Set<Worker>();
+  /** Calls that `close` waits for. */
+  readonly #calls = new Set<Promise<unknown>>();
+  #closed?: Promise<void>;
+
+  constructor(readonly context: Context) {}
+
+  fetch(input: Input, options: FetchOptions = {}): Promise<RunHandle> {
+    return this.#track(options.signal, async (signal) => {
+      const { context } = this;
+      concurrencyOf(options);
+      let worker: Worker | undefined;
+      const opened = async (run: RunHandle): Promise<void> => {
+        worker = await this.#start((await rowOf(context.store, run.id)).queue, options, signal);
+      };
+      try {
+        const run = await produce(context, input, options, {
+          own: true,
+          signal,
+          closing: this.#closing.signal,
+          opened,
+        });
+        await waitFor(context, run.id, Infinity, signal);
+        const until = performance.now() + NOTICE_MS;
+        while ((await context.store.deliveries.notices(run.key)) > 0 && performance.now() < until && !signal.aborted)
+          await sleep(25);
+        return run;
+      } finally {
+        await worker?.stop();
+      }
+    });
+  }
+
+  enqueue(input: Input, options: EnqueueOptions = {}): Promise<RunHandle> {
+    return this.#track(options.signal, (signal) =>
+      produce(this.context, input, options, { own: false, signal, closing: this.#closing.signal }),
+    );
+  }
+
+  work(options: WorkOptions = {}): Promise<Worker> {
+    return this.#track(options.signal, (signal) => this.#start(FLEET_QUEUE, options, signal));
+  }
+
+  async run(id: string): Promise<RunHandle> {
+    const { id: key } = await findRun(this.context.store, id);
+    return new RunHandle(this.context, id, key, this.#closing.signal);
+  }
+
+  async runs(most = 100): Promise<Status[]> {
+    return (await this.context.store.standing.runs(most)).map(briefStatus);
+  }
+
+  hosts(most = 100): Promise<HostState[]> {
+    return hostStates(this.context, most);
+  }
+
+  pause(scope: Scope): Promise<Steered> {
+    return this.context.steering.pause(scope);
+  }
+
+  resume(scope: Scope): Promise<Steered> {
+    return this.context.steering.resume(scope);
+  }
+
+  async applyPolicy(policy: Policy | string, { run }: { run?: string } = {}): Promise<AppliedPolicy> {
+    return this.context.steering.applyPolicy(await loadPolicy(policy), run);
+  }
+
+  async showPolicy({ host, run }: { host?: string; run?: string } = {}): Promise<PolicyValue[]> {
+    const { store } = this.context;
+    const fleet = (await store.fleet.controls()).policy;
+    const own = run === undefined ? { policy: {}, options: {} } : await findRun(store, run);
+    const rules = rulesOf(fleet, own);
+    if (host !== undefined) return rules.explain(hostPattern(host).replace(/^\*/, 'any'));
+    const targetsOf = (policy: Policy, source: string): PolicyValue[] =>
+      diffPolicies({}, { targets: redactPolicy(policy).targets }).map(({ key, after }) => ({
+        key,
+        value: after ?? null,
+        source,
+      }));
+    return [...rules.explain(), ...targetsOf(own.policy, 'run'), ...targetsOf(fleet, 'fleet')];
+  }
+
+  async prune({
+    olderThanSeconds,
+    dryRun = false,
+  }: {
+    olderThanSeconds: number;
+    dryRun?: boolean;
+  }): Promise<{ runs: string[]; urls: number }> {
+    if (!(olderThanSeconds >= 0)) throw new UsageError(`olderThanSeconds is ${olderThanSeconds}; give 0 or more`);
+    return prune(this.context.store.db, olderThanSeconds, dryRun);
+  }
+
+  close(drainSeconds?: number): Promise<void> {
+    const stopping = [...this.#workers].map((worker) => worker.stop(drainSeconds));
+    this.#closing.abort(new UsageError('steadfetch has been closed; call connect() again'));
+    this.#closed ??= Promise.allSettled([...stopping, ...this.#calls])
+      .then(() => Promise.allSettled([...this.#workers].map((worker) => worker.stop())))
+      .then(() => this.context.close());
+    return this.#closed;
+  }
+
+  async #track<T>(given: AbortSignal | undefined, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const signal = given ? AbortSignal.any([given, this.#closing.signal]) : this.#closing.signal;
+    signal.throwIfAborted();
+    const running = call(signal);
+    this.#calls.add(running);
+    return running.finally(() => this.#calls.delete(running));
+  }
+
+  async #start(queue: string, options: WorkOptions, signal: AbortSignal): Promise<Worker> {
+    const started = await startWorker(this.context, queue, options, (input, more) => this.enqueue(input, more));
+    const stop = (): Promise<void> => worker.stop();
+    const worker: Worker = {
+      get health() {
+        return started.health;
+      },
+      stop: async (drainSeconds = 25) => {
+        await started.stop(drainSeconds * 1000);
+        signal.removeEventListener('abort', stop);
+        this.#workers.delete(worker);
+      },
+    };
+    this.#workers.add(worker);
+    signal.addEventListener('abort', stop);
+    if (signal.aborted) void stop();
+    return worker;
+  }
+}

@@ -1,0 +1,79 @@
+import { checkInput, type ExportRow, needsBodies, readInput, writeResults } from '@steadfetch/formats';
+import { RESULT_STATES, Rules, UsageError } from '@steadfetch/policy';
+import { Additions, keyOf } from '@steadfetch/producer';
+import type { Store } from '@steadfetch/store';
+import type { ExportOptions } from './api.ts';
+
+interface Source {
+  store: Store;
+  id: number;
+  name: string;
+  bodies: boolean;
+}
+
+/** Rows that are looked up at once: few where each may bring a large body. */
+const batchSize = (bodies: boolean): number => (bodies ? 20 : 1000);
+
+const rejectedRow = (run_id: string, url: string, error: string, meta: ExportRow['meta']): ExportRow => ({
+  run_id,
+  idem_key: null,
+  url,
+  final_url: null,
+  state: 'rejected',
+  reason: null,
+  error,
+  http_status: null,
+  attempts: 0,
+  content_type: null,
+  body: null,
+  data: {},
+  changed: null,
+  fetched_at: null,
+  meta,
+});
+
+/** Every row of an input file, in its order, with its own columns and its URL's result. */
+async function* joined(
+  { store, id, name, bodies }: Source,
+  file: string,
+  options: ExportOptions,
+): AsyncGenerator<ExportRow> {
+  const additions = new Additions(new Rules({}, {}));
+  for await (const batch of readInput(file, options)) {
+    for (let from = 0; from < batch.length; from += batchSize(bodies)) {
+      const entries = batch.slice(from, from + batchSize(bodies));
+      const keys = entries.map((entry) => (entry.type === 'record' ? keyOf(name, additions.of(entry.record)) : ''));
+      const found = await store.results.byKeys(id, [...new Set(keys)].filter(Boolean), bodies);
+      const results = new Map(found.map((result) => [result.idem_key, result]));
+      for (const [i, entry] of entries.entries()) {
+        if (entry.type === 'rejected') yield rejectedRow(name, entry.text, entry.why, entry.meta);
+        else if (entry.type === 'sitemap') yield rejectedRow(name, entry.url, 'a sitemap has no result of its own', {});
+        else {
+          const { url, meta = {} } = entry.record;
+          const result = results.get(keys[i] as string);
+          yield result ? { ...result, meta } : rejectedRow(name, url, 'this row is not in the run', meta);
+        }
+      }
+    }
+  }
+}
+
+export async function exportRun(run: Omit<Source, 'bodies'>, options: ExportOptions): Promise<number> {
+  const { state, join, format, fields, out, stream = process.stdout } = options;
+  if (state !== undefined && !(RESULT_STATES as readonly string[]).includes(state) && !(state === 'rejected' && join)) {
+    throw new UsageError(`there is no state "${state}"; use ${RESULT_STATES.join(', ')}, or with --join rejected`);
+  }
+  if (join === '-') throw new UsageError('--join reads its file more than once, so it cannot be stdin; give a path');
+  if (join !== undefined) await checkInput(join, options);
+  const source = { ...run, bodies: needsBodies({ format, fields, out }) };
+
+  async function* rows(): AsyncGenerator<ExportRow> {
+    if (join === undefined)
+      return yield* run.store.results.all(run.id, {
+        state: state === 'rejected' ? undefined : state,
+        bodies: source.bodies,
+      });
+    for await (const row of joined(source, join, options)) if (state === undefined || row.state === state) yield row;
+  }
+  return writeResults(rows, { format, fields, out, stdout: stream });
+}

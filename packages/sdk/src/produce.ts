@@ -1,0 +1,109 @@
+import { InputError, NotFoundError, Outage, UsageError, type Work } from '@steadfetch/policy';
+import { type Plan, Producer, planRun } from '@steadfetch/producer';
+import type { Documents } from '@steadfetch/worker';
+import type { EnqueueOptions, Input } from './api.ts';
+import type { Context } from './context.ts';
+import { entriesOf } from './input.ts';
+import { loadPolicy } from './policy-file.ts';
+import { RunHandle } from './run.ts';
+
+export interface Production {
+  /** The run gets a queue of its own. */
+  own: boolean;
+  /** Stops the reading of the input. */
+  signal: AbortSignal;
+  /** Aborts when the connections close. */
+  closing: AbortSignal;
+  /** Called when the run exists, and awaited before its input is read. */
+  opened?(run: RunHandle): Promise<void>;
+}
+
+/** A job that does not get to Redis is no loss, as workers find its claim; so it is not waited for for long. */
+const DISPATCH_MS = 2000;
+
+async function dispatcherOf(context: Context): Promise<(work: Work) => Promise<void>> {
+  const queues = await context.queues();
+  const redis = new Outage('Redis', context.log);
+  return async (work) => {
+    if (work.jobs.length + work.deliveries.length === 0) return;
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise((_, reject) => (timer = setTimeout(reject, DISPATCH_MS, new Error('it does not answer'))));
+    await Promise.race([queues.add(work), late]).then(
+      () => redis.worked(),
+      (error) => redis.failed(error),
+    );
+    clearTimeout(timer);
+  };
+}
+
+async function planOf(context: Context, input: Input, options: EnqueueOptions): Promise<Plan> {
+  if (input === null && options.run === undefined)
+    throw new UsageError('give URLs, a file or - for stdin; or --run ID to go on with a run');
+  const policy = options.policy === undefined ? undefined : await loadPolicy(options.policy);
+  const plan = await planRun(context.store, { ...options, policy }, context.env);
+  if (input === null && !plan.existing)
+    throw new NotFoundError(`there is no run "${plan.name}" to go on with; give URLs to start it`);
+  return plan;
+}
+
+/** Checks everything that can be checked, then makes or finds the run and streams the input into it. */
+export async function produce(
+  context: Context,
+  input: Input,
+  options: EnqueueOptions,
+  production: Production,
+): Promise<RunHandle> {
+  const { store, gate, log, postgres } = context;
+  const { own, signal } = production;
+  const [plan, entries, dispatch] = await Promise.all([
+    planOf(context, input, options),
+    entriesOf(input, signal),
+    dispatcherOf(context),
+  ]);
+  signal.throwIfAborted();
+  // Credit may have been topped up since an exit was refused.
+  if (own || !plan.existing) await gate.forgiveExits({ onlyRefused: plan.existing?.state !== 'blocked' });
+
+  let firstRejection = '';
+  const producer = await Producer.open(plan, own, {
+    store,
+    postgres,
+    signal,
+    dispatch,
+    onWarning: options.onWarning ?? ((message) => log.warn({ run_id: plan.name }, message)),
+    onRejected: (rejection) => {
+      firstRejection ||= `${rejection.place}: ${rejection.why}`;
+      options.onRejected?.(rejection);
+    },
+  });
+  const run = new RunHandle(context, plan.name, producer.run, production.closing);
+  let documents: Promise<Documents> | undefined;
+  const closeDocuments = (): Promise<void> | undefined => documents?.then((open) => open.close()).catch(() => {});
+  signal.addEventListener('abort', closeDocuments);
+  try {
+    options.onOpen?.(run);
+    await production.opened?.(run);
+    await producer.add(entries, async (url, headers) => {
+      documents ??= import('@steadfetch/worker').then((worker) => worker.Documents.open(context));
+      return (await documents).get(producer.run, url, headers);
+    });
+  } catch (error) {
+    throw signal.aborted ? signal.reason : error;
+  } finally {
+    signal.removeEventListener('abort', closeDocuments);
+    if (!signal.aborted) await closeDocuments();
+    await producer.close();
+  }
+  signal.throwIfAborted();
+
+  const { added, duplicates, rejected, capped, routes } = producer.intake;
+  if (input !== null && added + duplicates + capped === 0) {
+    const cause = rejected > 0 ? `every record was rejected (${firstRejection})` : 'it is empty';
+    throw new InputError(
+      `the input holds no URL: ${cause}. Give one http or https URL a line, or a table with a url column.`,
+    );
+  }
+  run.intake = { added, duplicates, rejected, routes: { ...routes } };
+  options.onAdded?.(run.intake);
+  return run;
+}

@@ -1,0 +1,70 @@
+import type { Evidence, Result, ResultState, Status } from '@steadfetch/policy';
+import { normalised } from '@steadfetch/producer';
+import type { ExportOptions, FailureGroup, Filter, Intake, Run, Steered, WaitOptions } from './api.ts';
+import type { Context } from './context.ts';
+import { exportRun } from './export.ts';
+import { statusOf } from './status.ts';
+import { waitFor } from './wait.ts';
+
+export class RunHandle implements Run {
+  intake: Intake | null = null;
+  readonly #context: Context;
+  readonly #closing: AbortSignal;
+
+  /** `key` is the ledger's own number for the run. */
+  constructor(
+    context: Context,
+    readonly id: string,
+    readonly key: number,
+    closing: AbortSignal,
+  ) {
+    this.#context = context;
+    this.#closing = closing;
+  }
+
+  status(): Promise<Status> {
+    return statusOf(this.#context.store, this.id);
+  }
+
+  async wait({ stallTimeout = 300, signal }: WaitOptions = {}): Promise<Status> {
+    await waitFor(
+      this.#context,
+      this.id,
+      stallTimeout * 1000,
+      signal ? AbortSignal.any([signal, this.#closing]) : this.#closing,
+    );
+    return this.status();
+  }
+
+  results(options: { state?: ResultState; bodies?: boolean } = {}): AsyncIterable<Result> {
+    return this.#context.store.results.all(this.key, options);
+  }
+
+  evidence(options: { url?: string; host?: string; last?: number } = {}): AsyncIterable<Evidence> {
+    return this.#context.store.results.evidence(this.key, normalised(options));
+  }
+
+  export(options: ExportOptions = {}): Promise<number> {
+    return exportRun({ store: this.#context.store, id: this.key, name: this.id }, options);
+  }
+
+  failures(most = 20): Promise<FailureGroup[]> {
+    return this.#context.store.standing.failures(this.key, most);
+  }
+
+  retry(filter: Filter = {}): Promise<{ retried: number; redelivered: number }> {
+    return this.#context.steering.retry(this.key, filter);
+  }
+
+  pause(): Promise<Steered> {
+    return this.#context.steering.pause({ run: this.id });
+  }
+
+  resume(): Promise<Steered> {
+    return this.#context.steering.resume({ run: this.id });
+  }
+
+  cancel({ host }: { host?: string } = {}): Promise<number> {
+    return this.#context.steering.cancel(this.id, host);
+  }
+}

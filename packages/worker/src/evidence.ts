@@ -1,0 +1,44 @@
+import { excerpt } from '@steadfetch/content';
+import { type Answer, type Environment, isSecretHeader, type Settings, VARIABLE } from '@steadfetch/policy';
+import type { Entry } from '@steadfetch/store';
+
+const REDACTED = '[redacted]';
+/** A shorter value is no secret, and hiding it would garble the rest. */
+const SHORTEST_SECRET = 4;
+const LONGEST_VALUE = 2048;
+const MOST_HEADERS = 100;
+
+/** Everything secret that this exchange carried, since a server may echo it anywhere. */
+function secretsOf(answer: Answer, sent: Record<string, string>, settings: Settings, env: Environment): string[] {
+  const variables = [...Object.values(settings.headers).join().matchAll(VARIABLE)].map(
+    ([, name]) => env[name as string] ?? '',
+  );
+  const credentials = Object.entries(sent).flatMap(([name, value]) =>
+    name !== 'cookie' && isSecretHeader(name) ? [value, value.slice(value.indexOf(' ') + 1)] : [],
+  );
+  const given = [answer.headers['set-cookie'] ?? []].flat().map((line) => line.split(';')[0] ?? '');
+  const cookies = [...(sent.cookie?.split(';') ?? []), ...given].map((pair) =>
+    pair.slice(pair.indexOf('=') + 1).trim(),
+  );
+  return [...variables, ...credentials, ...cookies]
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+}
+
+/** An answer's headers and the start of its body, with no credential or cookie in them. */
+export function evidenceOf(
+  answer: Answer,
+  sent: Record<string, string>,
+  settings: Settings,
+  env: Environment,
+): Pick<Entry, 'response_headers' | 'body_excerpt'> {
+  const secrets = secretsOf(answer, sent, settings, env);
+  const scrub = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+  const headers = Object.entries(answer.headers)
+    .slice(0, MOST_HEADERS)
+    .map(([name, value]) => [
+      name,
+      isSecretHeader(name) ? REDACTED : scrub([value].flat().join(', ')).slice(0, LONGEST_VALUE),
+    ]);
+  return { response_headers: Object.fromEntries(headers), body_excerpt: scrub(excerpt(answer, settings.charset)) };
+}

@@ -1,0 +1,61 @@
+import type { Allowance } from '@steadfetch/gate';
+import { laneShape, windowSize } from '@steadfetch/policy';
+import type { Entry, Park } from '@steadfetch/store';
+import type { Stoppage, Wait } from './halt.ts';
+import type { Task } from './task.ts';
+
+/** A URL that this many workers or browsers have died on fails. */
+export const MOST_CRASHES = 10;
+
+export const parkOf = (task: Task, wait: Wait): Park => ({ lead: 0, ...wait, version: task.runtime.view.version });
+
+/** The window for a host's allowance, with room for the URLs that the controller sends together after a pause. */
+export const sizeOf = (
+  { concurrency, rate, latency, escorts = 0 }: Allowance,
+  latencyMs: number | null = null,
+): number =>
+  Math.max(Math.min(concurrency, 1 + escorts), windowSize({ concurrency, rate: rate ?? null }, latency ?? latencyMs));
+
+function waiting(task: Task, { host, wait, allowance }: Extract<Stoppage, { type: 'wait' }>): Entry {
+  // The lane's other URLs may take other routes, so they get their turn before the lane waits for this one's.
+  const shelve = wait?.cause === 'route' && Boolean(task.claim?.request?.route ?? task.session);
+  const parks = wait && (!shelve || task.memory.shelved);
+  if (shelve) task.memory.shelved = true;
+  const entry = task.entry('return');
+  if (!host) return entry;
+  const { gate, size } = laneShape(task.run.rules, host);
+  const known = allowance ? sizeOf(allowance) : host === task.job.host ? undefined : size;
+  return { ...entry, host, host_gate: gate, size: known, shelve, park: parks ? parkOf(task, wait) : undefined };
+}
+
+/** The entry for a job that ends without a request of its own, after doing what that means for the rest of its run. */
+export async function stop(task: Task, stoppage: Stoppage): Promise<Entry> {
+  const { runtime, run, session, settings, job } = task;
+  const { store, gate, log } = runtime;
+  const failed = (entry: Entry): Entry =>
+    session && (task.claim?.request?.method ?? 'GET') !== 'GET'
+      ? { ...entry, ...session.interrupt(`its step ${job.url} failed (${entry.error})`, settings, true) }
+      : entry;
+
+  switch (stoppage.type) {
+    case 'wait':
+      return waiting(task, stoppage);
+    case 'end':
+      return failed({ ...task.entry(stoppage.state), ...stoppage.ending });
+    case 'interrupt':
+      return { ...task.entry('return'), layer: 'proxy', ...session?.interrupt(stoppage.why, settings, false) };
+    case 'abandon': {
+      const { host, prefix, ending, breaker } = stoppage;
+      await runtime.patiently(() => store.ledger.abandon(run.id, host, prefix, ending));
+      if (breaker) await gate.abandon(host, breaker);
+      return failed({ ...task.entry('failed'), ...ending });
+    }
+    case 'block': {
+      const { reason, host, breaker } = stoppage;
+      const [blocked] = await runtime.patiently(() => store.runs.steer(run.id, ['running'], 'blocked', reason));
+      if (blocked) log.warn({ run_id: blocked, reason }, 'the run is blocked');
+      if (host && breaker) await gate.abandon(host, breaker);
+      return task.entry('return');
+    }
+  }
+}

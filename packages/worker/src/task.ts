@@ -1,0 +1,69 @@
+import { type History, hostOf, type Json, routeNameOf, type Settings, type UrlJob } from '@steadfetch/policy';
+import type { Body, Claim, Entry } from '@steadfetch/store';
+import type { Hop } from './chain.ts';
+import type { BodyShare } from './memory.ts';
+import type { Runtime } from './runtime.ts';
+import { Session } from './session.ts';
+import type { Spend } from './trip.ts';
+import type { Run } from './view.ts';
+
+/** What the ledger keeps for a URL between its jobs. */
+export interface UrlMemory {
+  history?: History;
+  /** A request that is unsafe to repeat may be on its way. */
+  sending?: boolean;
+  /** Where its redirects had got to, with their cookies. */
+  hop?: Hop;
+  cookies?: Json;
+  /** It has been put behind its lane's other URLs. */
+  shelved?: boolean;
+  /** Browsers that crashed on it. */
+  crashes?: number;
+}
+
+/** What a job ends in. */
+export interface Conclusion {
+  entry: Entry;
+  body?: Body;
+}
+
+/** One job at one URL, with what has been spent on it. */
+export class Task {
+  readonly settings: Settings;
+  readonly session: Session | null;
+  readonly routeName: string;
+  readonly spend: Spend = { bytes: 0, cost: 0 };
+  readonly bodies: BodyShare;
+  memory: UrlMemory;
+  /** The claim's step, which each commit that keeps the claim advances. */
+  step: number;
+
+  /** `claim` is left out where the job says all that there is to know. */
+  constructor(
+    readonly runtime: Runtime,
+    readonly job: UrlJob,
+    readonly run: Run,
+    readonly claim: Claim | undefined,
+  ) {
+    this.settings = run.rules.for(hostOf(job.url)).settings;
+    this.session = claim?.session ? new Session(claim.session) : null;
+    this.routeName =
+      this.session?.state.route ??
+      routeNameOf(claim?.request?.route, this.settings, this.session !== null, run.options);
+    this.memory = (claim?.memory ?? {}) as UrlMemory;
+    this.step = claim?.step ?? 0;
+    this.bodies = runtime.memory.share();
+  }
+
+  /** An entry for this claim, with its spend, its memory and its session as they are now. */
+  entry(next: Entry['next']): Entry {
+    const entry: Entry = { id: this.job.ticket, at_step: this.step, next, unpark: this.job.probe };
+    const { bytes, cost } = this.spend;
+    if (bytes > 0 || cost > 0) Object.assign(entry, { route: this.routeName, bytes, cost });
+    const goesOn = next === 'return' || next === 'backoff';
+    const memory = goesOn ? JSON.stringify(this.memory) : undefined;
+    if (memory !== '{}' || this.claim?.memory) entry.memory = memory;
+    if (this.session?.state.exit) entry.session_state = this.session.save();
+    return entry;
+  }
+}
