@@ -52,7 +52,6 @@ export class Consumer<Data> {
         maxStalledCount: 1000,
         skipStalledCheck: i > 0,
         runRetryDelay: 500,
-        skipVersionCheck: true,
         // The sender of an intake job may want to read what became of it.
         removeOnComplete: { count: options.queue === INTAKE_QUEUE ? 1000 : 0 },
         removeOnFail: { count: KEPT_FAILURES },

@@ -1,6 +1,7 @@
 import { type DeliveryJob, messageOf, ServiceError, type UrlJob, type Work } from '@steadfetch/policy';
 import { Queue } from 'bullmq';
-import { Redis } from 'ioredis';
+import type { Redis } from 'ioredis';
+import { connectionTo } from './connection.ts';
 import { deliverQueueOf, jobIdOf, upkeepQueueOf } from './names.ts';
 
 /** Nothing reads the event streams of our queues, and BullMQ's default would keep 10,000 entries in each. */
@@ -16,16 +17,7 @@ export class Queues {
   #identified: Promise<void>;
 
   constructor(url: string) {
-    this.connection = new Redis(url, {
-      maxRetriesPerRequest: null,
-      enableAutoPipelining: true,
-      keepAlive: 10_000,
-      disconnectTimeout: 100,
-      retryStrategy: () => 200,
-      reconnectOnError: (error) => error.message.includes('READONLY'),
-    });
-    // Each queue and consumer listens on it. The gate reports outages.
-    this.connection.setMaxListeners(0).on('error', () => {});
+    this.connection = connectionTo(url);
     this.connection.on('close', () => (this.server = ''));
     this.#identified = new Promise((resolve) => this.connection.on('ready', () => resolve(this.#identify())));
   }
@@ -36,7 +28,6 @@ export class Queues {
     if (!queue) {
       queue = new Queue(name, {
         connection: this.connection,
-        skipVersionCheck: true,
         ...(ours ? OURS : { skipMetasUpdate: true }),
       });
       this.#queues.set(

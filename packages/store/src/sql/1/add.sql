@@ -34,9 +34,9 @@ declare
   r record;
   fresh steadfetch.addition[];
   keys bytea[];
-  lanes bigint[];
+  lane_ids bigint[];
   priorities int[];
-  sessions bigint[];
+  session_ids bigint[];
   waiting bigint[];
 begin
   perform steadfetch.lock_intake(_run);
@@ -85,12 +85,12 @@ begin
   )
   select array_agg(lane), array_agg(priority), array_agg(distinct session) filter (where session is not null),
     array_agg(lane) filter (where session is null and _later)
-  into lanes, priorities, sessions, waiting from made;
+  into lane_ids, priorities, session_ids, waiting from made;
 
   perform steadfetch.lock_books();
-  perform steadfetch.enter_lanes(lanes, priorities);
+  perform steadfetch.enter_lanes(lane_ids, priorities);
   update steadfetch.runs set total = total + added where id = _run;
-  if sessions is not null then perform steadfetch.advance(sessions); end if;
+  if session_ids is not null then perform steadfetch.advance(session_ids); end if;
   if waiting is not null then
     update steadfetch.lanes l set held = held + w.n
     from (select lane, count(*) as n from unnest(waiting) lane group by lane) w,

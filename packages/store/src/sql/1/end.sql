@@ -51,17 +51,17 @@ returns int language plpgsql as $$
 declare
   _lane bigint := (select id from steadfetch.lanes where run = _run and host = _host);
   seqs int[];
-  sessions bigint[];
+  session_ids bigint[];
 begin
   perform steadfetch.lock_books();
-  select array_agg(seq), array_agg(session) filter (where session is not null) into seqs, sessions from (
+  select array_agg(seq), array_agg(session) filter (where session is not null) into seqs, session_ids from (
     select w.seq, u.session from (
       select seq from steadfetch.backlog where lane = _lane
       union all select seq from steadfetch.claims where lane = _lane and due_at > now()) w,
       lateral (select url, host, session from steadfetch.urls where run = _run and seq = w.seq limit 1) u
     where starts_with(u.url, _prefix) or u.host <> _host limit 2000) batch;
   seqs := seqs || array(select seq from steadfetch.urls
-    where session = any(sessions) and lane = _lane and state = 'pending' and starts_with(url, _prefix) limit 2000);
+    where session = any(session_ids) and lane = _lane and state = 'pending' and starts_with(url, _prefix) limit 2000);
   delete from steadfetch.waits where gate = (select gate from steadfetch.lanes where id = _lane) and lane = _lane;
   perform steadfetch.stir(array[_lane]);
   return steadfetch.end_urls(_run, seqs, 'failed', _reason, _layer, _error);
@@ -80,11 +80,11 @@ end $$;
 create function steadfetch.retry(_run int, _seqs int[]) returns int language plpgsql as $$
 declare
   ended bigint[];
-  lanes bigint[];
+  lane_ids bigint[];
   reopened int;
 begin
   perform steadfetch.lock_books();
-  select array_agg(seq), array_agg(distinct lane), array_agg(distinct session) into _seqs, lanes, ended
+  select array_agg(seq), array_agg(distinct lane), array_agg(distinct session) into _seqs, lane_ids, ended
   from steadfetch.urls where run = _run and seq = any(_seqs) and reason is not null;
   if _seqs is null then return 0; end if;
   with idle as (
@@ -94,8 +94,8 @@ begin
 
   perform steadfetch.revive(_run);
   reopened := steadfetch.reopen(_run, _seqs || array(select seq from steadfetch.urls where session = any(ended) and state = 'ok'));
-  update steadfetch.lanes set since = now() where id = any(lanes);
-  update steadfetch.waits set wake_at = now() where run = _run and lane = any(lanes);
+  update steadfetch.lanes set since = now() where id = any(lane_ids);
+  update steadfetch.waits set wake_at = now() where run = _run and lane = any(lane_ids);
   return reopened;
 end $$;
 
