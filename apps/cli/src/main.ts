@@ -2,8 +2,11 @@ import { messageOf, SteadfetchError, VERSION } from '@steadfetch/sdk';
 import { Command, CommanderError } from 'commander';
 import { controlCommands } from './commands/controls.ts';
 import { demoCommand } from './commands/demo.ts';
+import { doctorCommand } from './commands/doctor.ts';
 import { exportCommands } from './commands/export.ts';
 import { policyCommands } from './commands/policy.ts';
+import { proxyCommands } from './commands/proxy.ts';
+import { reportCommand } from './commands/report.ts';
 import { runCommands } from './commands/run.ts';
 import { serveCommands } from './commands/serve.ts';
 import { statusCommands } from './commands/status.ts';
@@ -23,9 +26,12 @@ const groups = [
   serveCommands,
   statusCommands,
   exportCommands,
+  reportCommand,
   controlCommands,
   policyCommands,
+  proxyCommands,
   upkeepCommands,
+  doctorCommand,
   demoCommand,
 ];
 for (const register of groups) register(program);
