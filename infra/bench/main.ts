@@ -1,0 +1,74 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { GOODPUT_ENTRANTS, goodput } from './goodput.ts';
+import { SHAPES, scale } from './scale.ts';
+import { SPEED_ENTRANTS, speed, VARIANTS } from './speed.ts';
+
+function upTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+  };
+}
+
+function oneOf(names: readonly string[], name = ''): string {
+  if (names.includes(name)) return name;
+  throw new InvalidArgumentError(`Choose from ${names.join(', ')}.`);
+}
+
+const someOf = (flag: string, what: string, names: readonly string[]): Option =>
+  new Option(`${flag} <a,b>`, what)
+    .default(names)
+    .argParser((text) => text.split(',').map((name) => oneOf(names, name)));
+
+function pins(text: string): Record<string, number> {
+  const pairs = text.split(',').map((pin) => pin.split('='));
+  return Object.fromEntries(pairs.map(([name, width = '']) => [oneOf(SPEED_ENTRANTS, name), upTo(10_000)(width)]));
+}
+
+const nodeFlags = (): Option =>
+  new Option('--node-flag <flag>', "for steadfetch's node, such as --node-flag=--cpu-prof; may be repeated").argParser(
+    (flag: string, earlier: string[] = []) => [...earlier, flag],
+  );
+
+const program = new Command('npm run bench --').description(
+  'Benchmarks, for Linux. All traffic goes to loopback servers that they start.',
+);
+
+program
+  .command('speed')
+  .description('real pages a second, against Crawlee, Scrapy and a bare loop; needs nginx, and micromamba for Scrapy')
+  .addOption(
+    new Option('--variant <name>', '200 fast hosts, one fast host, or 1,000 hosts that take 500 ms')
+      .choices(Object.keys(VARIANTS))
+      .default('many'),
+  )
+  .option('--pages <n>', 'how many URLs', upTo(1_000_000), 20_000)
+  .option('--hosts <n>', "in place of the variant's number", upTo(5000))
+  .option('--docs <folder>', "a tree of HTML pages (default: Rust's documentation)")
+  .addOption(someOf('--entrants', 'who runs', SPEED_ENTRANTS))
+  .option('--pin <entrant=n,...>', 'concurrencies to use without calibration', pins)
+  .option('--policy <file>', 'a policy for steadfetch, in place of its defaults')
+  .addOption(nodeFlags())
+  .action(speed);
+
+program
+  .command('scale')
+  .description('time and memory as a run grows; needs nginx, unshare and ip')
+  .option('--urls <n,n>', 'the sizes', (text) => text.split(',').map(upTo(10_000_000)), [100_000, 1_000_000])
+  .addOption(someOf('--shapes', '20 hosts, or as many hosts as URLs', SHAPES))
+  .option('--span <seconds>', 'how long the worker fetches', upTo(600), 20)
+  .addOption(nodeFlags())
+  .action(scale);
+
+program
+  .command('goodput')
+  .description('pages won and requests wasted on hosts that misbehave; needs micromamba for Scrapy')
+  .addOption(someOf('--entrants', 'who runs', GOODPUT_ENTRANTS))
+  .option('--seconds <n>', 'when an entrant is stopped', upTo(900), 60)
+  .option('--percent <n>', "scales each host's number of pages", upTo(1000), 100)
+  .action(goodput);
+
+await program.parseAsync(process.argv.slice(3), { from: 'user' }).catch((error) => {
+  console.error(error.message);
+  process.exit(1);
+});

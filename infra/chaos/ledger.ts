@@ -1,0 +1,77 @@
+import pg from 'pg';
+import { bodyOf, isMissing, type Site } from './sites.ts';
+
+interface Result {
+  url: string;
+  state: string;
+  reason: string | null;
+  error: string | null;
+  http_status: number | null;
+  body: string | null;
+}
+
+/** Queries that must find no row once the run is over. */
+const DISCREPANCIES = {
+  "a run's counters differ from the ledger": `
+    select to_jsonb(r) - 'policy' as run, to_jsonb(u) as ledger from steadfetch.runs r, lateral (
+      select count(*) as total, count(*) filter (where state = 'ok') as ok, count(*) filter (where state = 'failed') as failed,
+        count(*) filter (where state = 'skipped') as skipped, sum(attempts) as requests
+      from steadfetch.urls where run = r.id) u
+    where (r.total, r.ok, r.failed, r.skipped, r.requests, r.claimed, r.queued)
+      is distinct from (u.total, u.ok, u.failed, u.skipped, u.requests, 0, 0)`,
+  "a lane's counters differ from the ledger": `
+    select l.host, l.pending, l.held, l.live, l.requests, to_jsonb(u) as ledger from steadfetch.lanes l, lateral (
+      select count(*) filter (where state = 'pending') as pending, sum(attempts) as requests
+      from steadfetch.urls where lane = l.id) u
+    where (l.pending, l.held, l.live, l.requests) is distinct from (u.pending, 0, u.pending > 0, u.requests)`,
+  "a URL's attempts differ from its evidence": `
+    select url, attempts from steadfetch.urls u
+    where attempts <> (select count(*) from steadfetch.evidence where run = u.run and seq = u.seq and counted)`,
+  'a page is stored for no success': `
+    select url from steadfetch.pages where idem_key not in (select idem_key from steadfetch.results where state = 'ok')`,
+  'left in backlog': 'select * from steadfetch.backlog',
+  'left in next_level': 'select * from steadfetch.next_level',
+  'left in claims': 'select * from steadfetch.claims',
+};
+
+/** A connection for each statement, since the server does not last. */
+export async function query<Row extends pg.QueryResultRow>(url: string, text: string): Promise<Row[]> {
+  const client = new pg.Client(url).on('error', () => {});
+  await client.connect();
+  try {
+    return (await client.query<Row>(text)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+function isRight(site: Site, page: number, { state, reason, http_status, body }: Result): boolean {
+  if (isMissing(site, page)) return state === 'failed' && reason === 'http_status' && http_status === 404;
+  if (site.role === 'posts' && state === 'failed') return reason === 'unsafe_to_retry';
+  const served = site.hits.some((hit) => hit.path === `/${page}` && hit.status === 200);
+  return served && state === 'ok' && body === bodyOf(site, page);
+}
+
+/** Everything that is wrong in Postgres at the end of a run. */
+export async function audit(database: string, sites: Site[]): Promise<string[]> {
+  const problems: string[] = [];
+  const results = await query<Result>(
+    database,
+    'select url, state, reason, error, http_status, body from steadfetch.results',
+  );
+  const urls = sites.reduce((sum, site) => sum + site.pages, 0);
+  if (results.length !== urls) problems.push(`${results.length} results for ${urls} URLs`);
+  for (const site of sites) {
+    const wrong = Array.from({ length: site.pages }, (_, page) => {
+      const own = results.filter((result) => result.url === `http://${site.host}/${page}`);
+      return own.length === 1 && isRight(site, page, own[0] as Result) ? [] : [{ page, results: own }];
+    }).flat();
+    if (wrong.length > 0)
+      problems.push(`${site.name}: ${wrong.length} wrong results, such as ${JSON.stringify(wrong.slice(0, 2))}`);
+  }
+  for (const [what, text] of Object.entries(DISCREPANCIES)) {
+    const rows = await query(database, `${text} limit 3`);
+    if (rows.length > 0) problems.push(`${what}: ${JSON.stringify(rows)}`);
+  }
+  return problems;
+}

@@ -1,0 +1,118 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startPostgres, startRedis, until } from '../../packages/testkit/src/servers.ts';
+import { inflict } from './faults.ts';
+import { CANNOT_GO_ON, Fleet } from './fleet.ts';
+import { audit, query } from './ledger.ts';
+import { complaintsOf } from './manners.ts';
+import { describeFault, type Schedule, scheduleOf, WORKERS } from './schedule.ts';
+import { listOf, PLANS, policyOf, type Site, startSite } from './sites.ts';
+
+export interface Verdict {
+  problems: string[];
+  summary: string;
+  /** The seed, the problems, the schedule and every process's log. */
+  report: string;
+}
+
+/** Several times what any step takes on a loaded machine. */
+const PATIENCE_SECONDS = 90;
+const WIPES = ['restart', 'flush', 'snapshot'];
+
+async function inTime(what: string, work: Promise<unknown>): Promise<void> {
+  const late = sleep(PATIENCE_SECONDS * 1000, true, { ref: false });
+  if (await Promise.race([work.then(() => false), late]))
+    throw new Error(`waited ${PATIENCE_SECONDS} s in vain for ${what}`);
+}
+
+/** Runs the producer as its user would: again, for as long as it says that a service is away. */
+async function produce(fleet: Fleet, args: string[], list: string[]): Promise<void> {
+  for (;;) {
+    const { name, child, ended } = fleet.run('producer', ...args);
+    child.stdin.end(list.join(''));
+    const how = await ended;
+    if (how === 0) return;
+    if (how !== CANNOT_GO_ON) return void fleet.problems.push(`${name} ended with ${how}`);
+    await sleep(1000);
+  }
+}
+
+async function play(
+  schedule: Schedule,
+  sites: Site[],
+  folder: string,
+  victims: Parameters<typeof inflict>[1],
+): Promise<void> {
+  const { fleet, postgres } = victims;
+  const hasRun = (condition: string) => async (): Promise<boolean> => {
+    await sleep(400);
+    return (await query(postgres.url, `select from steadfetch.runs where ${condition}`)).length > 0;
+  };
+  const policy = path.join(folder, 'policy.yaml');
+  fs.writeFileSync(policy, JSON.stringify(policyOf(sites)));
+  const args = ['enqueue', '-', '--run', 'chaos', '--policy', policy];
+  const list = listOf(sites);
+
+  for (let slot = 0; slot < WORKERS; slot++) fleet.startWorker(slot);
+  await until('the workers to be ready', () => fleet.ready, PATIENCE_SECONDS);
+  if (schedule.producerDiesAt !== null) {
+    const { child } = fleet.run('producer', ...args);
+    child.stdin.write(list.slice(0, Math.floor(list.length * schedule.producerDiesAt)).join(''));
+    await until('the first part of the list', hasRun('total > 0'), PATIENCE_SECONDS);
+    fleet.note('FAULT producer: kill');
+    child.kill('SIGKILL');
+  }
+  const producing = produce(fleet, args, list).catch((error) => fleet.problems.push(String(error)));
+  await until('the first request', () => sites.some((site) => site.hits.length > 0), PATIENCE_SECONDS);
+  await inflict(schedule.faults, victims);
+  await inTime('the producer', producing);
+  await until('the run to end', hasRun(`state = 'done'`), PATIENCE_SECONDS);
+  fleet.note('the run is done');
+  await inTime('the workers to exit', fleet.drain());
+}
+
+/** One run under the faults of `seed`, on servers of its own. The seed fixes the schedule, not the processes' timing. */
+export async function trial(seed: number): Promise<Verdict> {
+  const schedule = scheduleOf(seed);
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'steadfetch-chaos-'));
+  // Only the process crashes, never the machine, so what was written survives without fsync.
+  const postgres = await startPostgres({ fsync: 'off', shared_buffers: '32MB' });
+  const redis = await startRedis();
+  const sites = await Promise.all(PLANS.map(startSite));
+  const fleet = new Fleet({ REDIS_URL: redis.url, DATABASE_URL: postgres.url });
+  const { problems, absences, when } = fleet;
+  let took: string;
+  try {
+    await play(schedule, sites, folder, { fleet, redis, postgres }).catch((error) => problems.push(String(error)));
+    took = when(performance.now());
+    problems.push(...(await audit(postgres.url, sites).catch((error) => [`no audit: ${error}`])));
+  } finally {
+    fleet.close();
+    for (const site of sites) site.close();
+    await Promise.all([postgres.stop(), redis.stop()]);
+    fs.rmSync(folder, { recursive: true });
+  }
+  const wipes = schedule.faults.filter(({ kind }) => WIPES.includes(kind)).length;
+  problems.push(...sites.flatMap((site) => complaintsOf(site, { absences, wipes, when })));
+
+  const hits = sites.flatMap((site) => site.hits);
+  const faults = schedule.faults.length + Number(schedule.producerDiesAt !== null);
+  const summary = `seed ${seed}: ${problems.length > 0 ? 'FAILED' : 'ok'} in ${took}, ${faults} faults, ${hits.length} requests`;
+  const report = [
+    `${summary}. To repeat it: npm run chaos -- ${seed}`,
+    ...problems.map((problem) => `  ${problem}`),
+    'Schedule, from the first request:',
+    ...(schedule.producerDiesAt === null ? [] : ['  producer: killed in mid-list, and run again']),
+    ...schedule.faults.map((fault) => `  ${fault.atMs} ms  ${describeFault(fault)}`),
+    'Sites:',
+    ...sites.map(
+      ({ name, host, hits }) =>
+        `  ${name} ${host}: ${hits.length} requests, the last at ${when(hits.at(-1)?.at ?? fleet.began)}`,
+    ),
+    'Timeline:',
+    ...fleet.timeline,
+  ].join('\n');
+  return { problems: [...problems], summary, report };
+}
