@@ -118,9 +118,9 @@ function prepare() {
   build([process.execPath, 'infra/scripts/build.mjs', '--release']);
 }
 
-const oldestNode = engines.node.replace('>=', '');
-if (process.versions.node.localeCompare(oldestNode, 'en', { numeric: true }) < 0) {
-  fail(`this is Node ${process.versions.node}; install ${oldestNode} or later`, 3);
+const [major, minor] = process.versions.node.split('.').map(Number);
+if (!(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19))) {
+  fail(`this is Node ${process.versions.node}; install one that fits ${engines.node}`, 3);
 }
 const [task, ...args] = process.argv.slice(2);
 await ({ start, test, prepare }[task] ?? (() => fail('usage: bootstrap.mjs start|test|prepare [ARGS]', 2)))(args);

@@ -1,0 +1,3 @@
+defaults:
+  max_concurrency: 2
+  max_rate: 5

@@ -1,0 +1,101 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { transformSync } from 'esbuild';
+import { expect, onTestFinished, test } from 'vitest';
+import { connect } from '../../packages/sdk/src/index.ts';
+import { freshServices, startOrigin } from '../../packages/testkit/src/index.ts';
+import { ROOT } from '../scripts/workspace.mjs';
+import { run, scratch } from './command.ts';
+
+const linesOf = (text) => text.trim().split('\n');
+
+/** An empty folder, `steadfetch` on PATH, and a fleet that may fetch from loopback. */
+async function user() {
+  const [cwd, services] = [scratch(), await freshServices()];
+  fs.symlinkSync(path.join(ROOT, 'dist/cli.js'), path.join(cwd, 'steadfetch'));
+  const env = { ...services.env, PATH: `${cwd}:${process.env.PATH}` };
+  const fleet = await connect({ env });
+  onTestFinished(() => fleet.close());
+  await fleet.applyPolicy({ allow_private: true });
+  const example = (name) => path.join(ROOT, 'examples', name);
+  const read = (name) => fs.readFileSync(path.join(cwd, name), 'utf8');
+  return {
+    fleet,
+    read,
+    results: (name) => linesOf(read(name)).map((line) => JSON.parse(line)),
+    shell: (name, site, more = {}) => run([example(name), site.url()], { cwd, env: { ...env, ...more } }),
+    // In the root folder, `steadfetch` is the built package.
+    script: (name, site) => {
+      const input = transformSync(fs.readFileSync(example(name), 'utf8'), { loader: 'ts' }).code;
+      return run([process.execPath, '--input-type=module', '-', site.url()], { cwd: ROOT, env, input });
+    },
+  };
+}
+
+const SHOP = {
+  '/': ['kettle', 'toaster', 'frother'].map((name) => `<a href="/products/${name}">${name}</a>`).join(''),
+  '/products/kettle': '<p class="price">24.90</p><p class="stock">in stock</p>',
+  '/products/toaster': '<p class="price">31.00</p><p class="stock">sold out</p>',
+  '/products/frother': '<p>No longer sold</p>',
+};
+const startShop = () => startOrigin((hit) => ({ body: SHOP[hit.path] }));
+
+test('prices: the sheet comes back with new columns', async () => {
+  const [{ shell, read }, shop] = [await user(), await startShop()];
+  await shell('prices/run.sh', shop);
+  expect(parse(read('prices.csv'), { columns: true, bom: true })).toMatchObject([
+    { sku: 'K-100', name: 'Kettle', price: '24.90', stock: 'in stock' },
+    { sku: 'T-220', name: 'Toaster, two slots', price: '31.00', stock: 'sold out' },
+    { sku: 'M-031', price: '', reason: 'invalid_content' },
+  ]);
+});
+
+test('api-pages: every page is fetched with the token', async () => {
+  const { shell, results } = await user();
+  const api = await startOrigin(({ path, headers }) => {
+    if (headers.authorization !== 'Bearer open-sesame') return 401;
+    const page = Number(path.split('cursor=')[1] ?? 0);
+    const body = JSON.stringify({ items: [`item ${page}`], next_cursor: page < 2 ? String(page + 1) : null });
+    return { headers: { 'content-type': 'application/json' }, body };
+  });
+  await shell('api-pages/run.sh', api, { API_TOKEN: 'open-sesame' });
+  expect(results('items.jsonl').flatMap(({ data }) => data.items)).toEqual(['item 0', 'item 1', 'item 2']);
+});
+
+test('mirror: the second night downloads only the page that changed', async () => {
+  const { shell, results } = await user();
+  const pages = { '/': '<a href="/a">a</a><a href="/b">b</a>', '/a': 'first', '/b': 'same' };
+  const downloads = [];
+  const docs = await startOrigin(({ path, headers }) => {
+    const etag = `"${pages[path].length}"`;
+    if (headers['if-none-match'] === etag) return 304;
+    downloads.push(path);
+    return { headers: { etag }, body: pages[path] };
+  });
+  await shell('mirror/run.sh', docs);
+  pages['/a'] = 'second';
+  await shell('mirror/run.sh', docs);
+  expect(downloads.slice(3)).toEqual(['/a']);
+  expect(results('mirror.jsonl')).toMatchObject([
+    { body: pages['/'], changed: false },
+    { body: 'second', changed: true },
+    { body: 'same', changed: false },
+  ]);
+});
+
+test('queues: a BullMQ client adds URLs and takes their results', async () => {
+  const [{ fleet, script }, shop] = [await user(), await startShop()];
+  await fleet.work({ concurrency: 8 });
+  expect(linesOf(await script('queues/service.ts', shop)).sort()).toEqual(['kettle ok 24.90', 'toaster ok 31.00']);
+});
+
+test('parser: a function of the script reads each page', async () => {
+  const [{ script }, shop] = [await user(), await startShop()];
+  expect(linesOf(await script('parser/crawl.ts', shop)).map((line) => JSON.parse(line))).toMatchObject([
+    { url: shop.url(), reason: null },
+    { data: { cents: 2490 } },
+    { data: { cents: 3100 } },
+    { reason: 'invalid_content' },
+  ]);
+});

@@ -1,0 +1,55 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { PACKAGES, ROOT } from '../scripts/workspace.mjs';
+
+const ADAPTERS = ['content', 'formats', 'gate', 'queue', 'services', 'store', 'transport'];
+
+/** The packages that each may import. */
+const BELOW = {
+  cli: ['dashboard', 'sdk'],
+  dashboard: ['sdk'],
+  sdk: ['producer', 'worker', ...ADAPTERS, 'policy'],
+  producer: [...ADAPTERS, 'policy'],
+  worker: [...ADAPTERS, 'policy'],
+  ...Object.fromEntries(ADAPTERS.map((name) => [name, ['policy']])),
+  policy: [],
+  testkit: ['services'],
+};
+
+/** The packages that may know each driver. */
+const DRIVERS = {
+  bullmq: ['queue'],
+  '@bull-board/api': ['dashboard'],
+  '@bull-board/fastify': ['dashboard'],
+  fastify: ['dashboard'],
+  ioredis: ['gate', 'queue', 'testkit'],
+  pg: ['store', 'testkit'],
+  undici: ['transport'],
+};
+
+const SPECIFIER = /(?:\bfrom |^import |\b(?:import|require)\(\s*)'([^'\s]+)'/gm;
+
+function isAllowed(folder, file, specifier) {
+  const name = path.basename(folder);
+  if (specifier.startsWith('.')) {
+    const target = path.join(path.dirname(file), specifier);
+    return target.startsWith(`${folder}/`) || target === 'package.json';
+  }
+  const [first, second] = specifier.split('/');
+  if (first === '@steadfetch') return BELOW[name].includes(second);
+  return DRIVERS[first.startsWith('@') ? `${first}/${second}` : first]?.includes(name) ?? true;
+}
+
+test.each(PACKAGES)('%s imports only what lies below it', (folder) => {
+  expect(BELOW).toHaveProperty(path.basename(folder));
+  const files = fs
+    .readdirSync(path.join(ROOT, folder, 'src'), { recursive: true })
+    .filter((name) => /\.ts$/.test(name));
+  const imports = files.flatMap((name) => {
+    const file = `${folder}/src/${name}`;
+    return [...fs.readFileSync(path.join(ROOT, file), 'utf8').matchAll(SPECIFIER)].map((match) => [file, match[1]]);
+  });
+  expect(imports).not.toEqual([]);
+  expect(imports.filter(([file, specifier]) => !isAllowed(folder, file, specifier))).toEqual([]);
+});
