@@ -1,0 +1,22 @@
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata:
+  name: steadfetch-worker
+spec:
+  scaleTargetRef: { name: steadfetch-worker }
+  # One always runs, to take the intake queue's jobs, send deliveries and end waits.
+  minReplicaCount: 1
+  # Each takes up to 6 connections to Postgres.
+  maxReplicaCount: 10
+  advanced:
+    horizontalPodAutoscalerConfig:
+      behavior:
+        scaleDown: { stabilizationWindowSeconds: 300 }
+  triggers:
+    - type: prometheus
+      metadata:
+        serverAddress: http://prometheus.monitoring.svc:9090
+        # Every dashboard reports the whole fleet's figure.
+        query: max(steadfetch_ready_urls)
+        # For each replica: half of the 1,024 URLs that a worker can have in hand.
+        threshold: "512"
