@@ -1,3 +1,4 @@
+export * from './advice.ts';
 export * from './backoff.ts';
 export * from './batcher.ts';
 export * from './classify.ts';

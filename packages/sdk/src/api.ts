@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
 import type {
+  Advice,
   Environment,
   Evidence,
   Headers,
@@ -10,6 +11,7 @@ import type {
   Reason,
   Result,
   ResultState,
+  RouteType,
   Status,
   UrlRecord,
 } from '@steadfetch/policy';
@@ -151,6 +153,28 @@ export interface FailureGroup {
   error: string | null;
 }
 
+/** What a run's attempts came to. Rates run from 0 to 1, and lists cover the 100 busiest hosts. */
+export interface Report {
+  run_id: string;
+  total: number;
+  /** How many URLs the rates, latencies and recovery were counted over; null where that is all of them. */
+  sampled_urls: number | null;
+  requests: number;
+  success_rate: number;
+  retries_per_success: number;
+  proxy_bytes_per_success: number;
+  bytes: number;
+  cost: number;
+  sessions: number;
+  session_interruption_rate: number;
+  status_rates: ({ target_host: string; request_class: string; requests: number } & Record<403 | 407 | 429, number>)[];
+  latency_ms: { route_type: RouteType; requests: number; p50: number; p95: number }[];
+  recovery: { target_host: string; attempt: number; tried: number; recovered: number }[];
+  by_host: { target_host: string; requests: number; bytes: number; cost: number }[];
+  by_route: { route: string; requests: number; bytes: number; cost: number }[];
+  advice: Advice[];
+}
+
 export interface Steered {
   /** False where it was so already. */
   changed: boolean;
@@ -173,6 +197,8 @@ export interface Run {
   export(options?: ExportOptions): Promise<number>;
   /** The largest groups of URLs that did not succeed. */
   failures(most?: number): Promise<FailureGroup[]>;
+  /** Outcome metrics and advice. A run of more than `sample` URLs (a million) is judged by that many. */
+  report(options?: { sample?: number }): Promise<Report>;
   /** Gives failed URLs a fresh budget, and sends again what could not be delivered. */
   retry(filter?: Filter): Promise<{ retried: number; redelivered: number }>;
   pause(): Promise<Steered>;

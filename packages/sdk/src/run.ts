@@ -1,8 +1,9 @@
 import type { Evidence, Result, ResultState, Status } from '@steadfetch/policy';
 import { normalised } from '@steadfetch/producer';
-import type { ExportOptions, FailureGroup, Filter, Intake, Run, Steered, WaitOptions } from './api.ts';
+import type { ExportOptions, FailureGroup, Filter, Intake, Report, Run, Steered, WaitOptions } from './api.ts';
 import type { Context } from './context.ts';
 import { exportRun } from './export.ts';
+import { reportOf } from './insight/report.ts';
 import { statusOf } from './status.ts';
 import { waitFor } from './wait.ts';
 
@@ -50,6 +51,10 @@ export class RunHandle implements Run {
 
   failures(most = 20): Promise<FailureGroup[]> {
     return this.#context.store.standing.failures(this.key, most);
+  }
+
+  report({ sample }: { sample?: number } = {}): Promise<Report> {
+    return reportOf(this.#context.store, this.id, sample);
   }
 
   retry(filter: Filter = {}): Promise<{ retried: number; redelivered: number }> {

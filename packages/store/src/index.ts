@@ -3,6 +3,7 @@ export type { Body, Entry, Park } from './entry.ts';
 export type { Filter } from './filter.ts';
 export type { Controls, Hold, RunControls, Tick } from './fleet.ts';
 export type { RobotsLease, RobotsReading } from './hosts.ts';
+export * from './insight/index.ts';
 export type { Claim, Committed, EarlierPage, Ending } from './ledger.ts';
 export { prune } from './prune.ts';
 export type { FoundRun } from './runs.ts';

@@ -1,28 +1,99 @@
 import { once } from 'node:events';
+import type { Address } from '@steadfetch/dashboard';
 import { jsonLog } from '@steadfetch/sdk';
 import type { Command } from 'commander';
-import { concurrencyOption, example } from '../options.ts';
+import { concurrencyOption, example, wholeNumber } from '../options.ts';
 import { connected, interruption } from '../session.ts';
 
-async function worker({ concurrency }: { concurrency?: number }): Promise<void> {
+const DASHBOARD_PORT = 7700;
+const portNumber = wholeNumber(0, 65_535);
+
+/** Fastify and the board are slow to load, and most commands need neither. */
+const loadDashboard = (): Promise<typeof import('@steadfetch/dashboard')> => import('@steadfetch/dashboard');
+
+const stopped = async (signal: AbortSignal): Promise<unknown> => signal.aborted || once(signal, 'abort');
+
+async function worker({
+  concurrency,
+  host,
+  port,
+}: {
+  concurrency?: number;
+  host: string;
+  port?: number;
+}): Promise<void> {
   const log = await jsonLog(process.env, 'info');
   let insist = (): void => {};
   const signal = interruption(() => insist());
   await connected(async (client) => {
     insist = () => void client.close(0);
-    const running = await client.work({ concurrency });
-    log.info({}, 'worker ready');
-    if (!signal.aborted) await once(signal, 'abort');
-    log.info({ busy: running.health.busy }, 'worker stopping');
+    const monitor = port === undefined ? undefined : new (await loadDashboard()).WorkerMonitor();
+    const server = await monitor?.serve(client, { host, port: port ?? 0 });
+    try {
+      const running = await client.work({ concurrency, onAttempt: monitor?.onAttempt });
+      if (monitor) monitor.worker = running;
+      log.info({ url: server?.url }, 'worker ready');
+      await stopped(signal);
+      log.info({ busy: running.health.busy }, 'worker stopping');
+      await client.close();
+    } finally {
+      await server?.close();
+    }
   }, log);
   log.info({}, 'worker stopped');
 }
+
+async function dashboard(
+  { concurrency, ...address }: Address & { concurrency?: number },
+  working: boolean,
+): Promise<void> {
+  const { checkAddress, serveDashboard, WorkerMonitor } = await loadDashboard();
+  checkAddress(address, process.env.STEADFETCH_TOKEN);
+  const log = await jsonLog(process.env, 'info');
+  let insist = (): void => {};
+  const signal = interruption(() => insist());
+  await connected(async (viewer) => {
+    const monitor = working ? new WorkerMonitor() : undefined;
+    const server = await serveDashboard(viewer, address, monitor);
+    try {
+      log.info({ url: server.url }, 'dashboard ready');
+      if (!monitor) return void (await stopped(signal));
+      // The worker has connections of its own, so that no slow page holds up a commit.
+      await connected(async (client) => {
+        insist = () => void client.close(0);
+        monitor.worker = await client.work({ concurrency, onAttempt: monitor.onAttempt });
+        log.info({}, 'worker ready');
+        await stopped(signal);
+      }, log);
+    } finally {
+      await server.close();
+    }
+  }, log);
+}
+
+const withAddress = (command: Command): Command =>
+  command
+    .option('--host <address>', 'where to listen; beyond loopback needs STEADFETCH_TOKEN', '127.0.0.1')
+    .option('--port <n>', 'the port; 0 takes a free one', portNumber, DASHBOARD_PORT);
 
 export function serveCommands(program: Command): void {
   const working = program
     .command('worker')
     .description('work on every enqueued run, until SIGTERM')
     .addOption(concurrencyOption())
+    .option('--port <n>', 'serve /healthz and /metrics on this port, with no token', portNumber)
+    .option('--host <address>', 'where --port listens', '0.0.0.0')
     .action(worker);
-  example(working, 'worker');
+  example(working, 'worker', 'worker --port 9464');
+
+  const showing = withAddress(program.command('dashboard'))
+    .description('serve the web pages, the queue board, the API and the metrics')
+    .action((flags) => dashboard(flags, false));
+  example(showing, 'dashboard');
+
+  const all = withAddress(program.command('up'))
+    .description('run the services, a worker and the dashboard, in the foreground')
+    .addOption(concurrencyOption())
+    .action((flags) => dashboard(flags, true));
+  example(all, 'up');
 }

@@ -1,0 +1,34 @@
+import type { Client } from '@steadfetch/sdk';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { Refusal } from '../failure.ts';
+import { openApi } from './openapi.ts';
+import { OPERATIONS } from './operations.ts';
+
+/** Many clients name a type for a body that they leave empty. */
+async function parseBody(_: FastifyRequest, text: string): Promise<unknown> {
+  try {
+    return text === '' ? undefined : JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the body, which may hold a credential.
+    throw new Refusal(400, 'the body is not valid JSON');
+  }
+}
+
+export function api(app: FastifyInstance, client: Client): void {
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('application/json', { parseAs: 'string' }, parseBody);
+  app.get('/api/openapi.json', openApi);
+  for (const { method, path, bodyLimit, answer } of OPERATIONS) {
+    app.route<{ Params: { run?: string } }>({
+      method,
+      url: path.replace('{run}', ':run'),
+      bodyLimit,
+      handler: ({ params, query, body }) => {
+        // Ignored, `retry?host=x` would retry every host.
+        if (method === 'POST' && Object.keys(query as object).length > 0)
+          throw new Refusal(400, 'a POST takes its fields in a JSON body, not in the address');
+        return answer(client, params.run ?? '', method === 'GET' ? query : (body ?? {}));
+      },
+    });
+  }
+}

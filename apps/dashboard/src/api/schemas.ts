@@ -1,0 +1,109 @@
+import { MOST_SUBMITTED_URLS, REASONS, RESULT_STATES } from '@steadfetch/sdk';
+import { z } from 'zod';
+
+export const LAYERS = ['origin', 'network', 'proxy'] as const;
+export const MOST_POSITION = 2_000_000_000;
+
+export const words = z
+  .string()
+  .min(1)
+  .max(16_384)
+  .regex(/^[^\0]*$/, 'holds a NUL character');
+export const whole = (least: number, most: number): z.ZodCoercedNumber => z.coerce.number().int().min(least).max(most);
+
+export const nothing = z.strictObject({});
+export const listing = z.strictObject({ limit: whole(1, 1000).default(100) });
+export const cancellation = z.strictObject({ host: words.optional() });
+
+export const paging = z.strictObject({
+  after: whole(0, MOST_POSITION).default(0).describe('The `next` of the page before.'),
+  limit: whole(1, 1000).default(1000).describe('How many places of the input the page covers, at most.'),
+  state: z.enum(RESULT_STATES).optional(),
+  bodies: z.enum(['true', 'false']).default('true'),
+});
+
+export const filter = z.strictObject({
+  host: words.optional(),
+  reason: z.enum(REASONS).optional(),
+  layer: z.enum(LAYERS).optional(),
+  url: words.optional(),
+  search: words.optional().describe('Text that the URL contains.'),
+  positions: z.array(z.int().min(1).max(MOST_POSITION)).max(10_000).optional().describe('Places in the input, from 1.'),
+});
+
+// The rest only describe. `parseSubmission` checks a submission, as it does for the intake queue.
+const object = z.record(z.string(), z.unknown());
+const text = z.string().nullable();
+const counts = (...names: string[]): Record<string, z.ZodType> =>
+  Object.fromEntries(names.map((name) => [name, z.int()]));
+
+const record = z.looseObject({
+  url: z.string(),
+  session: z.string().optional(),
+  route: z.string().optional(),
+  request_class: z.string().optional(),
+  priority: z.int().optional(),
+  method: z.string().optional(),
+  headers: z.record(z.string(), z.string()).optional(),
+  body: z.string().optional(),
+  meta: object.optional(),
+});
+
+export const submission = z.strictObject({
+  run_id: z.string().min(1).max(200).optional(),
+  urls: z
+    .array(z.union([z.string(), record]))
+    .min(1)
+    .max(MOST_SUBMITTED_URLS),
+  policy: object.optional().describe('It cannot define routes, allow private addresses or use ${NAME}.'),
+});
+
+export const status = z.object({
+  run_id: z.string(),
+  state: z.enum(['running', 'paused', 'blocked', 'done', 'cancelled']),
+  ...counts('total', 'ok', 'failed', 'skipped', 'pending', 'undelivered', 'requests', 'bytes', 'workers'),
+  cost: z.number(),
+  created_at: z.string(),
+  last_progress_at: text,
+  blocked_reason: text,
+  waiting: z.array(
+    z.object({ target_host: z.string(), cause: z.string(), urls: z.int(), until: text, detail: z.string() }),
+  ),
+});
+
+export const submitted = status.extend({
+  ...counts('added', 'duplicates', 'rejected'),
+  routes: z.record(z.string(), z.int()),
+  rejections: z.array(z.string()),
+  warnings: z.array(z.string()),
+});
+export const retried = status.extend(counts('retried', 'redelivered'));
+export const steered = status.extend({ changed: z.boolean() });
+export const cancelled = status.extend(counts('cancelled'));
+export const runs = z.object({ runs: z.array(status) });
+export const report = object;
+export const error = z.object({ error: z.string().describe('The cause, and the fix.') });
+
+export const results = z.object({
+  results: z.array(
+    z.object({
+      run_id: z.string(),
+      idem_key: z.string(),
+      url: z.string(),
+      final_url: text,
+      state: z.enum(RESULT_STATES),
+      reason: z.enum(REASONS).nullable(),
+      error: text,
+      http_status: z.int().nullable(),
+      attempts: z.int(),
+      content_type: text,
+      body: text,
+      body_base64: z.string().optional(),
+      data: object,
+      changed: z.boolean().nullable(),
+      fetched_at: text,
+      meta: object,
+    }),
+  ),
+  next: text.describe('Null at the end of the run.'),
+});

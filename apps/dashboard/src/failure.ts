@@ -1,0 +1,37 @@
+import { type ErrorCode, SteadfetchError } from '@steadfetch/sdk';
+import type { FastifyRequest } from 'fastify';
+import type { z } from 'zod';
+
+export class Refusal extends Error {
+  constructor(
+    readonly statusCode: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const STATUSES: Record<ErrorCode, number> = { usage: 400, input: 400, policy: 400, not_found: 404, unavailable: 503 };
+
+/** What a caller is told of an error. A bug's own words stay in the log. */
+export function failureOf(error: unknown, request: FastifyRequest): { status: number; message: string } {
+  if (error instanceof SteadfetchError) return { status: STATUSES[error.code], message: error.message };
+  const { statusCode: status = 500, message } = error as Partial<Refusal> & Error;
+  if (status === 413)
+    return {
+      status,
+      message: `the body is over the limit of ${request.routeOptions.bodyLimit} bytes; send it in parts`,
+    };
+  if (status === 415) return { status, message: 'send JSON, with the header Content-Type: application/json' };
+  return status < 500
+    ? { status, message }
+    : { status: 500, message: "this is a bug; the dashboard's log shows where" };
+}
+
+/** Refuses with 400, naming the field. */
+export function parsed<Value>(schema: z.ZodType<Value>, value: unknown): Value {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const problems = result.error.issues.slice(0, 5).map(({ path, message }) => [...path, message].join(': '));
+  throw new Refusal(400, problems.join('; ').slice(0, 1000));
+}

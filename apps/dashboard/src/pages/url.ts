@@ -1,0 +1,72 @@
+import type { Evidence } from '@steadfetch/sdk';
+import { MOST_POSITION, whole } from '../api/schemas.ts';
+import { parsed } from '../failure.ts';
+import { clipped, duration, size, utc } from '../view/format.ts';
+import { type Content, type Html, html } from '../view/html.ts';
+import { action, badge, callout, empty, note, runPath, section, tiles, toneOf, when } from '../view/parts.ts';
+import { runView } from './scene.ts';
+
+const MOST_DATA = 20_000;
+
+const MEANINGS: Record<Evidence['decision'], string> = {
+  stored: 'The page was stored.',
+  backoff_same_policy: 'To be tried again.',
+  rotate_route: 'To be tried again on another exit.',
+  stop: 'Not tried again, as that would not help.',
+  give_up: 'Given up: its attempts or its time ran out.',
+  stop_route: 'The exit was stopped, at no cost to this URL.',
+};
+
+const folded = (title: string, text: string | null | undefined, open = false): Content =>
+  text && html`<details ${open && 'open'}><summary>${title}</summary><pre>${text}</pre></details>`;
+
+function attemptItem(attempt: Evidence, isLast: boolean): Html {
+  const { decision, error, http_status, wait_ms, retry_after, layer, session_id } = attempt;
+  const headers = Object.entries(attempt.response_headers ?? {}).map(([name, value]) => `${name}: ${value}`);
+  const facts = [
+    utc(attempt.captured_at),
+    `took ${duration(attempt.duration_ms / 1000)}`,
+    size(attempt.bytes_received),
+    `exit ${attempt.proxy_route_id ?? 'direct'}`,
+    layer && `layer ${layer}`,
+    session_id && `session ${session_id}`,
+    retry_after && `Retry-After ${retry_after}`,
+  ];
+  return html`<li class="${toneOf(decision)}"><div class="card">
+    <div class="heading"><h3>Attempt ${attempt.attempt}: ${error ?? `HTTP ${http_status}`}</h3>${badge(decision)}</div>
+    <p>${MEANINGS[decision]}</p>${note(facts.filter(Boolean).join(' · '))}
+    ${folded('Response headers', headers.join('\n'), isLast)}${folded('Start of the body', attempt.body_excerpt, isLast)}</div>
+    ${!!wait_ms && note(`Wait of ${duration(wait_ms / 1000)}`)}</li>`;
+}
+
+export const urlPage = runView(async ({ insight, run, params }) => {
+  const position = parsed(whole(1, MOST_POSITION), params.position);
+  const { result, attempts } = await insight.url(run, position);
+  const { url, state, reason, error, final_url } = result;
+  const retry =
+    reason &&
+    action(runPath(run.id, '/retry'), 'Retry this URL', { scope: 'selected', position, reason }, { primary: true });
+  const json = (value: object): string | null =>
+    Object.keys(value).length > 0 ? clipped(JSON.stringify(value, null, 2), MOST_DATA) : null;
+  const timeline =
+    attempts.length === 0
+      ? empty(
+          'Never tried',
+          state === 'pending' ? "It waits for its turn; the run's overview says why." : 'No request was sent for it.',
+        )
+      : html`<ol class="timeline">${attempts.map((attempt, i) => attemptItem(attempt, i === attempts.length - 1))}</ol>`;
+  const body = [
+    html`<div class="heading"><h2 class="url">${url} ${badge(state)}</h2><div class="tools">${retry}</div></div>`,
+    html`<div>${reason && callout('bad', html`<code>${reason}</code> ${error}`)}
+      ${final_url !== null && final_url !== url && note(`Redirected to ${final_url}`)}</div>`,
+    tiles(
+      ['Status', result.http_status ?? '–'],
+      ['Attempts', result.attempts],
+      ['Type', result.content_type?.split(';')[0] ?? '–'],
+      ['Stored', result.fetched_at ? when(result.fetched_at) : '–'],
+    ),
+    html`<div>${folded('Extracted data', json(result.data))}${folded('Meta', json(result.meta))}</div>`,
+    section('Attempts', timeline),
+  ];
+  return { tab: state === 'failed' ? 'Failures' : 'URLs', body };
+});
