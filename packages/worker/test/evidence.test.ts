@@ -1,0 +1,24 @@
+import { BUILT_IN } from '@steadfetch/policy';
+import { expect, it } from 'vitest';
+import { evidenceOf } from '../src/evidence.ts';
+
+const kept = (sent, body, headers = {}) =>
+  evidenceOf({ type: 'answer', status: 403, headers, body: Buffer.from(body) }, sent, BUILT_IN, {});
+
+it('hides credentials and cookies, sent or given, and keeps the rest', () => {
+  const sent = { authorization: 'Bearer hush-token', cookie: 'sid=hush-old; n=1' };
+  const headers = { 'set-cookie': ['sid=hush-new; Path=/'], 'x-seen': 'hush-token', 'retry-after': '1' };
+  expect(kept(sent, '1: hush-old, hush-new', headers)).toEqual({
+    response_headers: { 'set-cookie': '[redacted]', 'x-seen': '[redacted]', 'retry-after': '1' },
+    body_excerpt: '1: [redacted], [redacted]',
+  });
+});
+
+it.each([
+  ['across the end of the excerpt', 'Bearer hush-and-a-long-tail', `${'x'.repeat(2036)}hush-and-a-long-tail`],
+  ['escaped for a URL', 'Bearer hush/a+b=', 'hush%2Fa%2Bb%3D'],
+  ['escaped for JSON', 'Bearer hush/a', String.raw`{"token":"hush\/a"}`],
+  ['decoded', `Basic ${btoa('me:hush-word')}`, 'wrong password hush-word'],
+])('hides a credential that is echoed %s', (_, authorization, body) => {
+  expect(kept({ authorization }, body).body_excerpt).not.toContain('hush');
+});
