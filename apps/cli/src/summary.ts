@@ -51,6 +51,7 @@ export async function summaryOf(client: Client, run: Run, status: Status, savedT
   const goOn = await whoWorks(client, status);
   const next = [
     ...(goOn ? [[goOn[0] === 'worker' ? 'No worker is alive:' : 'To go on:', commandLine(...goOn)]] : []),
+    ...(status.state === 'cancelled' ? [['To go on:', commandLine('retry', run_id, '--reason', 'cancelled')]] : []),
     ['Results:', savedTo ?? commandLine('export', run_id, '--out', 'results.jsonl')],
     ...(failed > 0 ? [['Each attempt:', commandLine('evidence', run_id)]] : []),
     ...(failed + undelivered > 0 ? [['Try again:', commandLine('retry', run_id)]] : []),

@@ -101,14 +101,17 @@ function classifyAnswer(answer: Answer, known: Circumstances, wallClockMs: numbe
 }
 
 /**
- * Through a proxy, a hang-up or silence may be either side's, and another exit is asked to settle it. An exit that was
- * answering a moment ago is believed, unless the URL's last attempt hangs on that. A gateway's exits cannot be told apart.
+ * Through a proxy, a hang-up or silence may be either side's, and another exit is asked to settle it. Inside a tunnel,
+ * an exit that was answering a moment ago is believed, unless the URL's last attempt hangs on that. A gateway's exits
+ * cannot be told apart.
  */
-function doubtsExit({ sent }: Failure, { way, history, settings }: Circumstances): boolean {
+function doubtsExit({ kind, sent }: Failure, { way, history, settings }: Circumstances): boolean {
   const suspects = history.suspects?.length ?? 0;
   if (!way || suspects >= Math.min(way.others, MOST_SUSPECTS)) return false;
   if (way.gateway) return !sent && suspects === 0;
-  return !way.proven || (suspects === 0 && (history.tries ?? 0) + 1 >= settings.max_attempts);
+  return (
+    !way.proven || (suspects === 0 && (kind === 'proxy_silent' || (history.tries ?? 0) + 1 >= settings.max_attempts))
+  );
 }
 
 function classifyFailure(failure: Failure, known: Circumstances, wallClockMs: number): Verdict {

@@ -8,6 +8,8 @@ import type { Settings } from './settings.ts';
 export interface Situation extends Circumstances {
   /** Sending the request twice does no harm. */
   repeatable: boolean;
+  /** Before this request, the attempt made one that is unsafe to repeat, and another attempt would make it again. */
+  pastUnsafe?: boolean;
 }
 
 export interface Now {
@@ -78,7 +80,7 @@ function afterAttempt(outcome: Outcome, verdict: Verdict, situation: Situation, 
     lastWaitMs: waitMs,
     exit: way?.exit,
     leave,
-    fresh: leave && (status === null || way !== null),
+    fresh: leave && (status === null || canMove(way)),
     refusals,
     secondChance: history.secondChance || verdict.remedy.type === 'once',
     noTarget: verdict.layer === 'proxy' ? way?.exit : history.noTarget,
@@ -91,7 +93,7 @@ export function decide(outcome: Outcome, situation: Situation, now: Now, random:
   const verdict = classify(outcome, situation, now.wallMs);
   const { remedy } = verdict;
   const waitMs = drawWait(verdict, situation, random);
-  const unsafe = !situation.repeatable && mayHaveArrived(outcome);
+  const unsafe = situation.pastUnsafe || (!situation.repeatable && mayHaveArrived(outcome));
   const counts = remedy.type !== 'free' || unsafe;
   const history = counts
     ? afterAttempt(outcome, verdict, situation, waitMs, now)

@@ -17,3 +17,14 @@ export const expand = (text: string, env: Environment): string =>
 
 export const expandAll = (values: Record<string, string>, env: Environment): Record<string, string> =>
   Object.fromEntries(Object.entries(values).map(([name, value]) => [name, expand(value, env)]));
+
+/** Headers by lower-case name. A secret that is mounted as a file often ends in a line break, which is dropped. */
+export const expandHeaders = (headers: Record<string, string>, env: Environment): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(headers).map(([name, template]) => {
+      const value = expand(template, env).trim();
+      if (/^[\t\x20-\x7e\x80-\xff]*$/.test(value)) return [name.toLowerCase(), value];
+      const names = [...template.matchAll(VARIABLE)].map(([, variable]) => variable).join(' or ');
+      throw new UnusableError(`${names} holds a line break or another character that the header ${name} cannot carry`);
+    }),
+  );

@@ -16,6 +16,8 @@ export interface UrlJob {
   /** The host that it waited for, and since when that host has had this run's URLs to take. */
   host: string;
   since: number;
+  /** When an operator's pause of that host last ended. */
+  released?: number;
   /** The ledger knows more about it than its URL. */
   detailed?: true;
   urgent?: true;

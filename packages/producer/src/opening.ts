@@ -9,6 +9,7 @@ import {
   UsageError,
 } from '@steadfetch/policy';
 import type { FoundRun, Store } from '@steadfetch/store';
+import { checkChoice, checkCount } from './checks.ts';
 
 export interface RunRequest extends Pick<RunOptions, 'follow' | 'maxDepth' | 'maxPages' | 'since' | 'allowPrivate'> {
   run?: string;
@@ -23,10 +24,11 @@ export interface Plan {
   /** The run's options as they will be. */
   options: RunOptions;
   rules: Rules;
+  /** What is valid, but will not do what was meant. */
+  warnings: string[];
 }
 
 const LONGEST_NAME = 200;
-const LARGEST_COUNT = 2_000_000_000;
 
 export function checkName(name: unknown): string {
   if (typeof name === 'string' && name.length <= LONGEST_NAME && /^[^\p{Cc}\p{Cs}]+$/u.test(name) && name.trim())
@@ -45,19 +47,13 @@ export async function findRun(store: Store, name: string): Promise<FoundRun> {
 const newName = (): string =>
   `${new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${randomBytes(2).toString('hex')}`;
 
-function checkCount(value: number | undefined, least: number, name: string): void {
-  if (value === undefined || (Number.isInteger(value) && value >= least && value <= LARGEST_COUNT)) return;
-  throw new UsageError(`${name} is ${value}; give a whole number from ${least} to ${LARGEST_COUNT}`);
-}
-
 export async function planRun(store: Store, request: RunRequest, env: Environment): Promise<Plan> {
   const { follow, maxDepth, maxPages, since, policy = null } = request;
   const name = checkName(request.run ?? newName());
   const existing = await store.runs.find(name);
   if (existing?.pruning)
     throw new UsageError(`the run "${name}" is being pruned; let \`steadfetch prune\` finish, or use another id`);
-  if (follow !== undefined && follow !== 'links' && follow !== 'next')
-    throw new UsageError(`follow is "${follow}"; give links or next`);
+  checkChoice(follow, ['links', 'next'], 'follow');
   checkCount(maxDepth, 0, 'the maximum depth');
   checkCount(maxPages, 1, 'the maximum number of pages');
   if (since === name)
@@ -84,5 +80,14 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
 
   const rules = rulesOf((await store.fleet.controls()).policy, { policy: policy ?? existing?.policy ?? {}, options });
   rules.check();
-  return { name, existing, policy, options, rules };
+  const warnings = rules.warnings();
+  const widened = (['follow', 'maxDepth', 'maxPages'] as const).some((key) => options[key] !== existing?.options[key]);
+  if (existing && options.follow && widened) {
+    warnings.push(
+      `pages that are already stored are not read for links again; to crawl further, start a new run with --since ${name}`,
+    );
+  }
+  if (options.follow && rules.for('').settings.store === 'status')
+    warnings.push('--follow finds no links in pages that "store: status" does not download');
+  return { name, existing, policy, options, rules, warnings };
 }

@@ -78,7 +78,7 @@ export class Producer {
         this.#unmatched = new Set(await reshape(options.store, this.run, before, plan.rules, [...this.#unmatched]));
       }
     }
-    for (const warning of plan.rules.warnings()) options.onWarning(warning);
+    for (const warning of plan.warnings) options.onWarning(warning);
 
     const additions = new Additions(plan.rules);
     const batches = new Batches((urls) => this.#write(urls));

@@ -6,12 +6,14 @@ import {
   type Policy,
   type PolicyChange,
   PolicyError,
+  REASONS,
   Rules,
   redactPolicy,
   rulesOf,
   UsageError,
 } from '@steadfetch/policy';
 import type { Filter, Store } from '@steadfetch/store';
+import { checkChoice, checkScope } from './checks.ts';
 import { findRun } from './opening.ts';
 import { reshape, unmatchedWarning } from './reshape.ts';
 
@@ -59,6 +61,7 @@ export class Steering {
   ) {}
 
   async pause(scope: Scope): Promise<Steered> {
+    checkScope(scope);
     const { store } = this;
     if ('host' in scope || 'route' in scope) return this.#hold(scope, true);
     const run = 'run' in scope ? (await findRun(store, scope.run)).id : null;
@@ -69,6 +72,7 @@ export class Steering {
 
   /** Also lets exits that were refused be tried again. */
   async resume(scope: Scope): Promise<Steered> {
+    checkScope(scope);
     const { store, gate } = this;
     if ('host' in scope) return this.#hold(scope, false);
     const run = 'run' in scope ? (await findRun(store, scope.run)).id : null;
@@ -104,6 +108,8 @@ export class Steering {
 
   async retry(run: number, given: Filter): Promise<Retried> {
     const { store, gate } = this;
+    checkChoice(given.reason, REASONS, 'reason');
+    checkChoice(given.layer, ['origin', 'network', 'proxy'], 'layer');
     const filter = normalised(given);
     let retried = 0;
     for await (const { seqs, hosts } of store.runs.retriable(run, filter)) {

@@ -8,7 +8,7 @@ import {
   type Status,
   UsageError,
 } from '@steadfetch/policy';
-import { findRun, hostPattern } from '@steadfetch/producer';
+import { checkCount, findRun, hostPattern } from '@steadfetch/producer';
 import { prune } from '@steadfetch/store';
 import type {
   AppliedPolicy,
@@ -36,7 +36,6 @@ import { concurrencyOf, startWorker } from './work.ts';
 const NOTICE_MS = 30_000;
 
 export class Client implements Steadfetch {
-  readonly #closing = new AbortController();
   readonly #workers = new Set<Worker>();
   /** Calls that `close` waits for. */
   readonly #calls = new Set<Promise<unknown>>();
@@ -56,7 +55,6 @@ export class Client implements Steadfetch {
         const run = await produce(context, input, options, {
           own: true,
           signal,
-          closing: this.#closing.signal,
           opened,
         });
         await waitFor(context, run.id, Infinity, signal);
@@ -71,9 +69,7 @@ export class Client implements Steadfetch {
   }
 
   enqueue(input: Input, options: EnqueueOptions = {}): Promise<RunHandle> {
-    return this.#track(options.signal, (signal) =>
-      produce(this.context, input, options, { own: false, signal, closing: this.#closing.signal }),
-    );
+    return this.#track(options.signal, (signal) => produce(this.context, input, options, { own: false, signal }));
   }
 
   work(options: WorkOptions = {}): Promise<Worker> {
@@ -82,15 +78,15 @@ export class Client implements Steadfetch {
 
   async run(id: string): Promise<RunHandle> {
     const { id: key } = await findRun(this.context.store, id);
-    return new RunHandle(this.context, id, key, this.#closing.signal);
+    return new RunHandle(this.context, id, key);
   }
 
   async runs(most = 100): Promise<Status[]> {
-    return (await this.context.store.standing.runs(most)).map(briefStatus);
+    return (await this.context.store.standing.runs(checkCount(most, 1, 'most'))).map(briefStatus);
   }
 
-  hosts(most = 100): Promise<HostState[]> {
-    return hostStates(this.context, most);
+  async hosts(most = 100): Promise<HostState[]> {
+    return hostStates(this.context, checkCount(most, 1, 'most'));
   }
 
   pause(scope: Scope): Promise<Steered> {
@@ -133,7 +129,7 @@ export class Client implements Steadfetch {
 
   close(drainSeconds?: number): Promise<void> {
     const stopping = [...this.#workers].map((worker) => worker.stop(drainSeconds));
-    this.#closing.abort(new UsageError('steadfetch has been closed; call connect() again'));
+    this.context.beginClosing();
     this.#closed ??= Promise.allSettled([...stopping, ...this.#calls])
       .then(() => Promise.allSettled([...this.#workers].map((worker) => worker.stop())))
       .then(() => this.context.close());
@@ -141,7 +137,7 @@ export class Client implements Steadfetch {
   }
 
   async #track<T>(given: AbortSignal | undefined, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const signal = given ? AbortSignal.any([given, this.#closing.signal]) : this.#closing.signal;
+    const signal = given ? AbortSignal.any([given, this.context.closing]) : this.context.closing;
     signal.throwIfAborted();
     const running = call(signal);
     this.#calls.add(running);

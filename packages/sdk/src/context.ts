@@ -26,6 +26,7 @@ export class Context {
   readonly steering: Steering;
   readonly postgres: Outage;
   #queues?: Promise<Queues>;
+  readonly #closing = new AbortController();
 
   private constructor(
     readonly env: Environment,
@@ -48,6 +49,15 @@ export class Context {
     await Promise.all([store, link].map((opened) => opened.status === 'fulfilled' && opened.value.close()));
     await services.release();
     throw [store, link].find((opened) => opened.status === 'rejected')?.reason;
+  }
+
+  /** Aborts when closing begins. */
+  get closing(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  beginClosing(): void {
+    this.#closing.abort(new UsageError('steadfetch has been closed; call connect() again'));
   }
 
   /** BullMQ is loaded only by the commands that use it. */

@@ -12,8 +12,6 @@ export interface Production {
   own: boolean;
   /** Stops the reading of the input. */
   signal: AbortSignal;
-  /** Aborts when the connections close. */
-  closing: AbortSignal;
   /** Called when the run exists, and awaited before its input is read. */
   opened?(run: RunHandle): Promise<void>;
 }
@@ -76,7 +74,7 @@ export async function produce(
       options.onRejected?.(rejection);
     },
   });
-  const run = new RunHandle(context, plan.name, producer.run, production.closing);
+  const run = new RunHandle(context, plan.name, producer.run);
   let documents: Promise<Documents> | undefined;
   const closeDocuments = (): Promise<void> | undefined => documents?.then((open) => open.close()).catch(() => {});
   signal.addEventListener('abort', closeDocuments);

@@ -1,5 +1,5 @@
-import type { Evidence, Result, ResultState, Status } from '@steadfetch/policy';
-import { normalised } from '@steadfetch/producer';
+import { type Evidence, RESULT_STATES, type Result, type ResultState, type Status } from '@steadfetch/policy';
+import { checkChoice, checkCount, normalised } from '@steadfetch/producer';
 import type { ExportOptions, FailureGroup, Filter, Intake, Report, Run, Steered, WaitOptions } from './api.ts';
 import type { Context } from './context.ts';
 import { exportRun } from './export.ts';
@@ -10,17 +10,14 @@ import { waitFor } from './wait.ts';
 export class RunHandle implements Run {
   intake: Intake | null = null;
   readonly #context: Context;
-  readonly #closing: AbortSignal;
 
   /** `key` is the ledger's own number for the run. */
   constructor(
     context: Context,
     readonly id: string,
     readonly key: number,
-    closing: AbortSignal,
   ) {
     this.#context = context;
-    this.#closing = closing;
   }
 
   status(): Promise<Status> {
@@ -32,16 +29,18 @@ export class RunHandle implements Run {
       this.#context,
       this.id,
       stallTimeout * 1000,
-      signal ? AbortSignal.any([signal, this.#closing]) : this.#closing,
+      signal ? AbortSignal.any([signal, this.#context.closing]) : this.#context.closing,
     );
     return this.status();
   }
 
   results(options: { state?: ResultState; bodies?: boolean } = {}): AsyncIterable<Result> {
+    checkChoice(options.state, RESULT_STATES, 'state');
     return this.#context.store.results.all(this.key, options);
   }
 
   evidence(options: { url?: string; host?: string; last?: number } = {}): AsyncIterable<Evidence> {
+    checkCount(options.last, 1, 'last');
     return this.#context.store.results.evidence(this.key, normalised(options));
   }
 

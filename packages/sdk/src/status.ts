@@ -43,6 +43,7 @@ function causeOf(
   run: RunRow,
   rules: Rules,
   held: boolean,
+  rivals: { name: string; rules: Rules }[],
 ): Pick<Waiting, 'cause' | 'detail'> & { until?: Date | null } {
   const { settings } = rules.for(lane.host);
   if (run.state === 'paused')
@@ -59,7 +60,13 @@ function causeOf(
   if (run.workers === 0) return { cause: 'concurrency', detail: 'no worker is alive' };
   if (lane.starved)
     return { cause: 'concurrency', detail: "the workers' slots are all in use; add workers or raise --concurrency" };
-  const configured = limitsOf(settings);
+  const own = { name: run.name, limits: limitsOf(settings) };
+  const all = [own, ...rivals.map(({ name, rules }) => ({ name, limits: limitsOf(rules.for(lane.host).settings) }))];
+  const configured = all.map(({ limits }) => limits).reduce(stricter);
+  const whose = (key: 'rate' | 'concurrency'): string => {
+    const strictest = all.find(({ limits }) => limits[key] === configured[key]);
+    return strictest === own ? '' : ` in run ${strictest?.name}, which is on this host too`;
+  };
   const learnt: Memory = lane.memory ?? {};
   const { rate, concurrency } = stricter(configured, {
     concurrency: learnt.concurrency ?? Infinity,
@@ -67,8 +74,8 @@ function causeOf(
   });
   // A rate that needs every slot to be reached is not what holds the host back.
   if (rate !== null && (lane.queued <= concurrency || rate < 50))
-    return { cause: 'rate', detail: rateDetail(rate, configured) };
-  return { cause: 'concurrency', detail: concurrencyDetail(concurrency, configured) };
+    return { cause: 'rate', detail: rateDetail(rate, configured) + whose('rate') };
+  return { cause: 'concurrency', detail: concurrencyDetail(concurrency, configured) + whose('concurrency') };
 }
 
 export async function rowOf(store: Store, name: string): Promise<RunRow> {
@@ -80,14 +87,16 @@ export async function rowOf(store: Store, name: string): Promise<RunRow> {
 export async function statusOf(store: Store, name: string): Promise<Status> {
   const run = await rowOf(store, name);
   if (pendingOf(run) === 0 || (run.state !== 'running' && run.state !== 'paused')) return briefStatus(run);
-  const [{ policy, holds }, lanes] = await Promise.all([
-    store.fleet.controls(),
-    store.standing.lanes(run, MOST_WAITING),
+  const lanes = await store.standing.lanes(run, MOST_WAITING);
+  const { policy, holds, runs } = await store.fleet.controls(null, [
+    ...new Set(lanes.flatMap((lane) => lane.rivals ?? [])),
   ]);
+  const others = runs.map((other) => ({ ...other, rules: rulesOf(policy, other) }));
   const rules = rulesOf(policy, run);
   const isHeld = pausedBy(holds.filter((hold) => hold.kind === 'host').map((hold) => hold.name));
   const waiting = lanes.map((lane): Waiting => {
-    const { cause, detail, until } = causeOf(lane, run, rules, isHeld(lane.host));
+    const rivals = others.filter((other) => lane.rivals?.includes(other.id));
+    const { cause, detail, until } = causeOf(lane, run, rules, isHeld(lane.host), rivals);
     return { target_host: lane.host, cause, urls: lane.pending, until: until?.toISOString() ?? null, detail };
   });
   return { ...briefStatus(run), waiting };

@@ -15,7 +15,7 @@ export function concurrencyOf({ concurrency = DEFAULT_CONCURRENCY }: WorkOptions
   throw new UsageError(`concurrency is ${concurrency}; give a whole number from 1 to ${MOST_CONCURRENCY}`);
 }
 
-async function takeIn(enqueue: Steadfetch['enqueue'], { log }: Context, data: unknown): Promise<Disposal> {
+async function takeIn(enqueue: Steadfetch['enqueue'], { log, closing }: Context, data: unknown): Promise<Disposal> {
   try {
     const { urls, run, policy } = parseSubmission(data);
     // A job may be run twice, and only a named run then adds nothing the second time.
@@ -31,7 +31,9 @@ async function takeIn(enqueue: Steadfetch['enqueue'], { log }: Context, data: un
     return { type: 'done', value: { run_id: run, ...intake, rejections } };
   } catch (error) {
     if (error instanceof ServiceError) throw error;
-    return error instanceof SteadfetchError ? { type: 'failed', message: error.message } : { type: 'returned' };
+    return error instanceof SteadfetchError && error !== closing.reason
+      ? { type: 'failed', message: error.message }
+      : { type: 'returned' };
   }
 }
 

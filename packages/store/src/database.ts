@@ -1,4 +1,4 @@
-import { addressOf, messageOf, ServiceError } from '@steadfetch/policy';
+import { addressOf, messageOf, ServiceError, UsageError } from '@steadfetch/policy';
 import pg from 'pg';
 
 /** A worker's calls are batched by kind, so it never needs more than a few at once. */
@@ -52,6 +52,7 @@ export class Database {
   /** Throws `ServiceError` where Postgres is at fault, and the driver's error where the statement is. */
   async rows<Row>(text: string, values?: unknown[]): Promise<Row[]> {
     for (;;) {
+      if (this.#pool.ending) throw new UsageError('steadfetch has been closed; call connect() again');
       try {
         return (await this.#pool.query(text, values)).rows;
       } catch (error) {

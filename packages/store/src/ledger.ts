@@ -48,7 +48,8 @@ export interface EarlierPage extends Body {
 export interface Ending {
   reason: Reason;
   layer: Layer | null;
-  error: string;
+  /** Null keeps the last one. */
+  error: string | null;
 }
 
 /** The ledger as a worker uses it. */
@@ -84,7 +85,7 @@ export class Ledger {
 
   /** Fails all of a run's URLs that wait for a host and begin with `prefix`. */
   async abandon(run: number, host: string, prefix: string, { reason, layer, error }: Ending): Promise<void> {
-    const words: string = JSON.parse(safeJson(error));
+    const words: string | null = JSON.parse(safeJson(error));
     while ((await this.db.call<number>('abandon', run, host, prefix, reason, layer, words)) > 0);
   }
 

@@ -36,6 +36,8 @@ export interface LaneRow {
   detail: string | null;
   until: Date | null;
   memory: JsonObject | null;
+  /** Other active runs on its host. */
+  rivals: number[] | null;
 }
 
 export interface HostRow {
@@ -89,7 +91,8 @@ export class Standing {
          order by w.cause is null, l.pending desc, l.id limit $3)
        select host, gate, pending, starved_at is not null as starved, cause, detail, until, c.due_at,
          coalesce(c.queued, 0) as queued, coalesce(c.resting, 0) as resting,
-         (select memory from steadfetch.hosts where name = top.gate)
+         (select memory from steadfetch.hosts where name = top.gate),
+         steadfetch.rivals($1, host, gate, (select steadfetch.active_runs())) as rivals
        from top left join (
          select lane, count(*) filter (where coalesce(due_at <= now(), true)) as queued,
            count(*) filter (where due_at > now()) as resting, min(due_at) filter (where due_at > now()) as due_at

@@ -15,7 +15,8 @@ function spellings(secret: string): string[] {
   return all.map((text) => Buffer.from(text).toString('latin1'));
 }
 
-function eraser(secrets: string[], minLength: number): (text: string) => string {
+/** Returns a function that takes the secrets out of Latin-1 text, however they are spelt. */
+export function eraser(secrets: string[], minLength = MIN_LENGTH): (text: string) => string {
   const forms = new Set(secrets.filter((secret) => secret.length >= minLength).flatMap(spellings));
   const longestFirst = [...forms].sort((a, b) => b.length - a.length);
   return (text) => longestFirst.reduce((rest, form) => rest.replaceAll(form, '[redacted]'), text);
@@ -24,7 +25,7 @@ function eraser(secrets: string[], minLength: number): (text: string) => string 
 /** Takes a route's secrets out of everything that may become evidence. The body of a page is left as it came. */
 export function withoutSecrets(outcome: Outcome, secrets: string[]): Outcome {
   if (secrets.length === 0) return outcome;
-  const erase = eraser(secrets, MIN_LENGTH);
+  const erase = eraser(secrets);
   const eraseLong = eraser(secrets, MIN_LENGTH_ACTED_ON);
 
   const clean = (answer: Answer): Answer => {

@@ -12,7 +12,7 @@ const MOST_BYTES = 64 << 20;
 function explain(stoppage: Stoppage): string {
   if (stoppage.type === 'wait') return stoppage.wait?.detail ?? 'its host is busy';
   if (stoppage.type === 'block') return stoppage.reason;
-  return stoppage.type === 'interrupt' ? stoppage.why : stoppage.ending.error;
+  return stoppage.type === 'interrupt' ? stoppage.why : (stoppage.ending.error ?? stoppage.ending.reason);
 }
 
 /** Fetches what a producer reads, such as sitemaps, through the same gate and route as its run's pages. */
@@ -36,14 +36,18 @@ export class Documents {
   async get(runId: number, url: string, headers?: Record<string, string>): Promise<Buffer> {
     const { runtime } = this;
     const host = hostOf(url);
-    const account = { spend: { bytes: 0, cost: 0 }, memory: runtime.memory.share() };
+    const account = { pinned: false, spend: { bytes: 0, cost: 0 }, memory: runtime.memory.share() };
     const run = await runtime.view.run(runId);
     if (!run) throw new InputError(`${url} was not fetched, as its run is gone`);
+    const spent = await runtime.patiently(() => runtime.store.standing.run(run.name));
+    const used = (['bytes', 'cost'] as const).find((key) => (spent?.[key] ?? 0) >= (run.rules.budget[key] ?? Infinity));
+    if (used)
+      throw new InputError(`${url} was not fetched, as budget.${used} is used up; raise it and give the input again`);
     const route = routeNameOf(undefined, run.rules.for(host).settings, false, run.options);
     try {
       const errand = { host, since: runtime.view.now(), probe: true, anyState: true } as const;
       return await this.#persist(
-        new Trip(runtime, run, errand, runtime.exits.route(run, route), account),
+        new Trip(runtime, run, errand, { ...account, route: runtime.exits.route(run, route) }),
         url,
         headers,
       );

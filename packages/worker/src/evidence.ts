@@ -1,10 +1,11 @@
 import { excerpt } from '@steadfetch/content';
 import { type Answer, type Environment, isSecretHeader, type Settings, VARIABLE } from '@steadfetch/policy';
 import type { Entry } from '@steadfetch/store';
+import { eraser } from '@steadfetch/transport';
 
 const REDACTED = '[redacted]';
-/** A shorter value is no secret, and hiding it would garble the rest. */
-const SHORTEST_SECRET = 4;
+/** Far more than an excerpt shows, so that a secret is gone before the text is cut. */
+const SCRUBBED_BYTES = 65_536;
 const LONGEST_VALUE = 2048;
 const MOST_HEADERS = 100;
 
@@ -20,9 +21,16 @@ function secretsOf(answer: Answer, sent: Record<string, string>, settings: Setti
   const cookies = [...(sent.cookie?.split(';') ?? []), ...given].map((pair) =>
     pair.slice(pair.indexOf('=') + 1).trim(),
   );
-  return [...variables, ...credentials, ...cookies]
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length);
+  const basic = credentials
+    .filter((value) => /^basic /i.test(value))
+    .map((value) => Buffer.from(value.slice(6), 'base64').toString());
+  return [
+    ...variables,
+    ...credentials,
+    ...basic,
+    ...basic.map((pair) => pair.slice(pair.indexOf(':') + 1)),
+    ...cookies,
+  ].map((secret) => secret.trim());
 }
 
 /** An answer's headers and the start of its body, with no credential or cookie in them. */
@@ -32,13 +40,16 @@ export function evidenceOf(
   settings: Settings,
   env: Environment,
 ): Pick<Entry, 'response_headers' | 'body_excerpt'> {
-  const secrets = secretsOf(answer, sent, settings, env);
-  const scrub = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+  const scrub = eraser(secretsOf(answer, sent, settings, env));
+  const body = Buffer.from(scrub(answer.body.toString('latin1', 0, SCRUBBED_BYTES)), 'latin1');
   const headers = Object.entries(answer.headers)
     .slice(0, MOST_HEADERS)
     .map(([name, value]) => [
       name,
       isSecretHeader(name) ? REDACTED : scrub([value].flat().join(', ')).slice(0, LONGEST_VALUE),
     ]);
-  return { response_headers: Object.fromEntries(headers), body_excerpt: scrub(excerpt(answer, settings.charset)) };
+  return {
+    response_headers: Object.fromEntries(headers),
+    body_excerpt: excerpt({ ...answer, body }, settings.charset),
+  };
 }

@@ -85,8 +85,8 @@ export class Exits {
       : undefined;
   }
 
-  /** How long to wait for one of `exits`, none of which can be used now. Blocks the run where that is hopeless. */
-  outlook(route: Route, exits: Exit[], settings: Settings): { ms: number; detail: string } {
+  /** How long to wait for one of `exits`, none of which can be used now. Blocks a run that has waited too long, or in vain. */
+  outlook(route: Route, exits: Exit[], settings: Settings, ageMs: number): { ms: number; detail: string } {
     const bars = exits.map((exit) => this.barOf(exit));
     if (bars.includes(undefined)) return { ms: 0, detail: '' };
     const hopeful = (bars as ExitRefusal[]).filter((bar) => bar.state !== 'stopped').sort((a, b) => a.wait - b.wait);
@@ -97,11 +97,9 @@ export class Exits {
         reason: `route ${route.name} has no exit left: ${bars[0]?.error}; correct its credentials or credit`,
       });
     }
-    const left =
-      settings.breaker.give_up_seconds * 1000 -
-      hopeful.reduce((least, bar) => Math.min(least, bar.down ?? 0), Infinity);
-    // A wait that the route itself asked for is sat out once.
-    const patient = soonest.state === 'trial' || (soonest.state === 'limited' && (soonest.down ?? 0) < 1000);
+    const downMs = hopeful.reduce((least, bar) => Math.min(least, bar.down ?? 0), ageMs);
+    const left = settings.breaker.give_up_seconds * 1000 - downMs;
+    const patient = soonest.state === 'trial';
     if (left <= 0 && !patient) {
       const reason = `route ${route.name} has had no usable exit for breaker.give_up_seconds: ${soonest.error}`;
       throw new Halt({ type: 'block', reason });

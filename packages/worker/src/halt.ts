@@ -5,8 +5,8 @@ import type { Ending, Park } from '@steadfetch/store';
 export type Wait = Omit<Park, 'version' | 'lead'> & { lead?: number };
 
 export type Stoppage =
-  /** The URL goes back to the ledger, to wait for `host` if one is named. */
-  | { type: 'wait'; host?: string; wait?: Wait; allowance?: Allowance }
+  /** The URL goes back to the ledger, to wait for `host` if one is named. `unsent`: its request never left. */
+  | { type: 'wait'; host?: string; wait?: Wait; allowance?: Allowance; unsent?: boolean }
   /** The URL gets a result. */
   | { type: 'end'; state: 'failed' | 'skipped'; ending: Ending }
   /** The URL fails, and so do its run's others that wait for `host` and begin with `prefix`. */

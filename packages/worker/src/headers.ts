@@ -1,4 +1,4 @@
-import { expandAll, isSecretHeader, type Settings, VERSION } from '@steadfetch/policy';
+import { expandHeaders, isSecretHeader, type Settings, VERSION } from '@steadfetch/policy';
 import type { Trip } from './trip.ts';
 
 type Headers = Record<string, string>;
@@ -7,9 +7,6 @@ const BUILT_IN: Headers = { 'user-agent': `steadfetch/${VERSION}`, accept: '*/*'
 /** These describe the client, and go wherever it goes. */
 const HARMLESS = new Set(['user-agent', 'accept', 'accept-language']);
 
-const lowerCased = (headers: Headers): Headers =>
-  Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
-
 const configured = new WeakMap<Settings, Headers>();
 
 /** A host's headers from the policy, with `${NAME}` expanded. Throws `UnusableError` if a variable is not set. */
@@ -17,7 +14,7 @@ function headersOf(trip: Trip, host: string): Headers {
   const { settings } = trip.run.rules.for(host);
   let headers = configured.get(settings);
   if (!headers) {
-    headers = { ...BUILT_IN, ...lowerCased(expandAll(settings.headers, trip.runtime.env)) };
+    headers = { ...BUILT_IN, ...expandHeaders(settings.headers, trip.runtime.env) };
     configured.set(settings, headers);
   }
   return headers;

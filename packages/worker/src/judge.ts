@@ -1,6 +1,6 @@
 import type { Report } from '@steadfetch/gate';
 import { type Decision, decide, messageOf, type Outcome, type Situation, type Way } from '@steadfetch/policy';
-import { handBack } from './halt.ts';
+import { Halt } from './halt.ts';
 import type { Step, Trip } from './trip.ts';
 
 export interface Judgement extends Decision {
@@ -18,7 +18,7 @@ export interface Terms extends Partial<Omit<Situation, 'history' | 'way'>> {
 /** A gateway has exits without number. */
 const GATEWAY_EXITS = 1000;
 
-function wayOf({ route, session }: Trip, { exit, permit, outcome }: Step): Way | null {
+function wayOf({ session }: Trip, { route, exit, permit, outcome }: Step): Way | null {
   if (exit.key === null) return null;
   // A session may look for an exit that works until its first request has got through.
   const bound = session !== undefined && (session.exit !== undefined || outcome.type === 'answer');
@@ -48,8 +48,8 @@ export function pass(trip: Trip, step: Step, healthy: boolean): void {
 
 /** Decides what follows a step, and gives its permit back with the verdict. The trip takes on the new history. */
 export async function judge(trip: Trip, step: Step, terms: Terms = {}): Promise<Judgement> {
-  const { runtime, route, history } = trip;
-  const { permit, exit, request } = step;
+  const { runtime, history } = trip;
+  const { permit, route, exit, request } = step;
   let outcome: Outcome = step.outcome;
   if (outcome.type === 'answer') runtime.selfCheck.answered(request.url, exit.key === null);
   else if (await runtime.selfCheck.isOwn(outcome, request.url, permit.answeredAgo))
@@ -62,6 +62,7 @@ export async function judge(trip: Trip, step: Step, terms: Terms = {}): Promise<
     credentials: terms.credentials,
     conditional: terms.conditional,
     invalid: terms.invalid,
+    pastUnsafe: terms.pastUnsafe,
     history,
     way: wayOf(trip, step),
   };
@@ -92,7 +93,8 @@ export async function judge(trip: Trip, step: Step, terms: Terms = {}): Promise<
       await runtime.gate.blame(permit, suspect, 'it hung up or stayed silent where another exit got an answer');
     }
   }
-  if (outcome.type === 'failure' && outcome.kind === 'local' && !decision.counts) throw handBack();
+  if (outcome.type === 'failure' && outcome.kind === 'local' && !decision.counts)
+    throw new Halt({ type: 'wait', unsent: true });
   trip.history = decision.history;
   return Object.assign(decision, { pausedMs });
 }

@@ -26,7 +26,14 @@ export class BodyMemory {
         this.#bytes += Math.min(bytes, mine);
         if (!this.#downloads.has(share)) this.#downloads.set(share, null);
         if (this.#bytes <= MOST_BYTES || this.#downloads.keys().next().value === share) return;
-        return new Promise((wake) => this.#downloads.set(share, wake));
+        // A rendered page has several downloads on one share.
+        const others = this.#downloads.get(share);
+        return new Promise((wake) =>
+          this.#downloads.set(share, () => {
+            others?.();
+            wake();
+          }),
+        );
       },
       rest: () => {
         this.#downloads.get(share)?.();

@@ -35,8 +35,15 @@ const bytesOf = ({ text, raw }: Body): Buffer => raw ?? text ?? Buffer.alloc(0);
 const bare = (host: string): string => host.replace(/^www\./, '');
 
 /** The request headers that ask whether an earlier page has changed, if a 304 would leave enough to go on with. */
-export function validatorsOf(earlier: EarlierPage, settings: Settings, run: Run): Record<string, string> | null {
-  const needsBody = settings.store === 'body' || run.options.follow !== undefined;
+export function validatorsOf(
+  earlier: EarlierPage,
+  settings: Settings,
+  run: Run,
+  hooked: boolean,
+): Record<string, string> | null {
+  const kept = Object.keys(earlier.data ?? {});
+  const sameData = hooked ? kept.length > 0 : kept.join() === Object.keys(settings.extract).join();
+  const needsBody = settings.store === 'body' || run.options.follow !== undefined || !sameData;
   if (needsBody && !earlier.has_body) return null;
   const { etag, last_modified } = earlier;
   if (!etag && !last_modified) return null;

@@ -21,6 +21,14 @@ export interface Rendered {
   step: Step;
   /** Why the `browse` hook rejected the page. */
   rejected?: string;
+  /** The page was taken on by a request that is unsafe to repeat, such as a form's POST, and then by others. */
+  unsafe: boolean;
+}
+
+/** The browser's cookies, and over them the session's, which also has those of steps that were not rendered. */
+function withJar(sent: string | undefined, kept: string): string {
+  const pairs = [...(sent?.split('; ') ?? []), ...kept.split('; ')];
+  return [...new Map(pairs.map((pair) => [pair.split('=')[0], pair])).values()].join('; ');
 }
 
 /** Loads a page in the browser. Each of its requests is a step like any other. */
@@ -33,15 +41,19 @@ export async function render(
   const { runtime } = trip;
   const { settings } = trip.run.rules.for(chain.start.host);
   let main: Step | undefined;
+  let unsafe = false;
+  let withheld: Halt | undefined;
 
-  async function step({ url, method, headers, body, main: isMain }: PageRequest): Promise<Step> {
+  async function step({ url, method, headers, body, main: isMain, signal }: PageRequest): Promise<Step> {
     guard(trip, url);
     const crawlDelay = isMain ? await runtime.robots.permit(trip, url) : null;
     const { accept: _, ...ours } = headersFor(trip, url, chain.start, chain.headers);
     const all = { ...headers, ...ours };
+    const kept = session && (isMain || url.host === main?.request.url.host) && (await session.cookies.headerFor(url));
+    if (kept) all.cookie = withJar(all.cookie, kept);
     const repeatable = isRepeatable(method, all);
     // Once the page has begun, a wait cannot be left to the ledger.
-    return trip.step({
+    const made = await trip.step({
       url,
       method,
       headers: all,
@@ -50,14 +62,24 @@ export async function render(
       crawlDelay,
       read: 'whole',
       patient: main !== undefined,
+      signal,
+      beforeSend: isMain && !repeatable ? chain.beforeUnsafe : undefined,
     });
+    if (made.outcome.type === 'answer') await session?.cookies.take(url, made.outcome.headers);
+    return made;
   }
 
   async function send(request: PageRequest): Promise<Outcome> {
     if (!request.main) {
       const part = await step(request).catch((error) => {
-        if (error instanceof Halt) return null;
-        throw error;
+        if (!(error instanceof Halt)) throw error;
+        // A part on a host that cannot be asked is left out. One that we held back must not leave the page incomplete.
+        const { stoppage } = error;
+        const elsewhere =
+          stoppage.type === 'abandon' ||
+          (stoppage.type === 'wait' && stoppage.host && stoppage.host !== chain.start.host);
+        if (!elsewhere) withheld ??= error;
+        return null;
       });
       if (!part) return failure('refused', 'its host or address may not be asked now', false);
       const { history } = trip;
@@ -65,6 +87,7 @@ export async function render(
       return part.outcome;
     }
     if (main) await runtime.gate.release(main.permit);
+    unsafe ||= main?.request.repeatable === false;
     main = await step(request);
     const { outcome } = main;
     // The page's other requests need permits too. Any other outcome ends the load, and keeps its permit to be judged.
@@ -95,6 +118,7 @@ export async function render(
           }
         }),
     });
+    if (withheld) throw withheld;
     if (session && storage) session.state.storage = storage;
     if (!main) {
       if (outcome.type === 'failure' && outcome.kind === 'local')
@@ -106,7 +130,7 @@ export async function render(
       throw handBack();
     }
     chain.hop = { ...chain.hop, url: finalUrl };
-    return { step: { ...main, outcome }, rejected };
+    return { step: { ...main, outcome }, rejected, unsafe };
   } catch (error) {
     if (main) await runtime.gate.release(main.permit);
     throw error;

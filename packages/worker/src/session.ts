@@ -65,7 +65,8 @@ export class Session {
     const { restarted, unsafe, exit, broken } = this.state;
     const afresh = (state: State): string => JSON.stringify(state);
     const again = { reason: undefined, memory: '{}', interrupted: true };
-    if (this.name === null) return { session_state: afresh({ lost: exit }), ...(!failed && { next: 'return' }) };
+    if (this.name === null)
+      return { interrupted: true, session_state: afresh({ lost: exit }), ...(!failed && { next: 'return' }) };
     if (settings.on_session_interrupt === 'restart' && !restarted && !unsafe && !broken) {
       return { ...again, next: 'restart', session_state: afresh({ restarted: true, lost: exit }) };
     }

@@ -16,7 +16,8 @@ export const sizeOf = (
 ): number =>
   Math.max(Math.min(concurrency, 1 + escorts), windowSize({ concurrency, rate: rate ?? null }, latency ?? latencyMs));
 
-function waiting(task: Task, { host, wait, allowance }: Extract<Stoppage, { type: 'wait' }>): Entry {
+function waiting(task: Task, { host, wait, allowance, unsent }: Extract<Stoppage, { type: 'wait' }>): Entry {
+  if (unsent) task.memory.sending = undefined;
   // The lane's other URLs may take other routes, so they get their turn before the lane waits for this one's.
   const shelve = wait?.cause === 'route' && Boolean(task.claim?.request?.route ?? task.session);
   const parks = wait && (!shelve || task.memory.shelved);
@@ -33,8 +34,11 @@ export async function stop(task: Task, stoppage: Stoppage): Promise<Entry> {
   const { runtime, run, session, settings, job } = task;
   const { store, gate, log } = runtime;
   const failed = (entry: Entry): Entry =>
-    session && (task.claim?.request?.method ?? 'GET') !== 'GET'
-      ? { ...entry, ...session.interrupt(`its step ${job.url} failed (${entry.error})`, settings, true) }
+    session && task.method !== 'GET'
+      ? {
+          ...entry,
+          ...session.interrupt(`its step ${job.url} failed (${entry.error ?? entry.reason})`, settings, true),
+        }
       : entry;
 
   switch (stoppage.type) {

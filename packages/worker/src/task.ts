@@ -32,6 +32,7 @@ export class Task {
   readonly settings: Settings;
   readonly session: Session | null;
   readonly routeName: string;
+  readonly method: string;
   readonly spend: Spend = { bytes: 0, cost: 0 };
   readonly bodies: BodyShare;
   memory: UrlMemory;
@@ -51,6 +52,9 @@ export class Task {
       this.session?.state.route ??
       routeNameOf(claim?.request?.route, this.settings, this.session !== null, run.options);
     this.memory = (claim?.memory ?? {}) as UrlMemory;
+    this.method = claim?.request?.method ?? 'GET';
+    // Its last worker stopped with such a request on its way, and could not say so.
+    if (this.session && this.memory.sending) this.session.state.unsafe = true;
     this.step = claim?.step ?? 0;
     this.bodies = runtime.memory.share();
   }
@@ -58,8 +62,7 @@ export class Task {
   /** An entry for this claim, with its spend, its memory and its session as they are now. */
   entry(next: Entry['next']): Entry {
     const entry: Entry = { id: this.job.ticket, at_step: this.step, next, unpark: this.job.probe };
-    const { bytes, cost } = this.spend;
-    if (bytes > 0 || cost > 0) Object.assign(entry, { route: this.routeName, bytes, cost });
+    if (this.spend.route) Object.assign(entry, this.spend);
     const goesOn = next === 'return' || next === 'backoff';
     const memory = goesOn ? JSON.stringify(this.memory) : undefined;
     if (memory !== '{}' || this.claim?.memory) entry.memory = memory;

@@ -1,23 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { type Ask, PATIENCE_MS, type Permit } from '@steadfetch/gate';
-import {
-  type History,
-  type Limits,
-  limitsOf,
-  type Outcome,
-  pausedDetail,
-  type Settings,
-  stricter,
-  type UrlJob,
-} from '@steadfetch/policy';
+import type { Permit } from '@steadfetch/gate';
+import type { History, Outcome, UrlJob } from '@steadfetch/policy';
 import type { Exit, Request, Route } from '@steadfetch/transport';
-import { Halt, handBack } from './halt.ts';
+import { admit } from './admission.ts';
 import type { BodyShare } from './memory.ts';
-import { haltFor } from './refusals.ts';
 import type { Runtime } from './runtime.ts';
 import type { Run } from './view.ts';
 
-export interface StepRequest extends Pick<Request, 'url' | 'method' | 'headers' | 'body' | 'repeatable' | 'read'> {
+export interface StepRequest
+  extends Pick<Request, 'url' | 'method' | 'headers' | 'body' | 'repeatable' | 'read' | 'signal'> {
   maxBodyBytes?: number;
   crawlDelay?: number | null;
   /** It cannot be taken up later from the ledger, so even a long wait is spent in place. */
@@ -31,6 +21,7 @@ export interface Step {
   request: StepRequest;
   outcome: Outcome;
   permit: Permit;
+  route: Route;
   exit: Exit;
   durationMs: number;
 }
@@ -41,15 +32,22 @@ export interface Errand extends Pick<UrlJob, 'host' | 'since' | 'rivals' | 'prob
   anyState?: true;
 }
 
+/** What a job has spent. Where it took several routes, all is put down to the last that was not direct. */
 export interface Spend {
   bytes: number;
   cost: number;
+  route?: string;
 }
 
-/** The longest wait that a patient step sits out. */
-const LONGEST_WAIT_MS = 60_000;
+export interface Outfit {
+  route: Route;
+  /** The route is the record's or the session's own, and holds for every host. */
+  pinned: boolean;
+  spend: Spend;
+  memory: BodyShare;
+}
 
-/** A series of requests over one exit of one route: an attempt with its redirects, or the reading of a robots.txt. */
+/** A series of requests that keep to one exit: an attempt with its redirects, or the reading of a robots.txt. */
 export class Trip {
   history: History = {};
   /** Set where the trip belongs to a session, with the exit that the session is bound to, if any yet. */
@@ -62,24 +60,30 @@ export class Trip {
     readonly runtime: Runtime,
     readonly run: Run,
     readonly errand: Errand,
-    readonly route: Route,
-    private readonly account: { spend: Spend; memory: BodyShare },
+    private readonly outfit: Outfit,
   ) {}
 
   /** A trip beside this one, on the same account, with an exit of its own and no session. */
   aside(): Trip {
-    return new Trip(this.runtime, this.run, this.errand, this.route, this.account);
+    return new Trip(this.runtime, this.run, this.errand, this.outfit);
+  }
+
+  /** How long `host` has had this run's URLs to take. */
+  ageAt(host: string): number {
+    return host === this.errand.host ? Math.max(0, this.runtime.view.now() - this.errand.since) : 0;
   }
 
   /** Permit, then send. Throws `Halt` where no request is to be made now. */
   async step(request: StepRequest): Promise<Step> {
-    const { runtime, account } = this;
-    const permit = await this.#admit(request);
+    const { runtime } = this;
+    const { spend, memory } = this.outfit;
+    const route = this.#routeTo(request.url.host);
+    const permit = await admit(this, request, route);
     const { settings } = permit.ask;
     const exit = permit.ask.exit as Exit;
     this.exit = exit;
     try {
-      await request.beforeSend?.();
+      if (request.beforeSend) await request.beforeSend();
       const exchange = await runtime.transport.send({
         url: request.url,
         method: request.method,
@@ -93,127 +97,27 @@ export class Trip {
         timeouts: settings.timeouts,
         maxBodyBytes: request.maxBodyBytes ?? settings.max_body_bytes,
         allowPrivate: this.run.rules.allowPrivate,
-        signal: runtime.aborted,
-        hold: account.memory.hold,
+        signal: request.signal ?? runtime.aborted,
+        hold: memory.hold,
       });
-      account.spend.bytes += exchange.bytesSent + exchange.bytesReceived;
-      account.spend.cost += exchange.cost;
+      spend.bytes += exchange.bytesSent + exchange.bytesReceived;
+      spend.cost += exchange.cost;
+      if (route.type !== 'direct' || !spend.route) spend.route = route.name;
       this.bytesReceived += exchange.bytesReceived;
       this.durationMs += exchange.durationMs;
-      return { request, outcome: exchange.outcome, permit, exit, durationMs: exchange.durationMs };
+      return { request, outcome: exchange.outcome, permit, route, exit, durationMs: exchange.durationMs };
     } catch (error) {
       runtime.gate.release(permit).catch(() => {});
       throw error;
     } finally {
-      account.memory.rest();
+      memory.rest();
     }
   }
 
-  /** How long `host` has had this run's URLs to take. */
-  ageAt(host: string): number {
-    return host === this.errand.host ? Math.max(0, this.runtime.view.now() - this.errand.since) : 0;
-  }
-
-  async #admit(request: StepRequest): Promise<Permit> {
-    for (let waitedMs = 0; ; ) {
-      try {
-        return await this.#ask(request);
-      } catch (error) {
-        const stoppage = error instanceof Halt ? error.stoppage : undefined;
-        if (!request.patient || stoppage?.type !== 'wait' || !stoppage.host) throw error;
-        const ms = stoppage.wait ? (stoppage.wait.ms ?? Infinity) : PATIENCE_MS;
-        waitedMs += Math.max(ms, PATIENCE_MS);
-        if (waitedMs > LONGEST_WAIT_MS) throw error;
-        await sleep(stoppage.wait ? ms : 0, undefined, { signal: this.runtime.aborted });
-      }
-    }
-  }
-
-  async #ask({ url: { host }, crawlDelay = null }: StepRequest): Promise<Permit> {
-    const { gate, view, exits } = this.runtime;
-    for (;;) {
-      const { version } = view;
-      const { settings, gate: name } = this.#allowed(host);
-      const exit = await this.#chooseExit(host, settings);
-      const limits = this.#limits(host, settings, crawlDelay);
-      const ask: Ask = {
-        host,
-        gate: name,
-        run: this.run.id,
-        ageMs: this.ageAt(host),
-        settings,
-        limits,
-        exit,
-        probe: this.errand.probe,
-      };
-      const answer = await gate.acquire(ask);
-      if (answer.cause === 'exit') exits.bar(exit, answer);
-      else if (answer.cause) throw haltFor(answer, ask, crawlDelay);
-      else {
-        try {
-          if (view.version !== version || this.#mustStop()) this.#allowed(host);
-          return answer;
-        } catch (error) {
-          await gate.release(answer);
-          throw error;
-        }
-      }
-    }
-  }
-
-  #mustStop(): boolean {
-    return (this.runtime.draining && !this.exit) || !this.runtime.pulse.healthy;
-  }
-
-  /** The host's rules as they are now, if nothing that an operator did stands in the way. */
-  #allowed(host: string): { settings: Settings; gate: string } {
-    const { view } = this.runtime;
-    const run = this.errand.anyState ? this.run : view.peek(this.run.id);
-    if (this.#mustStop() || run?.queue !== this.run.queue || (run.state !== 'running' && !this.errand.anyState))
-      throw handBack();
-    const rules = run.rules.for(host);
-    const paused = (detail: string, cause: 'paused' | 'route'): Halt =>
-      new Halt({ type: 'wait', host, wait: { cause, detail, ms: null } });
-    if (rules.settings.paused || view.isHostPaused(host))
-      throw paused(pausedDetail(host, rules.settings.paused), 'paused');
-    const { name } = this.route;
-    if (view.isRoutePaused(name))
-      throw paused(`route ${name} is paused; to go on: steadfetch resume --route ${name}`, 'route');
-    return rules;
-  }
-
-  /** The strictest of this run's limits, those of other runs on the host, and its Crawl-delay. */
-  #limits(host: string, settings: Settings, crawlDelay: number | null): Limits {
-    let limits = limitsOf(settings);
-    if (crawlDelay) limits = stricter(limits, { concurrency: Infinity, rate: 1 / crawlDelay });
-    for (const id of (host === this.errand.host && this.errand.rivals) || []) {
-      const rival = this.runtime.view.peek(id);
-      if (rival?.state === 'running') limits = stricter(limits, limitsOf(rival.rules.for(host).settings));
-    }
-    return limits;
-  }
-
-  async #chooseExit(host: string, settings: Settings): Promise<Exit> {
-    const { exits } = this.runtime;
-    const { route } = this;
-    const bound = this.session?.exit;
-    for (;;) {
-      const own = bound === undefined ? undefined : route.exits.find((exit) => exit.id === bound);
-      const bar = own && exits.barOf(own);
-      // A route's only exit that is refused blocks the run instead, since corrected credentials mend that.
-      if (
-        bound !== undefined &&
-        (!own || bar?.state === 'resting' || (bar?.state === 'stopped' && route.exits.length > 1))
-      ) {
-        throw new Halt({ type: 'interrupt', why: `it lost its exit ${bound}${bar?.error ? ` (${bar.error})` : ''}` });
-      }
-      const current = own ?? this.exit;
-      const exit = current && !exits.barOf(current) ? current : own ? undefined : exits.choose(route, this.history);
-      if (exit) return exit;
-      const { ms, detail } = exits.outlook(route, own ? [own] : route.exits, settings);
-      if (ms > PATIENCE_MS) throw new Halt({ type: 'wait', host, wait: { cause: 'route', detail, ms } });
-      await sleep(ms + 1);
-      this.#allowed(host);
-    }
+  /** A host for which the policy names a route is asked over that one, also by a redirect. Any other keeps the trip's. */
+  #routeTo(host: string): Route {
+    const { route, pinned } = this.outfit;
+    const named = pinned ? null : this.run.rules.for(host).settings.route;
+    return named === null || named === route.name ? route : this.runtime.exits.route(this.run, named);
   }
 }

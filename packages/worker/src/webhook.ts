@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import {
   type Environment,
   expand,
-  expandAll,
+  expandHeaders,
   type Outcome,
   type Rules,
   type Settings,
@@ -34,14 +34,13 @@ export async function post(transport: Transport, posting: Posting): Promise<{ ou
   if (!url || !/^https?:$/.test(url.protocol))
     throw new UnusableError(`${hook.url} does not give an http or https URL`);
   const { settings } = rules.for(url.host);
-  const own = Object.entries(expandAll(hook.headers ?? {}, env)).map(([name, value]) => [name.toLowerCase(), value]);
   const { outcome } = await transport.send({
     url,
     method: 'POST',
     headers: {
       'user-agent': `steadfetch/${VERSION}`,
       'content-type': 'application/json',
-      ...Object.fromEntries(own),
+      ...expandHeaders(hook.headers ?? {}, env),
       'idempotency-key': posting.key,
     },
     body: JSON.stringify(posting.payload),

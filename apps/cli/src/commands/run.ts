@@ -93,17 +93,27 @@ async function produce(
   return { run, interrupted: signal.aborted, whole };
 }
 
-function sayHowToResume(command: string, run: Run | undefined, files: string[], flags: Flags, whole: boolean): void {
+async function sayHowToResume(
+  command: string,
+  run: Run | undefined,
+  files: string[],
+  flags: Flags,
+  whole: boolean,
+): Promise<void> {
   process.exitCode = EXIT.interrupted;
   if (!run) return;
-  const kept = Object.entries({
-    '--url-column': !whole && flags.urlColumn,
-    '--encoding': !whole && flags.encoding,
-    '--out': flags.out,
-  });
+  const status = flags.json && (await run.status().catch(() => null));
+  if (status) report(true, { ...status, ...countsOf(run) }, String);
+  // A run that got no URL yet is not kept, so until its input is in, its options are needed again.
+  const { run: _, out, concurrency, failUnder, wait, stallTimeout, json, ...ofInput } = flags;
+  const kept = Object.entries({ ...(!whole && ofInput), out, concurrency, failUnder, wait, stallTimeout, json });
+  const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const options = kept.flatMap(([name, value]) =>
+    value === undefined ? [] : [flagOf(name), ...(value === true ? [] : [String(value)])],
+  );
   // A password in a URL is not printed.
   const inputs = whole ? [] : files.map((file) => file.replace(/\/\/[^/]*@/, '//'));
-  const words = [command, ...inputs, '--run', run.id, ...kept.flatMap(([flag, value]) => (value ? [flag, value] : []))];
+  const words = [command, ...inputs, '--run', run.id, ...options];
   say(`interrupted, with nothing lost. To go on: ${commandLine(...words)}`);
 }
 
@@ -124,11 +134,7 @@ async function fetch(files: string[], flags: Flags): Promise<void> {
         },
       }),
     ).finally(() => stopProgress());
-    if (interrupted || !run) {
-      const status = json && (await run?.status().catch(() => null));
-      if (run && status) report(true, { ...status, ...countsOf(run) }, String);
-      return sayHowToResume('fetch', run, files, flags, whole);
-    }
+    if (interrupted || !run) return sayHowToResume('fetch', run, files, flags, whole);
 
     const status = await run.status();
     if (out !== undefined) await run.export({ out });

@@ -24,6 +24,7 @@ export async function waitShowing(client: Client, run: Run, flags: Flags, more: 
     .finally(stopProgress);
   if (!status) {
     process.exitCode = EXIT.interrupted;
+    if (flags.json) report(true, { ...(await run.status()), ...more }, String);
     return say(`stopped waiting; the run goes on. To wait again: ${commandLine('status', run.id, '--wait')}`);
   }
   if (status.state === 'running')

@@ -5,12 +5,13 @@ create type steadfetch.addition as (
 );
 
 -- The lane of a run's host, made if need be. The caller holds the run's intake.
-create function steadfetch.lane_of(_run int, _host text, _gate text, _size int) returns bigint language plpgsql as $$
+create function steadfetch.lane_of(_run int, _host text, _gate text, _size int) returns steadfetch.lanes language plpgsql as $$
 declare
-  lane bigint := (select id from steadfetch.lanes where run = _run and host = _host);
+  lane steadfetch.lanes;
 begin
-  if lane is null then
-    insert into steadfetch.lanes (run, host, gate, size) values (_run, _host, _gate, _size) returning id into lane;
+  select * into lane from steadfetch.lanes where run = _run and host = _host;
+  if not found then
+    insert into steadfetch.lanes (run, host, gate, size) values (_run, _host, _gate, _size) returning * into lane;
   end if;
   return lane;
 end $$;

@@ -38,7 +38,7 @@ $$;
 
 create function steadfetch.set_state(_run int, _state text, _reason text) returns void language plpgsql as $$
 begin
-  update steadfetch.runs set state = _state, blocked_reason = _reason, closed_at = null where id = _run;
+  update steadfetch.runs set state = _state, blocked_reason = _reason, closed_at = null, ticked_at = clock_timestamp() where id = _run;
   perform steadfetch.announce(_run);
   if _state in ('done', 'blocked') then perform steadfetch.notify(_run, _state); end if;
   if _state in ('done', 'cancelled') then

@@ -88,26 +88,40 @@ begin
   return issued;
 end $$;
 
+create function steadfetch.active_runs() returns int[] language plpgsql stable as $$
+begin
+  return (select array_agg(id) from steadfetch.runs where closed_at is null and state = 'running'
+    and queue in (select queue from steadfetch.live_workers));
+end $$;
+
+-- The other active runs that have URLs pending on a host or behind its gate.
+create function steadfetch.rivals(_run int, _host text, _gate text, _active int[]) returns int[] language plpgsql stable as $$
+begin
+  return (select array_agg(distinct run) from (
+    (select run from steadfetch.lanes where gate = _gate and live limit 256)
+    union all (select run from steadfetch.lanes where gate = _host and live limit 256)
+    union all (select run from steadfetch.lanes where host = _host and live and gate <> host limit 256)) o
+  where run <> _run and run = any(_active));
+end $$;
+
 -- The jobs for new claims. A job holds no header, body or cookie: where there are any, the worker reads the ledger.
 create function steadfetch.jobs(_claims steadfetch.claims[], _probes jsonb) returns json language plpgsql stable as $$
 declare
   controls int := (select version from steadfetch.fleet);
-  rivals int[] := (select array_agg(id) from steadfetch.runs
-    where closed_at is null and state = 'running' and ticked_at > now() - interval '6 seconds');
+  active int[] := steadfetch.active_runs();
 begin
   return (select json_strip_nulls(json_agg(j)) from (
     select u.url, c.ticket, c.run, c.seq, controls as version, l.host, round(steadfetch.ms(l.since)) as since,
+      round(steadfetch.ms(l.released_at)) as released,
       nullif(u.session is not null or u.request is not null or u.memory is not null, false) as detailed,
       nullif(u.priority > 0, false) as urgent,
       case when _probes ? c.ticket::text then true end as probe,
       case when (_probes ->> c.ticket::text)::boolean
         then (select url from steadfetch.urls where run = c.run and seq = l.witness) end as witness,
-      case when rivals <> array[c.run] then (select array_agg(distinct run) from (
-        select run from steadfetch.lanes where gate = c.gate and live limit 256) o where run <> c.run and run = any(rivals))
-      end as rivals
+      case when active <> array[c.run] then steadfetch.rivals(c.run, l.host, c.gate, active) end as rivals
     from unnest(_claims) c,
       lateral (select * from steadfetch.urls where run = c.run and seq = c.seq limit 1) u,
-      lateral (select host, since, witness from steadfetch.lanes where id = c.lane limit 1) l) j);
+      lateral (select host, since, released_at, witness from steadfetch.lanes where id = c.lane limit 1) l) j);
 end $$;
 
 -- Up to 256 of each run's deliveries are jobs at once. Results wait while their run is paused or cannot deliver.

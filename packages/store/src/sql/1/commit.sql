@@ -33,7 +33,7 @@ begin
   select lane, priority, session, memory is not null as retry into u from steadfetch.urls where run = _claim.run and seq = _claim.seq;
   select id, gate into target from steadfetch.lanes where id = u.lane and host = coalesce(_entry.host, host);
   if not found then
-    select steadfetch.lane_of(_claim.run, _entry.host, _entry.host_gate, coalesce(_entry.size, 1)) as id, _entry.host_gate as gate into target;
+    select id, gate into target from steadfetch.lane_of(_claim.run, _entry.host, coalesce(_entry.host_gate, _entry.host), coalesce(_entry.size, 1));
     if _entry.next = 'return' then
       update steadfetch.urls set lane = target.id where run = _claim.run and seq = _claim.seq;
       update steadfetch.lanes set pending = pending - 1, live = pending > 1 where id = u.lane;
@@ -152,7 +152,7 @@ begin
     for i in 1 .. coalesce(cardinality(mine), 0) loop
       if mine[i].session_state is not null then
         update steadfetch.sessions set state = mine[i].session_state::json, began = true,
-          interrupted = interrupted or coalesce(mine[i].interrupted, false)
+          interrupted = interrupted or (name is not null and coalesce(mine[i].interrupted, false))
         where id = (select session from steadfetch.urls where run = held[i].run and seq = held[i].seq);
       end if;
       if mine[i].unpark then

@@ -1,5 +1,6 @@
 -- Ends the waits that a change of the controls may have made wrong. The workers find out anew.
 create function steadfetch.reconsider() returns void language sql as $$
+  update steadfetch.lanes set released_at = now() where id = any(array(select lane from steadfetch.waits where until is null));
   update steadfetch.waits set wake_at = now() where cause in ('paused', 'rate', 'route', 'robots')
 $$;
 
@@ -70,7 +71,7 @@ end $$;
 create function steadfetch.hand_over(_run int, _queue text) returns void language plpgsql as $$
 begin
   perform steadfetch.lock_books();
-  update steadfetch.runs set queue = _queue where id = _run and queue <> _queue;
+  update steadfetch.runs set queue = _queue, heir = null where id = _run and queue <> _queue;
   if not found then return; end if;
   perform steadfetch.announce(_run);
   perform steadfetch.release(array(select ticket from steadfetch.claims c
@@ -81,7 +82,7 @@ begin
 end $$;
 
 -- Makes or finds a run, and takes a producer's lease on it. `_own` gives it a queue of its own; otherwise it goes to
--- `_fleet`, unless a `fetch` is working on it now.
+-- `_fleet`, at once or when the `fetch` that is working on it has ended.
 create function steadfetch.open_run(_name text, _policy json, _options jsonb, _own boolean, _fleet text, _producer text)
 returns int language plpgsql as $$
 declare
@@ -104,6 +105,7 @@ begin
   elsif not exists (select from steadfetch.live_workers where queue = r.queue) then
     perform steadfetch.hand_over(r.id, _fleet);
   end if;
+  update steadfetch.runs set heir = case when not _own then nullif(_fleet, queue) end where id = r.id;
   return r.id;
 end $$;
 

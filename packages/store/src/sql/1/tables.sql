@@ -17,6 +17,8 @@ create table steadfetch.runs (
   id int generated always as identity primary key,
   name text not null unique,
   queue text not null,
+  -- The queue that gets the run when its own has no worker left.
+  heir text,
   state text not null check (state in ('running', 'paused', 'blocked', 'done', 'cancelled')),
   blocked_reason text,
   version int not null default 0,
@@ -96,6 +98,8 @@ create table steadfetch.lanes (
   -- When URLs last came to an empty lane, or were given a fresh start.
   since timestamptz not null default now(),
   served_at timestamptz,
+  -- When a pause of its host or route, which only an operator could lift, last ended.
+  released_at timestamptz,
   -- Set while the window has room that the queue could not take, with the best priority that waits.
   starved_at timestamptz,
   priority int not null default 0,
@@ -111,6 +115,7 @@ create table steadfetch.lanes (
   unique (run, host)
 ) with (fillfactor = 70);
 create index on steadfetch.lanes (gate) where live;
+create index on steadfetch.lanes (host) where live and gate <> host;
 create index on steadfetch.lanes (run, priority desc, starved_at, id) where starved_at is not null;
 create index on steadfetch.lanes (run, id) where live and starved_at is null;
 

@@ -33,6 +33,8 @@ declare
   idle bigint[];
 begin
   delete from steadfetch.workers where seen_at < now() - interval '1 hour';
+  perform steadfetch.hand_over(id, heir) from steadfetch.runs r
+  where closed_at is null and heir = _queue and not exists (select from steadfetch.live_workers where queue = r.queue);
   if run_ids = '{}' then return; end if;
   -- Lanes that have URLs and that nothing would wake.
   idle := array(select id from steadfetch.lanes l where run = any(run_ids) and live and starved_at is null
