@@ -383,9 +383,6 @@ importers:
       '@steadfetch/policy':
         specifier: workspace:*
         version: link:../policy
-      '@steadfetch/queue':
-        specifier: workspace:*
-        version: link:../queue
       '@steadfetch/store':
         specifier: workspace:*
         version: link:../store
@@ -406,9 +403,6 @@ importers:
 
   packages/sdk:
     dependencies:
-      '@steadfetch/content':
-        specifier: workspace:*
-        version: link:../content
       '@steadfetch/formats':
         specifier: workspace:*
         version: link:../formats
