@@ -146,6 +146,7 @@ export class Gate {
           op: 'ask',
           age: ask.ageMs + askedAt - began,
           patience: PATIENCE_MS,
+          giveUp: ask.settings.breaker.give_up_seconds * 1000,
           probe: ask.probe,
         };
         const reply = await this.channel.send<Grant | Refusal>(op);

@@ -25,6 +25,7 @@ export interface AskOp extends Terms {
   /** How long the host has had this run's URLs. */
   age: number;
   patience: number;
+  giveUp: number;
   probe?: boolean;
 }
 

@@ -17,9 +17,10 @@ local function checkBreakers(host, gate, op)
     if breaker and breaker.opened then
       local probing = breaker.prober and gate.permits[breaker.prober]
       local wait = probing and math.min(math.max(now - breaker.probedAt, 100), 2000) or breaker.probeAt - now
-      if probing or not op.probe or wait > op.patience then
-        -- A probe that is due goes before anyone gives up, unless one has only just failed.
-        local settled = breaker.round > 0 and not probing and (wait > 0 or now - breaker.failedAt < math.min(op.age, 2000))
+      -- A probe that is due goes before anyone gives up, unless one has only just failed.
+      local settled = breaker.round > 0 and not probing and (wait > 0 or now - breaker.failedAt < math.min(op.age, 2000))
+      local hopeless = settled and math.min(now - breaker.opened, op.age) >= op.giveUp
+      if probing or hopeless or not op.probe or wait > op.patience then
         return {
           cause = 'breaker_open', wait = math.max(wait, 0), scope = scope, round = breaker.round,
           down = settled and now - breaker.opened or nil, error = breaker.error, layer = breaker.layer,

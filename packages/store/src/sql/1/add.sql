@@ -104,6 +104,16 @@ begin
   end if;
 end $$;
 
+-- A link may reach a URL before the input does. It then becomes the input's after all. The caller holds the books.
+create function steadfetch.adopt(_run int, _urls steadfetch.addition[]) returns void language plpgsql as $$
+begin
+  update steadfetch.urls u set depth = 0, meta = a.meta::json, request_class = a.request_class
+  from unnest(_urls) a, steadfetch.runs r, lateral (
+    select ctid as tid, seq from steadfetch.urls
+    where key = sha256(convert_to(r.name || ':' || a.url || a.variant, 'UTF8')) and depth > 0 limit 1) found
+  where r.id = _run and u.ctid = found.tid and found.seq not in (select seq from steadfetch.claims where run = _run);
+end $$;
+
 -- A finished run that has work again.
 create function steadfetch.revive(_run int) returns void language sql as $$
   select steadfetch.set_state(id, case when exists (select from steadfetch.holds where kind = 'all') then 'paused' else 'running' end, null)
@@ -114,12 +124,15 @@ $$;
 create function steadfetch.add_urls(_producer text, _urls json) returns json language plpgsql as $$
 declare
   _run int := (select run from steadfetch.producers where id = _producer);
+  given steadfetch.addition[] := array(select a from json_populate_recordset(null::steadfetch.addition, _urls) a);
   counts record;
 begin
   if _run is null then return null; end if;
-  select * into counts from steadfetch.insert_urls(_run,
-    array(select a from json_populate_recordset(null::steadfetch.addition, _urls) a), false);
+  select * into counts from steadfetch.insert_urls(_run, given, false);
   perform steadfetch.lock_books();
+  if counts.added < cardinality(given) and (select options ? 'follow' from steadfetch.runs where id = _run) then
+    perform steadfetch.adopt(_run, given);
+  end if;
   if counts.added > 0 and exists (select from steadfetch.producers where id = _producer) then
     perform steadfetch.revive(_run);
   end if;

@@ -171,6 +171,13 @@ begin
     on conflict (run, route) do update
     set requests = s.requests + excluded.requests, bytes = s.bytes + excluded.bytes, cost = s.cost + excluded.cost;
     perform steadfetch.tally(changes);
+    -- Each claim stands for one request of a budget, so a retry that the budget has no room for gives its claim up.
+    for x in select id, requests + claimed - (budget ->> 'requests')::numeric::bigint as excess
+      from steadfetch.runs where id = any(run_ids) and requests + claimed > (budget ->> 'requests')::numeric
+    loop
+      perform steadfetch.release(array(
+        select ticket from unnest(mine, held) where run = x.id and next = 'backoff' limit x.excess));
+    end loop;
     perform steadfetch.settle(run_ids);
   end if;
   return json_build_object('stale', coalesce(stale, '{}'),

@@ -2,7 +2,9 @@
 create view steadfetch.results as
 select r.name as run_id, encode(u.key, 'hex') as idem_key, u.url, p.final_url, u.state, u.reason, u.error, u.http_status,
   u.attempts, p.content_type, p.html as body, translate(encode(p.raw, 'base64'), e'\n', '') as body_base64,
-  coalesce(p.data::jsonb, '{}') as data, p.changed, p.fetched_at, coalesce(u.meta, '{}') as meta,
+  coalesce(p.data::jsonb, '{}') as data, p.changed, p.fetched_at,
+  -- One NUL or half a surrogate pair would make an operator on this column fail for the whole run.
+  coalesce(regexp_replace(u.meta::text, '(?<!\\)((?:\\\\)*)\\u(?:0000|d[89a-f]..)', '\1\\ufffd', 'g'), '{}')::jsonb as meta,
   u.host as target_host, u.seq as position
 from steadfetch.urls u
 join steadfetch.runs r on r.id = u.run
