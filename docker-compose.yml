@@ -53,14 +53,14 @@ services:
 
   worker:
     <<: *steadfetch
-    command: [worker, --port, "7701"]
+    command: [worker, --port, "9464"]
     environment: *services
     # A worker drains for up to 25 s.
     stop_grace_period: 40s
     ulimits:
       nofile: 65536
     healthcheck:
-      test: [CMD, node, -e, "fetch('http://127.0.0.1:7701/healthz').then((r) => process.exit(r.ok ? 0 : 1))"]
+      test: [CMD, node, -e, "fetch('http://127.0.0.1:9464/healthz').then((r) => process.exit(r.ok ? 0 : 1))"]
       interval: 10s
       start_period: 20s
 

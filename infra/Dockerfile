@@ -13,7 +13,7 @@ WORKDIR /app
 COPY --from=build /app /app
 RUN ln -s /app/dist/cli.js /usr/local/bin/steadfetch
 ENTRYPOINT ["steadfetch"]
-CMD ["worker", "--port", "7701"]
+CMD ["worker", "--port", "9464"]
 
 FROM base AS browser
 RUN apt-get update \
@@ -22,7 +22,7 @@ RUN apt-get update \
 # Chromium leaves orphans, which Node as process 1 would not reap, and writes under HOME.
 ENV HOME=/tmp
 ENTRYPOINT ["tini", "--", "steadfetch"]
-CMD ["worker", "--port", "7701"]
+CMD ["worker", "--port", "9464"]
 USER 1000:1000
 
 FROM base

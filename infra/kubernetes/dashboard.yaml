@@ -29,9 +29,9 @@ spec:
           readinessProbe:
             httpGet: { path: /healthz, port: http }
             timeoutSeconds: 5
-          # /healthz fails while Redis or Postgres is down, which a restart would not mend.
           livenessProbe:
-            tcpSocket: { port: http }
+            httpGet: { path: /healthz, port: http }
+            timeoutSeconds: 5
             failureThreshold: 6
           resources:
             requests: { cpu: 100m, memory: 256Mi }

@@ -5,7 +5,7 @@ namespace: steadfetch
 resources:
   - worker.yaml
   - dashboard.yaml
-  # Needs KEDA, and a Prometheus that scrapes the dashboard.
+  # Needs KEDA, and a Prometheus that scrapes the workers or the dashboard.
   - scaling.yaml
 images:
   - name: steadfetch

@@ -16,7 +16,7 @@ spec:
     - type: prometheus
       metadata:
         serverAddress: http://prometheus.monitoring.svc:9090
-        # Every dashboard reports the whole fleet's figure.
+        # The dashboard and every worker report the whole fleet's figure.
         query: max(steadfetch_ready_urls)
         # For each replica: half of the 1,024 URLs that a worker can have in hand.
         threshold: "512"

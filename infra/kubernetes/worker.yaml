@@ -8,6 +8,7 @@ spec:
   template:
     metadata:
       labels: { app.kubernetes.io/name: steadfetch, app.kubernetes.io/component: worker }
+      annotations: { prometheus.io/scrape: "true", prometheus.io/port: "9464" }
     spec:
       # A worker drains for up to 25 s, and then hands back the rest.
       terminationGracePeriodSeconds: 40
@@ -19,11 +20,11 @@ spec:
       containers:
         - name: worker
           image: steadfetch
-          args: [worker, --port, "7701"]
+          args: [worker, --port, "9464"]
           envFrom:
             - secretRef: { name: steadfetch }
           ports:
-            - { name: http, containerPort: 7701 }
+            - { name: http, containerPort: 9464 }
           startupProbe:
             tcpSocket: { port: http }
             periodSeconds: 2
