@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { fromCondaForge } from './peers.ts';
+import { fromDebian } from './peers.ts';
 
 export interface Page {
   /** Before compression. */
@@ -19,7 +19,7 @@ const [LEAST_BYTES, MOST_BYTES] = [8000, 250_000];
 function rustDocs(): string {
   const sysroot = spawnSync('rustc', ['--print', 'sysroot'], { encoding: 'utf8' }).stdout?.trim();
   const docs = sysroot && path.join(sysroot, 'share/doc/rust/html');
-  return docs && fs.existsSync(docs) ? docs : path.join(fromCondaForge('rust-docs'), 'share/doc');
+  return docs && fs.existsSync(docs) ? docs : path.join(fromDebian('rust-doc'), 'usr/share/doc');
 }
 
 /** Up to `most` pages of a documentation tree, about 35 KB on average, and the same ones each time. */

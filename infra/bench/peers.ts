@@ -28,11 +28,21 @@ function installed(name: string, commandFor: (folder: string) => string[]): stri
   return folder;
 }
 
-export const fromCondaForge = (name: string, version?: string): string =>
-  installed(version ? `${name}-${version}` : name, (folder) => [
+const fromCondaForge = (name: string, version: string): string =>
+  installed(`${name}-${version}`, (folder) => [
     ...'micromamba create --yes --quiet --override-channels --channel conda-forge --prefix'.split(' '),
     folder,
-    version ? `${name}=${version}` : name,
+    `${name}=${version}`,
+  ]);
+
+/** Only unpacked, which needs no root. */
+export const fromDebian = (name: string): string =>
+  installed(name, (folder) => [
+    'sh',
+    '-c',
+    'apt-get download "$0" && dpkg-deb -x "$0"_*.deb "$1" && rm "$0"_*.deb',
+    name,
+    folder,
   ]);
 
 /** It writes JSON Lines to `out`. With no `concurrency` it runs on its defaults. */

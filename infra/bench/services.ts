@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import pg from 'pg';
 import { startPostgres, startRedis } from '../../packages/testkit/src/servers.ts';
 import { cpuSecondsOf, type Launch, parentOf } from './processes.ts';
+import { copyBuild } from './product.ts';
 
-const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+const CLI = copyBuild().cli;
 
 export interface Services {
   env: { DATABASE_URL: string; REDIS_URL: string };

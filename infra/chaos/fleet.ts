@@ -1,9 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import readline from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 
-const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 /** The exit code of a command that found a service unreachable. */
 export const CANNOT_GO_ON = 3;
 
@@ -28,18 +26,23 @@ export class Fleet {
   readonly absences: Absence[] = [];
   readonly problems: string[] = [];
   readonly began = performance.now();
+  notedAt = this.began;
   readonly #workers: Command[] = [];
   readonly #running = new Set<Command>();
   readonly #leaving: Promise<void>[] = [];
   #started = 0;
   #closed = false;
 
-  constructor(private readonly env: Record<string, string>) {
+  constructor(
+    private readonly cli: string,
+    private readonly env: Record<string, string>,
+  ) {
     process.on('exit', this.close);
   }
 
   note(text: string): void {
-    this.timeline.push(`${this.when(performance.now()).padStart(9)}  ${text}`);
+    this.notedAt = performance.now();
+    this.timeline.push(`${this.when(this.notedAt).padStart(9)}  ${text}`);
   }
 
   readonly when = (time: number): string => `${((time - this.began) / 1000).toFixed(3)} s`;
@@ -47,7 +50,7 @@ export class Fleet {
   run(role: string, ...args: string[]): Command {
     if (this.#closed) throw new Error('the trial is over');
     const name = `${role}.${++this.#started}`;
-    const child = spawn(process.execPath, [CLI, ...args], { env: { ...this.env, CHAOS_WORKER: name } });
+    const child = spawn(process.execPath, [this.cli, ...args], { env: { ...this.env, CHAOS_WORKER: name } });
     const ended = new Promise<number | string>((resolve) => child.on('close', (code, by) => resolve(code ?? `${by}`)));
     const command: Command = { name, child, ready: false, ended };
     this.#running.add(command);

@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
+import { copyBuild } from '../bench/product.ts';
 import { trial } from './trial.ts';
 
 function seedsOf(text: string, earlier: number[] = []): number[] {
@@ -20,11 +21,14 @@ await new Command('npm run chaos --')
   .option('--parallel <n>', 'how many seeds run at once', parallelism, 3)
   .option('--verbose', 'print the schedule and logs of seeds that pass too')
   .action(async (seeds: number[], { parallel, verbose }: { parallel: number; verbose?: boolean }) => {
+    const { cli } = copyBuild();
+    // Each trial that is under way has a listener that ends its processes.
+    process.setMaxListeners(parallel + 10);
     const waiting = seeds.values();
     const failed: number[] = [];
     const work = async (): Promise<void> => {
       for (const seed of waiting) {
-        const { problems, summary, report } = await trial(seed);
+        const { problems, summary, report } = await trial(seed, cli);
         if (problems.length > 0) failed.push(seed);
         console.log(problems.length > 0 || verbose ? `${report}\n` : summary);
       }

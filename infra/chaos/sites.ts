@@ -45,8 +45,10 @@ export const PLANS: SitePlan[] = [
   // Its requests are still in flight when a wiped Redis is back.
   { name: 'slow', pages: 10, latencyMs: 1500, concurrency: 2 },
   { name: 'paced', pages: 40, latencyMs: 5, concurrency: 2, rate: 5 },
-  { name: 'strict', pages: 12, latencyMs: 100, concurrency: 1, refuses: [6, 13] },
-  { name: 'limited', pages: 30, latencyMs: 300, concurrency: 3, refuses: [24] },
+  // Few pages follow a 429, since the pace that is learnt from it would set the length of the trial.
+  { name: 'brief', pages: 6, latencyMs: 400, concurrency: 1, refuses: [6] },
+  { name: 'strict', pages: 9, latencyMs: 600, concurrency: 1, refuses: [9] },
+  { name: 'limited', pages: 30, latencyMs: 400, concurrency: 3, refuses: [26] },
   { name: 'orders', pages: 24, latencyMs: 600, concurrency: 2, role: 'posts' },
   { name: 'shop', pages: 20, latencyMs: 700, concurrency: 2, role: 'sessions' },
 ];

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startPostgres, startRedis, until } from '../../packages/testkit/src/servers.ts';
+import { startPostgres, startRedis } from '../../packages/testkit/src/servers.ts';
 import { inflict } from './faults.ts';
 import { CANNOT_GO_ON, Fleet } from './fleet.ts';
 import { audit, query } from './ledger.ts';
@@ -17,15 +17,11 @@ export interface Verdict {
   report: string;
 }
 
-/** Several times what any step takes on a loaded machine. */
-const PATIENCE_SECONDS = 90;
+/** A trial is stuck after this long with no request and no line of log. A slow machine alone does not fail it. */
+const STUCK_MS = 90_000;
+/** Ends a trial that is busy and gets nowhere. */
+const LONGEST_MS = 420_000;
 const WIPES = ['restart', 'flush', 'snapshot'];
-
-async function inTime(what: string, work: Promise<unknown>): Promise<void> {
-  const late = sleep(PATIENCE_SECONDS * 1000, true, { ref: false });
-  if (await Promise.race([work.then(() => false), late]))
-    throw new Error(`waited ${PATIENCE_SECONDS} s in vain for ${what}`);
-}
 
 /** Runs the producer as its user would: again, for as long as it says that a service is away. */
 async function produce(fleet: Fleet, args: string[], list: string[]): Promise<void> {
@@ -47,41 +43,51 @@ async function play(
 ): Promise<void> {
   const { fleet, postgres } = victims;
   const hasRun = (condition: string) => async (): Promise<boolean> => {
-    await sleep(400);
+    await sleep(300);
     return (await query(postgres.url, `select from steadfetch.runs where ${condition}`)).length > 0;
   };
+  const until = async (what: string, test: () => boolean | Promise<boolean>): Promise<void> => {
+    while (!(await test())) {
+      const stirredAt = Math.max(fleet.notedAt, ...sites.map(({ hits }) => hits.at(-1)?.at ?? 0));
+      if (performance.now() - stirredAt > STUCK_MS) throw new Error(`stuck while waiting for ${what}`);
+      if (performance.now() - fleet.began > LONGEST_MS) throw new Error(`out of time while waiting for ${what}`);
+      await sleep(50);
+    }
+  };
+  const inTime = (what: string, work: Promise<unknown>): Promise<void> =>
+    until(what, () => Promise.race([work.then(() => true), sleep(50, false)]));
   const policy = path.join(folder, 'policy.yaml');
   fs.writeFileSync(policy, JSON.stringify(policyOf(sites)));
   const args = ['enqueue', '-', '--run', 'chaos', '--policy', policy];
   const list = listOf(sites);
 
   for (let slot = 0; slot < WORKERS; slot++) fleet.startWorker(slot);
-  await until('the workers to be ready', () => fleet.ready, PATIENCE_SECONDS);
+  await until('the workers to be ready', () => fleet.ready);
   if (schedule.producerDiesAt !== null) {
     const { child } = fleet.run('producer', ...args);
     child.stdin.write(list.slice(0, Math.floor(list.length * schedule.producerDiesAt)).join(''));
-    await until('the first part of the list', hasRun('total > 0'), PATIENCE_SECONDS);
+    await until('the first part of the list', hasRun('total > 0'));
     fleet.note('FAULT producer: kill');
     child.kill('SIGKILL');
   }
   const producing = produce(fleet, args, list).catch((error) => fleet.problems.push(String(error)));
-  await until('the first request', () => sites.some((site) => site.hits.length > 0), PATIENCE_SECONDS);
+  await until('the first request', () => sites.some((site) => site.hits.length > 0));
   await inflict(schedule.faults, victims);
   await inTime('the producer', producing);
-  await until('the run to end', hasRun(`state = 'done'`), PATIENCE_SECONDS);
+  await until('the run to end', hasRun(`state = 'done'`));
   fleet.note('the run is done');
   await inTime('the workers to exit', fleet.drain());
 }
 
 /** One run under the faults of `seed`, on servers of its own. The seed fixes the schedule, not the processes' timing. */
-export async function trial(seed: number): Promise<Verdict> {
+export async function trial(seed: number, cli: string): Promise<Verdict> {
   const schedule = scheduleOf(seed);
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'steadfetch-chaos-'));
   // Only the process crashes, never the machine, so what was written survives without fsync.
   const postgres = await startPostgres({ fsync: 'off', shared_buffers: '32MB' });
   const redis = await startRedis();
   const sites = await Promise.all(PLANS.map(startSite));
-  const fleet = new Fleet({ REDIS_URL: redis.url, DATABASE_URL: postgres.url });
+  const fleet = new Fleet(cli, { REDIS_URL: redis.url, DATABASE_URL: postgres.url });
   const { problems, absences, when } = fleet;
   let took: string;
   try {

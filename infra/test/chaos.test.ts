@@ -1,24 +1,29 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
+import { copyBuild } from '../bench/product.ts';
 import { complaintsOf } from '../chaos/manners.ts';
 import { scheduleOf } from '../chaos/schedule.ts';
 import { trial } from '../chaos/trial.ts';
 
 /** Between them these have every kind of fault. `npm run chaos -- 1-50` runs more. */
-const SEEDS = [1, 2, 3];
+const SEEDS = [5, 34, 39];
 /** A seed that has found a fault of the product stays here, with a few words on what it found. */
 const ONCE_FAILED = [];
 
+let build: ReturnType<typeof copyBuild>;
+
 beforeAll(() => {
   execFileSync(process.execPath, [fileURLToPath(new URL('../scripts/build.mjs', import.meta.url))]);
+  build = copyBuild();
+  return build.remove;
 });
 
 test.concurrent.for([...SEEDS, ...ONCE_FAILED])(
   'the guarantees hold under the faults of seed %i',
   { timeout: 480_000 },
   async (seed, { expect }) => {
-    const { problems, report } = await trial(seed);
+    const { problems, report } = await trial(seed, build.cli);
     expect(problems, report).toEqual([]);
   },
 );
