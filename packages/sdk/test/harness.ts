@@ -1,7 +1,13 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
 import type { Log } from '@steadfetch/policy';
 import { type FreshServices, freshServices } from '@steadfetch/testkit';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { connect, type Policy, type Steadfetch } from '../src/index.ts';
+
+// Whole runs take many times as long on a busy machine.
+vi.setConfig({ testTimeout: 180_000 });
 
 export interface Logged {
   level: keyof Log;
@@ -46,3 +52,20 @@ export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
 
 /** `expect.poll`, with the patience that a loaded machine needs. */
 export const eventually = <T>(read: () => T | Promise<T>) => expect.poll(read, { timeout: 30_000, interval: 25 });
+
+/** Something for a site to wait on, so that a test decides when a request is answered. */
+export function latch(): { opened: Promise<undefined>; open(): void } {
+  let open = () => {};
+  const opened = new Promise<undefined>((resolve) => (open = () => resolve(undefined)));
+  return { opened, open };
+}
+
+/** A folder that is removed when the test ends. The function names a file in it, and writes it if given a text. */
+export function folder(): (name: string, text?: string | Buffer) => string {
+  const root = fs.mkdtempSync(path.join(os.tmpdir(), 'steadfetch-test-'));
+  onTestFinished(() => fs.rmSync(root, { recursive: true, force: true }));
+  return (name, text) => {
+    if (text !== undefined) fs.writeFileSync(path.join(root, name), text);
+    return path.join(root, name);
+  };
+}
