@@ -40,14 +40,12 @@ export async function board(app: FastifyInstance, client: Client, insight: Insig
   const shown = (queue: Queue, description: string): BullMQAdapter => new BullMQAdapter(queue, { description });
   const intake = shown(queues.intake, 'Lists of URLs from other services.');
   intake.setFormatter('data', intakeSummary);
+  const urls = shown(queues.fetch, 'The URLs that hosts can take soon. The rest of each run waits in Postgres.');
+  urls.setFormatter('name', (job: { data?: { url?: unknown } }) => String(job.data?.url ?? 'not a URL'));
   const serverAdapter = new FastifyAdapter().setBasePath(BASE);
   createBullBoard({
     serverAdapter,
-    queues: [
-      shown(queues.fetch, 'The URLs that hosts can take soon. The rest of each run waits in Postgres.'),
-      intake,
-      shown(queues.deliver, 'Results on their way to deliver.'),
-    ],
+    queues: [urls, intake, shown(queues.deliver, 'Results on their way to deliver.')],
     options: { uiConfig: { boardTitle: 'steadfetch', miscLinks: [{ text: 'Back to the runs', url: '/' }] } },
   });
 

@@ -69,7 +69,7 @@ function routeSection({ name, paused, known, requests, bytes, cost, exits }: Rou
     [
       tiles(
         ['Requests', count(requests)],
-        ['Received and sent', size(bytes)],
+        ['Traffic', size(bytes)],
         ['Cost', price(cost)],
         ['Healthy exits', exits.length > 0 ? `${healthy} of ${exits.length}` : '–'],
       ),

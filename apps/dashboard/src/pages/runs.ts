@@ -89,7 +89,7 @@ export const overviewPage = runView(async ({ insight, recent, run, status }) => 
       ['Pending', urlsIn(status, 'pending')],
       ['URLs a second', rate > 0 ? figure(rate) : '–'],
       ['Time left', timeLeft(status, rate) ?? '–'],
-      ['Received and sent', size(status.bytes)],
+      ['Traffic', size(status.bytes)],
       ['Cost', price(status.cost)],
     ),
     section(

@@ -2,7 +2,8 @@ export const count = (value: number): string => value.toLocaleString('en-US');
 export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 export const percent = (rate: number): string => `${Number((rate * 100).toFixed(1))}%`;
 export const figure = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
-export const price = (value: number): string => value.toLocaleString('en-US', { maximumFractionDigits: 4 });
+export const price = (value: number): string =>
+  value < 1 ? figure(value) : value.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 export const clipped = (text: string, most = 200): string => (text.length > most ? `${text.slice(0, most)}…` : text);
 
 export function size(bytes: number): string {

@@ -50,5 +50,5 @@ export const documentOf = ({ title, under, body }: Page, notice?: string): strin
 export function errorPage(status: number, message: string): string {
   const title = STATUS_CODES[status] ?? 'Error';
   const next = status === 503 ? 'Nothing is lost, and this page comes back by itself.' : link('/', 'Go to the runs');
-  return documentOf({ title, body: [html`<h1>${title}</h1>`, empty(message, next)] });
+  return documentOf({ title, body: [html`<h1>${title}</h1>`, empty(message.replaceAll('`', ''), next)] });
 }

@@ -41,7 +41,8 @@ export async function recentRates(db: Database): Promise<Map<string, number>> {
   const rows = await db.rows<{ name: string; rate: number }>(
     `select name, (select coalesce(sum(ok + failed), 0) from steadfetch.progress
          where run = r.id and at > now() - interval '${RATE_SECONDS} seconds')
-       / least(${RATE_SECONDS}, greatest(1, date_part('epoch', now() - created_at))) as rate
+       / least(${RATE_SECONDS}, greatest(1, date_part('epoch', now() - coalesce(
+         (select min(at) from steadfetch.progress where run = r.id), created_at)))) as rate
      from steadfetch.runs r where closed_at is null and state = 'running'`,
   );
   return new Map(rows.map(({ name, rate }) => [name, rate]));
