@@ -62,8 +62,7 @@ export function duration(seconds: number): string {
 export const fromNow = (time: string): string => duration(Math.max(0, Date.parse(time) - Date.now()) / 1000);
 
 /** A word that a shell reads back as it is. */
-export const quoted = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 /** A command to paste, as this program was started: from a checkout or as an installed command. */
 export function commandLine(...words: string[]): string {

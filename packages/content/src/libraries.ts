@@ -14,3 +14,8 @@ export const parse5 = lazy((): typeof import('parse5') => require('parse5'));
 export const treeAdapter = lazy((): typeof import('parse5-htmlparser2-tree-adapter') =>
   require('parse5-htmlparser2-tree-adapter'),
 );
+
+/** Loads them all now, for a process that may later have no file descriptor to load them with. */
+export function loadParsers(): void {
+  for (const load of [cssSelect, htmlparser2, parse5, treeAdapter]) load();
+}

@@ -50,7 +50,7 @@ export class Link {
   static async open(url: string): Promise<Link> {
     const link = new Link(url);
     try {
-      await link.use((redis) => redis.connect().then(() => redis.ping()));
+      await link.use((redis) => redis.connect().then(() => redis.select(redis.options.db ?? 0)));
     } catch (error) {
       link.close();
       throw error;

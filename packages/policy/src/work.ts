@@ -58,6 +58,8 @@ export interface RunOptions {
   /** Which of `PROXY_URL` and `STICKY_PROXY_URL` were set when URLs were added. */
   proxy?: boolean;
   stickyProxy?: boolean;
+  /** Some of its records name a route of their own, so one host's URLs may take several. */
+  mixedRoutes?: boolean;
 }
 
 export const rulesOf = (fleet: Policy, run: { policy: Policy; options: RunOptions }): Rules =>

@@ -75,9 +75,10 @@ export class Consumer<Data> {
 
   /** Takes no more jobs, and resolves when those that it has are acknowledged, which is never while Redis is down. */
   async drain(): Promise<void> {
-    // A paused Worker would not wait for its jobs.
-    for (const worker of this.#workers) if (worker.isPaused()) void worker.resume();
-    await Promise.allSettled(this.#workers.map((worker) => worker.pause()));
+    // `pause()` would reconnect when the jobs end, also after `close`; and a `close()` that waits cannot be forced later.
+    this.pause();
+    // biome-ignore lint/complexity/useLiteralKeys: the method is private
+    await Promise.allSettled(this.#workers.map((worker) => worker['whenCurrentJobsFinished'](false)));
   }
 
   /** Drops its connections and timers, whatever is under way. */

@@ -16,14 +16,17 @@ export interface Services {
 }
 
 /** The value is never shown, since it may hold a password. */
-function checkUrl(name: string, value: string, schemes: string[], example: string): void {
+/** Returns the URL with its scheme in lower case, without which ioredis would take `REDISS:` for plain text. */
+function checkUrl(name: string, value: string, schemes: string[], example: string): string {
   if (!schemes.some((scheme) => value.toLowerCase().startsWith(scheme))) {
     throw new UsageError(`${name} must start with ${schemes.join(' or ')}, as in ${example}`);
   }
   // A Postgres URL for a socket may name a user and no host.
-  if (!URL.canParse(value.replace('@/', '@localhost/'))) {
-    throw new UsageError(`${name} is not a URL like ${example}; percent-encode any / ? # or @ in its password`);
+  const strayPercent = name === 'REDIS_URL' && /%(?![0-9a-f]{2})/i.test(value);
+  if (strayPercent || !URL.canParse(value.replace('@/', '@localhost/'))) {
+    throw new UsageError(`${name} is not a URL like ${example}; percent-encode any / ? # % or @ in its password`);
   }
+  return value.replace(/^\w+/, (scheme) => scheme.toLowerCase());
 }
 
 function givenServices(redisUrl: string | undefined, databaseUrl: string | undefined): Services {
@@ -31,9 +34,17 @@ function givenServices(redisUrl: string | undefined, databaseUrl: string | undef
     const [set, unset] = redisUrl ? ['REDIS_URL', 'DATABASE_URL'] : ['DATABASE_URL', 'REDIS_URL'];
     throw new UsageError(`${set} is set but ${unset} is not; set both, or neither to use private servers`);
   }
-  checkUrl('REDIS_URL', redisUrl, ['redis://', 'rediss://'], 'redis://host:6379');
-  checkUrl('DATABASE_URL', databaseUrl, ['postgres://', 'postgresql://'], 'postgres://user@host:5432/database');
-  return { redisUrl, databaseUrl, dataDir: null, release: async () => {} };
+  return {
+    redisUrl: checkUrl('REDIS_URL', redisUrl, ['redis://', 'rediss://'], 'redis://host:6379'),
+    databaseUrl: checkUrl(
+      'DATABASE_URL',
+      databaseUrl,
+      ['postgres://', 'postgresql://'],
+      'postgres://user@host:5432/database',
+    ),
+    dataDir: null,
+    release: async () => {},
+  };
 }
 
 /** The servers that `env` names, or else the private ones, which are started if they are not running. */

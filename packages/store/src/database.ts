@@ -5,7 +5,7 @@ import pg from 'pg';
 const CONNECTIONS = 6;
 
 /** Error classes that say "not now" and nothing about the statement: connection, rights, resources, shutdown, read-only. */
-const UNAVAILABLE = /^(08|28|3D|53|57|58|25006|42501)/;
+const UNAVAILABLE = /^(08|28|3D|53|55|57|58|25006|42501)/;
 const DEADLOCK = '40P01';
 
 const parsers = new pg.TypeOverrides();
@@ -56,7 +56,8 @@ export class Database {
       try {
         return (await this.#pool.query(text, values)).rows;
       } catch (error) {
-        const code = error instanceof pg.DatabaseError ? error.code : undefined;
+        const code =
+          error instanceof pg.DatabaseError && !/^(FATAL|PANIC)$/.test(error.severity ?? '') ? error.code : undefined;
         if (code === DEADLOCK) continue;
         if (code && !UNAVAILABLE.test(code)) throw error;
         const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);

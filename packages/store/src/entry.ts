@@ -9,6 +9,8 @@ export interface Park {
   /** How much earlier the next job should be made, so that it is there in time. */
   lead: number;
   whole?: boolean;
+  /** It is looked at again after this long at the latest. */
+  recheck?: number;
   /** Where in the backlog to take a breaker's probe from, and whether a page that worked may stand in for it. */
   probe?: number;
   witness?: boolean;

@@ -14,7 +14,7 @@ import views from './sql/1/views.sql?raw';
 /** The scripts of each version, from 1. A released version is never edited: a change is a new one. */
 const MIGRATIONS = [[tables, views, books, claim, add, commit, end, controls, upkeep, plans]];
 
-export const SCHEMA_VERSION = MIGRATIONS.length;
+const SCHEMA_VERSION = MIGRATIONS.length;
 
 async function versionOf(db: Database): Promise<number> {
   const [found] = await db.rows("select from pg_tables where schemaname = 'steadfetch' and tablename = 'migrations'");

@@ -5,10 +5,13 @@ import { Attempt } from './attempt.ts';
 import type { Committer } from './committer.ts';
 import { Halt, handBack, type Stoppage } from './halt.ts';
 import type { Hooks } from './hooks.ts';
+import { preload } from './preload.ts';
 import type { Runtime } from './runtime.ts';
 import { MOST_CRASHES, stop } from './stoppages.ts';
 import { type Conclusion, Task } from './task.ts';
 
+/** So few cannot use up a process's file descriptors. */
+const FEW_JOBS = 16;
 const DONE: Disposal = { type: 'done' };
 
 const fails = (reason: 'worker_crashed' | 'unsafe_to_retry' | 'bad_response', error: string): Stoppage => ({
@@ -97,6 +100,7 @@ export class Processor {
       if (crashes >= MOST_CRASHES)
         throw new Halt(fails('worker_crashed', `${crashes} workers died while they held this URL`));
       if (task.run.queue !== options.queue || task.run.state !== 'running') throw handBack();
+      if (this.active.size > FEW_JOBS) await preload(task);
       return await new Attempt(task, options.hooks, (sending) => this.#markSending(sending)).run();
     } catch (error) {
       return { entry: await stop(task, this.#stoppageOf(error, task)) };

@@ -7,6 +7,9 @@ import type { Task } from './task.ts';
 /** A URL that this many workers or browsers have died on fails. */
 export const MOST_CRASHES = 10;
 
+/** How often a lane that waits for one of its routes looks for URLs that take another. */
+const RECHECK_MS = 2000;
+
 export const parkOf = (task: Task, wait: Wait): Park => ({ lead: 0, ...wait, version: task.runtime.view.version });
 
 /** The window for a host's allowance, with room for the URLs that the controller sends together after a pause. */
@@ -19,14 +22,22 @@ export const sizeOf = (
 function waiting(task: Task, { host, wait, allowance, unsent }: Extract<Stoppage, { type: 'wait' }>): Entry {
   if (unsent) task.memory.sending = undefined;
   // The lane's other URLs may take other routes, so they get their turn before the lane waits for this one's.
-  const shelve = wait?.cause === 'route' && Boolean(task.claim?.request?.route ?? task.session);
+  const mixed = task.run.options.mixedRoutes || task.session !== null;
+  const shelve = wait?.cause === 'route' && mixed;
   const parks = wait && (!shelve || task.memory.shelved);
   if (shelve) task.memory.shelved = true;
   const entry = task.entry('return');
   if (!host) return entry;
   const { gate, size } = laneShape(task.run.rules, host);
   const known = allowance ? sizeOf(allowance) : host === task.job.host ? undefined : size;
-  return { ...entry, host, host_gate: gate, size: known, shelve, park: parks ? parkOf(task, wait) : undefined };
+  return {
+    ...entry,
+    host,
+    host_gate: gate,
+    size: known,
+    shelve,
+    park: parks ? parkOf(task, shelve ? { ...wait, recheck: RECHECK_MS } : wait) : undefined,
+  };
 }
 
 /** The entry for a job that ends without a request of its own, after doing what that means for the rest of its run. */

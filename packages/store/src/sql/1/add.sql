@@ -130,6 +130,9 @@ begin
   if _run is null then return null; end if;
   select * into counts from steadfetch.insert_urls(_run, given, false);
   perform steadfetch.lock_books();
+  update steadfetch.runs set options = options || '{"mixedRoutes": true}' where id = _run and not options ? 'mixedRoutes'
+    and exists (select from unnest(given) where request like '%"route":%');
+  if found then perform steadfetch.announce(_run); end if;
   if counts.added < cardinality(given) and (select options ? 'follow' from steadfetch.runs where id = _run) then
     perform steadfetch.adopt(_run, given);
   end if;

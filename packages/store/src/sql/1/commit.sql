@@ -55,11 +55,11 @@ begin
   if _entry.park is null then return; end if;
 
   select * into park from json_to_record(_entry.park) as p
-    (whole boolean, ms float8, lead float8, cause text, detail text, probe float8, witness boolean, version int);
+    (whole boolean, ms float8, lead float8, recheck float8, cause text, detail text, probe float8, witness boolean, version int);
   insert into steadfetch.waits (queue, gate, lane, shown_lane, run, wake_at, until, cause, detail, probe, by_witness)
   select _claim.queue, target.gate, case when park.whole then 0 else target.id end, target.id, _claim.run,
     -- A worker that has not seen the latest controls may be wrong about the cause.
-    least(coalesce(until - park.lead * interval '1 ms', 'infinity'),
+    least(coalesce(until - park.lead * interval '1 ms', 'infinity'), now() + park.recheck * interval '1 ms',
       (select now() + interval '1 second' from steadfetch.fleet where version > park.version)),
     until, park.cause, park.detail, park.probe, coalesce(park.witness, false)
   from (select now() + park.ms * interval '1 ms' as until) t

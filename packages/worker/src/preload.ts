@@ -1,0 +1,14 @@
+import { loadParsers } from '@steadfetch/content';
+import type { Task } from './task.ts';
+
+let loading: Promise<unknown> | undefined;
+
+/**
+ * Loads the libraries that are otherwise loaded on first use. Once sockets have taken every file descriptor, a load
+ * fails, and Node remembers that for the life of the process.
+ */
+export function preload({ settings, run }: Task): Promise<unknown> {
+  if (run.options.follow || settings.expect.selector || Object.keys(settings.extract).length > 0) loadParsers();
+  loading ??= Promise.allSettled([import('tough-cookie'), import('socks')]);
+  return loading;
+}
