@@ -1,0 +1,65 @@
+import { gzipSync } from 'node:zlib';
+import { startOrigin, startProxy } from '@steadfetch/testkit';
+import { expect, it } from 'vitest';
+import { collect, quick, start } from './harness.ts';
+import { moved } from './outcomes.ts';
+
+const list = (root, item, urls) =>
+  `<${root}>${urls.map((url) => `<${item}><loc>${url}</loc></${item}>`).join('')}</${root}>`;
+
+it("reads an index over the host's route, through faults, cycles and a missing child", async () => {
+  const { steadfetch } = await start();
+  const proxy = await startProxy(undefined, { ip: '127.0.0.2' });
+  const site = await startOrigin(({ path, nth }) => {
+    const children = ['/index', '/a.xml.gz', '/missing', '/old'].map((child) => site.url(child));
+    if (path === '/index') return { body: list('sitemapindex', 'sitemap', children) };
+    if (path === '/a.xml.gz') return nth === 1 ? 500 : { body: gzipSync(list('urlset', 'url', site.urls(2))) };
+    if (path === '/old') return moved('/b.txt');
+    if (path === '/b.txt')
+      return nth === 1 ? { status: 429, headers: { 'retry-after': 1 } } : { body: site.urls(3).join('\n') };
+    return path === '/missing' ? 404 : 200;
+  });
+  const rejections: string[] = [];
+  const run = await steadfetch.fetch([`sitemap:${site.url('/index')}`], {
+    policy: quick({ route: 'pool' }, { routes: { pool: { proxies: [proxy.url()] } } }),
+    onRejected: ({ why }) => rejections.push(why),
+  });
+
+  expect((await collect(run.results())).map(({ url }) => url)).toEqual(site.urls(3));
+  expect(run.intake).toMatchObject({ added: 3, duplicates: 2, rejected: 1 });
+  expect(rejections).toEqual([expect.stringMatching(/missing.*404/)]);
+  expect([site.hitsOf('/index').length, site.robotsHits.length]).toEqual([1, 1]);
+  const [refused, again] = site.hitsOf('/b.txt');
+  expect(again.at - refused.at).toBeGreaterThanOrEqual(1000);
+  expect(new Set(site.hits.map(({ from }) => from))).toEqual(new Set([proxy.ip]));
+  const { bytesIn, bytesOut } = proxy.wire();
+  expect(await run.status()).toMatchObject({ ok: 3, requests: 3, bytes: bytesIn + bytesOut });
+});
+
+it('holds the sitemaps and pages that a sitemap lists to the address guard', async () => {
+  const { steadfetch } = await start();
+  const inner = await startOrigin(undefined, { ip: '127.0.0.2' });
+  const site = await startOrigin(({ path }) => ({
+    body:
+      path === '/index'
+        ? list('sitemapindex', 'sitemap', [inner.url('/map'), site.url('/map')])
+        : list('urlset', 'url', [inner.url()]),
+  }));
+  const policy = quick({}, { allow_private: ['127.0.0.1/32'] });
+  const run = await steadfetch.fetch([`sitemap:${site.url('/index')}`], { policy });
+
+  expect(run.intake).toMatchObject({ added: 1, rejected: 1 });
+  expect(await collect(run.results())).toMatchObject([{ reason: 'blocked_address' }]);
+  expect(inner.wire().connections).toBe(0);
+});
+
+it('names the cause where the only sitemap cannot be had', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(() => 500);
+  const rejections: string[] = [];
+  const options = { policy: quick({ max_attempts: 2 }), onRejected: ({ why }) => rejections.push(why) };
+
+  await expect(steadfetch.fetch([`sitemap:${site.url()}`], options)).rejects.toThrow(/no URL/i);
+  expect(rejections).toEqual([expect.stringContaining('500')]);
+  expect(site.hits).toHaveLength(2);
+});
