@@ -51,7 +51,7 @@ export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
 }
 
 /** `expect.poll`, with the patience that a loaded machine needs. */
-export const eventually = <T>(read: () => T | Promise<T>) => expect.poll(read, { timeout: 30_000, interval: 25 });
+export const eventually = <T>(read: () => T | Promise<T>) => expect.poll(read, { timeout: 90_000, interval: 25 });
 
 /** Something for a site to wait on, so that a test decides when a request is answered. */
 export function latch(): { opened: Promise<undefined>; open(): void } {

@@ -1,0 +1,110 @@
+import { startOrigin } from '@steadfetch/testkit';
+import { expect, test } from 'vitest';
+import { collect, eventually, quick, start } from './harness.ts';
+
+const numberOf = (path) => Number(path.split('/').at(-1));
+
+test('broken pages cost a healthy host none of its good ones, wherever they stand', async () => {
+  const { steadfetch } = await start();
+  const layouts = [
+    [(n) => n < 15, 500],
+    [(n) => n >= 9, 403],
+    [(n) => n >= 5 && n < 20, { body: 'Please log in' }],
+    [(n) => n < 9 || n >= 15, 403],
+    [(n) => n % 10 !== 3, 500],
+  ];
+  const policy = quick({ max_attempts: 2, expect: { contains: 'This is' }, breaker: { cooldown_seconds: 0.05 } });
+  const cases = await Promise.all(
+    layouts.map(async ([broken, reply]) => {
+      const site = await startOrigin(({ path }) => (broken(numberOf(path)) ? reply : 200));
+      return { urls: site.urls(24), good: site.urls(24).filter((url) => !broken(numberOf(url))) };
+    }),
+  );
+  const run = await steadfetch.fetch(
+    cases.flatMap(({ urls }) => urls),
+    { policy },
+  );
+  const results = await collect(run.results({ bodies: false }));
+  expect(results.filter(({ state }) => state === 'ok').map(({ url }) => url)).toEqual(
+    cases.flatMap(({ good }) => good),
+  );
+  expect(results.filter(({ reason }) => reason === 'circuit_open')).toEqual([]);
+});
+
+test('a probe of a stored page does not show it to the extract hook as another URL', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(({ path }) => (numberOf(path) >= 2 && numberOf(path) < 10 ? 500 : 200));
+  const seen = [];
+  const run = await steadfetch.fetch(
+    site.urls(14).map((url) => ({ url, meta: { url } })),
+    {
+      policy: quick({ max_concurrency: 1, max_attempts: 1 }),
+      extract: ({ url, meta }) => void seen.push([url, meta.url]),
+    },
+  );
+  expect(await run.status()).toMatchObject({ ok: 6, failed: 8, requests: 14 });
+  expect(seen.filter(([url, own]) => url !== own)).toEqual([]);
+});
+
+test('a host that stays down gets one probe for each cooldown, is given up on, and gets a fresh start from retry', async () => {
+  const { steadfetch, another } = await start();
+  let up = false;
+  const site = await startOrigin(() => (up ? 200 : 502));
+  await Promise.all([steadfetch.work(), (await another()).work()]);
+  const breaker = { failures: 3, cooldown_seconds: 0.4, give_up_seconds: 1.5 };
+  const run = await steadfetch.enqueue(site.urls(30), { policy: quick({ max_concurrency: 1, breaker }) });
+  expect(await run.wait()).toMatchObject({ state: 'done', failed: 30 });
+  // Three failures, and the probe that tells them from bad pages.
+  const probes = site.hits.slice(3);
+  for (const [i, probe] of probes.slice(1).entries()) expect(probe.at - probes[i].at).toBeGreaterThanOrEqual(395);
+  expect(Date.now() - probes[0].at).toBeGreaterThanOrEqual(1450);
+  const untried = (await collect(run.results())).filter(({ attempts }) => attempts === 0);
+  expect(untried).toHaveLength(30 - new Set(site.hits.map((hit) => hit.path)).size);
+  for (const result of untried)
+    expect(result).toMatchObject({ reason: 'circuit_open', error: expect.stringContaining('502') });
+
+  up = true;
+  expect(await run.retry()).toEqual({ retried: 30, redelivered: 0 });
+  expect(await run.wait()).toMatchObject({ state: 'done', ok: 30, failed: 0 });
+});
+
+test('on_give_up: block keeps the URLs, and fetching the run again lifts the block', async () => {
+  const { steadfetch } = await start();
+  let up = false;
+  const site = await startOrigin(() => (up ? 200 : 500));
+  const policy = quick({
+    on_give_up: 'block',
+    max_attempts: 20,
+    breaker: { cooldown_seconds: 600, give_up_seconds: 0 },
+  });
+  const run = await steadfetch.fetch(site.urls(30), { run: 'r', policy });
+  expect(await run.status()).toMatchObject({
+    state: 'blocked',
+    pending: 30,
+    blocked_reason: expect.stringContaining(site.host),
+  });
+  up = true;
+  await eventually(async () => (await steadfetch.fetch(null, { run: 'r' })).status()).toMatchObject({
+    state: 'done',
+    ok: 30,
+    blocked_reason: null,
+  });
+});
+
+test("an open breaker shows in status and hosts, and one run's failed expectations do not stop another", async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin();
+  await steadfetch.work();
+  const picky = await steadfetch.enqueue(site.urls(50), {
+    policy: quick({ expect: { contains: 'price' }, breaker: { cooldown_seconds: 200 } }),
+  });
+  await eventually(async () => Date.parse((await picky.status()).waiting[0].until)).toBeGreaterThan(
+    Date.now() + 100_000,
+  );
+  const before = await picky.status();
+  expect(before.waiting).toMatchObject([{ cause: 'breaker_open', detail: expect.stringContaining('price') }]);
+  expect(await steadfetch.hosts()).toMatchObject([{ host: site.host, breaker: 'open', backlog: before.pending }]);
+  const easy = await steadfetch.enqueue(site.urls(20), { policy: quick() });
+  expect(await easy.wait()).toMatchObject({ ok: 20 });
+  expect((await picky.status()).requests).toBe(before.requests);
+});

@@ -1,0 +1,97 @@
+import fs from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { startOrigin } from '@steadfetch/testkit';
+import { expect, test } from 'vitest';
+import { SteadfetchError, UsageError } from '../src/index.ts';
+import { collect, folder, quick, start } from './harness.ts';
+
+const linesOf = (text) =>
+  text
+    .toString()
+    .replace(/^\ufeff/, '')
+    .trimEnd()
+    .split(/\r?\n/);
+
+test('a sheet comes back with its own rows, columns and results', async () => {
+  const { steadfetch } = await start();
+  const file = folder();
+  const site = await startOrigin(({ path }) => (path === '/gone' ? 404 : { body: `<b>=1+${path.slice(1)}</b>` }));
+  const rows = [
+    ['a', site.url('/1')],
+    ['b', 'no link'],
+    ['c', site.url('/gone')],
+    ['d', site.url('/1#again')],
+    ['e', site.url('/2')],
+  ];
+  const sheet = file('sheet.csv', ['sku;Link', ...rows.map((row) => row.join(';'))].join('\n'));
+  const run = await steadfetch.fetch({ files: [sheet] }, { policy: quick({ extract: { price: 'b' } }) });
+  const exported = async (name, options) => {
+    await run.export({ out: file(name), ...options });
+    return fs.readFileSync(file(name));
+  };
+
+  expect(linesOf(gunzipSync(await exported('all.jsonl.gz'))).map((line) => JSON.parse(line))).toEqual(
+    await collect(run.results()),
+  );
+  const joined = linesOf(await exported('joined.jsonl', { join: sheet })).map((line) => JSON.parse(line));
+  expect(joined.map(({ meta, state, data }) => [meta.sku, state, data.price])).toEqual([
+    ['a', 'ok', '=1+1'],
+    ['b', 'rejected', undefined],
+    ['c', 'failed', undefined],
+    ['d', 'ok', '=1+1'],
+    ['e', 'ok', '=1+2'],
+  ]);
+  expect(await run.export({ out: file('rejects.csv'), join: sheet, state: 'rejected' })).toBe(1);
+
+  const csv = (await exported('all.csv')).toString();
+  expect(csv).toContain("'=1+2");
+  expect(csv).not.toContain('<b>');
+  expect(linesOf(await exported('some.csv', { fields: ['url', 'body'], state: 'ok' }))).toEqual([
+    'url,body',
+    `${site.url('/1')},<b>=1+1</b>`,
+    `${site.url('/2')},<b>=1+2</b>`,
+  ]);
+
+  const kept = file('kept.csv', 'as it was');
+  await expect(run.export({ out: kept, fields: ['ulr'] })).rejects.toThrow(UsageError);
+  await expect(run.export({ out: kept, state: 'rejected' })).rejects.toThrow(/--join/);
+  await expect(run.export({ out: kept, join: file('missing.csv') })).rejects.toThrow(SteadfetchError);
+  await expect(run.export({ out: file('no/folder.csv') })).rejects.toThrow(SteadfetchError);
+  expect(fs.readFileSync(kept, 'utf8')).toBe('as it was');
+  expect(fs.readdirSync(file('.'))).toHaveLength(7);
+});
+
+test("--join gives each of a session's repeated steps, and each body sent to one URL, its own result", async () => {
+  const { steadfetch } = await start();
+  const file = folder();
+  const site = await startOrigin(({ nth, body }) => ({ body: body || `visit ${nth}` }));
+  const records = [
+    { url: site.url('/cart'), session: 's' },
+    { url: site.url('/cart'), session: 's' },
+    { url: site.url('/search'), method: 'POST', body: 'kettle' },
+    { url: site.url('/search'), method: 'POST', body: 'toaster' },
+  ];
+  const list = file('list.jsonl', records.map((record) => JSON.stringify(record)).join('\n'));
+  const run = await steadfetch.fetch({ files: [list] }, { policy: quick({ mode: 'sticky' }) });
+  await run.export({ out: file('out.jsonl'), join: list, fields: ['body'] });
+  expect(linesOf(fs.readFileSync(file('out.jsonl'))).map((line) => JSON.parse(line))).toEqual(
+    ['visit 1', 'visit 2', 'kettle', 'toaster'].map((body) => ({ body })),
+  );
+});
+
+test('text that Postgres cannot hold breaks neither the results nor the views', async () => {
+  const { steadfetch, sql } = await start();
+  const body = '{"name":"a\\u0000b\\ud800"}';
+  const site = await startOrigin(({ path }) =>
+    path === '/nul' ? { body: 'a\0b' } : { headers: { 'content-type': 'application/json' }, body },
+  );
+  const meta = { note: "x\0'; --" };
+  const run = await steadfetch.fetch([{ url: site.url('/json'), meta }, site.url('/nul')], {
+    policy: quick({ extract: { name: '/name' } }),
+  });
+  expect(await collect(run.results())).toMatchObject([
+    { state: 'ok', body, meta, data: { name: expect.stringMatching(/^a.?b/) } },
+    { state: 'ok', body_base64: Buffer.from('a\0b').toString('base64') },
+  ]);
+  expect(await sql(`select data ->> 'name', meta ->> 'note' from steadfetch.results`)).toHaveLength(2);
+});

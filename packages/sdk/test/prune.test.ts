@@ -1,0 +1,45 @@
+import { freshServices, startOrigin } from '@steadfetch/testkit';
+import { expect, test } from 'vitest';
+import { connect, NotFoundError } from '../src/index.ts';
+import { collect, quick, start } from './harness.ts';
+
+test('prune removes finished runs whole, and spares what is unfinished or still referred to', async () => {
+  const { steadfetch, sql } = await start();
+  const site = await startOrigin(({ headers }) =>
+    headers['if-none-match'] ? { status: 304, body: '' } : { headers: { etag: '"1"' }, body: 'kept' },
+  );
+  await steadfetch.applyPolicy(quick());
+  await steadfetch.fetch(site.urls(3), { run: 'base' });
+  await steadfetch.fetch([{ url: site.url('/a'), session: 's' }], { run: 'old' });
+  await (await steadfetch.enqueue(site.urls(2100), { run: 'dropped' })).cancel();
+  await steadfetch.enqueue(site.urls(3), { run: 'later', since: 'base' });
+  const prune = (options) => steadfetch.prune({ olderThanSeconds: 0, ...options });
+
+  expect(await prune({ olderThanSeconds: 3600 })).toEqual({ runs: [], urls: 0 });
+  expect(await prune({ dryRun: true })).toEqual({ runs: ['old', 'dropped'], urls: 2101 });
+  expect(await prune()).toEqual({ runs: ['old', 'dropped'], urls: 2101 });
+  await expect(steadfetch.run('old')).rejects.toThrow(NotFoundError);
+
+  const later = await steadfetch.fetch(null, { run: 'later' });
+  await sql(`update steadfetch.runs set closed_at = now() - interval '2 days' where name = 'base'`);
+  expect(await prune({ olderThanSeconds: 86_400 })).toEqual({ runs: ['base'], urls: 3 });
+  expect(await collect(later.results())).toMatchObject(Array(3).fill({ http_status: 304, body: 'kept' }));
+
+  await prune();
+  const tables = await sql(
+    `select table_name from information_schema.columns where table_schema = 'steadfetch' and column_name in ('run', 'run_id', 'lane')`,
+  );
+  const counts = tables.map(({ table_name }) => `select '${table_name}' as name from steadfetch.${table_name}`);
+  expect(await sql(counts.join(' union '))).toEqual([]);
+  expect(await (await steadfetch.fetch(site.urls(3), { run: 'base' })).status()).toMatchObject({ ok: 3, requests: 3 });
+});
+
+test('clients that start at once migrate once, and a database from a newer release is left untouched', async () => {
+  const { env, sql } = await freshServices();
+  const clients = await Promise.all(Array.from({ length: 6 }, () => connect({ env })));
+  await Promise.all(clients.map((client) => client.close()));
+  await sql('insert into steadfetch.migrations (version) values (9999)');
+  const before = await sql('select * from steadfetch.migrations order by version');
+  await expect(connect({ env })).rejects.toThrow(/newer steadfetch.*Upgrade/);
+  expect(await sql('select * from steadfetch.migrations order by version')).toEqual(before);
+});
