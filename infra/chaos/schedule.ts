@@ -37,7 +37,7 @@ export interface Schedule {
 const SPAN_MS = 9000;
 
 /** Numbers from 0 to 1 that depend on `seed` alone. */
-export function dice(seed: string): () => number {
+function dice(seed: string): () => number {
   let thrown = 0;
   return () => createHash('sha256').update(`${seed}:${thrown++}`).digest().readUInt32BE() / 2 ** 32;
 }

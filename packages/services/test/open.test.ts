@@ -10,12 +10,18 @@ test.each([DATABASE_URL, 'postgres://app@/pages?host=/run/postgresql'])('%s is u
   expect(services).toMatchObject({ redisUrl: REDIS_URL, databaseUrl, dataDir: null });
 });
 
+test('a scheme in capitals still means TLS', async () => {
+  const services = await openServices({ REDIS_URL: REDIS_URL.replace('rediss', 'REDISS'), DATABASE_URL });
+  expect(services.redisUrl).toBe(REDIS_URL);
+});
+
 test.each([
   [{ REDIS_URL }, /DATABASE_URL is not/],
   [{ DATABASE_URL, REDIS_URL: '' }, /REDIS_URL is not/],
   [{ REDIS_URL: DATABASE_URL, DATABASE_URL }, /REDIS_URL must start with redis:/],
   [{ REDIS_URL, DATABASE_URL: 'app:sesame@db.test' }, /DATABASE_URL must start with postgres:/],
   [{ REDIS_URL, DATABASE_URL: 'postgres://app:sesame#1@db.test' }, /percent-encode/],
+  [{ DATABASE_URL, REDIS_URL: 'redis://:sesame%zz@cache.test' }, /percent-encode/],
 ])('a wrong environment is refused without its password: %#', async (env, message) => {
   const error = await openServices(env).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UsageError);

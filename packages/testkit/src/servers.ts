@@ -66,7 +66,11 @@ function signalWithChildren(parent: number, signal: NodeJS.Signals): void {
   process.kill(parent, signal);
   for (const row of execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' }).trim().split('\n')) {
     const [pid, ppid] = row.trim().split(/\s+/).map(Number);
-    if (pid && ppid === parent) process.kill(pid, signal);
+    try {
+      if (pid && ppid === parent) process.kill(pid, signal);
+    } catch {
+      // It has ended since it was listed.
+    }
   }
 }
 

@@ -6,12 +6,12 @@ import { Cookies } from './cookies.ts';
 import { Halt } from './halt.ts';
 import { hasCredentials } from './headers.ts';
 import type { Hooks } from './hooks.ts';
-import { judge } from './judge.ts';
+import { type Judgement, judge } from './judge.ts';
 import { type Reading, readPage, validatorsOf } from './reading.ts';
 import { render } from './render.ts';
 import { MOST_CRASHES } from './stoppages.ts';
 import type { Conclusion, Task } from './task.ts';
-import { Trip } from './trip.ts';
+import { type Step, Trip } from './trip.ts';
 
 /** Commits "sending", and throws `Halt` if the claim is no longer this job's. */
 export type MarkSending = (task: Task) => Promise<void>;
@@ -79,6 +79,7 @@ export class Attempt {
         credentials: outcome.type === 'answer' && outcome.status === 401 && hasCredentials(step.request.headers),
         tell: rendered && arrived ? () => ({ latencyMs: undefined }) : undefined,
       });
+      this.#observe(step, judgement);
       const wasBound = session?.state.exit !== undefined;
       if (session && judgement.counts) {
         this.#bindSession(rendered?.unsafe || (!step.request.repeatable && mayHaveArrived(outcome)));
@@ -89,6 +90,13 @@ export class Attempt {
       runtime.gate.release(step.permit).catch(() => {});
       throw error;
     }
+  }
+
+  #observe({ outcome }: Step, { name: decision, layer, error }: Judgement): void {
+    const { durationMs, bytesReceived: bytes } = this.#trip;
+    const status = (outcome.type === 'answer' ? outcome : outcome.reply)?.status ?? null;
+    this.hooks.onAttempt?.({ decision, layer, status, durationMs, bytes });
+    this.task.runtime.log.debug({ url: this.task.job.url, status, decision, error }, 'attempt');
   }
 
   /** Where an operator's pause of its host or route has been lifted since its first attempt, its time starts anew. */

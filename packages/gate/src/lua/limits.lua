@@ -3,7 +3,7 @@
 local CATCH_UP = 15
 -- A waiter asks again at least this often, in case its wake-up call is lost.
 local POLL = 250
-local SAMPLE, ROLL_OVER = 1000, 10000
+local SAMPLE, ROLL_OVER, IDLE = 1000, 10000, 2000
 
 local function limitsOf(gate, op)
   local concurrency = math.min(op.concurrency, gate.concurrency or math.huge)
@@ -63,6 +63,13 @@ local function admit(gate, op)
   local rested = rate == math.huge or due < (gate.pausedUntil or 0) or now - due > 1000 / rate + CATCH_UP
   gate.spacedAt = rested and now or math.max(due, now - CATCH_UP)
   gate.nextAt = gate.spacedAt + 1000 / rate
+  -- Time in which we asked for nothing, as in an outage of our own, says nothing of what the host accepts.
+  local idle = now - math.max(due, gate.admittedAt or now, gate.pausedUntil or 0) - 2 * (gate.latency or 0)
+  if idle > IDLE and count.sent > 0 then
+    count.at = count.at + idle
+    if gate.older then gate.older.at = gate.older.at + idle end
+  end
+  gate.admittedAt = now
   gate.permits[op.id] = now + LEASE
   if count.sent == 0 then count.at = now end
   count.sent, count.peak = count.sent + 1, math.max(count.peak, size(gate.permits))
