@@ -80,11 +80,11 @@ export class Page {
   }
 
   #options(): SnifferOptions {
-    this.#sniffing ??= {
-      transportLayerEncodingLabel: charsetOf(this.contentType),
-      defaultEncoding: this.#charset,
-      maxBytes: declarationBytes(this.answer.body, this.format),
-    };
+    if (this.#sniffing) return this.#sniffing;
+    const label = charsetOf(this.contentType);
+    // Only a BOM outranks a header that names an encoding.
+    const maxBytes = /^utf-?8$/i.test(label ?? '') ? BOM_BYTES : declarationBytes(this.answer.body, this.format);
+    this.#sniffing = { transportLayerEncodingLabel: label, defaultEncoding: this.#charset, maxBytes };
     return this.#sniffing;
   }
 }

@@ -59,7 +59,7 @@ export class Channel {
 
   readonly #seeds = batched(async (ops: Op[]) => {
     const seeds = await seedsFor(this.options.archive, ops);
-    return ops.map(({ name, gate }) => ({ [name]: seeds[name] as object, [gate]: seeds[gate] as object }));
+    return ops.map(({ terms: { name, gate } }) => ({ [name]: seeds[name] as object, [gate]: seeds[gate] as object }));
   });
 
   readonly #batch = batched(

@@ -12,12 +12,12 @@ export class GateControls {
   ) {}
 
   inspect(places: Place[]): Promise<Inspection[]> {
-    return this.#run(places.map((place) => ({ op: 'inspect', ...place }))) as Promise<Inspection[]>;
+    return this.#run(places.map((place) => ({ op: 'inspect', terms: place }))) as Promise<Inspection[]>;
   }
 
   /** Closes the hosts' breakers, so that their next requests find out afresh. A pause that a host asked for stays. */
   async forgive(run: number, hosts: string[]): Promise<void> {
-    await this.#run(hosts.map((name) => ({ op: 'forgive', name, gate: name, run: String(run) })));
+    await this.#run(hosts.map((name) => ({ op: 'forgive', terms: { name, gate: name }, run: String(run) })));
   }
 
   /** Every exit that was used in the last day. */

@@ -85,8 +85,8 @@ export class Gate {
     const { settings } = permit.ask;
     const longest = Math.max(DAY_SECONDS, settings.max_hint_seconds + 1) * 1000;
     const op: ReleaseOp = {
-      ...permit.terms,
       op: 'release',
+      terms: permit.terms,
       admitted: permit.admitted,
       probe: permit.probe,
       cooldown: settings.breaker.cooldown_seconds * 1000,
@@ -109,12 +109,12 @@ export class Gate {
   async blame(permit: Permit, exit: { id: string; key: string | null }, error: string): Promise<void> {
     if (exit.key === null) return;
     const terms = { ...permit.terms, id: '', exit: exit.key, exitId: exit.id };
-    await this.channel.send({ ...terms, op: 'release', admitted: permit.admitted, exitVerdict: 'blamed', error });
+    await this.channel.send({ op: 'release', terms, admitted: permit.admitted, exitVerdict: 'blamed', error });
   }
 
   /** Notes that an open breaker was given up on, so that it starts afresh for URLs that come later. */
   async abandon(host: string, scope: string): Promise<void> {
-    await this.channel.send({ op: 'abandon', name: host, gate: host, scope }, true);
+    await this.channel.send({ op: 'abandon', terms: { name: host, gate: host }, scope }, true);
   }
 
   close(): void {
@@ -142,8 +142,8 @@ export class Gate {
         let called = false;
         this.#sleepers.set(terms.id, () => (called = true));
         const op: AskOp = {
-          ...terms,
           op: 'ask',
+          terms,
           age: ask.ageMs + askedAt - began,
           patience: PATIENCE_MS,
           giveUp: ask.settings.breaker.give_up_seconds * 1000,
@@ -152,7 +152,10 @@ export class Gate {
         const reply = await this.channel.send<Grant | Refusal>(op);
         if ('closed' in reply) await this.#sleep(terms.id, 50);
         else if (!reply.cause) {
-          const permit: Permit = Object.assign(reply, { ask, terms, grantedAt: performance.now() });
+          const permit = reply as Permit;
+          permit.ask = ask;
+          permit.terms = terms;
+          permit.grantedAt = performance.now();
           if (mayBeStale && permit.grantedAt - askedAt > STALE_MS) {
             await this.release(permit);
             return await this.#negotiate(ask, false);
@@ -165,7 +168,7 @@ export class Gate {
     } finally {
       this.#sleepers.delete(terms.id);
     }
-    await this.channel.send({ ...terms, op: 'release', admitted: 0 });
+    await this.channel.send({ op: 'release', terms, admitted: 0 });
     return null;
   }
 
@@ -195,8 +198,7 @@ export class Gate {
     const backoff = { baseSeconds: settings.base_backoff_seconds, maxSeconds: settings.max_backoff_seconds };
     const op: Op = {
       op: 'tune',
-      name: ask.host,
-      gate: ask.gate,
+      terms: { name: ask.host, gate: ask.gate },
       pace: pace ? JSON.stringify(pace) : undefined,
       rate: pace?.rate ?? undefined,
       concurrency: pace?.concurrency ?? undefined,
@@ -209,7 +211,7 @@ export class Gate {
   #renewals(olderThanMs: number): Op[] {
     const before = performance.now() - olderThanMs;
     const due = [...this.#held].filter((permit) => permit.grantedAt <= before);
-    return due.map(({ terms: { id, name, gate } }) => ({ op: 'renew', id, name, gate }));
+    return due.map(({ terms }) => ({ op: 'renew', terms }));
   }
 
   #renew(): void {

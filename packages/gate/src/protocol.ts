@@ -20,8 +20,9 @@ export interface Terms extends Place {
   exitId?: string;
 }
 
-export interface AskOp extends Terms {
+export interface AskOp {
   op: 'ask';
+  terms: Terms;
   /** How long the host has had this run's URLs. */
   age: number;
   patience: number;
@@ -29,8 +30,9 @@ export interface AskOp extends Terms {
   probe?: boolean;
 }
 
-export interface ReleaseOp extends Terms {
+export interface ReleaseOp {
   op: 'release';
+  terms: Terms;
   admitted: number;
   cooldown?: number;
   probe?: boolean;
@@ -48,11 +50,11 @@ export interface ReleaseOp extends Terms {
 export type Op =
   | AskOp
   | ReleaseOp
-  | (Place & { op: 'renew'; id: string })
-  | (Place & { op: 'tune'; pace?: string; rate?: number; concurrency?: number; escorts?: number; floor?: number })
-  | (Place & { op: 'abandon'; scope: string })
-  | (Place & { op: 'forgive'; run: string })
-  | (Place & { op: 'inspect' });
+  | { op: 'renew'; terms: Terms }
+  | { op: 'tune'; terms: Place; pace?: string; rate?: number; concurrency?: number; escorts?: number; floor?: number }
+  | { op: 'abandon'; terms: Place; scope: string }
+  | { op: 'forgive'; terms: Place; run: string }
+  | { op: 'inspect'; terms: Place };
 
 /** The limits in force, configured or learnt, and how fast the host answers. */
 export interface Allowance {

@@ -38,7 +38,7 @@ export async function runScript(
 
 /** The archive's memory of each op's host and gate, or an empty one. */
 export async function seedsFor(archive: Archive, ops: Op[]): Promise<Record<string, object>> {
-  const names = [...new Set(ops.flatMap((op) => [op.name, op.gate]))];
+  const names = [...new Set(ops.flatMap(({ terms }) => [terms.name, terms.gate]))];
   const known = await archive.recall(names);
   return Object.fromEntries(names.map((name) => [name, Object.hasOwn(known, name) ? (known[name] as object) : {}]));
 }

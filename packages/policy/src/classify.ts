@@ -57,15 +57,6 @@ export interface Verdict {
 /** Bounds the requests that a silent target gets while the exits are in doubt. */
 const MOST_SUSPECTS = 3;
 
-const NOTHING: Verdict = {
-  remedy: { type: 'none' },
-  layer: null,
-  error: null,
-  hint: null,
-  host: null,
-  run: null,
-  exit: null,
-};
 const stop = (reason: Reason): Remedy => ({ type: 'stop', reason });
 
 export const isSuccess = (status: number): boolean => status >= 200 && status < 300;
@@ -74,14 +65,19 @@ export const canMove = (way: Way | null): boolean => way !== null && way.others 
 function classifyAnswer(answer: Answer, known: Circumstances, wallClockMs: number): Verdict {
   const { status } = answer;
   const { settings, invalid } = known;
-  const answered: Verdict = { ...NOTHING, host: 'healthy', exit: 'answered' };
   const rotating = (key: number | 'invalid_content', reason: Reason): Remedy =>
     settings.rotate_on.includes(key) && canMove(known.way) ? { type: 'once', reason } : stop(reason);
 
   if (isSuccess(status) || (status === 304 && known.conditional)) {
-    if (!invalid) return { ...answered, run: 'healthy' };
-    const remedy = rotating('invalid_content', 'invalid_content');
-    return { ...answered, remedy, layer: 'origin', error: invalid, run: 'failure' };
+    return {
+      remedy: invalid ? rotating('invalid_content', 'invalid_content') : { type: 'none' },
+      layer: invalid ? 'origin' : null,
+      error: invalid || null,
+      hint: null,
+      host: 'healthy',
+      run: invalid ? 'failure' : 'healthy',
+      exit: 'answered',
+    };
   }
 
   const hint = hintOf(answer, wallClockMs);
@@ -118,7 +114,9 @@ function classifyFailure(failure: Failure, known: Circumstances, wallClockMs: nu
   const { kind, reply } = failure;
   const { way, history } = known;
   const network: Verdict = {
-    ...NOTHING,
+    hint: null,
+    run: null,
+    exit: null,
     remedy: { type: 'retry' },
     layer: 'network',
     error: failure.message,

@@ -98,7 +98,8 @@ export function decide(outcome: Outcome, situation: Situation, now: Now, random:
   const history = counts
     ? afterAttempt(outcome, verdict, situation, waitMs, now)
     : afterFreeAttempt(verdict, situation);
-  const then = (name: DecisionName, next: Next): Decision => ({ ...verdict, next, name, waitMs, counts, history });
+  const then = (name: DecisionName, next: Next): Decision =>
+    Object.assign(verdict, { next, name, waitMs, counts, history });
   const fail = (name: DecisionName, reason: Reason): Decision => then(name, { type: 'fail', reason });
 
   if (remedy.type === 'none') return then('stored', { type: 'store' });

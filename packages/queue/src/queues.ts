@@ -45,7 +45,7 @@ export class Queues {
     const { server } = this;
     const job = (name: string, data: UrlJob | DeliveryJob, lifo?: boolean) => ({
       name,
-      data: { ...data, server },
+      data: Object.assign(data, { server }),
       opts: lifo ? { jobId: jobIdOf(data.ticket), lifo } : { jobId: jobIdOf(data.ticket) },
     });
     // Urgent jobs go to the front, the most urgent last.

@@ -1,5 +1,6 @@
 import { addressOf, messageOf, ServiceError, UsageError } from '@steadfetch/policy';
 import pg from 'pg';
+import { binaryQuery, type Pieces } from './binary-call.ts';
 
 /** A worker's calls are batched by kind, so it never needs more than a few at once. */
 const CONNECTIONS = 6;
@@ -50,11 +51,30 @@ export class Database {
   }
 
   /** Throws `ServiceError` where Postgres is at fault, and the driver's error where the statement is. */
-  async rows<Row>(text: string, values?: unknown[]): Promise<Row[]> {
+  rows<Row>(text: string, values?: unknown[]): Promise<Row[]> {
+    return this.#translating(async () => (await this.#pool.query(text, values)).rows);
+  }
+
+  /** As `rows`, for large parameters. */
+  binaryRows<Row>(text: string, parameters: Pieces[]): Promise<Row[]> {
+    return this.#translating(async () => {
+      const client = await this.#pool.connect();
+      let broken = true;
+      try {
+        const rows = await binaryQuery<Row>(client, text, parameters);
+        broken = false;
+        return rows;
+      } finally {
+        client.release(broken);
+      }
+    });
+  }
+
+  async #translating<T>(query: () => Promise<T>): Promise<T> {
     for (;;) {
       if (this.#pool.ending) throw new UsageError('steadfetch has been closed; call connect() again');
       try {
-        return (await this.#pool.query(text, values)).rows;
+        return await query();
       } catch (error) {
         const code =
           error instanceof pg.DatabaseError && !/^(FATAL|PANIC)$/.test(error.severity ?? '') ? error.code : undefined;

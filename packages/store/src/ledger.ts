@@ -7,7 +7,7 @@ import {
   type RequestDetails,
   type Work,
 } from '@steadfetch/policy';
-import { BYTEA, binaryArray, TEXT } from './binary-array.ts';
+import { BYTEA, binaryArray, TEXT } from './binary-call.ts';
 import { type Database, safeJson } from './database.ts';
 import type { Body, Entry } from './entry.ts';
 
@@ -71,12 +71,17 @@ export class Ledger {
     return tickets.map((ticket) => found.get(ticket) ?? null);
   }, 200);
 
-  commit(queue: string, items: { entry: Entry; body?: Body }[]): Promise<Committed> {
-    const bodies: Body[] = [];
-    const entries = items.map(({ entry, body }) => (body ? { ...entry, body: bodies.push(body) } : entry));
-    const texts = bodies.map((body) => body.text);
-    const raws = bodies.map((body) => body.raw);
-    return this.db.call('commit', queue, safeJson(entries), binaryArray(TEXT, texts), binaryArray(BYTEA, raws));
+  async commit(queue: string, items: { entry: Entry; body?: Body }[]): Promise<Committed> {
+    const texts = items.map(({ body }) => body?.text ?? null);
+    const raws = items.map(({ body }) => body?.raw ?? null);
+    const entries = safeJson(items.map(({ entry }) => entry));
+    const [row] = await this.db.binaryRows<{ value: Committed }>('select steadfetch.commit($1, $2, $3, $4) as value', [
+      [Buffer.from(queue)],
+      [Buffer.from(entries)],
+      binaryArray(TEXT, texts),
+      binaryArray(BYTEA, raws),
+    ]);
+    return (row as { value: Committed }).value;
   }
 
   refill(queue: string): Promise<Work> {

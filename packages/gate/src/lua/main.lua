@@ -87,6 +87,7 @@ end
 
 local replies = {}
 for i, op in ipairs(input.ops) do
+  for key, value in pairs(op.terms) do op[key] = value end
   local gate, host = load(op.gate), load(op.name)
   replies[i] = gate and host and ops[op.op](op, gate, host) or { unknown = true }
 end

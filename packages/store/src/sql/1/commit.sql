@@ -13,8 +13,8 @@ create type steadfetch.entry as (
   session_id text, session_scope text, response_headers jsonb, body_excerpt text, at_ms float8,
   -- Everything that was sent and received for it.
   route text, bytes bigint, cost float8,
-  -- The page. `body` is its place in the arrays of texts and bytes.
-  body int, final_url text, content_type text, data text, etag text, last_modified text, link text, changed boolean,
+  -- The page. Its body stands at the entry's own place in the arrays of texts and bytes.
+  final_url text, content_type text, data text, etag text, last_modified text, link text, changed boolean,
   witness boolean, links json, links_later boolean,
   session_state text, interrupted boolean,
   -- A wait for its lane or gate, or the end of one.
@@ -74,6 +74,7 @@ create function steadfetch.commit(_queue text, _entries json, _texts text[], _ra
 declare
   mine steadfetch.entry[];
   held steadfetch.claims[];
+  places int[];
   stale bigint[];
   unusual boolean;
   changes steadfetch.change[];
@@ -81,18 +82,18 @@ declare
   x record;
 begin
   select array_agg(e) filter (where ticket is not null), array_agg(c) filter (where ticket is not null),
-    array_agg((e).id) filter (where ticket is null), array_agg(distinct run) filter (where ticket is not null),
+    array_agg(place) filter (where ticket is not null), array_agg((e).id) filter (where ticket is null), array_agg(distinct run) filter (where ticket is not null),
     bool_or((e).next in ('return', 'restart') or (e).park is not null or (e).unpark
       or (e).links is not null or (e).session_state is not null)
-  into mine, held, stale, run_ids, unusual
-  from (select e from json_populate_recordset(null::steadfetch.entry, _entries) e order by id) sorted
+  into mine, held, places, stale, run_ids, unusual
+  from (select e, row_number() over () as place from json_populate_recordset(null::steadfetch.entry, _entries) e order by id) sorted
   left join lateral (
     select c, ticket, run from steadfetch.claims c where ticket = (e).id and step = (e).at_step limit 1 for update) k on true;
 
   with entries as materialized (
-    select e.*, u.tid, u.key, u.url, u.session, u.attempts, u.request_class, u.host as url_host,
+    select e.*, places[e.ordinality] as body, u.tid, u.key, u.url, u.session, u.attempts, u.request_class, u.host as url_host,
       next in ('ok', 'failed', 'skipped') as final, next in ('backoff', 'sending') as keeps
-    from unnest(mine, held) e,
+    from unnest(mine, held) with ordinality e,
       lateral (select ctid as tid, * from steadfetch.urls where run = e.run and seq = e.seq limit 1) u
   ), stored as (
     insert into steadfetch.pages as p
