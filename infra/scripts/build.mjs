@@ -20,6 +20,13 @@ const workspace = {
   name: 'workspace',
   setup(bundler) {
     bundler.onResolve({ filter: /^@steadfetch\// }, (args) => ({ path: path.join(ROOT, entryOf(args.path)) }));
+    // To import CommonJS, Node first scans its source for the names that it exports, which slows every start.
+    bundler.onResolve({ filter: /^(bullmq|ioredis|pg|pino|undici)$/ }, ({ path, namespace }) =>
+      namespace === 'required' ? { path, external: true } : { path, namespace: 'required' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'required' }, (args) => ({
+      contents: `module.exports = require('${args.path}');`,
+    }));
     bundler.onResolve({ filter: /\?raw$/ }, (args) => ({
       path: path.resolve(args.resolveDir, args.path.replace(/\?raw$/, '')),
       suffix: '?raw',
@@ -44,6 +51,9 @@ async function bundle() {
     platform: 'node',
     target: 'node20',
     packages: 'external',
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
     plugins: [workspace],
     write: false,
   }).catch((error) => {

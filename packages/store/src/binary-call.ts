@@ -1,26 +1,15 @@
 import pg from 'pg';
 
-export const TEXT = 25;
-export const BYTEA = 17;
-
 /** A parameter in Postgres's binary form, in pieces. */
 export type Pieces = Buffer[];
 
-function int32(...values: number[]): Buffer {
-  const bytes = Buffer.allocUnsafe(4 * values.length);
-  for (const [i, value] of values.entries()) bytes.writeInt32BE(value, 4 * i);
+function int32(value: number): Buffer {
+  const bytes = Buffer.allocUnsafe(4);
+  bytes.writeInt32BE(value);
   return bytes;
 }
 
-const NULL = int32(-1);
 const sizeOf = (pieces: Pieces): number => pieces.reduce((size, piece) => size + piece.length, 0);
-
-/** An array of one dimension, from index 1, that may hold nulls. */
-export function binaryArray(elementType: number, elements: (Buffer | null)[]): Pieces {
-  if (elements.every((element) => element === null)) return [int32(0, 0, elementType)];
-  const head = int32(1, 1, elementType, elements.length, 1);
-  return [head, ...elements.flatMap((element) => (element ? [int32(element.length), element] : [NULL]))];
-}
 
 /** The protocol's Bind message for the unnamed statement, with binary parameters and a result in text. */
 function bindMessage(parameters: Pieces[]): Pieces {

@@ -7,7 +7,6 @@ import {
   type RequestDetails,
   type Work,
 } from '@steadfetch/policy';
-import { BYTEA, binaryArray, TEXT } from './binary-call.ts';
 import { type Database, safeJson } from './database.ts';
 import type { Body, Entry } from './entry.ts';
 
@@ -72,15 +71,22 @@ export class Ledger {
   }, 200);
 
   async commit(queue: string, items: { entry: Entry; body?: Body }[]): Promise<Committed> {
-    const texts = items.map(({ body }) => body?.text ?? null);
-    const raws = items.map(({ body }) => body?.raw ?? null);
-    const entries = safeJson(items.map(({ entry }) => entry));
-    const [row] = await this.db.binaryRows<{ value: Committed }>('select steadfetch.commit($1, $2, $3, $4) as value', [
-      [Buffer.from(queue)],
-      [Buffer.from(entries)],
-      binaryArray(TEXT, texts),
-      binaryArray(BYTEA, raws),
-    ]);
+    // Postgres copies one string of bytes less often than an array of them.
+    const bodies: Buffer[] = [];
+    let at = 1;
+    const place = (bytes: Buffer | null | undefined): [number, number] | undefined => {
+      if (!bytes) return undefined;
+      bodies.push(bytes);
+      at += bytes.length;
+      return [at - bytes.length, bytes.length];
+    };
+    for (const { entry, body } of items) {
+      [entry.text_at, entry.text_size] = place(body?.text) ?? [];
+      [entry.raw_at, entry.raw_size] = place(body?.raw) ?? [];
+    }
+    const entries = Buffer.from(safeJson(items.map(({ entry }) => entry)));
+    const sql = 'select steadfetch.commit($1, $2, $3) as value';
+    const [row] = await this.db.binaryRows<{ value: Committed }>(sql, [[Buffer.from(queue)], [entries], bodies]);
     return (row as { value: Committed }).value;
   }
 

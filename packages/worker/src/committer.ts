@@ -4,7 +4,8 @@ import type { Entry } from '@steadfetch/store';
 import type { Runtime } from './runtime.ts';
 import type { Conclusion } from './task.ts';
 
-const MOST_ENTRIES = 400;
+const MOST_ENTRIES = 250;
+const BUSY_ENTRIES = 200;
 const MOST_BYTES = 16 << 20;
 
 const weightOf = ({ body, entry }: Conclusion): number =>
@@ -15,6 +16,9 @@ export class Committer {
   readonly #adding = new Set<Promise<void>>();
   #wake: { at: number; timer: NodeJS.Timeout } | null = null;
   #closed = false;
+  readonly #first = batched((all: Conclusion[]) => this.#storeAll(all), MOST_ENTRIES);
+  readonly #second = batched((all: Conclusion[]) => this.#storeAll(all), MOST_ENTRIES);
+  #waiting = 0;
 
   constructor(
     private readonly runtime: Runtime,
@@ -23,13 +27,13 @@ export class Committer {
   ) {}
 
   /** Resolves when the entry is on disk: to the entry as it was stored, or null if its claim had moved on. */
-  readonly commit: (conclusion: Conclusion) => Promise<Entry | null> = batched(async (all: Conclusion[]) => {
-    // A job that BullMQ took for stalled may be running twice here. One of the two speaks for the claim.
-    const distinct = [...new Map(all.map((one) => [one.entry.id, one])).values()];
-    const stored = new Map<Conclusion, Entry>();
-    await this.#store(distinct, stored);
-    return all.map((one) => stored.get(one) ?? null);
-  }, MOST_ENTRIES);
+  commit(conclusion: Conclusion): Promise<Entry | null> {
+    // Under load a second transaction writes its pages while the first waits for the disk.
+    const first = this.#waiting < BUSY_ENTRIES;
+    if (!first) return this.#second(conclusion);
+    this.#waiting++;
+    return this.#first(conclusion).finally(() => this.#waiting--);
+  }
 
   /** Adds what the ledger handed out. If Redis loses or refuses it, the reconciler finds the claims that have no job. */
   dispatch(work: Work): void {
@@ -61,6 +65,14 @@ export class Committer {
     this.#closed = true;
     clearTimeout(this.#wake?.timer);
     await Promise.all(this.#adding);
+  }
+
+  async #storeAll(all: Conclusion[]): Promise<(Entry | null)[]> {
+    // A job that BullMQ took for stalled may be running twice here. One of the two speaks for the claim.
+    const distinct = [...new Map(all.map((one) => [one.entry.id, one])).values()];
+    const stored = new Map<Conclusion, Entry>();
+    await this.#store(distinct, stored);
+    return all.map((one) => stored.get(one) ?? null);
   }
 
   async #store(batch: Conclusion[], stored: Map<Conclusion, Entry>): Promise<void> {

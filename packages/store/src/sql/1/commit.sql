@@ -13,7 +13,8 @@ create type steadfetch.entry as (
   session_id text, session_scope text, response_headers jsonb, body_excerpt text, at_ms float8,
   -- Everything that was sent and received for it.
   route text, bytes bigint, cost float8,
-  -- The page. Its body stands at the entry's own place in the arrays of texts and bytes.
+  -- The page, with where its text and its bytes stand in the commit's bodies.
+  text_at int, text_size int, raw_at int, raw_size int,
   final_url text, content_type text, data text, etag text, last_modified text, link text, changed boolean,
   witness boolean, links json, links_later boolean,
   session_state text, interrupted boolean,
@@ -70,11 +71,10 @@ end $$;
 
 -- One transaction for many URLs: pages, ledger, evidence, sessions and links, then their successors' claims.
 -- An entry whose claim is gone or has moved on is left out, and its ticket is returned in `stale`.
-create function steadfetch.commit(_queue text, _entries json, _texts text[], _raws bytea[]) returns json language plpgsql as $$
+create function steadfetch.commit(_queue text, _entries json, _bodies bytea) returns json language plpgsql as $$
 declare
   mine steadfetch.entry[];
   held steadfetch.claims[];
-  places int[];
   stale bigint[];
   unusual boolean;
   changes steadfetch.change[];
@@ -82,24 +82,25 @@ declare
   x record;
 begin
   select array_agg(e) filter (where ticket is not null), array_agg(c) filter (where ticket is not null),
-    array_agg(place) filter (where ticket is not null), array_agg((e).id) filter (where ticket is null), array_agg(distinct run) filter (where ticket is not null),
+    array_agg((e).id) filter (where ticket is null), array_agg(distinct run) filter (where ticket is not null),
     bool_or((e).next in ('return', 'restart') or (e).park is not null or (e).unpark
       or (e).links is not null or (e).session_state is not null)
-  into mine, held, places, stale, run_ids, unusual
-  from (select e, row_number() over () as place from json_populate_recordset(null::steadfetch.entry, _entries) e order by id) sorted
+  into mine, held, stale, run_ids, unusual
+  from (select e from json_populate_recordset(null::steadfetch.entry, _entries) e order by id) sorted
   left join lateral (
     select c, ticket, run from steadfetch.claims c where ticket = (e).id and step = (e).at_step limit 1 for update) k on true;
 
   with entries as materialized (
-    select e.*, places[e.ordinality] as body, u.tid, u.key, u.url, u.session, u.attempts, u.request_class, u.host as url_host,
+    select e.*, u.tid, u.key, u.url, u.session, u.attempts, u.request_class, u.host as url_host,
       next in ('ok', 'failed', 'skipped') as final, next in ('backoff', 'sending') as keeps
-    from unnest(mine, held) with ordinality e,
+    from unnest(mine, held) e,
       lateral (select ctid as tid, * from steadfetch.urls where run = e.run and seq = e.seq limit 1) u
   ), stored as (
     insert into steadfetch.pages as p
     select encode(key, 'hex'), (select name from steadfetch.runs where id = e.run), url, coalesce(final_url, url), http_status,
-      content_type, text, raw, data::json, etag, last_modified, link, changed, to_timestamp(at_ms / 1000)
-    from entries e, lateral (select _texts[body] as text, _raws[body] as raw) b where next = 'ok'
+      content_type, convert_from(substr(_bodies, text_at, text_size), 'UTF8'), substr(_bodies, raw_at, raw_size),
+      data::json, etag, last_modified, link, changed, to_timestamp(at_ms / 1000)
+    from entries e where next = 'ok'
     on conflict (idem_key) do update set final_url = excluded.final_url, http_status = excluded.http_status,
       content_type = excluded.content_type, html = excluded.html, raw = excluded.raw, data = excluded.data,
       etag = excluded.etag, last_modified = excluded.last_modified, link = excluded.link, changed = excluded.changed,
@@ -118,7 +119,7 @@ begin
       error = case when next <> 'ok' then coalesce(e.error, u.error) end,
       layer = case when next <> 'ok' then coalesce(e.layer, u.layer) end,
       http_status = case when decision is null then u.http_status else e.http_status end,
-      size = coalesce(octet_length(_texts[body]), 0) + coalesce(octet_length(_raws[body]), 0) + coalesce(octet_length(data), 0),
+      size = coalesce(text_size, 0) + coalesce(raw_size, 0) + coalesce(octet_length(data), 0),
       memory = case when not final then coalesce(e.memory::json, u.memory) end
     from entries e where u.ctid = e.tid and (final or decision is not null or e.memory is not null)
   ), kept as (
