@@ -3,7 +3,7 @@ import { freshServices } from '@steadfetch/testkit';
 import { onTestFinished } from 'vitest';
 import { serveDashboard } from '../src/index.ts';
 
-export const QUICK = { defaults: { base_backoff_seconds: 0.01, breaker: { failures: 1000 } } };
+const QUICK = { defaults: { base_backoff_seconds: 0.01, breaker: { failures: 1000 } } };
 export const SOON = { timeout: 30_000 };
 
 /** A dashboard on fresh services, whose fleet may fetch from loopback. No worker is started. */

@@ -70,6 +70,8 @@ export interface Grant extends Allowance {
   inFlight: number;
   /** This is the one request that an open breaker lets through. */
   probe: boolean;
+  /** That breaker is the run's own, which its expectations or credentials opened. */
+  forRun: boolean;
   /** Whether the exit has ever answered, and whether that is the last that was heard of it. */
   exit?: 'new' | 'known' | 'proven';
   /** When the rate allows the next request. */

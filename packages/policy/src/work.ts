@@ -136,3 +136,7 @@ export function additionOf(record: UrlRecord, host: string, rules: Rules): Addit
     ...laneShape(rules, host),
   };
 }
+
+/** The key that the ledger gives a URL. */
+export const keyOf = (run: string, { url, variant }: Pick<Addition, 'url' | 'variant'>): string =>
+  createHash('sha256').update(`${run}:${url}${variant}`).digest('hex');

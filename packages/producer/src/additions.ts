@@ -20,7 +20,3 @@ export class Additions {
     return before === 0 ? addition : { ...addition, variant: `${addition.variant} ${before}` };
   }
 }
-
-/** The key that the ledger gives a URL. */
-export const keyOf = (run: string, { url, variant }: Addition): string =>
-  createHash('sha256').update(`${run}:${url}${variant}`).digest('hex');

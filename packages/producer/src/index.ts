@@ -1,4 +1,4 @@
-export { Additions, keyOf } from './additions.ts';
+export { Additions } from './additions.ts';
 export { checkChoice, checkCount } from './checks.ts';
 export { checkName, findRun, type Plan, planRun } from './opening.ts';
 export { Producer } from './producer.ts';

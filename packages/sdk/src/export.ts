@@ -1,6 +1,6 @@
 import { checkInput, type ExportRow, needsBodies, readInput, writeResults } from '@steadfetch/formats';
-import { RESULT_STATES, Rules, UsageError } from '@steadfetch/policy';
-import { Additions, keyOf } from '@steadfetch/producer';
+import { keyOf, RESULT_STATES, Rules, UsageError } from '@steadfetch/policy';
+import { Additions } from '@steadfetch/producer';
 import type { Store } from '@steadfetch/store';
 import type { ExportOptions } from './api.ts';
 

@@ -79,10 +79,14 @@ export class Results {
 
   /** One result for each URL, in input order. */
   async *all(run: number, query: ResultQuery): AsyncGenerator<Result> {
-    for (let after: number | null = query.after ?? 0; after !== null; ) {
-      const page: { results: Result[]; next: number | null } = await this.page(run, { ...query, after });
-      yield* page.results;
-      after = page.next;
+    let reading = this.page(run, query);
+    for (;;) {
+      const { results, next } = await reading;
+      if (next === null) return;
+      // The next page is read while this one is used. Its failure is thrown when its turn comes.
+      reading = this.page(run, { ...query, after: next });
+      reading.catch(() => {});
+      yield* results;
     }
   }
 

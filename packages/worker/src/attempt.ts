@@ -1,6 +1,6 @@
 import { type Answer, isSuccess, mayHaveArrived, pastDeadline } from '@steadfetch/policy';
 import type { EarlierPage } from '@steadfetch/store';
-import { type Chain, follow, plainGet } from './chain.ts';
+import { type Chain, follow } from './chain.ts';
 import { conclude } from './conclusion.ts';
 import { Cookies } from './cookies.ts';
 import { Halt } from './halt.ts';
@@ -12,6 +12,7 @@ import { render } from './render.ts';
 import { MOST_CRASHES } from './stoppages.ts';
 import type { Conclusion, Task } from './task.ts';
 import { type Step, Trip } from './trip.ts';
+import { askWitness } from './witness.ts';
 
 /** Commits "sending", and throws `Halt` if the claim is no longer this job's. */
 export type MarkSending = (task: Task) => Promise<void>;
@@ -56,7 +57,7 @@ export class Attempt {
       });
     const why = session && (session.state.broken ?? (memory.hop ? null : session.spent(settings, runtime.view.now())));
     if (why) throw new Halt({ type: 'interrupt', why });
-    if (job.witness) await this.#askWitness(job.witness);
+    if (job.witness) await askWitness(this.task, this.#trip.aside(), job.witness, this.hooks);
     if (run.options.since) await this.#recall(run.options.since);
 
     const chain = this.#chain;
@@ -107,26 +108,6 @@ export class Attempt {
     const now = runtime.view.clockOf(run);
     if (job.released) history.firstAt = Math.max(history.firstAt, now - (runtime.view.now() - job.released));
     return pastDeadline(history, settings, now);
-  }
-
-  /** A probe of a page that is known to work tells a bad host from bad pages, and costs no URL an attempt. */
-  async #askWitness(url: string): Promise<void> {
-    const { task } = this;
-    const trip = this.#trip.aside();
-    const step = await follow(trip, plainGet(url, { read: this.#chain.read, polite: true }));
-    const { outcome } = step;
-    // Where a browser or a hook decides what a good page is, this one can speak only for the host.
-    const decisive = !task.settings.render && !this.hooks.extract;
-    const checks = decisive && outcome.type === 'answer' && isSuccess(outcome.status);
-    const reading = checks
-      ? await readPage({ ...task, claim: undefined, finalUrl: url, earlier: null, answer: outcome }, undefined)
-      : null;
-    const credentials = hasCredentials(step.request.headers);
-    await judge(trip, step, {
-      invalid: reading?.invalid,
-      credentials,
-      tell: decisive ? undefined : () => ({ run: null }),
-    });
   }
 
   async #recall(since: string): Promise<void> {

@@ -64,7 +64,8 @@ export class Processor {
   async #work({ data: job, again, crashes }: Taken<UrlJob>): Promise<Disposal> {
     const { runtime, committer, options } = this;
     const waited = !runtime.pulse.healthy;
-    if (waited) await runtime.pulse.untilHealthy();
+    // Another worker may be able to reach Postgres.
+    if (waited && !(await runtime.pulse.recovers())) return { type: 'delayed', ms: 500 };
     const run = await runtime.view.run(job.run, job.version);
     if (!run) return DONE;
 

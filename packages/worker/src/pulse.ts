@@ -47,8 +47,10 @@ export class Pulse {
     ]);
   }
 
-  async untilHealthy(): Promise<void> {
-    while (!this.healthy) await sleep(100, undefined, { signal: this.runtime.aborted });
+  /** Waits a few seconds at most, and says whether it is healthy then. */
+  async recovers(): Promise<boolean> {
+    for (let polls = 0; !this.healthy && !this.runtime.draining && polls < 40; polls++) await sleep(100);
+    return this.healthy;
   }
 
   /** Resolves when the last heartbeat has ended. */

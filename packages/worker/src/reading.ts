@@ -18,7 +18,7 @@ import type { Run } from './view.ts';
 export interface Arrival {
   job: UrlJob;
   run: Run;
-  claim: Claim | undefined;
+  claim: Pick<Claim, 'idem_key' | 'attempts' | 'meta' | 'depth' | 'request' | 'session'> | undefined;
   settings: Settings;
   finalUrl: string;
   answer: Answer;

@@ -36,7 +36,8 @@ function ops.ask(op, gate, host)
   local probe = false
   for _, breaker in pairs(host.breakers) do probe = probe or breaker.prober == op.id end
   return describe({
-    admitted = now, inFlight = size(gate.permits), probe = probe, exit = exit and useExit(exit),
+    admitted = now, inFlight = size(gate.permits), probe = probe,
+    forRun = (host.breakers[op.run] or {}).prober == op.id, exit = exit and useExit(exit),
     nextIn = (gate.nextAt or now) - now, answeredAgo = host.answeredAt and now - host.answeredAt,
   }, gate, op)
 end
