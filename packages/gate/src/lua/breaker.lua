@@ -11,7 +11,7 @@ local function checkBreakers(host, gate, op)
   for _, scope in ipairs({ 'host', op.run }) do
     local breaker = host.breakers[scope]
     -- URLs that came after it was given up on start afresh. The margin is for the two clocks.
-    if breaker and breaker.abandoned and now - op.age > breaker.abandoned + 250 then
+    if breaker and breaker.abandoned and now - op.age > breaker.abandoned + 50 then
       host.breakers[scope], breaker, host.changed = nil, nil, true
     end
     if breaker and breaker.opened then

@@ -68,7 +68,7 @@ end
 
 function ops.abandon(op, _, host)
   local breaker = host.breakers[op.scope]
-  if breaker and breaker.opened then breaker.abandoned, host.changed = now, true end
+  if breaker and breaker.opened then breaker.abandoned, host.changed = breaker.abandoned or now, true end
   return {}
 end
 
