@@ -44,6 +44,7 @@ export class Producer {
   readonly #renewing: NodeJS.Timeout;
   #unmatched: Set<string>;
   #cancelled = false;
+  #whole = false;
 
   private constructor(
     readonly run: number,
@@ -94,6 +95,7 @@ export class Producer {
     } finally {
       await batches.flush();
     }
+    this.#whole = !options.signal.aborted;
     if (this.intake.added + this.intake.duplicates > 0 || plan.existing)
       for (const pattern of this.#unmatched) options.onWarning(unmatchedWarning(pattern));
     if (this.intake.capped > 0)
@@ -103,7 +105,7 @@ export class Producer {
   async close(): Promise<void> {
     const { postgres, store, signal } = this.options;
     clearInterval(this.#renewing);
-    await postgres.outlast(() => store.runs.close(this.id), signal);
+    await postgres.outlast(() => store.runs.close(this.id, this.#whole), signal);
   }
 
   #accept(entry: Listed): UrlRecord | null {

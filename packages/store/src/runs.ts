@@ -76,8 +76,9 @@ export class Runs {
     return this.db.call('add_urls', producer, safeJson(urls));
   }
 
-  close(producer: string): Promise<void> {
-    return this.db.call('close_producer', producer);
+  /** `whole`: it has read all of its input. */
+  close(producer: string, whole: boolean): Promise<void> {
+    return this.db.call('close_producer', producer, whole);
   }
 
   /** Moves one run, or with null every open one, out of the states `from`. Returns the names of those that moved. */

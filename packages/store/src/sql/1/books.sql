@@ -42,7 +42,8 @@ begin
   perform steadfetch.announce(_run);
   if _state in ('done', 'blocked') then perform steadfetch.notify(_run, _state); end if;
   if _state in ('done', 'cancelled') then
-    update steadfetch.sessions set state = null where run = _run and state is not null;
+    update steadfetch.sessions set state = null where run = _run and state is not null
+      and (_state = 'cancelled' or not exists (select from steadfetch.producers where run = _run));
     delete from steadfetch.waits where run = _run and lane <> 0;
   end if;
 end $$;
@@ -74,7 +75,8 @@ create function steadfetch.stir(_lanes bigint[]) returns void language sql as $$
   update steadfetch.lanes set starved_at = now() where id = any(_lanes) and starved_at is null
 $$;
 
--- Puts the next step of each idle session in its backlog. A session with none left ends, unless more may be coming.
+-- Puts the next step of each idle session in its backlog. A session with none left ends, unless more may be coming:
+-- from a producer at work, or from one that stopped in mid-list and will be run again.
 create function steadfetch.advance(_sessions bigint[]) returns void language plpgsql as $$
 declare
   s record;
@@ -87,7 +89,7 @@ begin
       insert into steadfetch.backlog values (step.lane, steadfetch.rank(step.priority, false), step.seq);
       update steadfetch.sessions set head = step.seq, reached = step.seq where id = s.id;
       perform steadfetch.stir(array[step.lane]);
-    elsif not exists (select from steadfetch.producers where run = s.run and until > now()) then
+    elsif not exists (select from steadfetch.producers where run = s.run) then
       update steadfetch.sessions set state = null where id = s.id;
     end if;
   end loop;

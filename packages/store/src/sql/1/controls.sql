@@ -109,17 +109,20 @@ begin
   return r.id;
 end $$;
 
--- Ends a producer's lease. A run that never got a URL is removed.
-create function steadfetch.close_producer(_producer text) returns void language plpgsql as $$
+-- Ends a producer's lease. Unless it read its `_whole` input, its row stays, and keeps the run's sessions for the rest.
+-- A run that never got a URL is removed.
+create function steadfetch.close_producer(_producer text, _whole boolean) returns void language plpgsql as $$
 declare
   _run int;
 begin
   perform steadfetch.lock_books();
-  delete from steadfetch.producers where id = _producer returning run into _run;
+  update steadfetch.producers set until = now() - interval '1 second' where id = _producer returning run into _run;
+  delete from steadfetch.producers where run = _run and until <= now()
+    and (_whole or (select total from steadfetch.runs where id = _run) = 0);
   if exists (select from steadfetch.producers where run = _run and until > now()) then return; end if;
   delete from steadfetch.runs where id = _run and total = 0;
   if found then delete from steadfetch.route_spend where run = _run; end if;
-  update steadfetch.sessions set state = null where run = _run and head is null and state is not null;
+  update steadfetch.sessions set state = null where _whole and run = _run and head is null and state is not null;
   perform steadfetch.settle(array[_run]);
 end $$;
 

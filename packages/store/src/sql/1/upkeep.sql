@@ -33,6 +33,13 @@ declare
   idle bigint[];
 begin
   delete from steadfetch.workers where seen_at < now() - interval '1 hour';
+  if exists (select from steadfetch.producers where until < now() - interval '1 hour') then
+    perform steadfetch.lock_books();
+    with gone as (delete from steadfetch.producers where until < now() - interval '1 hour' returning run)
+    update steadfetch.sessions
+    set state = case when name is not null then '{"broken": "its input stopped in mid-list for over an hour"}'::json end
+    where run = any(array(select run from gone)) and head is null and state is not null;
+  end if;
   perform steadfetch.hand_over(id, heir) from steadfetch.runs r
   where closed_at is null and heir = _queue and not exists (select from steadfetch.live_workers where queue = r.queue);
   if run_ids = '{}' then return; end if;
@@ -49,7 +56,6 @@ begin
     from steadfetch.lanes where id = any(idle) and held > 0));
   perform steadfetch.release(array(select ticket from steadfetch.claims c where queue <> _queue and run = any(run_ids)
     and not exists (select from steadfetch.live_workers where queue = c.queue)));
-  delete from steadfetch.producers where until < now() - interval '1 day';
   with stalled as (
     update steadfetch.runs set progress_ms = null where id = any(run_ids) and clock_ms - progress_ms > _stall_ms returning id)
   select array_agg(id) into run_ids from stalled;
