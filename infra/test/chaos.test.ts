@@ -9,7 +9,7 @@ import { trial } from '../chaos/trial.ts';
 /** Between them these have every kind of fault. `npm run chaos -- 1-50` runs more. */
 const SEEDS = [5, 34, 39];
 /** A seed that has found a fault of the product stays here, with a few words on what it found. */
-const ONCE_FAILED = [4, 21, 50];
+const ONCE_FAILED = [4, 21, 50]; // a session lost its jar while its killed producer was being run again
 
 let build: ReturnType<typeof copyBuild>;
 
