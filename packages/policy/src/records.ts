@@ -97,6 +97,31 @@ export interface Evidence {
   body_excerpt?: string;
 }
 
+/** Which of a run's failed URLs are meant. A `reason` may also name skipped ones. */
+export interface Filter {
+  /** As in a policy's targets: it also covers www. and every port, and may be `*.domain`. */
+  host?: string;
+  reason?: Reason;
+  layer?: Layer;
+  url?: string;
+  /** Text that the URL contains. */
+  search?: string;
+  /** Places in the run's input, from 1. */
+  positions?: number[];
+}
+
+/** URLs of one host that did not succeed for one cause. */
+export interface FailureGroup {
+  target_host: string;
+  state: 'failed' | 'skipped';
+  reason: Reason;
+  layer: Layer | null;
+  http_status: number | null;
+  urls: number;
+  /** One of the group's errors. */
+  error: string | null;
+}
+
 export type RunState = 'running' | 'paused' | 'blocked' | 'done' | 'cancelled';
 export type Cause = 'breaker_open' | 'retry_after' | 'rate' | 'concurrency' | 'backoff' | 'robots' | 'route' | 'paused';
 

@@ -3,12 +3,13 @@ import type {
   Advice,
   Environment,
   Evidence,
+  FailureGroup,
+  Filter,
   Headers,
   Json,
   Layer,
   Log,
   Policy,
-  Reason,
   Result,
   ResultState,
   RouteType,
@@ -16,6 +17,8 @@ import type {
   UrlRecord,
 } from '@steadfetch/policy';
 import type { Page } from 'playwright-core';
+
+export type { FailureGroup, Filter };
 
 export interface ConnectOptions {
   /** Where `REDIS_URL`, `DATABASE_URL`, `PROXY_URL` and a policy's `${NAME}` are read. The default is `process.env`. */
@@ -116,19 +119,6 @@ export interface WaitOptions {
   signal?: AbortSignal;
 }
 
-/** Which of a run's failed URLs are meant. A `reason` may also name skipped ones. */
-export interface Filter {
-  /** As in a policy's targets: it also covers www. and every port, and may be `*.domain`. */
-  host?: string;
-  reason?: Reason;
-  layer?: Layer;
-  url?: string;
-  /** Text that the URL contains. */
-  search?: string;
-  /** Places in the run's input, from 1. */
-  positions?: number[];
-}
-
 export interface ExportOptions extends ListOptions {
   /** A file, whose name decides the format; `.gz` compresses. The default is `stream`. */
   out?: string;
@@ -139,18 +129,6 @@ export interface ExportOptions extends ListOptions {
   fields?: string[];
   /** An input file: each of its rows comes back with its own columns and its result. */
   join?: string;
-}
-
-/** URLs of one host that did not succeed for one cause. */
-export interface FailureGroup {
-  target_host: string;
-  state: 'failed' | 'skipped';
-  reason: Reason;
-  layer: Layer | null;
-  http_status: number | null;
-  urls: number;
-  /** One of the group's errors. */
-  error: string | null;
 }
 
 /** What a run's attempts came to. Rates run from 0 to 1, and lists cover the 100 busiest hosts. */

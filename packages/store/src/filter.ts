@@ -1,17 +1,6 @@
-import type { Layer, Reason } from '@steadfetch/policy';
+import type { Filter } from '@steadfetch/policy';
 
-/** Which of a run's URLs that did not succeed are meant. With no `reason`, only failed ones are, not skipped ones. */
-export interface Filter {
-  /** As in a policy's targets: it also covers www. and every port, and may be `*.domain`. */
-  host?: string;
-  reason?: Reason;
-  layer?: Layer;
-  url?: string;
-  /** Text that the URL contains. */
-  search?: string;
-  /** Places in the run's input, from 1. */
-  positions?: number[];
-}
+export type { Filter };
 
 /** The condition on `urls` for a filter. Its parameters are appended to `values`. */
 export function finishedWhere(filter: Filter, values: unknown[]): string {

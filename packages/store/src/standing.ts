@@ -1,4 +1,4 @@
-import type { Cause, JsonObject, Layer, Policy, Reason, RunOptions, RunState } from '@steadfetch/policy';
+import type { Cause, FailureGroup, JsonObject, Policy, RunOptions, RunState } from '@steadfetch/policy';
 import type { Database } from './database.ts';
 
 export interface RunRow {
@@ -45,17 +45,6 @@ export interface HostRow {
   pending: number;
   /** The runs that have URLs pending there. */
   runs: number[];
-}
-
-export interface FailureGroup {
-  target_host: string;
-  state: 'failed' | 'skipped';
-  reason: Reason;
-  layer: Layer | null;
-  http_status: number | null;
-  urls: number;
-  /** One of the group's errors. */
-  error: string | null;
 }
 
 const RUN = `select id, name, queue, state, blocked_reason, policy, options, total, ok, failed, skipped, undelivered, requests,
