@@ -24,17 +24,22 @@ export class GateControls {
   async exits(): Promise<(ExitHealth & { key: string })[]> {
     const stored = await this.link.use((redis) => redis.hgetall(EXITS));
     const all = Object.entries(stored).map(([key, json]) => ({ key, ...(JSON.parse(json) as ExitHealth) }));
-    const [now] = await this.link.use((redis) => redis.time());
-    const isOld = (exit: ExitHealth): boolean => Number(now) * 1000 - exit.seenAt > FORGET_EXIT_MS;
-    await this.#forget(all.filter(isOld));
-    return all.filter((exit) => !isOld(exit));
+    const since = (await this.#now()) - FORGET_EXIT_MS;
+    const old = all.filter((exit) => exit.seenAt < since).map((exit) => exit.key);
+    if (old.length > 0) await this.link.use((redis) => redis.hdel(EXITS, ...old));
+    return all.filter((exit) => exit.seenAt >= since);
   }
 
   /** Lets refused exits be tried again, and unless `onlyRefused` resting ones. A wait that an API asked for stays. */
   async forgiveExits({ route, onlyRefused }: { route?: string; onlyRefused?: boolean } = {}): Promise<void> {
     const rests = (exit: ExitHealth): boolean => !onlyRefused && exit.failures > 0 && !exit.limited;
-    const faulty = (await this.exits()).filter((exit) => exit.stopped || rests(exit));
-    await this.#forget(faulty.filter((exit) => route === undefined || exit.id.startsWith(`${route}#`)));
+    const faulty = (await this.exits()).filter(
+      (exit) => (exit.stopped || rests(exit)) && (route === undefined || exit.id.startsWith(`${route}#`)),
+    );
+    if (faulty.length === 0) return;
+    const forgivenAt = await this.#now();
+    const afresh = ({ id, seenAt }: ExitHealth): string => JSON.stringify({ id, failures: 0, seenAt, forgivenAt });
+    await this.link.use((redis) => redis.hset(EXITS, new Map(faulty.map((exit) => [exit.key, afresh(exit)]))));
   }
 
   /** The server's INFO, by field. */
@@ -43,8 +48,9 @@ export class GateControls {
     return Object.fromEntries([...text.matchAll(/^(\w+):(.*?)\r?$/gm)].map(([, name, value]) => [name, value]));
   }
 
-  async #forget(exits: { key: string }[]): Promise<void> {
-    if (exits.length > 0) await this.link.use((redis) => redis.hdel(EXITS, ...exits.map((exit) => exit.key)));
+  async #now(): Promise<number> {
+    const [seconds, microseconds] = await this.link.use((redis) => redis.time());
+    return Number(seconds) * 1000 + Number(microseconds) / 1000;
   }
 
   async #run(ops: Op[]): Promise<object[]> {

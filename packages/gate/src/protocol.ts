@@ -152,5 +152,7 @@ export interface ExitHealth {
   restUntil?: number;
   limited?: boolean;
   stopped?: boolean;
+  /** Faults of requests that were sent before this count for nothing. */
+  forgivenAt?: number;
   error?: string;
 }

@@ -92,15 +92,17 @@ test('on_give_up: block keeps the URLs, and fetching the run again lifts the blo
 });
 
 test("an open breaker shows in status and hosts, and one run's failed expectations do not stop another", async () => {
-  const { steadfetch } = await start();
+  const { steadfetch, sql } = await start();
   const site = await startOrigin();
   await steadfetch.work();
   const picky = await steadfetch.enqueue(site.urls(50), {
     policy: quick({ expect: { contains: 'price' }, breaker: { cooldown_seconds: 200 } }),
   });
-  await eventually(async () => Date.parse((await picky.status()).waiting[0].until)).toBeGreaterThan(
-    Date.now() + 100_000,
-  );
+  // Nothing changes any more once the cooldown has begun and the last job has ended.
+  await eventually(() =>
+    sql(`select from steadfetch.waits
+      where until > now() + interval '100 s' and not exists (select from steadfetch.claims)`),
+  ).toHaveLength(1);
   const before = await picky.status();
   expect(before.waiting).toMatchObject([{ cause: 'breaker_open', detail: expect.stringContaining('price') }]);
   expect(await steadfetch.hosts()).toMatchObject([{ host: site.host, breaker: 'open', backlog: before.pending }]);

@@ -1,6 +1,6 @@
 import { startOrigin } from '@steadfetch/testkit';
 import { expect, it } from 'vitest';
-import { collect, eventually, quick, start } from './harness.ts';
+import { collect, eventually, latch, quick, start } from './harness.ts';
 import { attemptsOf, endings, times, variable } from './outcomes.ts';
 
 const targetOf = ({ path }) => new URL(new URL(path, 'http://api.invalid').searchParams.get('url') ?? '');
@@ -56,6 +56,25 @@ it("makes every host wait for the API's own 429, and blocks on its 402, at no co
   await steadfetch.fetch(null, { run: 'r' });
   expect(await endings(run)).toEqual(times(4, 'ok'));
   expect(await attemptsOf(run)).toEqual(times(4, 1));
+});
+
+it('is not blocked again by a refusal that was on its way when the run was resumed', async () => {
+  const { steadfetch } = await start(ENV);
+  const site = await startOrigin();
+  const [both, late] = [latch(), latch()];
+  const api = await startOrigin(() => {
+    const nth = api.hits.length;
+    if (nth === 2) both.open();
+    return nth > 2 ? 200 : (nth === 1 ? both : late).opened.then(() => 402);
+  });
+  await steadfetch.work();
+  const run = await steadfetch.enqueue(site.urls(2), { policy: through(api) });
+  expect(await run.wait()).toMatchObject({ state: 'blocked', pending: 2 });
+
+  await run.resume();
+  await eventually(() => run.status()).toMatchObject({ ok: 1 });
+  late.open();
+  expect(await run.wait()).toMatchObject({ state: 'done', ok: 2 });
 });
 
 it('blocks when the API asks for a wait far past give_up_seconds', async () => {

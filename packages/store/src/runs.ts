@@ -82,8 +82,13 @@ export class Runs {
   }
 
   /** Moves one run, or with null every open one, out of the states `from`. Returns the names of those that moved. */
-  steer(run: number | null, from: RunState[], to: RunState, reason?: string): Promise<string[]> {
-    return this.db.call('steer', run, from, to, reason);
+  steer(run: number | null, from: RunState[], to: 'running' | 'paused' | 'cancelled'): Promise<string[]> {
+    return this.db.call('steer', run, from, to);
+  }
+
+  /** Blocks a run that is still as the worker saw it, and says whether it was. */
+  block({ id, version }: RunControls, reason: string): Promise<boolean> {
+    return this.db.call('block', id, version, reason);
   }
 
   /** Ends a run whose last producer died after its last URL was done. */

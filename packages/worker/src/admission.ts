@@ -87,7 +87,7 @@ async function ask(trip: Trip, { url: { host }, crawlDelay = null }: StepRequest
       probe: trip.errand.probe,
     };
     const answer = await gate.acquire(asked);
-    if (answer.cause === 'exit') exits.bar(exit, answer);
+    if (answer.cause === 'exit') exits.bar(exit, answer, version);
     else if (answer.cause) throw haltFor(answer, asked, crawlDelay);
     else {
       try {

@@ -35,7 +35,7 @@ export class Courier {
       if (runtime.aborted.aborted) return { type: 'returned' };
       if (!(error instanceof UnusableError)) throw error;
       sending = { error: error.message };
-      if (job.event === null && (await this.#block(job, error))) return { type: 'done' };
+      if (job.event === null && (await this.#block(job, run, error))) return { type: 'done' };
     }
     if (sending && 'waitMs' in sending)
       return { type: 'delayed', ms: sending.waitMs, data: { ...job, history: sending.history } };
@@ -48,11 +48,11 @@ export class Courier {
   }
 
   /** Keeps the result for when the variable is set. False for a cancelled run, which has no later. */
-  async #block(job: Delivery, { message }: Error): Promise<boolean> {
+  async #block(job: Delivery, run: Run, { message }: Error): Promise<boolean> {
     const { runtime } = this;
     const { runs, deliveries } = runtime.store;
     if (runtime.view.peek(job.run)?.state === 'cancelled') return false;
-    await runtime.patiently(() => runs.steer(job.run, ['running', 'blocked'], 'blocked', `deliver: ${message}`));
+    await runtime.patiently(() => runs.block(run, `deliver: ${message}`));
     await runtime.patiently(() => deliveries.release([job.ticket]));
     return true;
   }

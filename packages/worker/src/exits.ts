@@ -71,8 +71,9 @@ export class Exits {
     else this.#answering.delete(exit.key);
   }
 
-  bar(exit: Exit, refusal: ExitRefusal): void {
-    this.#bars.set(exit.key as string, { ...refusal, at: performance.now(), version: this.process.view.version });
+  /** `version` is that of the controls when the gate was asked; a `resume` since then may have lifted the bar. */
+  bar(exit: Exit, refusal: ExitRefusal, version: number): void {
+    this.#bars.set(exit.key as string, { ...refusal, at: performance.now(), version });
   }
 
   /** Why an exit cannot be used now, with `wait` and `down` brought up to date. */

@@ -67,9 +67,9 @@ export async function stop(task: Task, stoppage: Stoppage): Promise<Entry> {
     }
     case 'block': {
       const { reason, host, breaker } = stoppage;
-      const [blocked] = await runtime.patiently(() => store.runs.steer(run.id, ['running'], 'blocked', reason));
-      if (blocked) log.warn({ run_id: blocked, reason }, 'the run is blocked');
       if (host && breaker) await gate.abandon(host, breaker);
+      if (await runtime.patiently(() => store.runs.block(run, reason)))
+        log.warn({ run_id: run.name, reason }, 'the run is blocked');
       return task.entry('return');
     }
   }

@@ -48,6 +48,8 @@ local function judgeExit(exit, verdict, op)
     exit.suspect = exit.suspect or (exit.answeredAt or 0) < op.admitted
   elseif verdict == 'blamed' and (exit.answeredAt or 0) > op.admitted then
     return
+  elseif verdict ~= 'limited' and op.admitted < (exit.forgivenAt or 0) then
+    return
   elseif verdict then
     exit.error, exit.downSince, exit.trialsEnd = op.error, exit.downSince or now, nil
     if verdict == 'stopped' then

@@ -21,8 +21,18 @@ begin
   perform steadfetch.settle(array[_run]);
 end $$;
 
+-- Blocks a run, unless it has changed since version `_seen`: an operator may have mended the cause and resumed it while
+-- the job that found it was on its way. A block for want of a delivery's variable replaces any other.
+create function steadfetch.block(_run int, _seen int, _reason text) returns boolean language plpgsql as $$
+begin
+  perform steadfetch.lock_books();
+  perform steadfetch.set_state(id, 'blocked', _reason) from steadfetch.runs
+  where id = _run and version <= _seen and (state = 'running' or (state = 'blocked' and _reason like 'deliver%'));
+  return found;
+end $$;
+
 -- Moves runs between states: one, or all that are open. Returns the names of those that moved.
-create function steadfetch.steer(_run int, _from text[], _to text, _reason text) returns text[] language plpgsql as $$
+create function steadfetch.steer(_run int, _from text[], _to text) returns text[] language plpgsql as $$
 declare
   r record;
   moved text[] := '{}';
@@ -30,7 +40,7 @@ begin
   perform steadfetch.lock_books();
   for r in select id, name from steadfetch.runs where closed_at is null and id = coalesce(_run, id) and state = any(_from) loop
     if _to = 'running' then perform steadfetch.restart_run(r.id);
-    else perform steadfetch.set_state(r.id, _to, _reason);
+    else perform steadfetch.set_state(r.id, _to, null);
     end if;
     if _to = 'cancelled' then delete from steadfetch.producers where run = r.id; end if;
     moved := moved || r.name;
@@ -101,7 +111,7 @@ begin
   perform steadfetch.announce(r.id);
   if _own then
     perform steadfetch.hand_over(r.id, 'steadfetch-run-' || r.id);
-    perform steadfetch.steer(r.id, '{blocked}', 'running', null);
+    perform steadfetch.steer(r.id, '{blocked}', 'running');
   elsif not exists (select from steadfetch.live_workers where queue = r.queue) then
     perform steadfetch.hand_over(r.id, _fleet);
   end if;
