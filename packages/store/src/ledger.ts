@@ -85,7 +85,7 @@ export class Ledger {
       [entry.raw_at, entry.raw_size] = place(body?.raw) ?? [];
     }
     const entries = Buffer.from(safeJson(items.map(({ entry }) => entry)));
-    const sql = 'select steadfetch.commit($1, $2, $3) as value';
+    const sql = 'call steadfetch.commit($1, $2, $3)';
     const [row] = await this.db.binaryRows<{ value: Committed }>(sql, [[Buffer.from(queue)], [entries], bodies]);
     return (row as { value: Committed }).value;
   }

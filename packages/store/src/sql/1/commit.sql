@@ -71,7 +71,9 @@ end $$;
 
 -- One transaction for many URLs: pages, ledger, evidence, sessions and links, then their successors' claims.
 -- An entry whose claim is gone or has moved on is left out, and its ticket is returned in `stale`.
-create function steadfetch.commit(_queue text, _entries json, _bodies bytea) returns json language plpgsql as $$
+-- It is a procedure because a CALL is not planned, and the planner would copy the bodies twice.
+create procedure steadfetch.commit(_queue text, _entries json, _bodies bytea, inout value json default null)
+language plpgsql as $$
 declare
   mine steadfetch.entry[];
   held steadfetch.claims[];
@@ -182,6 +184,6 @@ begin
     end loop;
     perform steadfetch.settle(run_ids);
   end if;
-  return json_build_object('stale', coalesce(stale, '{}'),
+  value := json_build_object('stale', coalesce(stale, '{}'),
     'work', steadfetch.claim(_queue, array(select gate from unnest(held))));
 end $$;
