@@ -20,7 +20,7 @@ $$;
 
 create function steadfetch.last_rank() returns bigint language sql immutable as $$ select 1::bigint << 32 $$;
 
-create function steadfetch.ms(_time timestamptz) returns float8 language sql immutable as $$
+create function steadfetch.ms(_time timestamptz) returns float8 language sql stable as $$
   select date_part('epoch', _time) * 1000
 $$;
 

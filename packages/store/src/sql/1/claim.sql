@@ -76,13 +76,14 @@ begin
   ), marked as (
     update steadfetch.lanes l set starved_at = case when hungry then coalesce(l.starved_at, now()) end,
       priority = coalesce(h.priority, 0)
-    from hunger h where l.ctid = h.tid
+    from hunger h where l.ctid = h.tid and (hungry or h.starved_at is not null)
       and (hungry <> (h.starved_at is not null) or (hungry and l.priority <> h.priority))
   ), taken as (
     delete from steadfetch.backlog where ctid = any(array(select entry from decided where granted))
   ), made as (
+    -- A few of a host's jobs stand together, and so tend to share each visit to the gate and each commit.
     insert into steadfetch.claims as c (lane, run, seq, gate, queue)
-    select id, run, seq, gate, _queue from decided where granted order by rank, n returning c
+    select id, run, seq, gate, _queue from decided where granted order by rank, (n - 1) / 8, id, n returning c
   )
   select array_agg(c) into issued from made;
   return issued;
@@ -110,18 +111,19 @@ declare
   controls int := (select version from steadfetch.fleet);
   active int[] := steadfetch.active_runs();
 begin
-  return (select json_strip_nulls(json_agg(j)) from (
-    select u.url, c.ticket, c.run, c.seq, controls as version, l.host, round(steadfetch.ms(l.since)) as since,
-      round(steadfetch.ms(l.released_at)) as released,
-      nullif(u.session is not null or u.request is not null or u.memory is not null, false) as detailed,
-      nullif(u.priority > 0, false) as urgent,
-      case when _probes ? c.ticket::text then true end as probe,
-      case when (_probes ->> c.ticket::text)::boolean
-        then (select url from steadfetch.urls where run = c.run and seq = l.witness) end as witness,
-      case when active <> array[c.run] then steadfetch.rivals(c.run, l.host, c.gate, active) end as rivals
+  return (
+    select json_agg(case when num_nonnulls(released, detailed, urgent, probe, rivals) = 0 then to_json(always)
+      else jsonb_strip_nulls(to_jsonb(always) || to_jsonb(seldom))::json end)
     from unnest(_claims) c,
-      lateral (select * from steadfetch.urls where run = c.run and seq = c.seq limit 1) u,
-      lateral (select host, since, released_at, witness from steadfetch.lanes where id = c.lane limit 1) l) j);
+      lateral (select url, priority, session is not null or request is not null or memory is not null as has_more
+        from steadfetch.urls where run = c.run and seq = c.seq limit 1) u,
+      lateral (select host, since, released_at, witness from steadfetch.lanes where id = c.lane limit 1) l,
+      lateral (select u.url, c.ticket, c.run, c.seq, controls as version, l.host, steadfetch.ms(l.since)::bigint as since) always,
+      lateral (select steadfetch.ms(l.released_at)::bigint as released, nullif(u.has_more, false) as detailed,
+        nullif(u.priority > 0, false) as urgent, nullif(_probes ? c.ticket::text, false) as probe,
+        case when (_probes ->> c.ticket::text)::boolean
+          then (select url from steadfetch.urls where run = c.run and seq = l.witness) end as witness,
+        case when active <> array[c.run] then steadfetch.rivals(c.run, l.host, c.gate, active) end as rivals offset 0) seldom);
 end $$;
 
 -- Up to 256 of each run's deliveries are jobs at once. Results wait while their run is paused or cannot deliver.

@@ -8,7 +8,7 @@ begin
     'abandon', 'add_urls', 'apply_policy', 'cancel_urls', 'close_producer', 'commit', 'end_deliveries', 'hand_over', 'hold',
     'lease_robots', 'open_run', 'redeliver', 'release', 'reshape', 'retry', 'save_robots', 'steer', 'sweep', 'tick', 'refill')
   loop
-    execute format('alter routine %s set enable_seqscan = off set enable_bitmapscan = off set jit = off
-      set plan_cache_mode = force_generic_plan', entry);
+    execute format('alter routine %s set enable_seqscan = off set enable_bitmapscan = off set enable_memoize = off
+      set jit = off set plan_cache_mode = force_generic_plan', entry);
   end loop;
 end $$;

@@ -149,7 +149,8 @@ create table steadfetch.claims (
   gate text not null,
   queue text not null
 );
-create index on steadfetch.claims (gate, queue) where due_at is null;
+-- A scan could not mark a dead entry that was merged with a live one, and would read it again at every commit.
+create index on steadfetch.claims (gate, queue) with (deduplicate_items = off) where due_at is null;
 
 -- A lane, or with lane 0 a whole gate, that gets no jobs until a time. With `probe` it then gets a single one.
 create table steadfetch.waits (
