@@ -41,13 +41,14 @@ export function showProgress(run: Run): () => void {
     const now = { at: performance.now(), ended: status.total - status.pending };
     samples.push(now);
     while (samples.length > 2 && now.at - (samples[0]?.at ?? 0) > WINDOW_MS) samples.shift();
+    if (!show) return;
     const [oldest = now] = samples;
     const lines = linesOf(
       status,
       now === oldest ? 0 : Math.max(0, ((now.ended - oldest.ended) * 1000) / (now.at - oldest.at)),
     );
-    if (show && live) showLive(lines);
-    else if (show) say(lines.join('; '));
+    if (live) showLive(lines);
+    else say(lines.join('; '));
   }
 
   void update(false);

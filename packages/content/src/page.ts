@@ -34,7 +34,8 @@ export class Page {
     charset: string,
   ) {
     // Of repeated Content-Type headers, browsers take the last.
-    this.contentType = [answer.headers['content-type']].flat().at(-1) || null;
+    const types = answer.headers['content-type'];
+    this.contentType = (Array.isArray(types) ? types.at(-1) : types) || null;
     this.format = formatOf(this.contentType, answer.body);
     this.#charset = charset;
   }

@@ -4,6 +4,7 @@ import type { RunRow } from '@steadfetch/store';
 import type { Context } from './context.ts';
 import { pendingOf, rowOf, statusOf } from './status.ts';
 
+const FIRST_POLL_MS = 10;
 const LONGEST_POLL_MS = 200;
 
 async function reportStall({ store, env, log }: Context, run: RunRow): Promise<void> {
@@ -22,7 +23,8 @@ async function reportStall({ store, env, log }: Context, run: RunRow): Promise<v
 export async function waitFor(context: Context, name: string, stallMs: number, signal: AbortSignal): Promise<RunRow> {
   const { store, postgres } = context;
   let attendedAt = performance.now();
-  for (let pollMs = 10; ; pollMs = Math.min(pollMs * 1.1, LONGEST_POLL_MS)) {
+  let pending = 0;
+  for (let pollMs = FIRST_POLL_MS; ; pollMs = Math.min(pollMs * 1.1, LONGEST_POLL_MS)) {
     signal.throwIfAborted();
     const asked = performance.now();
     const run = await postgres.outlast(() => rowOf(store, name), signal);
@@ -31,6 +33,9 @@ export async function waitFor(context: Context, name: string, stallMs: number, s
     if (run.workers > 0 || performance.now() - asked > 1000) attendedAt = performance.now();
     else if (pendingOf(run) === 0) await postgres.outlast(() => store.runs.settle(run.id), signal);
     if (run.workers === 0 && performance.now() - attendedAt > stallMs) return reportStall(context, run).then(() => run);
+    // As many URLs as are left have ended since the last look, so the end is near.
+    if (2 * pendingOf(run) <= pending && pending > 0) pollMs = FIRST_POLL_MS;
+    pending = pendingOf(run);
     await sleep(pollMs);
   }
 }

@@ -51,11 +51,6 @@ export interface Entry {
   bytes?: number;
   cost?: number;
 
-  /** Set by the ledger. */
-  text_at?: number;
-  text_size?: number;
-  raw_at?: number;
-  raw_size?: number;
   final_url?: string;
   content_type?: string | null;
   data?: string;

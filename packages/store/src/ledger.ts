@@ -74,19 +74,17 @@ export class Ledger {
     // Postgres copies one string of bytes less often than an array of them.
     const bodies: Buffer[] = [];
     let at = 1;
-    const place = (bytes: Buffer | null | undefined): [number, number] | undefined => {
-      if (!bytes) return undefined;
+    const place = (name: string, bytes: Buffer | null | undefined): string => {
+      if (!bytes) return '';
       bodies.push(bytes);
       at += bytes.length;
-      return [at - bytes.length, bytes.length];
+      return `"${name}_at":${at - bytes.length},"${name}_size":${bytes.length},`;
     };
-    for (const { entry, body } of items) {
-      [entry.text_at, entry.text_size] = place(body?.text) ?? [];
-      [entry.raw_at, entry.raw_size] = place(body?.raw) ?? [];
-    }
-    const entries = Buffer.from(safeJson(items.map(({ entry }) => entry)));
-    const sql = 'call steadfetch.commit($1, $2, $3)';
-    const [row] = await this.db.binaryRows<{ value: Committed }>(sql, [[Buffer.from(queue)], [entries], bodies]);
+    const entries = items.map(
+      ({ entry, body }) => `{${place('text', body?.text)}${place('raw', body?.raw)}${safeJson(entry).slice(1)}`,
+    );
+    const parameters = [[Buffer.from(queue)], [Buffer.from(`[${entries.join()}]`)], bodies];
+    const [row] = await this.db.binaryRows<{ value: Committed }>('call steadfetch.commit($1, $2, $3)', parameters);
     return (row as { value: Committed }).value;
   }
 

@@ -2,8 +2,9 @@ import type { Answer, RouteType } from '@steadfetch/policy';
 import type { Entry } from '@steadfetch/store';
 import type { Hop } from './chain.ts';
 import { evidenceOf } from './evidence.ts';
+import type { Wait } from './halt.ts';
 import type { Judgement } from './judge.ts';
-import type { Reading } from './reading.ts';
+import type { PageFields, Reading } from './reading.ts';
 import { pauseWait, rateWait } from './refusals.ts';
 import { parkOf, sizeOf } from './stoppages.ts';
 import type { Conclusion, Task } from './task.ts';
@@ -23,45 +24,72 @@ export interface Made {
 
 const NEXT = { store: 'ok', fail: 'failed', backoff: 'backoff', again: 'return' } as const;
 
-function recordOf(
-  { runtime, session, settings }: Task,
-  { trip, step, judgement }: Made,
-  answer: Answer | undefined,
-): Partial<Entry> {
+/** The host's wait, if its next request cannot go soon. */
+function waitOf({ step: { permit, request }, judgement }: Made): Wait | undefined {
+  if (judgement.host === 'refusal' && judgement.next.type === 'again') return pauseWait(judgement.pausedMs);
+  const turnMs = permit.nextIn - (performance.now() - permit.grantedAt);
+  return rateWait(turnMs, permit, permit.ask, request.crawlDelay ?? null);
+}
+
+/** One literal, and not parts that are merged: an object that gains this many fields one by one becomes a hash table. */
+function entryOf(task: Task, made: Made, answer: Answer | undefined, page: PageFields | undefined): Entry {
+  const { runtime, session, settings, spend, job } = task;
+  const { trip, step, hop, judgement } = made;
   const { request, route, exit, permit } = step;
-  const { next } = judgement;
+  const next = NEXT[judgement.next.type];
+  const { host } = request.url;
   const proxied: RouteType = route.type === 'proxy' ? (session ? 'sticky' : 'rotating') : route.type;
   const keeps = answer && (settings.evidence_on.includes(answer.status) || judgement.run === 'failure');
+  const evidence = keeps ? evidenceOf(answer, request.headers, permit.ask.settings, runtime.env) : undefined;
+  const wait = waitOf(made);
+  const { memory, session_state } = task.keepsakes(next);
   return {
-    decision: judgement.name,
-    reason: next.type === 'fail' ? next.reason : undefined,
+    id: job.ticket,
+    at_step: task.step,
+    next,
+    reason: judgement.next.type === 'fail' ? judgement.next.reason : undefined,
     layer: judgement.layer ?? undefined,
     error: judgement.error ?? undefined,
-    counted: judgement.counts,
-    host: request.url.host,
     http_status: answer?.status,
-    retry_after: judgement.hint?.text.slice(0, 200),
-    wait_ms: next.type === 'backoff' || next.type === 'again' ? judgement.waitMs : undefined,
+    memory,
+    wait_ms: next === 'backoff' || next === 'return' ? judgement.waitMs : undefined,
+
+    host,
+    host_gate: host === job.host ? undefined : permit.ask.gate,
+    size: sizeOf(permit, step.durationMs),
+
+    decision: judgement.name,
+    counted: judgement.counts,
     duration_ms: Math.round(trip.durationMs),
     bytes_received: trip.bytesReceived,
-    at_ms: Math.round(runtime.view.now()),
+    retry_after: judgement.hint?.text.slice(0, 200),
     route_type: settings.render ? 'browser' : proxied,
     exit: exit.key === null ? undefined : exit.id,
     session_id: session?.id,
     session_scope: settings.session_scope ?? undefined,
-    ...(keeps && evidenceOf(answer, request.headers, permit.ask.settings, runtime.env)),
-  };
-}
+    response_headers: evidence?.response_headers,
+    body_excerpt: evidence?.body_excerpt,
+    at_ms: Math.round(runtime.view.now()),
 
-/** The host's window, and its wait if its next request cannot go soon. */
-function paceOf(task: Task, { step: { permit, request, durationMs }, judgement }: Made): Partial<Entry> {
-  const turnMs = permit.nextIn - (performance.now() - permit.grantedAt);
-  const paused = judgement.host === 'refusal' && judgement.next.type === 'again';
-  const wait = paused
-    ? pauseWait(judgement.pausedMs)
-    : rateWait(turnMs, permit, permit.ask, request.crawlDelay ?? null);
-  const host_gate = request.url.host === task.job.host ? undefined : permit.ask.gate;
-  return { host_gate, size: sizeOf(permit, durationMs), park: wait && parkOf(task, wait) };
+    route: spend.route,
+    bytes: spend.bytes,
+    cost: spend.cost,
+
+    final_url: page?.final_url,
+    content_type: page?.content_type,
+    data: page?.data,
+    etag: page?.etag,
+    last_modified: page?.last_modified,
+    link: page?.link,
+    changed: page?.changed,
+    witness: page && hop.count === 0 && !task.claim?.request && !session?.name,
+    links: page?.links,
+    links_later: page?.links_later,
+
+    session_state,
+    park: wait && parkOf(task, wait),
+    unpark: job.probe,
+  };
 }
 
 /** What a step that did not succeed does to its session. */
@@ -87,9 +115,7 @@ export function conclude(task: Task, made: Made): Conclusion {
   // A retry begins at the start, as a redirect's target may have expired, unless that would repeat an unsafe request.
   task.memory = hop.pastUnsafe ? { ...task.memory, history, sending: undefined } : { history };
   const answer = step.outcome.type === 'answer' ? step.outcome : step.outcome.reply;
-  const entry = Object.assign(task.entry(NEXT[judgement.next.type]), recordOf(task, made, answer), paceOf(task, made));
-  if (!reading || reading.invalid !== undefined)
-    return { entry: Object.assign(entry, interruptionOf(task, made, answer)) };
-  const witness = hop.count === 0 && !task.claim?.request && !task.session?.name;
-  return { entry: Object.assign(entry, reading.fields, { witness }), body: reading.body };
+  if (reading && reading.invalid === undefined)
+    return { entry: entryOf(task, made, answer, reading.fields), body: reading.body };
+  return { entry: { ...entryOf(task, made, answer, undefined), ...interruptionOf(task, made, answer) } };
 }

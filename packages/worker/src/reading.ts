@@ -25,8 +25,13 @@ export interface Arrival {
   earlier: EarlierPage | null;
 }
 
+export type PageFields = Pick<
+  Entry,
+  'final_url' | 'content_type' | 'data' | 'etag' | 'last_modified' | 'link' | 'changed' | 'links' | 'links_later'
+>;
+
 /** Why the page is not what was wanted; or what to store of it. */
-export type Reading = { invalid: string } | { invalid?: undefined; fields: Partial<Entry>; body?: Body };
+export type Reading = { invalid: string } | { invalid?: undefined; fields: PageFields; body?: Body };
 
 const DEFAULT_LINK_DEPTH = 5;
 
@@ -64,7 +69,7 @@ function revived(answer: Answer, earlier: EarlierPage): Answer {
   };
 }
 
-function linksOf(page: Page, { job, run, claim, settings, finalUrl }: Arrival): Partial<Entry> {
+function linksOf(page: Page, { job, run, claim, settings, finalUrl }: Arrival): PageFields {
   const { follow, maxDepth = follow === 'links' ? DEFAULT_LINK_DEPTH : Infinity } = run.options;
   if (!follow || !claim || claim.depth >= maxDepth) return {};
   const home = hostOf(job.url);
@@ -146,7 +151,7 @@ export async function readPage(arrival: Arrival, hook: Hooks['extract']): Promis
     if (invalid) return { invalid };
   }
 
-  const fields: Partial<Entry> = {
+  const fields: PageFields = {
     final_url: finalUrl === arrival.job.url ? undefined : finalUrl,
     content_type: page.contentType,
     data: isEmpty(data) ? undefined : safeJson(data),

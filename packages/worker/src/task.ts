@@ -59,14 +59,18 @@ export class Task {
     this.bodies = runtime.memory.share();
   }
 
-  /** An entry for this claim, with its spend, its memory and its session as they are now. */
+  /** The URL's memory and its session, as the ledger is to keep them after `next`. */
+  keepsakes(next: Entry['next']): Pick<Entry, 'memory' | 'session_state'> {
+    const memory = next === 'return' || next === 'backoff' ? JSON.stringify(this.memory) : undefined;
+    return {
+      memory: memory !== '{}' || this.claim?.memory ? memory : undefined,
+      session_state: this.session?.state.exit ? this.session.save() : undefined,
+    };
+  }
+
+  /** The entry for a job that ends with no attempt to report. */
   entry(next: Entry['next']): Entry {
-    const entry: Entry = { id: this.job.ticket, at_step: this.step, next, unpark: this.job.probe };
-    if (this.spend.route) Object.assign(entry, this.spend);
-    const goesOn = next === 'return' || next === 'backoff';
-    const memory = goesOn ? JSON.stringify(this.memory) : undefined;
-    if (memory !== '{}' || this.claim?.memory) entry.memory = memory;
-    if (this.session?.state.exit) entry.session_state = this.session.save();
-    return entry;
+    const { job, step, spend } = this;
+    return { id: job.ticket, at_step: step, next, unpark: job.probe, ...spend, ...this.keepsakes(next) };
   }
 }
