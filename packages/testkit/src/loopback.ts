@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import type { AddressInfo, Server, Socket } from 'node:net';
+import type { Server, Socket } from 'node:net';
 import { onTestFinished } from 'vitest';
 
 export interface Listener {
@@ -18,13 +19,30 @@ export interface Listener {
 
 export const isLoopback = (host: string): boolean => host === 'localhost' || /^127(\.\d{1,3}){3}$/.test(host);
 
+// Tests use a closed server's port as one that refuses, so it must not be given to another server meanwhile. Each
+// test process therefore walks through a range of its own, below the ports that the system hands out.
+const PORTS = 500;
+const FIRST_PORT = 11_000 + (Number(process.env.VITEST_POOL_ID ?? 0) % 10) * PORTS;
+let turn = randomInt(PORTS);
+
+async function bind(server: Server, host: string): Promise<number> {
+  for (let tries = 1; ; tries++) {
+    const port = FIRST_PORT + (turn++ % PORTS);
+    try {
+      await once(server.listen({ host, port, backlog: 4096 }), 'listening');
+      return port;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE' || tries === PORTS) throw error;
+    }
+  }
+}
+
 /** Listens on a free port until the test ends. */
 export async function listen(server: Server, ip = '127.0.0.1'): Promise<Listener> {
   if (!isLoopback(ip)) throw new Error(`${ip} is not a loopback address`);
   const accepted: Socket[] = [];
   server.on('connection', (socket: Socket) => accepted.push(socket.on('error', () => socket.destroy())));
-  await once(server.listen({ host: ip, port: 0, backlog: 4096 }), 'listening');
-  const { port } = server.address() as AddressInfo;
+  const port = await bind(server, ip);
 
   const sum = (of: (socket: Socket) => number): number => accepted.reduce((total, socket) => total + of(socket), 0);
   const hangUp = (): void => {

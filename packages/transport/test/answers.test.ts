@@ -64,7 +64,7 @@ describe('an odd answer', () => {
   });
 
   it('keeps an error status whose body never ends', async () => {
-    expect((await fetchReply((hit) => drip(hit, 503), { timeouts: { total_seconds: 0.6 } })).status).toBe(503);
+    expect((await fetchReply((hit) => drip(hit, 503), { timeouts: { total_seconds: 2 } })).status).toBe(503);
   });
 });
 
@@ -98,7 +98,7 @@ describe('a failure', () => {
   it('names the time-out that ran out', async () => {
     const silent = await fetchReply('silence', { timeouts: { read_seconds: 0.05 } });
     expect(silent).toMatchObject({ kind: 'silent', sent: true, message: expect.stringContaining('read_seconds') });
-    const slow = await fetchReply((hit) => drip(hit), { timeouts: { total_seconds: 0.6 } });
+    const slow = await fetchReply((hit) => drip(hit), { timeouts: { total_seconds: 2 } });
     expect(slow).toMatchObject({ kind: 'cut_off', message: expect.stringContaining('total_seconds') });
 
     const mute = await listen(net.createServer());

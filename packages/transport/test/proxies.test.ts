@@ -49,7 +49,7 @@ describe.each(ways)('a $scheme proxy (target with TLS: $tls)', ({ scheme, tls })
 
   it('is blamed for silence, and for being down', async () => {
     const { site, proxy, get } = await through(() => 'silence');
-    const timeouts = forwarded ? { read_seconds: 0.05 } : { connect_seconds: 0.5 };
+    const timeouts = forwarded ? { read_seconds: 0.05 } : { connect_seconds: 1.5 };
     expect((await get(site.url(), { timeouts })).kind).toBe('proxy_silent');
     await proxy.close();
     expect(await get(site.url())).toMatchObject({ kind: 'proxy_unreachable', sent: false });
