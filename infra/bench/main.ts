@@ -43,6 +43,7 @@ program
       .default('many'),
   )
   .option('--pages <n>', 'how many URLs', upTo(1_000_000), 20_000)
+  .option('--rounds <n>', 'how often each entrant runs; its median lap counts', upTo(15), 3)
   .option('--hosts <n>', "in place of the variant's number", upTo(5000))
   .option('--docs <folder>', "a tree of HTML pages (default: Rust's documentation)")
   .addOption(someOf('--entrants', 'who runs', SPEED_ENTRANTS))

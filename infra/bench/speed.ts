@@ -20,6 +20,7 @@ type Entrant = (typeof SPEED_ENTRANTS)[number];
 export interface SpeedOptions {
   variant: keyof typeof VARIANTS;
   pages: number;
+  rounds: number;
   hosts?: number;
   docs?: string;
   entrants: Entrant[];
@@ -38,6 +39,8 @@ type Lap = Cost & Stored & { postgres?: number; redis?: number };
 const SAMPLE = 0.2;
 
 const isPeer = (entrant: Entrant): entrant is Peer => entrant === 'crawlee' || entrant === 'scrapy';
+
+const medianOf = (laps: Lap[]): Lap => laps.toSorted((a, b) => a.seconds - b.seconds)[laps.length >> 1] as Lap;
 
 async function lapOfPeer(peer: Peer, list: string, width?: number): Promise<Lap> {
   const out = path.join(path.dirname(list), 'out.jsonl');
@@ -116,17 +119,21 @@ export async function speed(options: SpeedOptions): Promise<void> {
     return widths[times.indexOf(Math.min(...times))];
   };
 
-  const laps = [];
+  const field: { entrant: Entrant; width?: number; laps: Lap[] }[] = [];
   for (const entrant of options.entrants) {
     const width = options.pin?.[entrant] ?? (entrant === 'steadfetch' ? undefined : await calibrate(entrant));
-    laps.push({ entrant, width, ...(await run(entrant, pages, width)) });
+    field.push({ entrant, width, laps: [] });
   }
+  // They take turns, so that a slow spell of the machine does not fall on one of them.
+  for (let round = 0; round < options.rounds; round++)
+    for (const { entrant, width, laps } of field) laps.push(await run(entrant, pages, width));
   origin.close();
+  const laps = field.map(({ entrant, width, laps }) => ({ entrant, width, ...medianOf(laps) }));
 
   const what = `${figure(pages)} pages (${figure(corpus.length)} distinct) of ${figure(bytesOf(pages) / pages / 1000)} KB`;
   const where = `${figure(hosts)} ${hosts === 1 ? 'host' : 'hosts'} ${delayMs ? `that take ${delayMs} ms` : 'of nginx'}`;
   printTable(
-    `${what} on ${where}, from start to exit${options.policy ? `, under ${options.policy}` : ''}`,
+    `${what} on ${where}, from start to exit, the median of ${options.rounds}${options.policy ? `, under ${options.policy}` : ''}`,
     rowsOf(laps),
   );
   const pins = laps.flatMap(({ entrant, width }) => (width ? [`${entrant}=${width}`] : []));
