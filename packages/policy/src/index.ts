@@ -1,3 +1,4 @@
+export * from './addition.ts';
 export * from './advice.ts';
 export * from './backoff.ts';
 export * from './batcher.ts';
@@ -12,9 +13,12 @@ export * from './outcome.ts';
 export * from './pace/index.ts';
 export * from './records.ts';
 export * from './redirect.ts';
+export * from './routes.ts';
+export * from './runs.ts';
 export * from './settings.ts';
 export * from './variables.ts';
 export * from './version.ts';
 export * from './waits.ts';
 export * from './window.ts';
+export * from './within.ts';
 export * from './work.ts';

@@ -1,30 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import type { Entry } from '@steadfetch/formats';
-import { type Addition, type Outage, routeNameOf, rulesOf, type UrlRecord, type Work } from '@steadfetch/policy';
+import {
+  type Addition,
+  type Intake,
+  type Outage,
+  type Rejection,
+  routeNameOf,
+  rulesOf,
+  type UrlRecord,
+  type Work,
+} from '@steadfetch/policy';
 import type { Store } from '@steadfetch/store';
 import { Additions } from './additions.ts';
 import { Batches } from './batches.ts';
 import type { Plan } from './opening.ts';
 import { reshape, unmatchedWarning } from './reshape.ts';
 import { expandSitemaps, type GetDocument, type Listed } from './sitemaps.ts';
-
-/** What became of one input. */
-export interface Intake {
-  added: number;
-  duplicates: number;
-  rejected: number;
-  /** New URLs that the run's maximum number of pages left out. */
-  capped: number;
-  /** How many of the records take each route. */
-  routes: Record<string, number>;
-}
-
-export interface Rejection {
-  /** Where the record stands, such as `urls.csv:12`. */
-  place: string;
-  why: string;
-  text: string;
-}
 
 export interface ProducerOptions {
   store: Store;
@@ -40,7 +31,14 @@ const RENEW_MS = 2000;
 
 /** Streams one input into one run, under a lease that keeps the run from ending meanwhile. */
 export class Producer {
-  readonly intake: Intake = { added: 0, duplicates: 0, rejected: 0, capped: 0, routes: Object.create(null) };
+  /** `capped` counts the new URLs that the run's maximum number of pages left out. */
+  readonly intake: Intake & { capped: number } = {
+    added: 0,
+    duplicates: 0,
+    rejected: 0,
+    capped: 0,
+    routes: Object.create(null),
+  };
   readonly #renewing: NodeJS.Timeout;
   #unmatched: Set<string>;
   #cancelled = false;

@@ -1,56 +1,13 @@
 import type { GateControls } from '@steadfetch/gate';
-import {
-  diffPolicies,
-  NotFoundError,
-  normalisePattern,
-  type Policy,
-  type PolicyChange,
-  PolicyError,
-  REASONS,
-  Rules,
-  redactPolicy,
-  rulesOf,
-  UsageError,
-} from '@steadfetch/policy';
-import type { Filter, Store } from '@steadfetch/store';
+import { BUILT_IN_ROUTES, type Filter, NotFoundError, REASONS, type Scope, type Steered } from '@steadfetch/policy';
+import type { Store } from '@steadfetch/store';
 import { checkChoice, checkScope } from './checks.ts';
+import { hostPattern, normalised } from './filters.ts';
 import { findRun } from './opening.ts';
-import { reshape, unmatchedWarning } from './reshape.ts';
-
-/** Exactly one of these. */
-export type Scope = { run: string } | { host: string } | { route: string } | { all: true };
-
-export interface Steered {
-  /** False where it was so already. */
-  changed: boolean;
-  /** The runs that changed state. */
-  runs: string[];
-}
 
 export interface Retried {
   retried: number;
   redelivered: number;
-}
-
-export interface Applied {
-  changes: PolicyChange[];
-  warnings: string[];
-}
-
-/** A host as a user types it, in the form that the ledger has. A URL stands for its host. */
-export function hostPattern(text: string): string {
-  const pattern = normalisePattern((text.includes('://') && URL.parse(text)?.host) || text);
-  if (pattern) return pattern;
-  throw new UsageError(`"${text}" is not a host; write it as example.com, example.com:8080 or *.example.com`);
-}
-
-/** A filter as a user gives it, with its host and URL in the ledger's form. */
-export function normalised<Given extends { host?: string; url?: string }>(filter: Given): Given {
-  const url =
-    filter.url === undefined ? undefined : URL.parse(filter.url.includes('://') ? filter.url : `https://${filter.url}`);
-  if (url === null) throw new UsageError('the URL to look for is not one; write it as https://example.com/page');
-  if (url) url.hash = url.username = url.password = '';
-  return { ...filter, host: filter.host === undefined ? undefined : hostPattern(filter.host), url: url?.href };
 }
 
 /** What an operator can do to runs, hosts and routes. Workers follow within a heartbeat. */
@@ -120,47 +77,12 @@ export class Steering {
     return { retried, redelivered: aboutFetching === undefined ? await store.deliveries.retry(run, filter) : 0 };
   }
 
-  /** Replaces the fleet's policy, or one run's. If it does not fit every run that it touches, nothing changes. */
-  async applyPolicy(policy: Policy, name?: string): Promise<Applied> {
-    const { store } = this;
-    const own = name === undefined ? null : await findRun(store, name);
-    const controls = await store.fleet.controls(own ? null : -1);
-    const touched = (own ? [own] : controls.runs).map((run) => ({
-      run,
-      before: rulesOf(controls.policy, run),
-      after: own ? rulesOf(controls.policy, { ...run, policy }) : rulesOf(policy, run),
-    }));
-    const alone = new Rules(policy, {});
-    if (!own) alone.check();
-    for (const { run, after } of touched) {
-      try {
-        after.check();
-      } catch (error) {
-        throw own ? error : new PolicyError(`${(error as Error).message} (the run ${run.name} needs it)`);
-      }
-    }
-
-    await store.fleet.applyPolicy(own?.id ?? null, policy);
-    const warnings = own ? [] : alone.warnings();
-    for (const { run, before, after } of touched) {
-      const unmatched = await reshape(store, run.id, before, after, own ? Object.keys(policy.targets ?? {}) : []);
-      const about = [
-        ...after.warnings().filter((warning) => !warnings.includes(warning)),
-        ...unmatched.map(unmatchedWarning),
-      ];
-      warnings.push(...about.map((warning) => (own ? warning : `run ${run.name}: ${warning}`)));
-    }
-    return { changes: diffPolicies(redactPolicy(own?.policy ?? controls.policy), redactPolicy(policy)), warnings };
-  }
-
   async #hold(scope: { host: string } | { route: string }, on: boolean): Promise<Steered> {
     const { fleet } = this.store;
     if ('route' in scope && on) {
       const { policy, runs } = await fleet.controls(-1);
       const names = [
-        'direct',
-        'PROXY_URL',
-        'STICKY_PROXY_URL',
+        ...BUILT_IN_ROUTES,
         ...[policy, ...runs.map((run) => run.policy)].flatMap((one) => Object.keys(one.routes ?? {})),
       ];
       if (!names.includes(scope.route))

@@ -6,19 +6,23 @@ import type {
   FailureGroup,
   Filter,
   Headers,
+  Intake,
   Json,
   Layer,
   Log,
   Policy,
+  Rejection,
   Result,
   ResultState,
   RouteType,
+  Scope,
   Status,
+  Steered,
   UrlRecord,
 } from '@steadfetch/policy';
 import type { Page } from 'playwright-core';
 
-export type { FailureGroup, Filter };
+export type { FailureGroup, Filter, Intake, Rejection, Scope, Steered };
 
 export interface ConnectOptions {
   /** Where `REDIS_URL`, `DATABASE_URL`, `PROXY_URL` and a policy's `${NAME}` are read. The default is `process.env`. */
@@ -41,22 +45,6 @@ export interface Files extends ListOptions {
 
 /** URLs, records and `sitemap:URL`s; or files; or null to go on with a run and add nothing. */
 export type Input = Iterable<string | UrlRecord> | AsyncIterable<string | UrlRecord> | Files | null;
-
-export interface Rejection {
-  /** Where the record stands, such as `urls.csv:12`. */
-  place: string;
-  why: string;
-  text: string;
-}
-
-/** What became of one input. */
-export interface Intake {
-  added: number;
-  duplicates: number;
-  rejected: number;
-  /** How many of its records take each route. */
-  routes: Record<string, number>;
-}
 
 export interface EnqueueOptions {
   /** The run's id. An existing run is added to; the default is a new id. */
@@ -153,13 +141,6 @@ export interface Report {
   advice: Advice[];
 }
 
-export interface Steered {
-  /** False where it was so already. */
-  changed: boolean;
-  /** The runs that changed state. */
-  runs: string[];
-}
-
 export interface Run {
   readonly id: string;
   /** What became of the input, where this object came from `fetch` or `enqueue`. */
@@ -184,9 +165,6 @@ export interface Run {
   /** Skips the pending URLs, or one host's, and returns how many. */
   cancel(options?: { host?: string }): Promise<number>;
 }
-
-/** Exactly one of these. */
-export type Scope = { run: string } | { host: string } | { route: string } | { all: true };
 
 export interface HostState {
   host: string;

@@ -8,7 +8,7 @@ import {
   type Status,
   UsageError,
 } from '@steadfetch/policy';
-import { checkCount, findRun, hostPattern } from '@steadfetch/producer';
+import { applyPolicy, checkCount, findRun, hostPattern } from '@steadfetch/producer';
 import { prune } from '@steadfetch/store';
 import type {
   AppliedPolicy,
@@ -52,11 +52,7 @@ export class Client implements Steadfetch {
         worker = await this.#start((await rowOf(context.store, run.id)).queue, options, signal);
       };
       try {
-        const run = await produce(context, input, options, {
-          own: true,
-          signal,
-          opened,
-        });
+        const run = await produce(context, input, options, { own: true, signal, opened });
         await waitFor(context, run.id, Infinity, signal);
         const until = performance.now() + NOTICE_MS;
         while ((await context.store.deliveries.notices(run.key)) > 0 && performance.now() < until && !signal.aborted)
@@ -98,7 +94,7 @@ export class Client implements Steadfetch {
   }
 
   async applyPolicy(policy: Policy | string, { run }: { run?: string } = {}): Promise<AppliedPolicy> {
-    return this.context.steering.applyPolicy(await loadPolicy(policy), run);
+    return applyPolicy(this.context.store, await loadPolicy(policy), run);
   }
 
   async showPolicy({ host, run }: { host?: string; run?: string } = {}): Promise<PolicyValue[]> {

@@ -1,9 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { type Environment, messageOf, type Policy, VARIABLE, VERSION } from '@steadfetch/policy';
+import { type Environment, knownRoutes, messageOf, type Policy, VARIABLE, VERSION } from '@steadfetch/policy';
 import { findPrograms } from '@steadfetch/services';
 import { type Check, check, failed, isOlder } from './doctor/check.ts';
 import { checkServers } from './doctor/servers.ts';
-import { knownRoutes } from './known-routes.ts';
 
 /** A socket for each of 1,024 URLs in hand, and room for idle ones. */
 const FILES = 4096;
@@ -35,7 +34,7 @@ function checkVariables(policies: Policy[], env: Environment): Check {
 }
 
 async function checkRoutes(policies: Policy[], env: Environment): Promise<Check[]> {
-  const routes = await knownRoutes({ routes: Object.assign({}, ...policies.map((policy) => policy.routes)) }, env);
+  const routes = knownRoutes({ routes: Object.assign({}, ...policies.map((policy) => policy.routes)) }, env);
   if (routes.length === 0) return [check('routes', 'ok', 'none, so requests go direct')];
   const { openRoute } = await import('@steadfetch/transport');
   return routes.map(([name, definition]) => {

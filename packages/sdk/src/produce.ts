@@ -1,4 +1,4 @@
-import { InputError, NotFoundError, Outage, UsageError, type Work } from '@steadfetch/policy';
+import { InputError, NotFoundError, Outage, UsageError, type Work, within } from '@steadfetch/policy';
 import { type Plan, Producer, planRun } from '@steadfetch/producer';
 import type { Documents } from '@steadfetch/worker';
 import type { EnqueueOptions, Input } from './api.ts';
@@ -24,13 +24,11 @@ async function dispatcherOf(context: Context): Promise<(work: Work) => Promise<v
   const redis = new Outage('Redis', context.log);
   return async (work) => {
     if (work.jobs.length + work.deliveries.length === 0) return;
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise((_, reject) => (timer = setTimeout(reject, DISPATCH_MS, new Error('it does not answer'))));
-    await Promise.race([queues.add(work), late]).then(
+    const adding = queues.add(work).then(
       () => redis.worked(),
       (error) => redis.failed(error),
     );
-    clearTimeout(timer);
+    if (!(await within(DISPATCH_MS, adding))) redis.failed(new Error('it does not answer'));
   };
 }
 

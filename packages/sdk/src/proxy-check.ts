@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import {
   type Environment,
   expand,
+  knownRoutes,
   type Policy,
   type RouteDefinition,
   UnusableError,
@@ -13,7 +14,6 @@ import { dataDirOf, openServices } from '@steadfetch/services';
 import { Store } from '@steadfetch/store';
 import type { Exit, Route, Transport } from '@steadfetch/transport';
 import { type ExitCheck, probeExit } from './exit-probe.ts';
-import { knownRoutes } from './known-routes.ts';
 
 export interface ProxyCheckOptions {
   env: Environment;
@@ -143,7 +143,7 @@ export async function checkProxies(options: ProxyCheckOptions): Promise<{ ok: bo
   const transport = new Transport();
   const routes: RouteCheck[] = [];
   try {
-    for (const [name, definition] of await knownRoutes(policy, env)) {
+    for (const [name, definition] of knownRoutes(policy, env)) {
       try {
         const route = openRoute(name, definition, env);
         routes.push(await checkRoute(transport, route, isForSessions(name, definition, policy, env), echo, maxExits));

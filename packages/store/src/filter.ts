@@ -1,7 +1,5 @@
 import type { Filter } from '@steadfetch/policy';
 
-export type { Filter };
-
 /** The condition on `urls` for a filter. Its parameters are appended to `values`. */
 export function finishedWhere(filter: Filter, values: unknown[]): string {
   const test = (value: unknown, sql: (place: string) => string): string[] =>

@@ -1,6 +1,5 @@
 export { safeJson } from './database.ts';
 export type { Body, Entry, Park } from './entry.ts';
-export type { Filter } from './filter.ts';
 export type { Controls, Hold, RunControls, Tick } from './fleet.ts';
 export type { RobotsLease, RobotsReading } from './hosts.ts';
 export * from './insight/index.ts';

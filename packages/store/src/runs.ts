@@ -1,3 +1,4 @@
+import type { Filter } from '@steadfetch/policy';
 import {
   type Addition,
   FLEET_QUEUE,
@@ -8,7 +9,7 @@ import {
   type Work,
 } from '@steadfetch/policy';
 import { type Database, safeJson } from './database.ts';
-import { type Filter, finishedWhere } from './filter.ts';
+import { finishedWhere } from './filter.ts';
 import type { RunControls } from './fleet.ts';
 
 export interface Opening {

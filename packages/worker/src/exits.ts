@@ -1,5 +1,5 @@
 import type { ExitRefusal } from '@steadfetch/gate';
-import { type Environment, type History, type RouteDefinition, type Settings, UnusableError } from '@steadfetch/policy';
+import { type Environment, type History, type Settings, UnusableError, variableRoute } from '@steadfetch/policy';
 import { DIRECT, type Exit, openRoute, type Route } from '@steadfetch/transport';
 import { LRUCache } from 'lru-cache';
 import { Halt } from './halt.ts';
@@ -14,10 +14,6 @@ interface Bar extends ExitRefusal {
 const BELIEVED_MS = 2000;
 /** A `proxies_file` is read again this often. */
 const ROUTE_MS = 60_000;
-
-/** The routes that `PROXY_URL` and `STICKY_PROXY_URL` stand for. */
-export const variableRoute = (name: string): RouteDefinition | undefined =>
-  name === 'PROXY_URL' || name === 'STICKY_PROXY_URL' ? { proxies: [`\${${name}}`], gateway: true } : undefined;
 
 /** Resolves routes in this process, and chooses among their exits. The exits' health is the gate's. */
 export class Exits {

@@ -1,5 +1,4 @@
 export { Documents } from './documents.ts';
-export { variableRoute } from './exits.ts';
 export type { Hooks } from './hooks.ts';
 export type { Connections } from './runtime.ts';
 export { notifyStalled } from './webhook.ts';

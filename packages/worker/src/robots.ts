@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseRobots, ROBOTS_MAX_BYTES, type Robots, robotsText } from '@steadfetch/content';
-import { batched, type Decision, isSuccess, type Layer, type Settings } from '@steadfetch/policy';
+import { batched, type Decision, isSuccess, type Layer, type Settings, within } from '@steadfetch/policy';
 import type { RobotsLease, RobotsReading } from '@steadfetch/store';
 import { LRUCache } from 'lru-cache';
 import { follow, plainGet } from './chain.ts';
@@ -8,7 +8,6 @@ import { giveUp, Halt } from './halt.ts';
 import { judge } from './judge.ts';
 import type { Runtime } from './runtime.ts';
 import type { Trip } from './trip.ts';
-import { within } from './within.ts';
 
 const DAY_MS = 86_400_000;
 /** How long a job waits in place for a robots.txt that another is reading. */

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { Gate, type Link } from '@steadfetch/gate';
-import { type Environment, type Log, Outage, type Work } from '@steadfetch/policy';
+import { type Environment, type Log, Outage, type Work, within } from '@steadfetch/policy';
 import type { Store } from '@steadfetch/store';
 import { Browser, Transport } from '@steadfetch/transport';
 import { Exits } from './exits.ts';
@@ -10,7 +10,6 @@ import { type Load, Pulse } from './pulse.ts';
 import { RobotsFiles } from './robots.ts';
 import { SelfCheck } from './self-check.ts';
 import { View } from './view.ts';
-import { within } from './within.ts';
 
 export interface Connections {
   store: Store;

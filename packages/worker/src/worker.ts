@@ -1,4 +1,4 @@
-import { FLEET_QUEUE, messageOf, ServiceError, type Status, type UrlJob } from '@steadfetch/policy';
+import { FLEET_QUEUE, messageOf, ServiceError, type Status, type UrlJob, within } from '@steadfetch/policy';
 import {
   Consumer,
   type Disposal,
@@ -15,7 +15,6 @@ import { Processor } from './processor.ts';
 import type { Load } from './pulse.ts';
 import { reconcile } from './reconcile.ts';
 import { type Connections, Runtime } from './runtime.ts';
-import { within } from './within.ts';
 
 export interface WorkerOptions {
   queue: string;

@@ -1,14 +1,7 @@
-import {
-  type Client,
-  checkOutput,
-  type EnqueueOptions,
-  type Input,
-  type Intake,
-  type Run,
-  UsageError,
-} from '@steadfetch/sdk';
+import { checkOutput, type Input, UsageError } from '@steadfetch/sdk';
 import { type Command, Option } from 'commander';
-import { EXIT, exitCodeFor } from '../exit.ts';
+import { exitCodeFor } from '../exit.ts';
+import { countsOf, type Flags, produce, sayHowToResume } from '../intake.ts';
 import {
   concurrencyOption,
   example,
@@ -18,106 +11,14 @@ import {
   wholeNumber,
   withListOptions,
 } from '../options.ts';
-import { commandLine, count, plural, report, say, warn } from '../print.ts';
+import { commandLine, plural, report, say, warn } from '../print.ts';
 import { showProgress } from '../progress.ts';
-import { connected, interruption } from '../session.ts';
+import { connected } from '../session.ts';
 import { summaryOf, whoWorks } from '../summary.ts';
 import { waitShowing } from './status.ts';
 
-interface Flags
-  extends Pick<EnqueueOptions, 'run' | 'policy' | 'allowPrivate' | 'follow' | 'maxDepth' | 'maxPages' | 'since'> {
-  urlColumn?: string;
-  encoding?: string;
-  out?: string;
-  concurrency?: number;
-  failUnder?: number;
-  wait?: boolean;
-  stallTimeout?: number;
-  json?: boolean;
-}
-
-/** A list with the wrong separator could otherwise bury the terminal. */
-const NAMED_REJECTIONS = 1000;
-
 const inputOf = (files: string[], { urlColumn, encoding }: Flags): Input =>
   files.length > 0 ? { files, urlColumn, encoding } : null;
-
-function intakeLine(run: string, { added, duplicates, rejected, routes }: Intake): string {
-  const counts = [
-    `${plural(added, 'URL')} added`,
-    ...(duplicates ? [plural(duplicates, 'duplicate')] : []),
-    ...(rejected ? [`${count(rejected)} rejected`] : []),
-  ];
-  const ways = Object.entries(routes).map(([route, urls], _, all) =>
-    all.length > 1 ? `${route} (${count(urls)})` : route,
-  );
-  return `run ${run}: ${counts.join(', ')}; ${ways.length > 1 ? 'routes' : 'route'}: ${ways.join(', ')}`;
-}
-
-/**
- * Runs `fetch` or `enqueue`, telling the user what becomes of the input. Returns the run, if it came to exist, and
- * whether it was interrupted.
- */
-async function produce(
-  client: Client,
-  files: string[],
-  flags: Flags,
-  call: (options: EnqueueOptions) => Promise<Run>,
-): Promise<{ run: Run | undefined; interrupted: boolean; whole: boolean }> {
-  const signal = interruption(() => void client.close(0));
-  signal.addEventListener('abort', () =>
-    say('stopping: storing what is in flight (Ctrl-C again hands it back instead)'),
-  );
-  let run: Run | undefined;
-  let whole = false;
-  let rejections = 0;
-  try {
-    await call({
-      ...flags,
-      signal,
-      onWarning: warn,
-      onOpen: (opened) => (run = opened),
-      onRejected: ({ place, why, text }) => {
-        if (++rejections <= NAMED_REJECTIONS) say(`${place}: ${why}${text && !why.includes(text) ? `: ${text}` : ''}`);
-        if (rejections === NAMED_REJECTIONS + 1)
-          say('further bad records are only counted; `export --join` lists them all');
-      },
-      onAdded: (intake) => {
-        whole = true;
-        if (files.length > 0) say(intakeLine(run?.id ?? '', intake));
-      },
-    });
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  }
-  return { run, interrupted: signal.aborted, whole };
-}
-
-async function sayHowToResume(
-  command: string,
-  run: Run | undefined,
-  files: string[],
-  flags: Flags,
-  whole: boolean,
-): Promise<void> {
-  process.exitCode = EXIT.interrupted;
-  if (!run) return;
-  const status = flags.json && (await run.status().catch(() => null));
-  if (status) report(true, { ...status, ...countsOf(run) }, String);
-  // A run that got no URL yet is not kept, so until its input is in, its options are needed again.
-  const { run: _, out, concurrency, failUnder, wait, stallTimeout, json, ...ofInput } = flags;
-  const kept = Object.entries({ ...(!whole && ofInput), out, concurrency, failUnder, wait, stallTimeout, json });
-  const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-  const options = kept.flatMap(([name, value]) =>
-    value === undefined ? [] : [flagOf(name), ...(value === true ? [] : [String(value)])],
-  );
-  // A password in a URL is not printed.
-  const inputs = whole ? [] : files.map((file) => file.replace(/\/\/[^/]*@/, '//'));
-  const words = [command, ...inputs, '--run', run.id, ...options];
-  say(`interrupted, with nothing lost. To go on: ${commandLine(...words)}`);
-}
-
-const countsOf = ({ intake }: Run): object => ({ added: 0, duplicates: 0, rejected: 0, routes: {}, ...intake });
 
 async function fetch(files: string[], flags: Flags): Promise<void> {
   const { out, json } = flags;

@@ -1,11 +1,11 @@
 // Each check returns the rest of a sentence that begins with the value's key, or nothing if the value is good.
 // Those for URLs and headers never repeat the value, which may hold a credential.
+
 import { isIP } from 'node:net';
+import { BUILT_IN_ROUTES } from '../routes.ts';
 import { VARIABLE } from '../variables.ts';
 import { encodings } from './libraries.ts';
 import { showValue } from './problems.ts';
-
-const RESERVED_ROUTES = ['direct', 'PROXY_URL', 'STICKY_PROXY_URL'];
 
 const PROXY_SCHEMES = ['http', 'https', 'socks5', 'socks5h'];
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -84,7 +84,7 @@ export function routeNameProblem(name: string): string | undefined {
 }
 
 export const newRouteProblem = (name: string): string | undefined =>
-  RESERVED_ROUTES.includes(name) ? 'is a built-in route; choose another name' : routeNameProblem(name);
+  BUILT_IN_ROUTES.includes(name) ? 'is a built-in route; choose another name' : routeNameProblem(name);
 
 export function queueProblem(name: string): string | undefined {
   if (/^steadfetch-(fetch|intake|deliver|upkeep|run-)/.test(name)) {

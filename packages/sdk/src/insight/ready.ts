@@ -1,5 +1,5 @@
 import type { Memory } from '@steadfetch/gate';
-import { limitsOf, pausedBy, rulesOf, stricter, windowSize } from '@steadfetch/policy';
+import { limitsOf, pausedBy, routeNameOf, rulesOf, stricter, windowSize } from '@steadfetch/policy';
 import { demandOf, type Store } from '@steadfetch/store';
 
 /** The fleet's requests in flight, plus those that hosts' limits would allow now. */
@@ -18,9 +18,7 @@ export async function readyUrls(store: Store): Promise<number> {
     const learnt: Memory = lane.memory ?? {};
     const breaker = [learnt.breakers?.host, learnt.breakers?.[lane.run]].find((one) => one?.opened && !one.abandoned);
     const paused =
-      settings.paused ||
-      isHeld(lane.host) ||
-      heldRoutes.includes(settings.route ?? (run.options.proxy ? 'PROXY_URL' : 'direct'));
+      settings.paused || isHeld(lane.host) || heldRoutes.includes(routeNameOf(undefined, settings, false, run.options));
     const waiting = paused || lane.waiting || Math.max(learnt.pausedUntil ?? 0, breaker?.probeAt ?? 0) > now;
     const limits = stricter(limitsOf(settings), {
       concurrency: lane.probing || breaker ? 1 : (learnt.concurrency ?? Infinity),

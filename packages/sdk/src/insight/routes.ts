@@ -1,3 +1,4 @@
+import { BUILT_IN_ROUTES } from '@steadfetch/policy';
 import { routeSpend } from '@steadfetch/store';
 import type { Context } from '../context.ts';
 
@@ -21,8 +22,6 @@ export interface RouteState {
   exits: ExitState[];
 }
 
-const BUILT_IN = ['direct', 'PROXY_URL', 'STICKY_PROXY_URL'];
-
 export async function routeStates({ store, gate }: Context): Promise<RouteState[]> {
   const [{ policy, holds, runs }, spend, used] = await Promise.all([
     store.fleet.controls(-1),
@@ -42,7 +41,7 @@ export async function routeStates({ store, gate }: Context): Promise<RouteState[
   const names = new Set([...spend.map((row) => row.route), ...defined, ...held, ...exits.map(routeOf)]);
   return [...names].map((name) => {
     const { requests = 0, bytes = 0, cost = 0 } = spend.find((row) => row.route === name) ?? {};
-    const known = defined.includes(name) || BUILT_IN.includes(name);
+    const known = defined.includes(name) || BUILT_IN_ROUTES.includes(name);
     const own = exits.filter((exit) => routeOf(exit) === name);
     return { name, paused: held.includes(name), known, requests, bytes, cost, exits: own };
   });
