@@ -84,8 +84,9 @@ it('lets a worker with no file descriptors cost no URL an attempt, a POST includ
   child.send(true);
   await once(child, 'message');
 
-  const run = await steadfetch.enqueue([{ url: site.url('/buy'), method: 'POST' }, ...site.urls(3)], { policy });
+  const run = await steadfetch.enqueue([{ url: site.url('/buy'), method: 'POST' }], { policy });
   await eventually(() => count('network is unavailable')).toBe(1);
+  await steadfetch.enqueue(site.urls(3), { run: run.id });
   child.send(false);
   await run.wait();
   expect(await endings(run)).toEqual(times(4, 'ok'));

@@ -62,8 +62,10 @@ export class Task {
   /** The URL's memory and its session, as the ledger is to keep them after `next`. */
   keepsakes(next: Entry['next']): Pick<Entry, 'memory' | 'session_state'> {
     const memory = next === 'return' || next === 'backoff' ? JSON.stringify(this.memory) : undefined;
+    // An empty memory is written only to replace one: the claim's, or the "sending" of an earlier step.
+    const replaces = this.claim?.memory || this.step > 0;
     return {
-      memory: memory !== '{}' || this.claim?.memory ? memory : undefined,
+      memory: memory !== '{}' || replaces ? memory : undefined,
       session_state: this.session?.state.exit ? this.session.save() : undefined,
     };
   }
