@@ -4,6 +4,8 @@ set -eu
 site=${1:?usage: run.sh SITE_URL}
 run=mirror-$(date +%s)-$$
 last=$(cat last-run 2>/dev/null || true)
+# The last run may have been pruned.
+[ -z "$last" ] || steadfetch status "$last" > /dev/null || last=
 
 steadfetch fetch "$site" --run "$run" --follow links --max-pages 10000 ${last:+--since "$last"} \
   --policy "$(dirname "$0")/policy.yaml" --out mirror.jsonl

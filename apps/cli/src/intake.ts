@@ -91,7 +91,10 @@ export async function sayHowToResume(
   // A password in a URL is not printed.
   const inputs = whole ? [] : files.map((file) => file.replace(/\/\/[^/]*@/, '//'));
   const words = [command, ...inputs, '--run', run.id, ...options];
-  say(`interrupted, with nothing lost. To go on: ${commandLine(...words)}`);
+  const state = inputs.includes('-')
+    ? 'interrupted in mid-input: send all of stdin again, as what is already in the run is not added twice'
+    : 'interrupted, with nothing lost';
+  say(`${state}. To go on: ${commandLine(...words)}`);
 }
 
 export const countsOf = ({ intake }: Run): object => ({ added: 0, duplicates: 0, rejected: 0, routes: {}, ...intake });

@@ -11,16 +11,17 @@ export const waitingLine = ({ cause, until, detail }: Waiting): string =>
   `${cause}${until && Date.parse(until) > Date.now() + 1000 ? ` for ${fromNow(until)}` : ''}: ${detail}`;
 
 function linesOf(status: Status, perSecond: number): string[] {
-  const { total, ok, failed, skipped, pending, waiting } = status;
+  const { total, ok, failed, skipped, pending, waiting, workers } = status;
   const parts = [
     `${count(total - pending)}/${count(total)}`,
     `${count(ok)} ok`,
     ...(failed > 0 ? [`${count(failed)} failed`] : []),
     ...(skipped > 0 ? [`${count(skipped)} skipped`] : []),
     `${perSecond < 10 ? perSecond.toFixed(1) : count(Math.round(perSecond))}/s`,
-    ...(perSecond > 0 && pending > 0 ? [`${duration(pending / perSecond)} left`] : []),
+    ...(perSecond > 0 && pending > 0 && workers > 0 ? [`${duration(pending / perSecond)} left`] : []),
   ];
   const [first] = waiting;
+  if (first && workers === 0) return [parts.join(', '), first.detail];
   const others = waiting.length > 1 ? ' and others' : '';
   return [parts.join(', '), ...(first ? [`limited by ${first.target_host}${others}, ${waitingLine(first)}`] : [])];
 }

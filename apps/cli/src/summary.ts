@@ -32,6 +32,13 @@ export async function whoWorks(client: Client, status: Status): Promise<string[]
   return ofFleet ? ['worker'] : ['fetch', '--run', run_id];
 }
 
+/** Where `fetch` would go on with a run and the fleet has workers, the command that hands it to them. */
+export async function fleetInstead(client: Client, next: string[] | null): Promise<string | null> {
+  if (next?.[0] !== 'fetch') return null;
+  const workers = await client.context.store.fleet.workers();
+  return workers.some(({ queue }) => queue === FLEET_QUEUE) ? commandLine('enqueue', ...next.slice(1)) : null;
+}
+
 /** Where a run stands, why, where its results are, and what to do next. */
 export async function summaryOf(client: Client, run: Run, status: Status, savedTo?: string): Promise<string> {
   const { run_id, failed, skipped, undelivered, blocked_reason, waiting } = status;
@@ -49,8 +56,10 @@ export async function summaryOf(client: Client, run: Run, status: Status, savedT
   }
 
   const goOn = await whoWorks(client, status);
+  const byFleet = await fleetInstead(client, goOn);
   const next = [
     ...(goOn ? [[goOn[0] === 'worker' ? 'No worker is alive:' : 'To go on:', commandLine(...goOn)]] : []),
+    ...(byFleet ? [['Or by the fleet:', byFleet]] : []),
     ...(status.state === 'cancelled' ? [['To go on:', commandLine('retry', run_id, '--reason', 'cancelled')]] : []),
     ['Results:', savedTo ?? commandLine('export', run_id, '--out', 'results.jsonl')],
     ...(failed > 0 ? [['Each attempt:', commandLine('evidence', run_id)]] : []),

@@ -96,6 +96,29 @@ test('the command that resumes keeps the policy of a run that was interrupted be
   const { child, ended } = launch('fetch - --policy p.yaml');
   await eventually(() => sql('select from steadfetch.runs').catch(() => [])).toHaveLength(1);
   child.kill('SIGINT');
+  expect((await ended).stderr).toContain('send all of stdin again');
   expect((await run(resumeLine(await ended), site.url())).code).toBe(0);
   expect(site.hits).toMatchObject([{ headers: { 'x-team': 'prices' } }]);
+});
+
+test('fetch spares its input, and says what a new policy or taking a run from the fleet does not do', async () => {
+  const { env } = await freshServices();
+  const { launch, run, write, read } = terminal(env);
+  const site = await startOrigin();
+  write('in.txt', site.url());
+  expect(await run('fetch in.txt --out ./in.txt')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('also an input'),
+  });
+  expect(read('in.txt')).toBe(site.url());
+  expect((await run('fetch in.txt --since pruned')).stderr).toContain('"pruned" for --since');
+
+  await run('enqueue in.txt --run r');
+  expect((await run('fetch --run r')).stderr).toContain('`steadfetch enqueue --run r` hands it back');
+  expect((await run('fetch in.txt --run r --allow-private')).stderr).toContain('`steadfetch retry r` does');
+  const { output } = launch('worker');
+  await eventually(() => output.stderr).toContain('worker ready');
+  expect((await run('retry r')).stderr).toContain('hand it to the fleet: steadfetch enqueue --run r');
+  expect((await run('enqueue --run r --wait')).code).toBe(0);
+  expect(site.hits).toHaveLength(1);
 });

@@ -1,5 +1,4 @@
-import { type Json, type Result, type ResultState, UsageError } from '@steadfetch/policy';
-import { closest } from 'fastest-levenshtein';
+import { type Json, nearest, type Result, type ResultState, UsageError } from '@steadfetch/policy';
 import { LIMITS } from './limits.ts';
 
 /** A result, or a row of an input that was rejected. */
@@ -9,7 +8,7 @@ export type ExportRow = Omit<Result, 'state' | 'idem_key'> & {
 };
 
 /** The keys that a run's `meta` and `data` have. */
-export interface Keys {
+interface Keys {
   meta: string[];
   data: string[];
 }
@@ -42,7 +41,7 @@ const member = (group: keyof Keys, key: string, name: string): Column => ({
   of: (row) => (Object.hasOwn(row[group], key) ? row[group][key] : undefined),
 });
 
-export async function keysOf(rows: AsyncIterable<ExportRow>): Promise<Keys> {
+export async function keysOf(rows: AsyncIterable<ExportRow>, extracted: string[] = []): Promise<Keys> {
   const keys = { meta: new Set<string>(), data: new Set<string>() };
   for await (const row of rows) {
     for (const group of GROUPS) for (const key of Object.keys(row[group])) keys[group].add(key);
@@ -50,7 +49,7 @@ export async function keysOf(rows: AsyncIterable<ExportRow>): Promise<Keys> {
       throw new UsageError(`meta and data have more than ${LIMITS.columns} keys; export whole records as JSON Lines`);
     }
   }
-  return { meta: [...keys.meta], data: [...keys.data] };
+  return { meta: [...keys.meta], data: [...new Set([...keys.data, ...extracted])] };
 }
 
 /** A column for each key, under its own name unless another column could have that name. */
@@ -67,11 +66,12 @@ function named(name: string, keys: Keys): Column {
   const [match, other] = exact ? [exact] : members.filter(({ key }) => key === name);
   if (other) throw new UsageError(`--fields: "${name}" is in both meta and data; write meta.${name} or data.${name}`);
   if (match) return member(match.group, match.key, name);
-  // Where every page failed there is no data, and its fields are empty, not unknown.
+  // Where every page failed there is no data, and the fields that a hook would have given are empty, not unknown.
   if (name.startsWith('data.') && keys.data.length === 0) return member('data', name.slice('data.'.length), name);
   const known = [...RESULT_FIELDS, ...members.flatMap(({ key, path }) => [key, path])];
-  const nearest = known.find((each) => each.toLowerCase() === name.toLowerCase()) ?? closest(name, known);
-  throw new UsageError(`--fields: there is no field "${name}"; did you mean "${nearest}"?`);
+  const meant = known.find((each) => each.toLowerCase() === name.toLowerCase()) ?? nearest(name, known);
+  const fix = meant ? `did you mean "${meant}"?` : `there are ${known.slice(0, 40).join(', ')}`;
+  throw new UsageError(`--fields: there is no field "${name}"; ${fix}`);
 }
 
 /** The columns that `fields` names, or by default those of a table. `flat` spreads `meta` and `data` out. */

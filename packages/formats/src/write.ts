@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 import { type Json, UsageError } from '@steadfetch/policy';
-import { BODY_FIELDS, type Column, chooseColumns, type ExportRow, type Keys, keysOf } from './columns.ts';
+import { BODY_FIELDS, type Column, chooseColumns, type ExportRow, keysOf } from './columns.ts';
 import { targetOf, toFile, toStream } from './destination.ts';
 
 export type { ExportRow };
@@ -11,8 +11,8 @@ export interface ExportOptions {
   fields?: string[];
   out?: string;
   stdout: Writable;
-  /** The keys of meta and data. Without it, they are found by a first pass over the rows. */
-  columns?: () => Promise<Keys>;
+  /** Keys of `data` that are columns even if no row has them, as where every page failed. */
+  extracted?: string[];
 }
 
 type Choice = Pick<ExportOptions, 'format' | 'fields' | 'out'>;
@@ -102,7 +102,7 @@ export async function writeResults(rows: () => AsyncIterable<ExportRow>, options
   const [format, fields, file] = [formatOf(options), fieldsOf(options), fileOf(options)];
   let encoding = asJsonLines<ExportRow>();
   if (format !== 'jsonl' || fields.length > 0) {
-    const columns = await chooseColumns(fields, format !== 'jsonl', options.columns ?? (() => keysOf(rows())));
+    const columns = await chooseColumns(fields, format !== 'jsonl', () => keysOf(rows(), options.extracted));
     encoding = format === 'jsonl' ? asObjects(columns) : await asTable(columns, format === 'tsv' ? '\t' : ',');
   }
   let count = 0;

@@ -69,8 +69,9 @@ test('fields choose and order, and an unknown one gets the nearest name', async 
   expect(line).toBe('{"price":-2.5,"meta.state":"TX","state":"ok","late":null}');
   await expect(exported(SHEET, { fields: ['prise'] })).rejects.toThrow('did you mean "price"');
   await expect(exported(SHEET, { fields: ['name'] })).rejects.toThrow('write meta.name or data.name');
-  const columns = async () => ({ meta: ['sku'], data: [] });
-  expect(await exported([], { format: 'csv', fields: ['meta', 'data.price'], columns })).toBe('\ufeffsku,data.price\n');
+  await expect(exported(SHEET, { fields: ['wholesale'] })).rejects.toThrow('there are url, state');
+  expect(await exported([], { format: 'csv', fields: ['meta', 'data.price'] })).toBe('\ufeffdata.price\n');
+  expect(await exported([], { format: 'csv', fields: ['data'], extracted: ['price'] })).toBe('\ufeffprice\n');
 });
 
 test('bodies are needed only where they are shown', () => {

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Environment,
   NotFoundError,
@@ -58,7 +59,8 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
   checkCount(maxPages, 1, 'the maximum number of pages');
   if (since === name)
     throw new UsageError(`a run cannot be compared with itself; give this one a new id, and keep --since ${since}`);
-  if (since !== undefined) await findRun(store, since);
+  if (since !== undefined && (await store.runs.find(checkName(since)))?.pruning !== false)
+    throw new NotFoundError(`there is no run "${since}" for --since to compare with; name another, or leave it out`);
 
   // Permission for private addresses goes with the policy that it was given beside. A proxy is never taken away.
   const allowPrivate = request.allowPrivate ?? (policy ? false : undefined);
@@ -89,5 +91,10 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
   }
   if (options.follow && rules.for('').settings.store === 'status')
     warnings.push('--follow finds no links in pages that "store: status" does not download');
+  const changed =
+    !isDeepStrictEqual(policy ?? existing?.policy, existing?.policy) ||
+    (allowPrivate && !existing?.options.allowPrivate);
+  if (existing && changed && (await store.standing.run(name))?.failed)
+    warnings.push(`a new policy does not try the run's failed URLs again; \`steadfetch retry ${name}\` does`);
   return { name, existing, policy, options, rules, warnings };
 }

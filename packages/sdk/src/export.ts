@@ -1,6 +1,6 @@
 import { checkInput, type ExportRow, needsBodies, readInput, writeResults } from '@steadfetch/formats';
 import { keyOf, RESULT_STATES, Rules, UsageError } from '@steadfetch/policy';
-import { Additions } from '@steadfetch/producer';
+import { Additions, findRun } from '@steadfetch/producer';
 import type { Store } from '@steadfetch/store';
 import type { ExportOptions } from './api.ts';
 
@@ -58,6 +58,13 @@ async function* joined(
   }
 }
 
+/** What the run's policy extracts. The fleet's targets are left out, since most are about other runs' hosts. */
+async function extractedBy({ store, name }: Omit<Source, 'bodies'>): Promise<string[]> {
+  const [{ policy }, fleet] = await Promise.all([findRun(store, name), store.fleet.controls()]);
+  const targets = [fleet.policy.defaults, policy.defaults, ...Object.values(policy.targets ?? {})];
+  return targets.flatMap((target) => Object.keys(target?.extract ?? {}));
+}
+
 export async function exportRun(run: Omit<Source, 'bodies'>, options: ExportOptions): Promise<number> {
   const { state, join, format, fields, out, stream = process.stdout } = options;
   if (state !== undefined && !(RESULT_STATES as readonly string[]).includes(state) && !(state === 'rejected' && join)) {
@@ -75,5 +82,5 @@ export async function exportRun(run: Omit<Source, 'bodies'>, options: ExportOpti
       });
     for await (const row of joined(source, join, options)) if (state === undefined || row.state === state) yield row;
   }
-  return writeResults(rows, { format, fields, out, stdout: stream });
+  return writeResults(rows, { format, fields, out, stdout: stream, extracted: await extractedBy(run) });
 }

@@ -1,4 +1,4 @@
-import { InputError, NotFoundError, Outage, UsageError, type Work, within } from '@steadfetch/policy';
+import { FLEET_QUEUE, InputError, NotFoundError, Outage, UsageError, type Work, within } from '@steadfetch/policy';
 import { type Plan, Producer, planRun } from '@steadfetch/producer';
 import type { Documents } from '@steadfetch/worker';
 import type { EnqueueOptions, Input } from './api.ts';
@@ -57,6 +57,10 @@ export async function produce(
     dispatcherOf(context),
   ]);
   signal.throwIfAborted();
+  if (own && plan.existing?.queue === FLEET_QUEUE)
+    plan.warnings.push(
+      `the fleet no longer works on this run; \`steadfetch enqueue --run ${plan.name}\` hands it back`,
+    );
   // Credit may have been topped up since an exit was refused.
   if (own || !plan.existing) await gate.forgiveExits({ onlyRefused: plan.existing?.state !== 'blocked' });
 

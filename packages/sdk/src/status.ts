@@ -1,6 +1,7 @@
 import type { Memory } from '@steadfetch/gate';
 import {
   concurrencyDetail,
+  FLEET_QUEUE,
   limitsOf,
   NotFoundError,
   pausedBy,
@@ -57,7 +58,8 @@ function causeOf(
       until: lane.due_at,
     };
   }
-  if (run.workers === 0) return { cause: 'concurrency', detail: 'no worker is alive' };
+  if (run.workers === 0)
+    return { cause: 'concurrency', detail: run.queue === FLEET_QUEUE ? 'no worker is alive' : 'its fetch has stopped' };
   if (lane.starved)
     return { cause: 'concurrency', detail: "the workers' slots are all in use; add workers or raise --concurrency" };
   const own = { name: run.name, limits: limitsOf(settings) };

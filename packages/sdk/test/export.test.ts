@@ -95,3 +95,14 @@ test('text that Postgres cannot hold breaks neither the results nor the views', 
   ]);
   expect(await sql(`select data ->> 'name', meta ->> 'note' from steadfetch.results`)).toHaveLength(2);
 });
+
+test('has the same columns on a night when every page failed', async () => {
+  const { steadfetch } = await start();
+  const out = folder()('out.csv');
+  const site = await startOrigin(() => 404);
+  const run = await steadfetch.fetch([site.url()], { policy: quick({ extract: { price: 'b', photo: 'img@src' } }) });
+  await run.export({ out, fields: ['price', 'state'] });
+  expect(linesOf(fs.readFileSync(out))).toEqual(['price,state', ',failed']);
+  await run.export({ out });
+  expect(linesOf(fs.readFileSync(out))[0]).toMatch(/^url,price,photo,state,/);
+});

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { example, jsonOption } from '../options.ts';
 import { commandLine, plural, report, say, warn } from '../print.ts';
 import { connected } from '../session.ts';
-import { whoWorks } from '../summary.ts';
+import { fleetInstead, whoWorks } from '../summary.ts';
 
 interface ScopeFlags {
   host?: string;
@@ -25,6 +25,8 @@ async function sayWhoWorks(client: Client, id: string): Promise<void> {
   const next = await whoWorks(client, status);
   if (status.blocked_reason) warn(`the run ${id} is blocked: ${status.blocked_reason}`);
   if (next) say(`nobody is working on ${id} now; run: ${commandLine(...next)}`);
+  const byFleet = await fleetInstead(client, next);
+  if (byFleet) say(`or hand it to the fleet: ${byFleet}`);
 }
 
 async function steeredText(

@@ -26,7 +26,12 @@ async function tour(client: Client, sites: Site[], json: boolean | undefined): P
     .finally(() => stopProgress());
   if (!run) {
     process.exitCode = EXIT.interrupted;
-    return;
+    // Its sites end with this process, so nobody could go on with it.
+    await client
+      .run(id)
+      .then((left) => left.cancel())
+      .catch(() => {});
+    return say('interrupted; the demo is cancelled');
   }
 
   const [status, failures] = await Promise.all([run.status(), run.failures()]);

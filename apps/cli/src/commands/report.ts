@@ -24,7 +24,7 @@ function textOf(found: Report): string {
     price(row.cost),
   ];
   const figures = [
-    ['Success rate', percent(found.success_rate)],
+    ['Success rate, of URLs tried', percent(found.success_rate)],
     ['Retries per success', found.retries_per_success.toFixed(2)],
     ['Proxy bytes per success', size(found.proxy_bytes_per_success)],
     ['Cost', price(found.cost)],

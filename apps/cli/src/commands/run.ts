@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { checkOutput, type Input, UsageError } from '@steadfetch/sdk';
 import { type Command, Option } from 'commander';
 import { exitCodeFor } from '../exit.ts';
@@ -20,10 +21,17 @@ import { waitShowing } from './status.ts';
 const inputOf = (files: string[], { urlColumn, encoding }: Flags): Input =>
   files.length > 0 ? { files, urlColumn, encoding } : null;
 
+/** The results lack an input's duplicates and bad rows, so they must not take its place. */
+async function checkApart(out: string, inputs: string[]): Promise<void> {
+  const [target, ...sources] = await Promise.all([out, ...inputs].map((name) => stat(name).catch(() => null)));
+  if (target?.isFile() && sources.some((source) => source?.ino === target.ino && source.dev === target.dev))
+    throw new UsageError(`--out ${out} is also an input, and would be overwritten; choose another name`);
+}
+
 async function fetch(files: string[], flags: Flags): Promise<void> {
   const { out, json } = flags;
   if (out === '-' && json) throw new UsageError('--json and --out - would both write to stdout; give --out a file');
-  if (out !== undefined) await checkOutput({ out });
+  if (out !== undefined) await Promise.all([checkOutput({ out }), checkApart(out, files)]);
   await connected(async (client) => {
     let stopProgress = (): void => {};
     const { run, interrupted, whole } = await produce(client, files, flags, (options) =>

@@ -23,7 +23,7 @@ function reportBody(report: Report): Content {
   );
   return [
     tiles(
-      ['Success rate', percent(report.success_rate)],
+      ['Success rate, of URLs tried', percent(report.success_rate)],
       ['Retries per success', figure(report.retries_per_success)],
       ['Proxy bytes per success', size(report.proxy_bytes_per_success)],
       ['Sessions interrupted', report.sessions > 0 ? percent(report.session_interruption_rate) : '–'],

@@ -30,12 +30,12 @@ const urlsIn = (status: Status, state: ResultState): Content =>
     ? html`<span class="muted">0</span>`
     : html`<a class="${state}" href="${runPath(status.run_id, '/urls', { state })}">${count(status[state])}</a>`;
 
-const timeLeft = ({ pending }: Status, rate: number): string | null =>
-  rate > 0 && pending > 0 ? duration(Math.ceil(pending / rate)) : null;
+const timeLeft = ({ pending, workers }: Status, rate: number): string | null =>
+  rate > 0 && pending > 0 && workers > 0 ? duration(Math.ceil(pending / rate)) : null;
 
 function limitOf({ state, workers, blocked_reason, undelivered, waiting: [first] }: Status): Content {
   if (blocked_reason) return blocked_reason;
-  if (state === 'running' && workers === 0) return link('/workers', 'No worker is alive');
+  if (state === 'running' && workers === 0) return link('/workers', 'Nobody is working on it');
   if (state === 'running' && first) return `${first.target_host}: ${first.detail}`;
   return undelivered > 0 && `${plural(undelivered, 'result')} not delivered`;
 }

@@ -18,7 +18,9 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
   const rotates = '403, 429, a status from 500 to 599, or invalid_content';
   const serverError = z.int({ error: rotates }).min(500).max(599);
   return {
-    shared_limits: flag().describe('All hosts that match count as one host, with one set of limits and one breaker.'),
+    shared_limits: flag().describe(
+      'All hosts that match count as one, for limits and pauses. Each keeps its own breaker.',
+    ),
     route: text(routeNameProblem)
       .nullable()
       .describe(
