@@ -38,6 +38,11 @@ test("report gives a run's rates by host and request_class, what retries recover
   );
 
   const { stdout } = await run('report r');
-  for (const row of [/^Run r: 4 URLs, 5 requests/, /Success rate, of URLs tried +75\.0%/, /detail +2 +50\.0%/, /pool +5 .* 10$/m])
+  for (const row of [
+    /^Run r: 4 URLs, 5 requests/,
+    /Success rate, of URLs tried +75\.0%/,
+    /detail +2 +50\.0%/,
+    /pool +5 .* 10$/m,
+  ])
     expect(stdout).toMatch(row);
 });

@@ -26,6 +26,7 @@ export interface Permit extends Grant {
 /** How a request ended. */
 export interface Report extends Pick<Verdict, 'host' | 'run' | 'exit' | 'error' | 'layer' | 'hint'> {
   /** Set where the host answered. */
+  status?: number;
   latencyMs?: number;
   /** The pause that was drawn, if it asks for one. */
   waitMs: number;
@@ -184,6 +185,7 @@ export class Gate {
     const incident = released.incident
       ? {
           hintSeconds: report.hint?.seconds ?? null,
+          unavailable: report.status === 503,
           pauseSeconds: report.waitMs / 1000,
           inFlight,
           refusals: report.refusals,

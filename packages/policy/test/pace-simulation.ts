@@ -5,6 +5,8 @@ export interface Scenario {
   limiter: Limiter;
   /** Retry-After: the true wait rounded up, a constant, or none. */
   hint: 'honest' | number | null;
+  /** It refuses with 503, not 429. */
+  unavailable?: boolean;
   latency: number;
   /** Each latency is off its mean by up to this share. */
   spread?: number;
@@ -131,7 +133,7 @@ export function simulate(scenario: Scenario) {
     if (sentAt > incidentAt) {
       incidentAt = now;
       pause(pauseSeconds);
-      consult({ hintSeconds, pauseSeconds, inFlight, refusals: page.refusals });
+      consult({ hintSeconds, unavailable: scenario.unavailable, pauseSeconds, inFlight, refusals: page.refusals });
       pause(pauseFloorSeconds(pace, BACKOFF));
       if (++failures >= BREAKER.failures) {
         result.breakerOpenings++;

@@ -18,7 +18,7 @@ describe.each(Object.keys(KINDS))('against %s', (kind) => {
   it.each(HINTS)('settles near the limit (hint: %s)', (hint) => {
     for (let draw = 0; draw < 6; draw++) {
       const seed = Object.keys(KINDS).indexOf(kind) * 100 + HINTS.indexOf(hint) * 10 + draw;
-      const scenario = drawScenario(kind, hint, seed);
+      const scenario = { ...drawScenario(kind, hint, seed), unavailable: draw % 3 === 0 };
       // Learning takes requests as well as time.
       const settled = Math.max(600, 2000 / scenario.rate);
       const run = measure(scenario, scenario.rate, settled, 2 * settled);
@@ -102,6 +102,14 @@ describe.each([1, null])('refusals that are no limit (hint: %s)', (hint) => {
       expect(run.accepted / (run.seconds - run.paused)).toBeGreaterThan(0.75 * fullRate);
     }
   });
+});
+
+it.each([15, 100])('goes slower after %i s of 503 with a hint, but does not take that for a window', (seconds) => {
+  const limiter = (now: number) => (now > 0.1 && now < seconds ? seconds - now : 0);
+  const run = simulate({ limiter, hint: 'honest', unavailable: true, latency: 0.03, pages: 60, seed: 1 });
+  expect(run.accepted).toBe(60);
+  expect(run.seconds - run.paused).toBeGreaterThan(1);
+  expect(run.seconds - run.paused).toBeLessThan(6);
 });
 
 describe('the next run', () => {

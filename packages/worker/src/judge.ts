@@ -81,6 +81,7 @@ export async function judge(trip: Trip, step: Step, terms: Terms = {}): Promise<
     hint: decision.hint,
     waitMs: decision.waitMs,
     refusals: history.refusals ?? 0,
+    status: outcome.type === 'answer' ? outcome.status : undefined,
     latencyMs: outcome.type === 'answer' ? step.durationMs : undefined,
     ...terms.tell?.(decision),
   };

@@ -30,13 +30,13 @@ const LOWEST_LIMIT = 1 / LONGEST_WINDOW_SECONDS;
 const NEW_SEARCH = { progress: 0, calmSeconds: 0, safePeak: 0, lastPeak: 0 };
 
 /** What was accepted is taken as the allowance until the hint ends. Null if the host has shown no allowance at all. */
-export function firstGuess(sample: Sample, { inFlight, hintSeconds }: Incident): Belief | null {
+export function firstGuess(sample: Sample, { inFlight, hintSeconds, unavailable }: Incident): Belief | null {
   // A limit on concurrency shows in the first round of requests; the second is on its way by the time that is answered.
   const slots = inFlight > 1 && sample.sent <= 2 * sample.peak ? inFlight - 1 : null;
   const accepted = Math.max(sample.accepted, slots ?? 0);
   if (accepted === 0) return null;
   // Hints are rounded up to whole seconds, and the commonest window is one second.
-  const wait = Math.max(1, (hintSeconds ?? 0) - 0.5);
+  const wait = unavailable ? 1 : Math.max(1, (hintSeconds ?? 0) - 0.5);
   const limit = Math.max(accepted / (sample.seconds + wait), LOWEST_LIMIT);
   const tally = { accepted: sample.accepted, seconds: sample.seconds };
   return { ...NEW_SEARCH, limit, slots, guessed: true, patience: FIRST_PATIENCE_SECONDS, tally };

@@ -49,6 +49,8 @@ export interface Setback {
 /** A refusal of a request that was admitted after the last incident began. */
 export interface Incident {
   hintSeconds: number | null;
+  /** It was a 503, whose hint may tell the length of an outage and not of a limit's window. */
+  unavailable?: boolean;
   pauseSeconds: number;
   /** Requests in flight when the refused one was admitted, itself included. */
   inFlight: number;
