@@ -70,7 +70,7 @@ export class Steering {
     const filter = normalised(given);
     let retried = 0;
     for await (const { seqs, hosts } of store.runs.retriable(run, filter)) {
-      await Promise.all([gate.forgive(run, hosts), store.hosts.forgiveRobots(hosts)]);
+      await Promise.all([gate.forgive(run, hosts), store.hosts.forgiveRobots(hosts, filter.reason === 'robots')]);
       retried += await store.runs.retry(run, seqs);
     }
     const aboutFetching = filter.reason ?? filter.layer ?? filter.search ?? filter.positions;

@@ -143,3 +143,25 @@ test('a worker that is closed in the middle of an intake job leaves it to anothe
   await steadfetch.work();
   await eventually(() => steadfetch.runs()).toMatchObject([{ state: 'done', ok: 2 }]);
 });
+
+test("a paused run's results wait, and a retried URL's new result replaces the one that was not delivered", async () => {
+  const { steadfetch, sql } = await start();
+  let [page, answer] = [404, 503];
+  const [site, hook] = [await startOrigin(() => page), await startOrigin(() => answer)];
+  await steadfetch.work();
+  const policy = quick(
+    { max_attempts: 100, max_backoff_seconds: 2, base_backoff_seconds: 0.5 },
+    { deliver: { url: hook.url() } },
+  );
+  const run = await steadfetch.enqueue([site.url()], { policy });
+  await eventually(() => hook.hits.length).toBeGreaterThan(0);
+  await run.pause();
+  await eventually(() => sql('select state from steadfetch.deliveries')).toEqual([{ state: 'waiting' }]);
+
+  answer = 400;
+  await run.resume();
+  expect(await run.wait()).toMatchObject({ failed: 1, undelivered: 1 });
+  [page, answer] = [200, 200];
+  await run.retry({ reason: 'http_status' });
+  expect(await run.wait()).toMatchObject({ ok: 1, undelivered: 0 });
+});

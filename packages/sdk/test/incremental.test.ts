@@ -91,3 +91,27 @@ test('store keeps the body, the data or the status, and --since works from each'
     price: '12',
   });
 });
+
+test('a 304 stands neither for data of another selector, nor for a page without its Link', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(({ path, headers }) =>
+    headers['if-none-match']
+      ? { status: 304, body: '' }
+      : { body: '<b>old</b><i>new</i>', headers: { etag: '"1"', link: path === '/' ? '</2>; rel="next"' : undefined } },
+  );
+  const fetched = async (run, defaults, options = {}) =>
+    collect((await steadfetch.fetch([site.url()], { run, policy: quick(defaults), ...options })).results());
+  const data = (p) => ({ store: 'data', extract: { p } });
+
+  await fetched('data', data('b'));
+  expect(await fetched('same', data('b'), { since: 'data' })).toMatchObject([{ http_status: 304, data: { p: 'old' } }]);
+  expect(await fetched('other', data('i'), { since: 'same' })).toMatchObject([{ data: { p: 'new' }, changed: true }]);
+  const strict = { ...data('b'), expect: { contains: 'price' } };
+  expect(await fetched('strict', strict, { since: 'same' })).toMatchObject([{ reason: 'invalid_content' }]);
+
+  await fetched('body', {});
+  expect(await fetched('paged', {}, { since: 'body', follow: 'next' })).toMatchObject([
+    { http_status: 304 },
+    { url: site.url('/2') },
+  ]);
+});

@@ -94,3 +94,39 @@ it('never goes direct to a host that has a route', async () => {
   expect(await endings(run)).toEqual(['ok']);
   expect([...shop.robotsHits, ...shop.hits].map(({ from }) => from)).toEqual(times(2, proxy.ip));
 });
+
+it('counts an attempt that waits or ends between two redirects, once, so that a budget holds', async () => {
+  const { steadfetch } = await start();
+  const robots = () => ({ body: 'User-agent: *\nDisallow: /login' });
+  const target = await startOrigin(undefined, { ip: '127.0.0.2', robots });
+  const site = await startOrigin(({ path }) => moved(target.url(path === '/page/0' ? '/login' : path)));
+  const targets = { [target.host]: { paused: true } };
+  const run = await steadfetch.fetch(site.urls(6), { policy: quick({}, { targets, budget: { requests: 3 } }) });
+  expect(await run.status()).toMatchObject({ state: 'blocked', requests: 3 });
+  expect(site.hits).toHaveLength(3);
+
+  await steadfetch.fetch(null, { run: run.id, policy: quick() });
+  expect(await run.status()).toMatchObject({ state: 'done', ok: 5, skipped: 1, requests: 6 });
+  expect(site.hits).toHaveLength(6);
+  expect(await attemptsOf(run)).toEqual(times(6, 1));
+  expect((await collect(run.evidence())).map(({ attempt }) => attempt)).toEqual(times(6, 1));
+  expect(await run.report()).toMatchObject({ retries_per_success: 0, by_route: [{ requests: 6 }] });
+});
+
+it("cancels with a host the URLs that were redirected to it, and takes a body's type along with the body", async () => {
+  const { steadfetch } = await start();
+  const [held, api] = [await startOrigin(undefined, { ip: '127.0.0.2' }), await startOrigin()];
+  const site = await startOrigin(({ method }) => (method === 'PUT' ? moved(api.url(), 307) : moved(held.url())));
+  const put = {
+    url: site.url(),
+    method: 'PUT',
+    body: '{}',
+    headers: { 'Content-Type': 'application/json', 'X-Key': 'k' },
+  };
+  await steadfetch.work();
+  const policy = quick({ robots: 'ignore' }, { targets: { [held.host]: { paused: true } } });
+  const run = await steadfetch.enqueue([site.url(), put], { policy });
+  await eventually(() => run.status()).toMatchObject({ ok: 1, waiting: [{ target_host: held.host }] });
+  expect(await run.cancel({ host: held.host })).toBe(1);
+  expect([api.hits[0].headers['content-type'], api.hits[0].headers['x-key']]).toEqual(['application/json', undefined]);
+});

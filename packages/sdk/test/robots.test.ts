@@ -83,3 +83,17 @@ it('follows a moved robots.txt, allows all after a 4xx or a loop, and keeps to C
   expect(await endings(run)).toEqual(['robots', ...times(7, 'ok')]);
   expect(slow.hits[3].at - slow.robotsHits[0].at).toBeGreaterThanOrEqual(1400);
 });
+
+it('follows a redirected robots.txt whatever max_redirects says, and reads it again for retry --reason robots', async () => {
+  const { steadfetch } = await start();
+  let body = RULES;
+  const elsewhere = await startOrigin(() => ({ body }));
+  const site = await startOrigin(undefined, { robots: () => moved(elsewhere.url()) });
+  await steadfetch.work();
+  const run = await steadfetch.enqueue([site.url('/no')], { policy: quick({ max_redirects: 0 }) });
+  expect(await run.wait()).toMatchObject({ skipped: 1 });
+
+  body = '';
+  await run.retry({ reason: 'robots' });
+  expect(await run.wait()).toMatchObject({ ok: 1 });
+});

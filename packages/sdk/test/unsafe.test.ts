@@ -94,3 +94,49 @@ it.each([
   expect(site.hitsOf('/buy')).toHaveLength(1);
   expect(await endings(run)).toEqual(['ok', 'unsafe_to_retry', 'ok']);
 });
+
+it('does not repeat a POST on retry where it was redirected, or was cancelled on its way', async () => {
+  const { steadfetch } = await start();
+  let mended = false;
+  const robots = () => ({ body: mended ? '' : 'User-agent: *\nDisallow: /private' });
+  const site = await startOrigin(
+    ({ path, method }) => {
+      if (path === '/slow') return 'silence';
+      return method === 'POST' ? moved(path.slice('/to'.length), 303) : mended ? 200 : 404;
+    },
+    { robots },
+  );
+  const worker = await steadfetch.work();
+  const records = ['/to/receipt', '/to/private', '/slow'].map((path) => post(site.url(path)));
+  const run = await steadfetch.enqueue(records, { policy: quick() });
+  await eventually(() => endings(run)).toEqual(['http_status', 'robots', 'pending']);
+  await eventually(() => site.hitsOf('/slow')).toHaveLength(1);
+  await run.cancel();
+  await worker.stop(0);
+
+  mended = true;
+  for (const reason of ['http_status', 'robots', 'cancelled'] as const) await run.retry({ reason });
+  await steadfetch.work();
+  await run.wait();
+  expect(await endings(run)).toEqual(['ok', 'ok', 'unsafe_to_retry']);
+  expect(site.hits.filter(({ method }) => method === 'POST')).toHaveLength(3);
+});
+
+it('sends no step of a session past a POST that was cancelled, or failed and is not retried', async () => {
+  const { steadfetch } = await start();
+  const login = await startOrigin(undefined, { ip: '127.0.0.2' });
+  const shop = await startOrigin(({ path }) => (path === '/cart' ? 400 : 200));
+  const records = [
+    ...[login.url(), shop.url('/pay')].map((url) => post(url, { session: 'cancelled' })),
+    ...['/cart', '/pay'].map((path) => post(shop.url(path), { session: 'failed' })),
+  ];
+  const run = await steadfetch.enqueue(records, { policy: quick({ on_session_interrupt: 'restart' }) });
+  await run.cancel({ host: login.host });
+  await steadfetch.work();
+  await run.wait();
+  await run.retry({ reason: 'session_interrupted' });
+  await run.wait();
+
+  expect(await endings(run)).toEqual(['cancelled', 'session_interrupted', 'http_status', 'session_interrupted']);
+  expect([...login.hits, ...shop.hits]).toMatchObject([{ path: '/cart' }]);
+});

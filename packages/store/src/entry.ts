@@ -28,6 +28,7 @@ export interface Entry {
   error?: string | null;
   http_status?: number;
   memory?: string;
+  residue?: string;
   wait_ms?: number;
 
   host?: string;
@@ -36,6 +37,7 @@ export interface Entry {
 
   decision?: DecisionName;
   counted?: boolean;
+  prepaid?: boolean;
   duration_ms?: number;
   bytes_received?: number;
   retry_after?: string;
@@ -57,6 +59,7 @@ export interface Entry {
   etag?: string;
   last_modified?: string;
   link?: string;
+  recipe?: string;
   changed?: boolean;
   witness?: boolean;
   links?: Addition[];

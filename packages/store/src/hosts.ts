@@ -56,11 +56,12 @@ export class Hosts {
     return this.db.call('save_robots', safeJson(readings));
   }
 
-  /** Lets these hosts' robots.txt be tried afresh where it could not be had. */
-  async forgiveRobots(hosts: string[]): Promise<void> {
+  /** Lets these hosts' robots.txt be tried afresh where it could not be had, and with `expire` also where it could. */
+  async forgiveRobots(hosts: string[], expire: boolean): Promise<void> {
     await this.db.rows(
-      'update steadfetch.robots set failures = 0, failing_since = null, retry_at = null where origin = any($1) and rules is null',
-      [hosts.flatMap((host) => [`http://${host}`, `https://${host}`])],
+      `update steadfetch.robots set failures = 0, failing_since = null, retry_at = null, fetched_at = null
+       where origin = any($1) and (rules is null or $2)`,
+      [hosts.flatMap((host) => [`http://${host}`, `https://${host}`]), expire],
     );
   }
 }

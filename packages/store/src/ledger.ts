@@ -22,8 +22,8 @@ export interface Claim {
   request: RequestDetails | null;
   meta: JsonObject | null;
   memory: Json;
-  /** Null outside a session. The session of `mode: sticky` has no name. */
-  session: { name: string | null; state: Json; last: boolean } | null;
+  /** Null outside a session. The session of `mode: sticky` has no name. `missed` is an earlier step, not a GET, that did not succeed. */
+  session: { name: string | null; state: Json; last: boolean; missed: string | null } | null;
 }
 
 export interface Committed {
@@ -41,6 +41,7 @@ export interface EarlierPage extends Body {
   etag: string | null;
   last_modified: string | null;
   link: string | null;
+  recipe: string | null;
   has_body: boolean;
 }
 
@@ -61,7 +62,10 @@ export class Ledger {
       `select c.ticket, c.step, steadfetch.ms(c.due_at) - steadfetch.ms(now()) as wait_ms,
          encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.memory,
          (select json_build_object('name', name, 'state', state, 'last', not exists (
-            select from steadfetch.urls where session = s.id and seq > u.seq)) from steadfetch.sessions s where id = u.session) as session
+            select from steadfetch.urls where session = s.id and seq > u.seq),
+            'missed', (select url from steadfetch.urls where session = s.id and seq < u.seq and reason is not null
+              and request::text like '{"method":%' and name is not null order by seq limit 1))
+          from steadfetch.sessions s where id = u.session) as session
        from steadfetch.claims c, lateral (select * from steadfetch.urls where run = c.run and seq = c.seq limit 1) u
        where c.ticket = any($1)`,
       [tickets],
@@ -101,7 +105,7 @@ export class Ledger {
   /** The page that the run `since` stored for the same request. The body is read only if it is asked for. */
   async earlier(run: number, seq: number, since: string, withBody: boolean): Promise<EarlierPage | null> {
     const [row] = await this.db.rows<EarlierPage & { html: string | null }>(
-      `select final_url, http_status, content_type, data, etag, last_modified, link,
+      `select final_url, http_status, content_type, data, etag, last_modified, link, recipe,
          html is not null or raw is not null as has_body, case when $4 then html end as html, case when $4 then raw end as raw
        from steadfetch.pages where idem_key = (
          select encode(sha256(convert_to($3 || ':' || url || variant, 'UTF8')), 'hex') from steadfetch.urls where run = $1 and seq = $2)`,

@@ -30,6 +30,11 @@ export class Exit {
     this.#way = way;
   }
 
+  /** As `key`, but it outlasts a change of password. */
+  get address(): string {
+    return keyOf({ ...this.#way.proxy, password: '' });
+  }
+
   static wayOf(exit: Exit): Way {
     return exit.#way;
   }

@@ -4,6 +4,7 @@ import { type HostRules, limitsOf, pausedDetail, type Settings, stricter } from 
 import type { Exit, Route } from '@steadfetch/transport';
 import { Halt, handBack } from './halt.ts';
 import { haltFor } from './refusals.ts';
+import { boundExit } from './session.ts';
 import type { StepRequest, Trip } from './trip.ts';
 
 /** The longest wait that a patient step sits out. */
@@ -49,14 +50,14 @@ function strictest(
 
 async function chooseExit(trip: Trip, host: string, route: Route, settings: Settings): Promise<Exit> {
   const { exits } = trip.runtime;
-  const bound = trip.session?.exit;
+  const bound = route === trip.route ? trip.session?.exit : undefined;
+  const own = bound && boundExit(route, bound);
   for (;;) {
-    const own = bound === undefined ? undefined : route.exits.find((exit) => exit.id === bound);
     const bar = own && exits.barOf(own);
     // A route's only exit that is refused blocks the run instead, since corrected credentials mend that.
     const lost = !own || bar?.state === 'resting' || (bar?.state === 'stopped' && route.exits.length > 1);
     if (bound !== undefined && lost) {
-      throw new Halt({ type: 'interrupt', why: `it lost its exit ${bound}${bar?.error ? ` (${bar.error})` : ''}` });
+      throw new Halt({ type: 'interrupt', why: `it lost its exit ${bound.id}${bar?.error ? ` (${bar.error})` : ''}` });
     }
     const current = own ?? (trip.exit && route.exits.includes(trip.exit) ? trip.exit : undefined);
     const exit = current && !exits.barOf(current) ? current : own ? undefined : exits.choose(route, trip.history);

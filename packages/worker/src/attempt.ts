@@ -30,8 +30,9 @@ export class Attempt {
   ) {
     const { runtime, run, job, claim, session, memory, settings } = task;
     const route = runtime.exits.route(run, task.routeName);
-    const pinned = session !== null || claim?.request?.route !== undefined;
+    const pinned = task.namesRoute || (session !== null && (route.type !== 'direct' || session.state.pinned === true));
     this.#trip = new Trip(runtime, run, job, { route, pinned, spend: task.spend, memory: task.bodies });
+    task.trip = this.#trip;
     this.#trip.history = memory.history ?? (session?.state.lost ? { exit: session.state.lost, leave: true } : {});
     if (session) this.#trip.session = { id: session.id, exit: session.state.exit };
     this.#chain = {
@@ -48,14 +49,14 @@ export class Attempt {
   }
 
   async run(): Promise<Conclusion> {
-    const { runtime, run, job, session, settings, memory } = this.task;
+    const { runtime, run, job, session, settings } = this.task;
     if (this.#isLate())
       throw new Halt({
         type: 'end',
         state: 'failed',
         ending: { reason: 'deadline_exceeded', layer: null, error: null },
       });
-    const why = session && (session.state.broken ?? (memory.hop ? null : session.spent(settings, runtime.view.now())));
+    const why = this.#whyInterrupted();
     if (why) throw new Halt({ type: 'interrupt', why });
     if (job.witness) await askWitness(this.task, this.#trip.aside(), job.witness, this.hooks);
     if (run.options.since) await this.#recall(run.options.since);
@@ -91,6 +92,16 @@ export class Attempt {
       runtime.gate.release(step.permit).catch(() => {});
       throw error;
     }
+  }
+
+  #whyInterrupted(): string | null {
+    const { runtime, session, settings, memory, namesRoute, wantedRoute } = this.task;
+    if (!session) return null;
+    const { broken, route, pinned } = session.state;
+    if (broken || memory.hop) return broken ?? null;
+    if (route === 'direct' && wantedRoute !== 'direct' && (namesRoute || !pinned))
+      return `it began direct, and this step is to take route ${wantedRoute}; name that route in its first step`;
+    return session.spent(settings, runtime.view.now());
   }
 
   #observe({ outcome }: Step, { name: decision, layer, error }: Judgement): void {
@@ -141,21 +152,27 @@ export class Attempt {
   #hopped(): void {
     const { task } = this;
     const { hop, cookies } = this.#chain;
-    task.memory = { history: task.memory.history, hop, cookies: task.session ? undefined : cookies.toJSON() };
+    const { history, counted } = task.memory;
+    task.redirected = true;
+    task.memory = { history, counted, hop, cookies: task.session ? undefined : cookies.toJSON() };
     this.#bindSession(hop.pastUnsafe ?? false);
   }
 
   #bindSession(unsafe: boolean): void {
-    const { session, routeName, runtime } = this.task;
+    const { session, routeName, namesRoute, runtime } = this.task;
     const { exit, session: bound } = this.#trip;
     if (!session || !exit || !bound) return;
-    session.bind(routeName, exit.id, runtime.view.now());
+    if (!session.state.exit) session.bind(routeName, namesRoute, exit, runtime.view.now());
     session.state.unsafe ||= unsafe;
-    bound.exit = exit.id;
+    bound.exit = session.state.exit;
   }
 
   async #read(answer: Answer): Promise<Reading> {
-    const { runtime, run, job, claim, settings } = this.task;
+    const { runtime, run, job, settings, memory } = this.task;
+    const claim = this.task.claim && {
+      ...this.task.claim,
+      attempts: this.task.claim.attempts - (memory.counted ? 1 : 0),
+    };
     const { since } = run.options;
     const earlier =
       since && this.#earlier?.has_body

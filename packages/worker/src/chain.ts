@@ -29,10 +29,15 @@ export interface Chain extends Pick<StepRequest, 'read' | 'maxBodyBytes' | 'pati
   polite: boolean;
   /** The validators of an earlier page, for the hop that it came from. */
   validators?: { url: string; headers: Record<string, string> };
+  /** In place of the policy's. */
+  maxRedirects?: number;
   beforeUnsafe?: () => Promise<void>;
 }
 
-export function plainGet(url: string, rest: Pick<Chain, 'read' | 'polite' | 'maxBodyBytes' | 'patient'>): Chain {
+export function plainGet(
+  url: string,
+  rest: Pick<Chain, 'read' | 'polite' | 'maxBodyBytes' | 'maxRedirects' | 'patient'>,
+): Chain {
   return { start: new URL(url), hop: { url, method: 'GET', count: 0 }, cookies: new Cookies(), ...rest };
 }
 
@@ -57,6 +62,9 @@ async function requestOf(trip: Trip, chain: Chain, url: URL): Promise<StepReques
   if (validators?.url === hop.url) Object.assign(headers, validators.headers);
   const body = hop.count === 0 || hop.method !== 'GET' ? chain.body : undefined;
   if (body === undefined && chain.body !== undefined) delete headers['content-type'];
+  // A body that a 307 or 308 takes to another origin cannot be read without its type.
+  const type = body === undefined ? undefined : headersFor(trip, start, start, chain.headers)['content-type'];
+  if (type) headers['content-type'] = type;
   const repeatable = isRepeatable(hop.method, headers);
   return {
     url,
@@ -74,7 +82,7 @@ async function requestOf(trip: Trip, chain: Chain, url: URL): Promise<StepReques
 
 /** Follows redirects, each hop a step of its own, and returns the last with its permit still held. */
 export async function follow(trip: Trip, chain: Chain, onHop?: () => void): Promise<Step> {
-  const { max_redirects } = trip.run.rules.for(chain.start.host).settings;
+  const max_redirects = chain.maxRedirects ?? trip.run.rules.for(chain.start.host).settings.max_redirects;
   for (let url = chain.hop.count === 0 ? chain.start : new URL(chain.hop.url); ; ) {
     guard(trip, url);
     const step = await trip.step(await requestOf(trip, chain, url));

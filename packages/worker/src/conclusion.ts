@@ -1,12 +1,13 @@
 import type { Answer, RouteType } from '@steadfetch/policy';
 import type { Entry } from '@steadfetch/store';
+import type { Route } from '@steadfetch/transport';
 import type { Hop } from './chain.ts';
 import { evidenceOf } from './evidence.ts';
-import type { Wait } from './halt.ts';
+import type { Stoppage, Wait } from './halt.ts';
 import type { Judgement } from './judge.ts';
 import type { PageFields, Reading } from './reading.ts';
 import { pauseWait, rateWait } from './refusals.ts';
-import { parkOf, sizeOf } from './stoppages.ts';
+import { parkOf, sizeOf, stop } from './stoppages.ts';
 import type { Conclusion, Task } from './task.ts';
 import type { Step, Trip } from './trip.ts';
 
@@ -31,18 +32,22 @@ function waitOf({ step: { permit, request }, judgement }: Made): Wait | undefine
   return rateWait(turnMs, permit, permit.ask, request.crawlDelay ?? null);
 }
 
+function routeTypeOf({ settings, session }: Task, { type }: Route): RouteType {
+  if (settings.render) return 'browser';
+  return type === 'proxy' ? (session ? 'sticky' : 'rotating') : type;
+}
+
 /** One literal, and not parts that are merged: an object that gains this many fields one by one becomes a hash table. */
-function entryOf(task: Task, made: Made, answer: Answer | undefined, page: PageFields | undefined): Entry {
+function entryOf(task: Task, made: Made, answer: Answer | undefined, prepaid: boolean, page?: PageFields): Entry {
   const { runtime, session, settings, spend, job } = task;
   const { trip, step, hop, judgement } = made;
   const { request, route, exit, permit } = step;
   const next = NEXT[judgement.next.type];
   const { host } = request.url;
-  const proxied: RouteType = route.type === 'proxy' ? (session ? 'sticky' : 'rotating') : route.type;
   const keeps = answer && (settings.evidence_on.includes(answer.status) || judgement.run === 'failure');
   const evidence = keeps ? evidenceOf(answer, request.headers, permit.ask.settings, runtime.env) : undefined;
   const wait = waitOf(made);
-  const { memory, session_state } = task.keepsakes(next);
+  const { memory, residue, session_state } = task.keepsakes(next);
   return {
     id: job.ticket,
     at_step: task.step,
@@ -52,6 +57,7 @@ function entryOf(task: Task, made: Made, answer: Answer | undefined, page: PageF
     error: judgement.error ?? undefined,
     http_status: answer?.status,
     memory,
+    residue,
     wait_ms: next === 'backoff' || next === 'return' ? judgement.waitMs : undefined,
 
     host,
@@ -59,11 +65,12 @@ function entryOf(task: Task, made: Made, answer: Answer | undefined, page: PageF
     size: sizeOf(permit, step.durationMs),
 
     decision: judgement.name,
-    counted: judgement.counts,
+    counted: judgement.counts && !prepaid,
+    prepaid: (judgement.counts && prepaid) || undefined,
     duration_ms: Math.round(trip.durationMs),
     bytes_received: trip.bytesReceived,
     retry_after: judgement.hint?.text.slice(0, 200),
-    route_type: settings.render ? 'browser' : proxied,
+    route_type: routeTypeOf(task, route),
     exit: exit.key === null ? undefined : exit.id,
     session_id: session?.id,
     session_scope: settings.session_scope ?? undefined,
@@ -81,6 +88,7 @@ function entryOf(task: Task, made: Made, answer: Answer | undefined, page: PageF
     etag: page?.etag,
     last_modified: page?.last_modified,
     link: page?.link,
+    recipe: page?.recipe,
     changed: page?.changed,
     witness: page && hop.count === 0 && !task.claim?.request && !session?.name,
     links: page?.links,
@@ -112,10 +120,37 @@ function interruptionOf(task: Task, { step, judgement, wasBound }: Made, answer:
 export function conclude(task: Task, made: Made): Conclusion {
   const { step, hop, judgement, reading } = made;
   const { history } = judgement;
+  const prepaid = task.memory.counted === true;
+  const counted = (prepaid && !judgement.counts) || undefined;
   // A retry begins at the start, as a redirect's target may have expired, unless that would repeat an unsafe request.
-  task.memory = hop.pastUnsafe ? { ...task.memory, history, sending: undefined } : { history };
+  task.memory = hop.pastUnsafe ? { ...task.memory, history, counted, sending: undefined } : { history, counted };
   const answer = step.outcome.type === 'answer' ? step.outcome : step.outcome.reply;
   if (reading && reading.invalid === undefined)
-    return { entry: entryOf(task, made, answer, reading.fields), body: reading.body };
-  return { entry: { ...entryOf(task, made, answer, undefined), ...interruptionOf(task, made, answer) } };
+    return { entry: entryOf(task, made, answer, prepaid, reading.fields), body: reading.body };
+  return { entry: { ...entryOf(task, made, answer, prepaid), ...interruptionOf(task, made, answer) } };
+}
+
+/**
+ * The entry for a job that was halted. If that was between two redirects, its attempt has begun: it is counted now,
+ * since it may wait for long and a budget must hold meanwhile, and it leaves evidence if it ends here.
+ */
+export async function concludeHalted(task: Task, stoppage: Stoppage): Promise<Entry> {
+  const { trip, session, settings, runtime } = task;
+  const prepaid = task.memory.counted === true;
+  if (!trip || !(task.redirected || prepaid)) return stop(task, stoppage);
+  task.memory.counted = true;
+  const entry = { ...(await stop(task, stoppage)), counted: !prepaid };
+  if (entry.next !== 'failed' && entry.next !== 'skipped') return entry;
+  return {
+    ...entry,
+    prepaid,
+    decision: 'stop',
+    duration_ms: Math.round(trip.durationMs),
+    bytes_received: trip.bytesReceived,
+    route_type: routeTypeOf(task, trip.route),
+    exit: trip.exit?.key ? trip.exit.id : undefined,
+    session_id: session?.id,
+    session_scope: settings.session_scope ?? undefined,
+    at_ms: Math.round(runtime.view.now()),
+  };
 }

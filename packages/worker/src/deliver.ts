@@ -28,6 +28,11 @@ export class Courier {
     const run = await runtime.view.run(job.run);
     if (!run || (again && !(await runtime.patiently(() => deliveries.isQueued(job.ticket))))) return { type: 'done' };
 
+    if (run.state === 'paused' && job.event === null) {
+      await runtime.patiently(() => deliveries.release([job.ticket]));
+      return { type: 'done' };
+    }
+
     let sending: Sending;
     try {
       sending = await this.#send(job, run);

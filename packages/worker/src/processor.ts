@@ -3,12 +3,13 @@ import type { Disposal, Taken } from '@steadfetch/queue';
 import type { Entry } from '@steadfetch/store';
 import { Attempt } from './attempt.ts';
 import type { Committer } from './committer.ts';
+import { concludeHalted } from './conclusion.ts';
 import { Halt, handBack, type Stoppage } from './halt.ts';
 import type { Hooks } from './hooks.ts';
 import { preload } from './preload.ts';
 import type { Runtime } from './runtime.ts';
-import { MOST_CRASHES, stop } from './stoppages.ts';
-import { type Conclusion, Task } from './task.ts';
+import { MOST_CRASHES } from './stoppages.ts';
+import { type Conclusion, residueOf, Task } from './task.ts';
 
 /** So few cannot use up a process's file descriptors. */
 const FEW_JOBS = 16;
@@ -104,7 +105,7 @@ export class Processor {
       if (this.active.size > FEW_JOBS) await preload(task);
       return await new Attempt(task, options.hooks, (sending) => this.#markSending(sending)).run();
     } catch (error) {
-      return { entry: await stop(task, this.#stoppageOf(error, task)) };
+      return { entry: await concludeHalted(task, this.#stoppageOf(error, task)) };
     }
   }
 
@@ -119,7 +120,13 @@ export class Processor {
 
   async #markSending(task: Task): Promise<void> {
     const memory = { ...task.memory, sending: true };
-    const entry: Entry = { id: task.job.ticket, at_step: task.step, next: 'sending', memory: JSON.stringify(memory) };
+    const entry: Entry = {
+      id: task.job.ticket,
+      at_step: task.step,
+      next: 'sending',
+      memory: JSON.stringify(memory),
+      residue: residueOf(memory.hop, true),
+    };
     if (!(await this.committer.commit({ entry }))) throw handBack();
     task.step++;
     task.memory = memory;

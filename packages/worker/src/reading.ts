@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { extract, findLinks, Page, unmet } from '@steadfetch/content';
 import {
   type Addition,
@@ -27,7 +28,16 @@ export interface Arrival {
 
 export type PageFields = Pick<
   Entry,
-  'final_url' | 'content_type' | 'data' | 'etag' | 'last_modified' | 'link' | 'changed' | 'links' | 'links_later'
+  | 'final_url'
+  | 'content_type'
+  | 'data'
+  | 'etag'
+  | 'last_modified'
+  | 'link'
+  | 'recipe'
+  | 'changed'
+  | 'links'
+  | 'links_later'
 >;
 
 /** Why the page is not what was wanted; or what to store of it. */
@@ -39,6 +49,12 @@ const isEmpty = (record: object): boolean => Object.keys(record).length === 0;
 const bytesOf = ({ text, raw }: Body): Buffer => raw ?? text ?? Buffer.alloc(0);
 const bare = (host: string): string => host.replace(/^www\./, '');
 
+const recipeOf = ({ extract, expect }: Settings, hooked: boolean): string =>
+  createHash('sha256')
+    .update(JSON.stringify([extract, expect, hooked]))
+    .digest('base64url')
+    .slice(0, 12);
+
 /** The request headers that ask whether an earlier page has changed, if a 304 would leave enough to go on with. */
 export function validatorsOf(
   earlier: EarlierPage,
@@ -46,8 +62,7 @@ export function validatorsOf(
   run: Run,
   hooked: boolean,
 ): Record<string, string> | null {
-  const kept = Object.keys(earlier.data ?? {});
-  const sameData = hooked ? kept.length > 0 : kept.join() === Object.keys(settings.extract).join();
+  const sameData = earlier.recipe === recipeOf(settings, hooked);
   const needsBody = settings.store === 'body' || run.options.follow !== undefined || !sameData;
   if (needsBody && !earlier.has_body) return null;
   const { etag, last_modified } = earlier;
@@ -151,15 +166,17 @@ export async function readPage(arrival: Arrival, hook: Hooks['extract']): Promis
     if (invalid) return { invalid };
   }
 
+  const { link } = answer.headers;
   const fields: PageFields = {
     final_url: finalUrl === arrival.job.url ? undefined : finalUrl,
     content_type: page.contentType,
     data: isEmpty(data) ? undefined : safeJson(data),
     etag: header(answer.headers, 'etag'),
     last_modified: header(answer.headers, 'last-modified'),
+    link: link && /next/i.test(String(link)) ? [link].flat().join(', ') : undefined,
+    recipe: settings.store === 'body' ? undefined : recipeOf(settings, hook !== undefined),
     changed: hasChanged(arrival, data),
   };
-  if (arrival.run.options.follow)
-    Object.assign(fields, linksOf(page, arrival), { link: [answer.headers.link ?? []].flat().join(', ') || undefined });
+  if (arrival.run.options.follow) Object.assign(fields, linksOf(page, arrival));
   return { fields, body: settings.store === 'body' ? page.stored() : undefined };
 }

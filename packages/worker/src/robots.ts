@@ -12,6 +12,8 @@ import type { Trip } from './trip.ts';
 const DAY_MS = 86_400_000;
 /** How long a job waits in place for a robots.txt that another is reading. */
 const PATIENCE_MS = 1500;
+/** RFC 9309 asks for five at least. It is no policy's to set, as the rules are read for every run. */
+const MOST_REDIRECTS = 10;
 const SERVER_ERRORS = Array.from({ length: 100 }, (_, i) => 500 + i);
 /** No page of the origin could be had either. For any other final failure RFC 9309 says that all is allowed. */
 const HOPELESS = new Set(['tls', 'dns', 'blocked_address', 'proxy_refused']);
@@ -34,7 +36,12 @@ const waitFor = (host: string, ms: number, detail: string): Halt =>
 
 /** Each origin's robots.txt: read once for the fleet, kept in Postgres for a day, and parsed once in each process. */
 export class RobotsFiles {
-  readonly #parsed = new LRUCache<string, Robots>({ max: 20_000, maxSize: 16 << 20, ttl: DAY_MS, ttlResolution: 1000 });
+  readonly #parsed = new LRUCache<string, { robots: Robots; at: number }>({
+    max: 20_000,
+    maxSize: 16 << 20,
+    ttl: DAY_MS,
+    ttlResolution: 1000,
+  });
   readonly #reading = new Map<string, { run: number; done: Promise<Robots> }>();
 
   constructor(private readonly runtime: Runtime) {}
@@ -43,9 +50,15 @@ export class RobotsFiles {
   async permit(trip: Trip, url: URL): Promise<number | null> {
     const { settings } = trip.run.rules.for(url.host);
     if (settings.robots === 'ignore') return null;
-    const robots = this.#parsed.get(url.origin) ?? (await this.#share(trip, url));
-    if (robots.allows(url.href))
-      return robots.crawlDelaySeconds && Math.min(robots.crawlDelaySeconds, settings.max_hint_seconds);
+    const kept = this.#parsed.get(url.origin);
+    let robots = kept?.robots;
+    let allowed = robots?.allows(url.href);
+    // A `retry` may have made the fleet's copy expire since this one was taken.
+    if (!robots || (!allowed && (kept?.at ?? 0) < trip.errand.since)) {
+      robots = await this.#share(trip, url);
+      allowed = robots.allows(url.href);
+    }
+    if (allowed) return robots.crawlDelaySeconds && Math.min(robots.crawlDelaySeconds, settings.max_hint_seconds);
     const error = `disallowed by ${url.origin}/robots.txt`;
     throw new Halt({ type: 'end', state: 'skipped', ending: { reason: 'robots', layer: 'origin', error } });
   }
@@ -116,6 +129,7 @@ export class RobotsFiles {
         read: 'truncate',
         polite: false,
         maxBodyBytes: ROBOTS_MAX_BYTES,
+        maxRedirects: MOST_REDIRECTS,
       });
       const step = await follow(trip, chain, () => (chain.patient = true));
       const decision = await judge(trip, step, {
@@ -148,7 +162,11 @@ export class RobotsFiles {
 
   #keep(origin: string, text: string, ageMs: number): Robots {
     const robots = parseRobots(text);
-    this.#parsed.set(origin, robots, { size: text.length + 1, ttl: Math.max(1, Math.floor(DAY_MS - ageMs)) });
+    this.#parsed.set(
+      origin,
+      { robots, at: this.runtime.view.now() },
+      { size: text.length + 1, ttl: Math.max(1, Math.floor(DAY_MS - ageMs)) },
+    );
     return robots;
   }
 

@@ -1,14 +1,27 @@
 import { randomBytes } from 'node:crypto';
 import type { Json, Settings } from '@steadfetch/policy';
 import type { Claim, Entry } from '@steadfetch/store';
+import type { Exit, Route } from '@steadfetch/transport';
 import { Cookies } from './cookies.ts';
+
+/** The exit that a session keeps to. Its id is only a place in a list that may be edited. */
+export type Binding = Pick<Exit, 'id' | 'key' | 'address'>;
+
+export function boundExit({ exits }: Route, { id, key, address }: Binding): Exit | undefined {
+  const same = exits.find((exit) => exit.key === key);
+  if (same) return same;
+  const alike = exits.filter((exit) => exit.address === address);
+  return alike.length === 1 ? alike[0] : alike.find((exit) => exit.id === id);
+}
 
 /** What one step of a session leaves for the next, whichever worker takes it. */
 interface State {
   id?: string;
   /** Set once a request has got through; from then on the session never moves. */
   route?: string;
-  exit?: string;
+  /** A record named that route, so it holds whatever the policy says. */
+  pinned?: boolean;
+  exit?: Binding;
   startedAt?: number;
   requests?: number;
   cookies?: Json;
@@ -30,11 +43,12 @@ export class Session {
   readonly cookies: Cookies;
   readonly state: State;
 
-  constructor({ name, state, last }: NonNullable<Claim['session']>) {
+  constructor({ name, state, last, missed }: NonNullable<Claim['session']>) {
     this.name = name;
     this.last = last;
     this.state = (state ?? {}) as State;
     this.state.id ??= randomBytes(8).toString('hex');
+    if (missed) this.state.broken ??= `its step ${missed} did not succeed`;
     this.id = this.state.id;
     this.cookies = new Cookies(this.state.cookies);
   }
@@ -49,8 +63,8 @@ export class Session {
     return null;
   }
 
-  bind(route: string, exit: string, now: number): void {
-    Object.assign(this.state, { route, exit, startedAt: this.state.startedAt ?? now });
+  bind(route: string, pinned: boolean, { id, key, address }: Exit, now: number): void {
+    Object.assign(this.state, { route, pinned, exit: { id, key, address }, startedAt: now });
   }
 
   save(): string {
@@ -66,9 +80,9 @@ export class Session {
     const afresh = (state: State): string => JSON.stringify(state);
     const again = { reason: undefined, memory: '{}', interrupted: true };
     if (this.name === null)
-      return { interrupted: true, session_state: afresh({ lost: exit }), ...(!failed && { next: 'return' }) };
+      return { interrupted: true, session_state: afresh({ lost: exit?.id }), ...(!failed && { next: 'return' }) };
     if (settings.on_session_interrupt === 'restart' && !restarted && !unsafe && !broken) {
-      return { ...again, next: 'restart', session_state: afresh({ restarted: true, lost: exit }) };
+      return { ...again, next: 'restart', session_state: afresh({ restarted: true, lost: exit?.id }) };
     }
     const ending = {
       next: 'failed',

@@ -4,7 +4,7 @@ import type { Hop } from './chain.ts';
 import type { BodyShare } from './memory.ts';
 import type { Runtime } from './runtime.ts';
 import { Session } from './session.ts';
-import type { Spend } from './trip.ts';
+import type { Spend, Trip } from './trip.ts';
 import type { Run } from './view.ts';
 
 /** What the ledger keeps for a URL between its jobs. */
@@ -15,11 +15,19 @@ export interface UrlMemory {
   /** Where its redirects had got to, with their cookies. */
   hop?: Hop;
   cookies?: Json;
+  /** The attempt that those redirects belong to is already in the ledger's counts. */
+  counted?: boolean;
   /** It has been put behind its lane's other URLs. */
   shelved?: boolean;
   /** Browsers that crashed on it. */
   crashes?: number;
 }
+
+/** The memory that a `retry` must begin with, so that it does not repeat a request that may have been acted on. */
+export const residueOf = (hop: Hop | undefined, sending: boolean): string | undefined =>
+  hop?.pastUnsafe || sending
+    ? JSON.stringify({ hop: hop?.pastUnsafe ? hop : undefined, sending: sending || undefined })
+    : undefined;
 
 /** What a job ends in. */
 export interface Conclusion {
@@ -31,6 +39,9 @@ export interface Conclusion {
 export class Task {
   readonly settings: Settings;
   readonly session: Session | null;
+  /** The route that the URL would take by itself, whether its record names that, and the one that it takes. */
+  readonly wantedRoute: string;
+  readonly namesRoute: boolean;
   readonly routeName: string;
   readonly method: string;
   readonly spend: Spend = { bytes: 0, cost: 0 };
@@ -38,6 +49,9 @@ export class Task {
   memory: UrlMemory;
   /** The claim's step, which each commit that keeps the claim advances. */
   step: number;
+  /** Its attempt's requests, and whether one of them has been redirected. */
+  trip?: Trip;
+  redirected = false;
 
   /** `claim` is left out where the job says all that there is to know. */
   constructor(
@@ -48,9 +62,9 @@ export class Task {
   ) {
     this.settings = run.rules.for(hostOf(job.url)).settings;
     this.session = claim?.session ? new Session(claim.session) : null;
-    this.routeName =
-      this.session?.state.route ??
-      routeNameOf(claim?.request?.route, this.settings, this.session !== null, run.options);
+    this.wantedRoute = routeNameOf(claim?.request?.route, this.settings, this.session !== null, run.options);
+    this.namesRoute = claim?.request?.route !== undefined;
+    this.routeName = this.session?.state.route ?? this.wantedRoute;
     this.memory = (claim?.memory ?? {}) as UrlMemory;
     this.method = claim?.request?.method ?? 'GET';
     // Its last worker stopped with such a request on its way, and could not say so.
@@ -60,12 +74,14 @@ export class Task {
   }
 
   /** The URL's memory and its session, as the ledger is to keep them after `next`. */
-  keepsakes(next: Entry['next']): Pick<Entry, 'memory' | 'session_state'> {
-    const memory = next === 'return' || next === 'backoff' ? JSON.stringify(this.memory) : undefined;
+  keepsakes(next: Entry['next']): Pick<Entry, 'memory' | 'residue' | 'session_state'> {
+    const goesOn = next === 'return' || next === 'backoff';
+    const memory = goesOn ? JSON.stringify(this.memory) : undefined;
     // An empty memory is written only to replace one: the claim's, or the "sending" of an earlier step.
     const replaces = this.claim?.memory || this.step > 0;
     return {
       memory: memory !== '{}' || replaces ? memory : undefined,
+      residue: next === 'ok' ? undefined : residueOf(this.memory.hop, goesOn && this.memory.sending === true),
       session_state: this.session?.state.exit ? this.session.save() : undefined,
     };
   }

@@ -4,6 +4,7 @@ import type { Exit, Request, Route } from '@steadfetch/transport';
 import { admit } from './admission.ts';
 import type { BodyShare } from './memory.ts';
 import type { Runtime } from './runtime.ts';
+import type { Binding } from './session.ts';
 import type { Run } from './view.ts';
 
 export interface StepRequest
@@ -41,7 +42,7 @@ export interface Spend {
 
 export interface Outfit {
   route: Route;
-  /** The route is the record's or the session's own, and holds for every host. */
+  /** The route is the record's own or a session's proxy, and holds for every host. */
   pinned: boolean;
   spend: Spend;
   memory: BodyShare;
@@ -51,7 +52,7 @@ export interface Outfit {
 export class Trip {
   history: History = {};
   /** Set where the trip belongs to a session, with the exit that the session is bound to, if any yet. */
-  session?: { id: string; exit?: string };
+  session?: { id: string; exit?: Binding };
   exit?: Exit;
   bytesReceived = 0;
   durationMs = 0;
@@ -62,6 +63,10 @@ export class Trip {
     readonly errand: Errand,
     private readonly outfit: Outfit,
   ) {}
+
+  get route(): Route {
+    return this.outfit.route;
+  }
 
   /** A trip beside this one, on the same account, with an exit of its own and no session. */
   aside(): Trip {

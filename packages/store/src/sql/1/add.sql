@@ -148,12 +148,15 @@ create function steadfetch.reopen(_run int, _seqs int[]) returns int language pl
 declare
   old steadfetch.urls[] := array(select u from steadfetch.urls u where run = _run and seq = any(_seqs) and state <> 'pending');
 begin
-  update steadfetch.urls set state = 'pending', reason = null, layer = null, error = null, http_status = null, memory = null, size = 0
+  update steadfetch.urls set state = 'pending', reason = null, layer = null, error = null, http_status = null, memory = residue, size = 0
   where run = _run and seq = any(_seqs) and state <> 'pending';
   delete from steadfetch.pages where idem_key = any(array(select encode(key, 'hex') from unnest(old) where state = 'ok'));
   insert into steadfetch.backlog select lane, steadfetch.rank(priority, false), seq from unnest(old) where session is null;
   perform steadfetch.enter_lanes(array_agg(lane), array_agg(priority)) from unnest(old);
-  update steadfetch.runs r set ok = r.ok - o.ok, failed = r.failed - o.failed, skipped = r.skipped - o.skipped
+  -- Their next results are delivered in place of those that could not be.
+  with dropped as (delete from steadfetch.deliveries where run = _run and state = 'failed' and seq = any(_seqs) returning 1)
+  update steadfetch.runs r set ok = r.ok - o.ok, failed = r.failed - o.failed, skipped = r.skipped - o.skipped,
+    undelivered = undelivered - (select count(*) from dropped)
   from (select count(*) filter (where state = 'ok') as ok, count(*) filter (where state = 'failed') as failed,
     count(*) filter (where state = 'skipped') as skipped from unnest(old)) o
   where r.id = _run;

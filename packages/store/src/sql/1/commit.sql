@@ -3,19 +3,20 @@
 --   sending  the job goes on, and `memory` must be on disk before it does
 --   return   the URL goes back to a backlog
 --   restart  its session begins again
--- `memory`, `data` and `session_state` are JSON as text, which is stored unread.
+-- `memory`, `residue`, `data` and `session_state` are JSON as text, which is stored unread.
 create type steadfetch.entry as (
-  id bigint, at_step int, next text, reason text, layer text, error text, http_status int, memory text, wait_ms float8,
+  id bigint, at_step int, next text, reason text, layer text, error text, http_status int, memory text, residue text,
+  wait_ms float8,
   -- Where the job stood last, and that host's window.
   host text, host_gate text, size int,
-  -- The attempt, if one was made.
-  decision text, counted boolean, duration_ms int, bytes_received bigint, retry_after text, route_type text, exit text,
-  session_id text, session_scope text, response_headers jsonb, body_excerpt text, at_ms float8,
+  -- The attempt, if one was made. It is `prepaid` if it was counted earlier, when it had to wait between two redirects.
+  decision text, counted boolean, prepaid boolean, duration_ms int, bytes_received bigint, retry_after text, route_type text,
+  exit text, session_id text, session_scope text, response_headers jsonb, body_excerpt text, at_ms float8,
   -- Everything that was sent and received for it.
   route text, bytes bigint, cost float8,
   -- The page, with where its text and its bytes stand in the commit's bodies.
   text_at int, text_size int, raw_at int, raw_size int,
-  final_url text, content_type text, data text, etag text, last_modified text, link text, changed boolean,
+  final_url text, content_type text, data text, etag text, last_modified text, link text, recipe text, changed boolean,
   witness boolean, links json, links_later boolean,
   session_state text, interrupted boolean,
   -- A wait for its lane or gate, or the end of one.
@@ -101,17 +102,18 @@ begin
     insert into steadfetch.pages as p
     select encode(key, 'hex'), (select name from steadfetch.runs where id = e.run), url, coalesce(final_url, url), http_status,
       content_type, convert_from(substr(_bodies, text_at, text_size), 'UTF8'), substr(_bodies, raw_at, raw_size),
-      data::json, etag, last_modified, link, changed, to_timestamp(at_ms / 1000)
+      data::json, etag, last_modified, link, recipe, changed, to_timestamp(at_ms / 1000)
     from entries e where next = 'ok'
     on conflict (idem_key) do update set final_url = excluded.final_url, http_status = excluded.http_status,
       content_type = excluded.content_type, html = excluded.html, raw = excluded.raw, data = excluded.data,
-      etag = excluded.etag, last_modified = excluded.last_modified, link = excluded.link, changed = excluded.changed,
-      fetched_at = excluded.fetched_at
+      etag = excluded.etag, last_modified = excluded.last_modified, link = excluded.link, recipe = excluded.recipe,
+      changed = excluded.changed, fetched_at = excluded.fetched_at
   ), noted as (
     insert into steadfetch.evidence (captured_at, run, seq, attempt, http_status, duration_ms, wait_ms, bytes_received, counted,
       host, request_class, decision, route_type, layer, error, retry_after, exit, session_id, session_scope,
       response_headers, body_excerpt)
-    select to_timestamp(at_ms / 1000), run, seq, attempts + 1, http_status, duration_ms, wait_ms, bytes_received, counted,
+    select to_timestamp(at_ms / 1000), run, seq, attempts + (prepaid is not true)::int, http_status, duration_ms, wait_ms,
+      bytes_received, counted or prepaid is true,
       coalesce(host, url_host), coalesce(request_class, 'default'), decision, route_type, layer, error, retry_after, exit,
       session_id, session_scope, response_headers, body_excerpt
     from entries where decision is not null order by at_ms
@@ -122,7 +124,7 @@ begin
       layer = case when next <> 'ok' then coalesce(e.layer, u.layer) end,
       http_status = case when decision is null then u.http_status else e.http_status end,
       size = coalesce(text_size, 0) + coalesce(raw_size, 0) + coalesce(octet_length(data), 0),
-      memory = case when not final then coalesce(e.memory::json, u.memory) end
+      memory = case when not final then coalesce(e.memory::json, u.memory) end, residue = e.residue::json
     from entries e where u.ctid = e.tid and (final or decision is not null or e.memory is not null)
   ), kept as (
     update steadfetch.claims c set step = c.step + 1,

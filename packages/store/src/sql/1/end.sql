@@ -67,12 +67,13 @@ begin
   return steadfetch.end_urls(_run, seqs, 'failed', _reason, _layer, _error);
 end $$;
 
--- Skips the pending URLs among the 2,000 after `_after`, of one host or all.
+-- Skips the pending URLs among the 2,000 after `_after`: all, or those that are of one host or were redirected to it.
 create function steadfetch.cancel_urls(_run int, _host text, _after int) returns int language plpgsql as $$
 begin
   return steadfetch.end_urls(_run, array(
-    select seq from steadfetch.urls where run = _run and seq > _after and seq <= _after + 2000 and state = 'pending'
-      and (_host is null or steadfetch.host_matches(host, _host))), 'skipped', 'cancelled', null, null);
+    select seq from steadfetch.urls u where run = _run and seq > _after and seq <= _after + 2000 and state = 'pending'
+      and (_host is null or steadfetch.host_matches(host, _host)
+        or steadfetch.host_matches((select host from steadfetch.lanes where id = u.lane), _host))), 'skipped', 'cancelled', null, null);
 end $$;
 
 -- Gives finished URLs a fresh budget, and returns how many. A session that has ended cannot go on in

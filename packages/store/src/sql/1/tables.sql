@@ -78,12 +78,16 @@ create table steadfetch.urls (
   error text,
   -- What the next attempt must know. It may hold a redirect chain's cookies, and is erased with the result.
   memory json,
+  -- The memory that a retry begins with: how far it got with a request that is unsafe to repeat.
+  residue json,
   primary key (run, seq)
 ) with (fillfactor = 80);
 create unique index on steadfetch.urls (key);
 create index on steadfetch.urls (session, seq) where session is not null;
 -- By `reason` and not by `state`: a success then changes no indexed column, and touches no index.
 create index on steadfetch.urls (run, seq) where reason is not null;
+-- Steps that are not a GET and did not succeed.
+create index on steadfetch.urls (session, seq) where session is not null and reason is not null and request::text like '{"method":%';
 
 -- One run's URLs on one host. `gate` is the name under which that host is limited.
 create table steadfetch.lanes (
@@ -199,6 +203,8 @@ create table steadfetch.pages (
   last_modified text,
   -- The Link header, so that a 304 still leads to the next page.
   link text,
+  -- Where no body is kept, a hash of the `extract` and `expect` that a 304 can stand for.
+  recipe text,
   changed boolean not null,
   fetched_at timestamptz not null
 );
