@@ -74,14 +74,16 @@ it('blames the target where it alone is down, and leaves the exits in use', asyn
   await down.close();
   const judge = ({ target }) => (target === forbidden.host ? 'forbidden' : undefined);
   const policy = pool([await proxyAt(2, judge), await proxyAt(3, judge)], { max_attempts: 2, robots: 'ignore' });
-  const run = await steadfetch.fetch([down.url(), rude.url(), forbidden.url(), ...good.urls(4)], { policy });
 
-  expect(await endings(run)).toEqual(['attempts_exhausted', 'attempts_exhausted', 'proxy_refused', ...times(4, 'ok')]);
-  const tries = await collect(run.evidence({ url: down.url() }));
+  // Alone, since a hang-up may rest an exit that has yet to answer, and then a retry takes whichever is left.
+  const tries = await collect((await steadfetch.fetch([down.url()], { policy })).evidence());
   expect(tries.map((one) => [one.layer, one.proxy_route_id]).sort()).toEqual([
     ['proxy', 'pool#1'],
     ['proxy', 'pool#2'],
   ]);
+
+  const run = await steadfetch.fetch([down.url(), rude.url(), forbidden.url(), ...good.urls(4)], { policy });
+  expect(await endings(run)).toEqual(['attempts_exhausted', 'attempts_exhausted', 'proxy_refused', ...times(4, 'ok')]);
   expect(forbidden.hits).toEqual([]);
 });
 
