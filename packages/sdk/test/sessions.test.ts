@@ -42,7 +42,8 @@ it('keeps each session in order, on one exit and one jar, over two workers, and 
 it('interrupts a session at either bound, at a stop status, and at a failed step that is not a GET', async () => {
   const { steadfetch } = await start();
   const counted = await startOrigin();
-  const timed = await startOrigin(({ path }) => ({ delayMs: path === '/2' ? 1200 : 0 }));
+  // A worker's clock is behind by as long as its last heartbeat's reply took, so the page is well past the bound.
+  const timed = await startOrigin(({ path }) => ({ delayMs: path === '/2' ? 4000 : 0 }));
   const site = await startOrigin(({ path }) => Number(path.slice(1)));
   const targets = { [counted.host]: { session_max_requests: 2 }, [timed.host]: { session_ttl_seconds: 1 } };
   const records = [
