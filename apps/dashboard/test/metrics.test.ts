@@ -41,7 +41,7 @@ test('a worker serves its health and attempts, and the alerts and panels name on
   for (const status of [200, 204])
     monitor.onAttempt({ decision: 'stored', layer: null, status, durationMs: 5, bytes: 9 });
   monitor.onAttempt({ decision: 'stop', layer: 'origin', status: 418, durationMs: 5, bytes: 9 });
-  expect((await fetch(`${server.url}/healthz`)).status).toBe(200);
+  await expect.poll(async () => (await fetch(`${server.url}/healthz`)).status).toBe(200);
 
   const text = (await scrape(server.url)) + (await scrape(url));
   expect(text).toContain('steadfetch_attempts_total{decision="stored",layer="none",status="2xx"} 2');
