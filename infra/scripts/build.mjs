@@ -13,6 +13,13 @@ const ENTRIES = {
   keeper: 'packages/services/src/keeper.ts',
   setup: 'packages/services/src/setup.ts',
 };
+/** Libraries whose `import` becomes a `require`. */
+const REQUIRED = [
+  // To import CommonJS, Node first scans its source for the names that it exports, which slows every start.
+  ...['bullmq', 'ioredis', 'pg', 'pino', 'undici'],
+  // These share ES modules with libraries that are required on first use, which throws while an import is loading them.
+  ...['@exodus/bytes/.*', 'encoding-sniffer', 'htmlparser2'],
+];
 const release = process.argv.includes('--release');
 
 /** @type {import('esbuild').Plugin} */
@@ -20,8 +27,7 @@ const workspace = {
   name: 'workspace',
   setup(bundler) {
     bundler.onResolve({ filter: /^@steadfetch\// }, (args) => ({ path: path.join(ROOT, entryOf(args.path)) }));
-    // To import CommonJS, Node first scans its source for the names that it exports, which slows every start.
-    bundler.onResolve({ filter: /^(bullmq|ioredis|pg|pino|undici)$/ }, ({ path, namespace }) =>
+    bundler.onResolve({ filter: new RegExp(`^(${REQUIRED.join('|')})$`) }, ({ path, namespace }) =>
       namespace === 'required' ? { path, external: true } : { path, namespace: 'required' },
     );
     bundler.onLoad({ filter: /./, namespace: 'required' }, (args) => ({

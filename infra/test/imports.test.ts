@@ -53,3 +53,24 @@ test.each(PACKAGES)('%s imports only what lies below it', (folder) => {
   expect(imports).not.toEqual([]);
   expect(imports.filter(([file, specifier]) => !isAllowed(folder, file, specifier))).toEqual([]);
 });
+
+test('the build imports no ES module that it also requires, since Node throws where the two overlap', () => {
+  const read = (name) => fs.readFileSync(path.join(ROOT, name), 'utf8');
+  const files = new Set(['cli.js', 'index.js']);
+  for (const file of files)
+    for (const [, chunk] of read(`dist/${file}`).matchAll(/"\.\/(chunk-\w+\.js|[\w-]+-\w{8}\.js)"/g)) files.add(chunk);
+  const code = [...files].map((file) => read(`dist/${file}`)).join('\n');
+  const { dependencies } = JSON.parse(read('package.json'));
+
+  const modulesOf = (pattern) => {
+    const names = [...code.matchAll(pattern)].map(([, name]) => /^(@[^/]+\/)?[^/]+/.exec(name)[0]);
+    return names
+      .filter((name) => name in dependencies)
+      .map((name) => JSON.parse(read(`node_modules/${name}/package.json`)))
+      .filter(({ type, exports }) => type === 'module' && !JSON.stringify(exports ?? '').includes('"require"'))
+      .flatMap((manifest) => [manifest.name, ...Object.keys(manifest.dependencies ?? {})]);
+  };
+  const required = modulesOf(/\w*require\w*\("([^"]+)"\)/g);
+  expect(required).toEqual(expect.arrayContaining(['@exodus/bytes', 'parse5']));
+  expect(modulesOf(/(?:from |import\()"([^"]+)"/g).filter((name) => required.includes(name))).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { InputError, UsageError } from '@steadfetch/policy';
+import { encodings, InputError, UsageError } from '@steadfetch/policy';
 import type { Bytes } from './bytes.ts';
 import { inMib, LIMITS } from './limits.ts';
 
@@ -27,7 +27,7 @@ export async function* decode(
   name: string,
   { encoding, fatal = true }: { encoding?: string; fatal?: boolean },
 ): AsyncGenerator<string> {
-  const { getBOMEncoding, normalizeEncoding, TextDecoder } = await import('@exodus/bytes/encoding.js');
+  const { getBOMEncoding, normalizeEncoding, TextDecoder } = encodings();
   const known = (label: string): boolean => (normalizeEncoding(label) ?? 'replacement') !== 'replacement';
   if (encoding !== undefined && !known(encoding)) {
     throw new UsageError(`--encoding ${encoding} is not known; use a name such as windows-1252, utf-16le or shift_jis`);

@@ -54,13 +54,16 @@ export class Steering {
     const { store } = this;
     const pattern = host === undefined ? undefined : hostPattern(host);
     const { id } = await findRun(store, name);
+    const skippedNow = async (): Promise<number> => (await store.standing.run(name))?.skipped ?? 0;
+    const before = await skippedNow();
     if (pattern === undefined) await store.runs.steer(id, ['running', 'paused', 'blocked'], 'cancelled');
     // A URL that was being committed as the first pass came by may be pending again.
     let skipped = await store.runs.cancelUrls(id, pattern);
     await store.fleet.announce(id);
     skipped += await store.runs.cancelUrls(id, pattern);
     await store.fleet.announce(id);
-    return skipped;
+    // Workers also skip a cancelled run's URLs, in case this process dies, and may have come first.
+    return pattern === undefined ? (await skippedNow()) - before : skipped;
   }
 
   async retry(run: number, given: Filter): Promise<Retried> {

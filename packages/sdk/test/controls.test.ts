@@ -165,3 +165,21 @@ test('retries do not take a run past its budget of requests', async () => {
   expect(await run.status()).toMatchObject({ state: 'blocked', requests: 4 });
   expect(site.hits).toHaveLength(4);
 });
+
+test('a resume is not lost on a job that saw the pause and has yet to say so', async () => {
+  const { steadfetch, sql } = await start();
+  // Holds the job as it gives up its turn to read robots.txt, until its worker has heard of the resume.
+  await sql(`create function linger() returns trigger language plpgsql as $$ begin
+      while exists (select from steadfetch.holds) loop perform pg_sleep(0.02); end loop;
+      perform pg_sleep(1); return new; end $$;
+    create trigger linger before update on steadfetch.robots for each row when (new.reader is null and new.rules is null)
+    execute function linger()`);
+  await steadfetch.pause({ route: 'direct' });
+  await steadfetch.work();
+  const run = await steadfetch.enqueue((await startOrigin()).urls(1), { policy: quick() });
+  await eventually(() =>
+    sql(`select from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'`),
+  ).toHaveLength(1);
+  await steadfetch.resume({ route: 'direct' });
+  await eventually(() => run.status()).toMatchObject({ state: 'done', ok: 1 });
+});

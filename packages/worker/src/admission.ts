@@ -22,7 +22,7 @@ function allowed(trip: Trip, host: string, route: Route): HostRules {
   const rules = run.rules.for(host);
   const { paused } = rules.settings;
   const held = (cause: 'paused' | 'route', detail: string): Halt =>
-    new Halt({ type: 'wait', host, wait: { cause, detail, ms: null } });
+    new Halt({ type: 'wait', host, wait: { cause, detail, ms: null, version: view.version } });
   if (paused || view.isHostPaused(host)) throw held('paused', pausedDetail(host, paused));
   if (!view.isRoutePaused(route.name)) return rules;
   throw held('route', `route ${route.name} is paused; to go on: steadfetch resume --route ${route.name}`);

@@ -2,7 +2,7 @@ import type { Allowance } from '@steadfetch/gate';
 import type { Settings } from '@steadfetch/policy';
 import type { Ending, Park } from '@steadfetch/store';
 
-export type Wait = Omit<Park, 'version' | 'lead'> & { lead?: number };
+export type Wait = Omit<Park, 'version' | 'lead'> & { lead?: number; version?: number };
 
 export type Stoppage =
   /** The URL goes back to the ledger, to wait for `host` if one is named. `unsent`: its request never left. */

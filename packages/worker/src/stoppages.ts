@@ -10,7 +10,7 @@ export const MOST_CRASHES = 10;
 /** How often a lane that waits for one of its routes looks for URLs that take another. */
 const RECHECK_MS = 2000;
 
-export const parkOf = (task: Task, wait: Wait): Park => ({ lead: 0, ...wait, version: task.runtime.view.version });
+export const parkOf = (task: Task, wait: Wait): Park => ({ lead: 0, version: task.runtime.view.version, ...wait });
 
 /** The window for a host's allowance, with room for the URLs that the controller sends together after a pause. */
 export const sizeOf = (

@@ -1,5 +1,6 @@
 export { type CheckOptions, checkPolicy, POLICY_MAX_BYTES } from './check.ts';
 export { diffPolicies, type PolicyChange } from './diff.ts';
+export { encodings } from './libraries.ts';
 export { parsePolicy } from './parse.ts';
 export { normalisePattern } from './patterns.ts';
 export { nearest } from './problems.ts';

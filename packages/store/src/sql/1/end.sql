@@ -70,6 +70,9 @@ end $$;
 -- Skips the pending URLs among the 2,000 after `_after`: all, or those that are of one host or were redirected to it.
 create function steadfetch.cancel_urls(_run int, _host text, _after int) returns int language plpgsql as $$
 begin
+  perform steadfetch.lock_books();
+  -- A retry may have revived the run since it was cancelled.
+  if _host is null and not exists (select from steadfetch.runs where id = _run and state = 'cancelled') then return 0; end if;
   return steadfetch.end_urls(_run, array(
     select seq from steadfetch.urls u where run = _run and seq > _after and seq <= _after + 2000 and state = 'pending'
       and (_host is null or steadfetch.host_matches(host, _host)
