@@ -8,7 +8,7 @@ export type ExportRow = Omit<Result, 'state' | 'idem_key'> & {
 };
 
 /** The keys that a run's `meta` and `data` have. */
-interface Keys {
+export interface Keys {
   meta: string[];
   data: string[];
 }
@@ -41,6 +41,7 @@ const member = (group: keyof Keys, key: string, name: string): Column => ({
   of: (row) => (Object.hasOwn(row[group], key) ? row[group][key] : undefined),
 });
 
+/** `extracted` are keys of `data` even if no row has them, as where every page failed. */
 export async function keysOf(rows: AsyncIterable<ExportRow>, extracted: string[] = []): Promise<Keys> {
   const keys = { meta: new Set<string>(), data: new Set<string>() };
   for await (const row of rows) {

@@ -3,12 +3,14 @@ import { isAbsent, isObject, objectIn, REQUEST_FIELDS, type RequestField, setFie
 import { inMib, LIMITS } from './limits.ts';
 import { parseUrl, shown, trim } from './url.ts';
 
-/** One item of an input. `place` says where it stands, such as `urls.csv:12`. */
+/**
+ * One item of an input. `place` says where it stands, such as `urls.csv:12`. Where a table has columns
+ * such as `priority`, `cells` is its `meta` with those among them.
+ */
 export type Entry =
-  | { type: 'record'; record: UrlRecord; place: string }
-  | { type: 'rejected'; place: string; why: string; text: string; meta: JsonObject }
-  /** `headers` holds the Authorization that the URL's user name and password became. */
-  | { type: 'sitemap'; url: string; place: string; headers?: Record<string, string> };
+  | { type: 'record'; record: UrlRecord; place: string; cells?: JsonObject }
+  | { type: 'rejected'; place: string; why: string; text: string; meta: JsonObject; cells?: JsonObject }
+  | ({ type: 'sitemap'; place: string; cells?: JsonObject } & UrlRecord);
 
 /** A record whose parts have been told apart, but not yet checked. */
 export interface Draft {
@@ -39,7 +41,6 @@ export function fromDraft({ url, fields, meta }: Draft, place: string, source: S
   if (typeof address === 'string') return rejected(place, address, url, meta);
   const record: UrlRecord = { url: address.url };
   if (address.authorization) record.headers = { authorization: address.authorization };
-  if (prefix) return { type: 'sitemap', ...record, place };
   for (const field of fields ? REQUEST_FIELDS : []) {
     const value = fields?.[field];
     if (isAbsent(value)) continue;
@@ -53,26 +54,32 @@ export function fromDraft({ url, fields, meta }: Draft, place: string, source: S
     return rejected(place, why + fix, url, meta);
   }
   if (meta) record.meta = meta;
-  return { type: 'record', record, place };
+  if (!prefix) return { type: 'record', record, place };
+  return record.method || record.body !== undefined
+    ? rejected(place, 'a sitemap is read with GET, and takes no method or body', url, meta)
+    : { type: 'sitemap', ...record, place };
 }
 
 /** What is left of `room` after a value, roughly as JSON. Throws a reason, which also ends a cycle. */
-function measure(value: unknown, room: number, depth: number): number {
+function measure(value: unknown, room: number, depth: number, parsed: boolean): number {
   if (depth > LIMITS.nesting) throw new RangeError(`is nested more than ${LIMITS.nesting} levels deep`);
   if (typeof value === 'bigint') throw new RangeError('holds a bigint, which JSON cannot; make it a string');
+  if (parsed && Number.isInteger(value) && !Number.isSafeInteger(value) && Math.abs(value as number) < 1e21)
+    throw new RangeError('holds a whole number with more digits than JavaScript keeps; make it a string');
   let left = room - (typeof value === 'string' ? value.length : 0) - 2;
   if (left < 0) throw new RangeError(`makes the record larger than ${inMib(LIMITS.record)}`);
   if (ArrayBuffer.isView(value)) throw new RangeError('holds bytes; make them a string');
-  if (Array.isArray(value)) for (const item of value) left = measure(item, left, depth + 1);
-  else if (isObject(value)) for (const key in value) left = measure(value[key], left - key.length, depth + 1);
+  if (Array.isArray(value)) for (const item of value) left = measure(item, left, depth + 1, parsed);
+  else if (isObject(value)) for (const key in value) left = measure(value[key], left - key.length, depth + 1, parsed);
   return left;
 }
 
-export function sizeProblem(value: Record<string, unknown>): string | undefined {
+/** `parsed` says that its digits were read by another program, which may have rounded them. */
+export function sizeProblem(value: Record<string, unknown>, parsed = false): string | undefined {
   let room: number = LIMITS.record;
   for (const key in value) {
     try {
-      room = measure(value[key], room - key.length, 1);
+      room = measure(value[key], room - key.length, 1, parsed);
     } catch (error) {
       return `${shown(key)} ${(error as RangeError).message}`;
     }
@@ -89,7 +96,7 @@ export function fromValue(value: unknown, place: string, source: Source, urlKey?
   const [ownKey, metaKey] = [(urlKey && keyNamed(trim(urlKey).toLowerCase())) || keyNamed('url'), keyNamed('meta')];
   const given = ownKey === undefined ? undefined : value[ownKey];
   const url = typeof given === 'string' || given instanceof URL ? String(given) : undefined;
-  let why = sizeProblem(value);
+  let why = sizeProblem(value, source === 'caller');
   if (why) return rejected(place, why, url);
 
   const fields: Draft['fields'] = {};

@@ -1,3 +1,4 @@
+export { type Keys, keysOf } from './columns.ts';
 export { type Entry, toEntry } from './entry.ts';
 export { LIMITS } from './limits.ts';
 export { checkInput, type InputOptions, readInput, readSitemap } from './read.ts';

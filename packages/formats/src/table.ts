@@ -84,6 +84,16 @@ export async function* readTable(
     return draft;
   }
 
+  /** Headers and bodies are left out, as they may hold credentials. */
+  function cellsOf(row: Row, meta: JsonObject): JsonObject {
+    const pairs = Array.from({ length: width }, (_, index) => {
+      const { key, field } = columnAt(index);
+      if (field) return field === 'headers' || field === 'body' ? [] : [[key, row.cells[index] ?? '']];
+      return Object.hasOwn(meta, key) ? [[key, meta[key]]] : [];
+    });
+    return { ...Object.fromEntries(pairs.flat()), ...meta };
+  }
+
   function entryOf(row: Row): Entry | undefined {
     const { cells, number, fault } = row;
     const place = `${name}:${number}`;
@@ -110,7 +120,9 @@ export async function* readTable(
         : breakInside(draft.url);
     // Shifted cells may put a header's value under another column's name.
     if (why) return rejected(place, why, draft.url, draft.fields?.headers === undefined ? draft.meta : {});
-    return fromDraft(draft, place, 'table');
+    const entry = fromDraft(draft, place, 'table');
+    if (draft.fields) entry.cells = cellsOf(row, draft.meta ?? {});
+    return entry;
   }
 
   for await (const rows of batches) yield rows.map(entryOf).filter((entry) => entry !== undefined);

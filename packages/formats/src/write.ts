@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 import { type Json, UsageError } from '@steadfetch/policy';
-import { BODY_FIELDS, type Column, chooseColumns, type ExportRow, keysOf } from './columns.ts';
+import { BODY_FIELDS, type Column, chooseColumns, type ExportRow, type Keys } from './columns.ts';
 import { targetOf, toFile, toStream } from './destination.ts';
 
 export type { ExportRow };
@@ -11,8 +11,8 @@ export interface ExportOptions {
   fields?: string[];
   out?: string;
   stdout: Writable;
-  /** Keys of `data` that are columns even if no row has them, as where every page failed. */
-  extracted?: string[];
+  /** Finds the keys of `meta` and `data`, where the columns depend on them. */
+  keys(): Promise<Keys>;
 }
 
 type Choice = Pick<ExportOptions, 'format' | 'fields' | 'out'>;
@@ -97,12 +97,12 @@ async function asTable(columns: Column[], delimiter: string): Promise<Encoding<E
 }
 
 /** Streams results to `out` or to stdout, and returns how many were written. */
-export async function writeResults(rows: () => AsyncIterable<ExportRow>, options: ExportOptions): Promise<number> {
+export async function writeResults(rows: AsyncIterable<ExportRow>, options: ExportOptions): Promise<number> {
   await checkOutput(options);
   const [format, fields, file] = [formatOf(options), fieldsOf(options), fileOf(options)];
   let encoding = asJsonLines<ExportRow>();
   if (format !== 'jsonl' || fields.length > 0) {
-    const columns = await chooseColumns(fields, format !== 'jsonl', () => keysOf(rows(), options.extracted));
+    const columns = await chooseColumns(fields, format !== 'jsonl', options.keys);
     encoding = format === 'jsonl' ? asObjects(columns) : await asTable(columns, format === 'tsv' ? '\t' : ',');
   }
   let count = 0;
@@ -110,7 +110,7 @@ export async function writeResults(rows: () => AsyncIterable<ExportRow>, options
     count++;
     return encoding.piecesOf(row);
   };
-  const chunks = chunked(rows(), { ...encoding, piecesOf });
+  const chunks = chunked(rows, { ...encoding, piecesOf });
   await (file === undefined ? toStream(chunks, options.stdout) : toFile(chunks, file));
   return count;
 }

@@ -6,7 +6,7 @@ import { gunzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkOutput, needsBodies, writeLines, writeResults } from '../src/index.ts';
+import { checkOutput, keysOf, needsBodies, writeLines, writeResults } from '../src/index.ts';
 import { folder, SEEDED, save, TWO } from './files.ts';
 
 const result = (changes = {}) => ({ run_id: 'r', url: TWO, state: 'ok', body: 'page', meta: {}, data: {}, ...changes });
@@ -22,7 +22,9 @@ async function exported(results, options = {}) {
   async function* rows() {
     yield* results;
   }
-  expect(await writeResults(rows, { stdout, ...options })).toBe(results.length);
+  expect(await writeResults(rows(), { stdout, keys: () => keysOf(rows(), options.extracted), ...options })).toBe(
+    results.length,
+  );
   return text;
 }
 
@@ -96,7 +98,7 @@ test('a failed export leaves the old file and nothing else', async () => {
     yield result({ body: 'x'.repeat(200_000) });
     throw lost;
   }
-  await expect(writeResults(rows, { out, stdout: process.stdout })).rejects.toBe(lost);
+  await expect(writeResults(rows(), { out, stdout: process.stdout })).rejects.toBe(lost);
   expect([readFileSync(out, 'utf8'), readdirSync(folder)]).toEqual(['old', before]);
 });
 
@@ -109,7 +111,7 @@ test('a bad destination is refused', async () => {
 
 test('a reader that leaves ends an endless export without an error', async () => {
   const head = () => spawn('head', ['-n', '1'], { stdio: ['pipe', 'ignore', 'ignore'] }).stdin;
-  expect(await writeResults(endless, { stdout: head() })).toBeGreaterThan(0);
+  expect(await writeResults(endless(), { stdout: head() })).toBeGreaterThan(0);
   await expect(writeLines(endless(), head())).resolves.toBeUndefined();
 });
 
@@ -119,6 +121,6 @@ test('a FIFO is written to where it is, and may be closed early', async () => {
   const [text] = await Promise.all([readFile(out, 'utf8'), exported(SHEET, { out })]);
   expect(text).toBe(await exported(SHEET));
   const reader = createReadStream(out).once('data', () => reader.destroy());
-  expect(await writeResults(endless, { out, stdout: process.stdout })).toBeGreaterThan(0);
+  expect(await writeResults(endless(), { out, stdout: process.stdout })).toBeGreaterThan(0);
   expect(lstatSync(out).isFIFO()).toBe(true);
 });

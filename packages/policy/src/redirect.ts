@@ -19,7 +19,10 @@ export function redirectOf(answer: Answer, from: URL, method: string): Redirect 
   if (!location) return null;
   const url = URL.parse(escapeBytes(location), from.href);
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
-    const shown = location.replace(/\/\/[^/]*@/, '//').slice(0, 200);
+    const shown = location
+      .replace(/\/\/[^/]*@/, '//')
+      .replace(/[?#].*/, '')
+      .slice(0, 200);
     return failure('bad_response', `HTTP ${status} to "${shown}", which is not a web address`, true);
   }
   url.hash = url.username = url.password = '';

@@ -32,6 +32,8 @@ export interface Plan {
 const LONGEST_NAME = 200;
 
 export function checkName(name: unknown): string {
+  if (name === '.' || name === '..')
+    throw new UsageError(`a run's id cannot be "${name}", which no URL can hold; choose another`);
   if (typeof name === 'string' && name.length <= LONGEST_NAME && /^[^\p{Cc}\p{Cs}]+$/u.test(name) && name.trim())
     return name;
   throw new UsageError(

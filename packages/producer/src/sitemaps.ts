@@ -1,19 +1,35 @@
 import { type Entry, readSitemap } from '@steadfetch/formats';
-import { InputError } from '@steadfetch/policy';
+import { InputError, type UrlRecord } from '@steadfetch/policy';
 
 type Sitemap = Extract<Entry, { type: 'sitemap' }>;
 export type Listed = Exclude<Entry, Sitemap>;
-export type GetDocument = (url: string, headers?: Record<string, string>) => Promise<Buffer>;
+/** Gives the body, and the URL that it came from in the end. */
+export type GetDocument = (record: UrlRecord) => Promise<{ url: string; body: Buffer }>;
 
 /** The protocol has one level of index; some sites use two or three. */
 const DEEPEST = 5;
 const MOST_SITEMAPS = 100_000;
 
+/** What a sitemap lists takes its record's fields, and on its origin its headers. */
+function heirOf({ url, headers, ...fields }: UrlRecord): (entry: Entry) => Entry {
+  const origin = `${new URL(url).origin}/`;
+  const inherit = <Own extends UrlRecord>(own: Own): Own => ({
+    ...fields,
+    ...(headers && own.url.startsWith(origin) && { headers }),
+    ...own,
+  });
+  return (entry) => {
+    if (entry.type === 'record') return { ...entry, record: inherit(entry.record) };
+    return entry.type === 'sitemap' ? inherit(entry) : entry;
+  };
+}
+
 /** Replaces each sitemap among the entries by what it lists, fetching each one once. One that cannot be had is rejected. */
 export function expandSitemaps(source: AsyncIterable<Entry[]>, get: GetDocument): AsyncGenerator<Listed[]> {
   const seen = new Set<string>();
 
-  async function* open({ url, place, headers }: Sitemap, depth: number): AsyncGenerator<Listed[]> {
+  async function* open({ type: _, place, cells: __, ...record }: Sitemap, depth: number): AsyncGenerator<Listed[]> {
+    const { url } = record;
     if (seen.has(url)) return;
     try {
       if (depth >= DEEPEST)
@@ -21,25 +37,22 @@ export function expandSitemaps(source: AsyncIterable<Entry[]>, get: GetDocument)
       if (seen.size >= MOST_SITEMAPS)
         throw new InputError(`${url} is past the limit of ${MOST_SITEMAPS} sitemaps in one input`);
       seen.add(url);
-      yield* walk(readSitemap(await get(url, headers), url), depth + 1, { origin: new URL(url).origin, headers });
+      const found = await get(record);
+      yield* walk(readSitemap(found.body, found.url), depth + 1, record);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       yield [{ type: 'rejected', place, why: error.message, text: '', meta: {} }];
     }
   }
 
-  async function* walk(
-    batches: AsyncIterable<Entry[]>,
-    depth: number,
-    parent?: { origin: string; headers?: Record<string, string> },
-  ): AsyncGenerator<Listed[]> {
-    for await (const entries of batches) {
+  async function* walk(batches: AsyncIterable<Entry[]>, depth: number, parent?: UrlRecord): AsyncGenerator<Listed[]> {
+    for await (const listed of batches) {
+      const entries = parent ? listed.map(heirOf(parent)) : listed;
       let from = 0;
       for (const [i, entry] of entries.entries()) {
         if (entry.type !== 'sitemap') continue;
         yield entries.slice(from, i) as Listed[];
-        const inherited = parent && entry.url.startsWith(`${parent.origin}/`) ? parent.headers : undefined;
-        yield* open({ ...entry, headers: entry.headers ?? inherited }, depth);
+        yield* open(entry, depth);
         from = i + 1;
       }
       yield entries.slice(from) as Listed[];

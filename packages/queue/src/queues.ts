@@ -1,4 +1,4 @@
-import { type DeliveryJob, messageOf, ServiceError, type UrlJob, type Work } from '@steadfetch/policy';
+import { type DeliveryJob, messageOf, type Result, ServiceError, type UrlJob, type Work } from '@steadfetch/policy';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { connectionTo } from './connection.ts';
@@ -59,9 +59,17 @@ export class Queues {
     );
   }
 
-  /** Adds a job to a queue of the user's. */
-  async publish(name: string, jobId: string, data: object): Promise<void> {
-    await this.#use(() => this.queue(name, false).add('result', data, { jobId }));
+  /** Adds a result to a queue of the user's, in place of an earlier one of its URL. False while that is being worked on. */
+  publish(name: string, result: Result): Promise<boolean> {
+    const queue = this.queue(name, false);
+    const { idem_key: jobId, attempts, state } = result;
+    return this.#use(async () => {
+      const earlier: Partial<Result> | undefined = (await queue.getJob(jobId))?.data;
+      const outdated = earlier && (earlier.attempts !== attempts || earlier.state !== state);
+      if (outdated && !(await queue.remove(jobId))) return false;
+      await queue.add('result', result, { jobId });
+      return true;
+    });
   }
 
   /** The tickets whose jobs are gone or finished. */

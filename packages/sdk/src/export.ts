@@ -1,5 +1,13 @@
-import { checkInput, type ExportRow, needsBodies, readInput, writeResults } from '@steadfetch/formats';
-import { keyOf, RESULT_STATES, Rules, UsageError } from '@steadfetch/policy';
+import {
+  checkInput,
+  type ExportRow,
+  type Keys,
+  keysOf,
+  needsBodies,
+  readInput,
+  writeResults,
+} from '@steadfetch/formats';
+import { keyOf, RESULT_STATES, type ResultState, Rules, UsageError } from '@steadfetch/policy';
 import { Additions, findRun } from '@steadfetch/producer';
 import type { Store } from '@steadfetch/store';
 import type { ExportOptions } from './api.ts';
@@ -46,10 +54,12 @@ async function* joined(
       const found = await store.results.byKeys(id, [...new Set(keys)].filter(Boolean), bodies);
       const results = new Map(found.map((result) => [result.idem_key, result]));
       for (const [i, entry] of entries.entries()) {
-        if (entry.type === 'rejected') yield rejectedRow(name, entry.text, entry.why, entry.meta);
-        else if (entry.type === 'sitemap') yield rejectedRow(name, entry.url, 'a sitemap has no result of its own', {});
+        if (entry.type === 'rejected') yield rejectedRow(name, entry.text, entry.why, entry.cells ?? entry.meta);
+        else if (entry.type === 'sitemap')
+          yield rejectedRow(name, entry.url, 'a sitemap has no result of its own', entry.cells ?? entry.meta ?? {});
         else {
-          const { url, meta = {} } = entry.record;
+          const { url } = entry.record;
+          const meta = entry.cells ?? entry.record.meta ?? {};
           const result = results.get(keys[i] as string);
           yield result ? { ...result, meta } : rejectedRow(name, url, 'this row is not in the run', meta);
         }
@@ -72,15 +82,17 @@ export async function exportRun(run: Omit<Source, 'bodies'>, options: ExportOpti
   }
   if (join === '-') throw new UsageError('--join reads its file more than once, so it cannot be stdin; give a path');
   if (join !== undefined) await checkInput(join, options);
-  const source = { ...run, bodies: needsBodies({ format, fields, out }) };
+  const bodies = needsBodies({ format, fields, out });
+  const all = (bodies: boolean, only?: ResultState): AsyncGenerator<ExportRow> =>
+    join === undefined
+      ? run.store.results.all(run.id, { state: only, bodies })
+      : joined({ ...run, bodies }, join, options);
 
   async function* rows(): AsyncGenerator<ExportRow> {
-    if (join === undefined)
-      return yield* run.store.results.all(run.id, {
-        state: state === 'rejected' ? undefined : state,
-        bodies: source.bodies,
-      });
-    for await (const row of joined(source, join, options)) if (state === undefined || row.state === state) yield row;
+    if (join === undefined || state === undefined) return yield* all(bodies, state as ResultState | undefined);
+    for await (const row of all(bodies)) if (row.state === state) yield row;
   }
-  return writeResults(rows, { format, fields, out, stdout: stream, extracted: await extractedBy(run) });
+  // The columns are those of the whole run, so that they do not depend on which rows have the state.
+  const keys = async (): Promise<Keys> => keysOf(all(false), await extractedBy(run));
+  return writeResults(rows(), { format, fields, out, stdout: stream, keys });
 }

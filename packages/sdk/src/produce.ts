@@ -83,9 +83,9 @@ export async function produce(
   try {
     options.onOpen?.(run);
     await production.opened?.(run);
-    await producer.add(entries, async (url, headers) => {
+    await producer.add(entries, async (record) => {
       documents ??= import('@steadfetch/worker').then((worker) => worker.Documents.open(context));
-      return (await documents).get(producer.run, url, headers);
+      return (await documents).get(producer.run, record);
     });
   } catch (error) {
     throw signal.aborted ? signal.reason : error;

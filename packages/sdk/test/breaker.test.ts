@@ -1,6 +1,7 @@
 import { startOrigin } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
 import { collect, eventually, quick, start } from './harness.ts';
+import { endings, moved, times } from './outcomes.ts';
 
 const numberOf = (path) => Number(path.split('/').at(-1));
 
@@ -109,4 +110,29 @@ test("an open breaker shows in status and hosts, and one run's failed expectatio
   const easy = await steadfetch.enqueue(site.urls(20), { policy: quick() });
   expect(await easy.wait()).toMatchObject({ ok: 20 });
   expect((await picky.status()).requests).toBe(before.requests);
+});
+
+test('does not give up on a sticky host for the broken pages at the head of its session', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(({ path }) => (path.startsWith('/bad') ? 500 : 200));
+  const policy = quick({ mode: 'sticky', max_attempts: 3, breaker: { failures: 2, cooldown_seconds: 0.1 } });
+  const run = await steadfetch.fetch([...site.urls(3, '/bad/'), ...site.urls(3)], { policy });
+  expect((await endings(run)).slice(3)).toEqual(times(3, 'ok'));
+  const paths = site.hits.map(({ path }) => path);
+  expect(paths.indexOf('/page/2')).toBeLessThan(paths.lastIndexOf('/bad/2'));
+});
+
+test('takes a probe through its redirects to a verdict, where a rate makes each hop wait', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(({ path }) => (path.endsWith('/') ? 500 : moved(`${path}/`, 301)));
+  await steadfetch.work();
+  const policy = quick({
+    max_rate: 2,
+    robots: 'ignore',
+    breaker: { failures: 1, cooldown_seconds: 600, give_up_seconds: 6000 },
+  });
+  const run = await steadfetch.enqueue(site.urls(100), { policy });
+  const waitLeft = async () => Date.parse((await run.status()).waiting[0]?.until ?? '') - Date.now();
+  await eventually(waitLeft).toBeGreaterThan(60_000);
+  expect(site.hits.length).toBeLessThan(20);
 });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startOrigin } from '@steadfetch/testkit';
+import { startOrigin, startProxy } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
 import { NotFoundError, UsageError } from '../src/index.ts';
 import { collect, eventually, latch, quick, start } from './harness.ts';
@@ -182,4 +182,15 @@ test('a resume is not lost on a job that saw the pause and has yet to say so', a
   ).toHaveLength(1);
   await steadfetch.resume({ route: 'direct' });
   await eventually(() => run.status()).toMatchObject({ state: 'done', ok: 1 });
+});
+
+test('a budget of cost is passed by no more than the first requests, on a host that answers at once', async () => {
+  const { steadfetch } = await start();
+  const [site, proxy] = [await startOrigin(), await startProxy()];
+  const routes = { pool: { proxies: [proxy.url()], cost_per_request: 1 } };
+  const policy = quick({ route: 'pool', robots: 'ignore' }, { routes, budget: { cost: 20 } });
+  expect(await (await steadfetch.fetch(site.urls(200), { policy })).status()).toMatchObject({
+    state: 'blocked',
+    cost: 20,
+  });
 });

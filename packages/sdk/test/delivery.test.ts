@@ -165,3 +165,12 @@ test("a paused run's results wait, and a retried URL's new result replaces the o
   await run.retry({ reason: 'http_status' });
   expect(await run.wait()).toMatchObject({ ok: 1, undelivered: 0 });
 });
+
+test("a retried URL's result takes the place of its failure in a queue", async () => {
+  const { steadfetch, env } = await start();
+  const site = await startOrigin(({ nth }) => (nth === 1 ? 404 : 200));
+  const run = await steadfetch.fetch([site.url()], { policy: quick({}, { deliver: { queue: 'pages' } }) });
+  await run.retry();
+  await steadfetch.fetch(null, { run: run.id });
+  expect(await queueOf(env, 'pages').getJobs()).toMatchObject([{ data: { state: 'ok' } }]);
+});

@@ -106,3 +106,20 @@ test('has the same columns on a night when every page failed', async () => {
   await run.export({ out });
   expect(linesOf(fs.readFileSync(out))[0]).toMatch(/^url,price,photo,state,/);
 });
+
+test("--join gives a sheet's request columns back, and --state changes no column", async () => {
+  const { steadfetch } = await start();
+  const [file, site] = [folder(), await startOrigin()];
+  const sheet = file('in.csv', `Priority,name,url,headers\n1,a,${site.url()},X-Key: hush\nhigh,b,${site.url('/b')},\n`);
+  const run = await steadfetch.fetch({ files: [sheet] }, { policy: quick() });
+  const exported = async (options) => {
+    await run.export({ out: file('out.csv'), ...options });
+    return linesOf(fs.readFileSync(file('out.csv')));
+  };
+  expect(await exported({ join: sheet, fields: ['meta', 'state'] })).toEqual([
+    'Priority,name,state',
+    '1,a,ok',
+    'high,b,rejected',
+  ]);
+  expect(await exported({ state: 'failed', fields: ['name', 'url'] })).toEqual(['name,url']);
+});

@@ -141,3 +141,19 @@ test('wrong arguments and calls after close are usage errors', async () => {
   await refused(() => steadfetch.runs());
   await refused(() => run.status());
 });
+
+test('a hook that hangs or returns a Map rejects its page, and a rounded number or an id of dots is refused', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin();
+  const extract = ({ url }) => (url.endsWith('0') ? new Promise(() => {}) : new Map([['a', 1]]));
+  const rejections: string[] = [];
+  const run = await steadfetch.fetch([...site.urls(2), { url: site.url(), method: 'POST', body: { id: 2 ** 60 } }], {
+    policy: quick({ timeouts: { total_seconds: 2 } }),
+    extract,
+    onRejected: ({ why }) => rejections.push(why),
+  });
+  const errors = (await collect(run.results())).map(({ error }) => error);
+  expect(errors).toEqual([expect.stringMatching(/hook.*total_seconds/), expect.stringContaining('Map')]);
+  expect(rejections).toEqual([expect.stringMatching(/^body .*make it a string/)]);
+  await expect(steadfetch.fetch([site.url()], { run: '..' })).rejects.toThrow(UsageError);
+});

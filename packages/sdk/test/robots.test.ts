@@ -97,3 +97,11 @@ it('follows a redirected robots.txt whatever max_redirects says, and reads it ag
   await run.retry({ reason: 'robots' });
   expect(await run.wait()).toMatchObject({ ok: 1 });
 });
+
+it('fails URLs at once where robots.txt asks for too long a wait, and does not hold that against later runs', async () => {
+  const { steadfetch } = await start();
+  const robots = ({ nth }) => (nth === 1 ? { status: 502, headers: { 'retry-after': 31_536_000 } } : 404);
+  const site = await startOrigin(undefined, { robots });
+  const fetched = async () => endings(await steadfetch.fetch([site.url()], { policy: quick({ max_hint_seconds: 1 }) }));
+  expect([await fetched(), await fetched()]).toEqual([['deadline_exceeded'], ['ok']]);
+});

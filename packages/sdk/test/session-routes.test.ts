@@ -59,3 +59,40 @@ it('never takes a direct session to a host or a step for which a route is named'
   expect(sources([...hidden.robotsHits, ...hidden.hits])).toEqual(Array(4).fill('127.0.0.2'));
   expect(new Set(sources([...open.hits, ...spared.hits, ...sticky.hits]))).toEqual(new Set(['127.0.0.1']));
 });
+
+it('gives each URL of mode: sticky its own route, and interrupts a named session whose route is removed', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin();
+  const routes = { us: { proxies: [(await proxyAt(2)).url()] }, de: { proxies: [(await proxyAt(3)).url()] } };
+  const records = ['us', 'de', 'us'].map((route, i) => ({ url: site.url(`/${i}`), route }));
+  await steadfetch.fetch(records, { policy: quick({ mode: 'sticky' }, { routes }) });
+  expect(sources(site.hits)).toEqual(['127.0.0.2', '127.0.0.3', '127.0.0.2']);
+
+  const steps = site.urls(2).map((url) => ({ url, session: 's' }));
+  const run = await steadfetch.fetch(steps, { policy: quick({ route: 'us' }, { routes, budget: { requests: 1 } }) });
+  await steadfetch.fetch(null, { run: run.id, policy: quick({ route: 'de' }, { routes: { de: routes.de } }) });
+  expect(await endings(run)).toEqual(['ok', 'session_interrupted']);
+});
+
+it('retries URLs in the session that their host has been given since', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(({ nth }) => (nth === 1 ? 404 : { headers: { 'set-cookie': 'a=1; Path=/' } }));
+  const run = await steadfetch.fetch(site.urls(2), { policy: quick() });
+  await steadfetch.applyPolicy(quick({ mode: 'sticky' }), { run: run.id });
+  await run.retry();
+  await steadfetch.fetch(null, { run: run.id });
+  expect(site.hits.slice(2).map(({ headers }) => headers.cookie)).toEqual([undefined, 'a=1']);
+});
+
+it('takes another exit of a gateway for each origin of a retry', async () => {
+  const { steadfetch } = await start();
+  const target = await startOrigin(({ nth }) => (nth === 1 ? 403 : 200));
+  const [site, gateway] = [
+    await startOrigin(() => moved(target.url())),
+    await startProxy(undefined, { scheme: 'socks5' }),
+  ];
+  const routes = { gate: { proxies: [gateway.url()], gateway: true, requests_per_connection: 50 } };
+  const policy = quick({ route: 'gate', robots: 'ignore', rotate_on: [403] }, { routes });
+  expect(await endings(await steadfetch.fetch([site.url()], { policy }))).toEqual(['ok']);
+  expect(target.wire().connections).toBe(2);
+});

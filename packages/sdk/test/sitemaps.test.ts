@@ -63,3 +63,29 @@ it('names the cause where the only sitemap cannot be had', async () => {
   expect(rejections).toEqual([expect.stringContaining('500')]);
   expect(site.hits).toHaveLength(2);
 });
+
+it("gives a sitemap and its pages their record's fields, and reads a relative address from where it was served", async () => {
+  const { steadfetch } = await start();
+  const proxy = await startProxy(undefined, { ip: '127.0.0.2' });
+  const site = await startOrigin(
+    ({ path }) =>
+      ({
+        '/old': moved(mirror.url('/map')),
+        '/map': { body: list('urlset', 'url', ['/own']) },
+      })[path],
+  );
+  const mirror = await startOrigin(({ path }) => (path === '/map' ? { body: list('urlset', 'url', ['/moved']) } : 200));
+  const fields = { route: 'pool', headers: { 'x-key': 'k' }, meta: { shop: 'A' } };
+  const run = await steadfetch.fetch(
+    ['/map', '/old'].map((path) => ({ url: `sitemap:${site.url(path)}`, ...fields })),
+    { policy: quick({}, { routes: { pool: { proxies: [proxy.url()] } } }) },
+  );
+
+  const { meta } = fields;
+  expect(await collect(run.results())).toMatchObject([
+    { url: site.url('/own'), meta },
+    { url: mirror.url('/moved'), meta },
+  ]);
+  const seen = ({ hits }) => hits.map(({ from, headers }) => `${from} ${headers['x-key']}`);
+  expect([seen(site), seen(mirror)]).toEqual([Array(3).fill('127.0.0.2 k'), Array(2).fill('127.0.0.2 undefined')]);
+});

@@ -140,3 +140,23 @@ it('sends no step of a session past a POST that was cancelled, or failed and is 
   expect(await endings(run)).toEqual(['cancelled', 'session_interrupted', 'http_status', 'session_interrupted']);
   expect([...login.hits, ...shop.hits]).toMatchObject([{ path: '/cart' }]);
 });
+
+it('does not restart a session past a POST that a retry took up after its redirect', async () => {
+  const { steadfetch } = await start();
+  const first = { '/receipt': 404, '/after': 401 };
+  const site = await startOrigin(({ path, nth }) =>
+    path === '/pay' ? moved('/receipt', 303) : nth === 1 ? first[path] : 200,
+  );
+  const records = [post(site.url('/pay'), { session: 's' }), { url: site.url('/after'), session: 's' }];
+  const run = await steadfetch.fetch(records, { policy: quick({ on_session_interrupt: 'restart' }) });
+  await run.retry();
+  await steadfetch.fetch(null, { run: run.id });
+  expect(site.hits.map(({ path }) => path)).toEqual(['/pay', '/receipt', '/receipt', '/after']);
+});
+
+it('retries the page that a POST led to under render too, and not the POST as a GET', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(({ path, nth }) => (path === '/pay' ? moved('/receipt', 303) : nth === 1 ? 500 : 200));
+  await steadfetch.fetch([post(site.url('/pay'))], { policy: quick({ render: true }) });
+  expect(site.hits.map(({ path }) => path)).toEqual(['/pay', '/receipt', '/receipt']);
+});

@@ -19,6 +19,7 @@ export interface Way {
 /** One way out. It is safe to log: its credentials are in a private field, which no serialiser sees. */
 export class Exit {
   readonly #way: Way;
+  #address?: string;
 
   constructor(
     /** Such as `direct` or `pool#2`. */
@@ -32,7 +33,8 @@ export class Exit {
 
   /** As `key`, but it outlasts a change of password. */
   get address(): string {
-    return keyOf({ ...this.#way.proxy, password: '' });
+    this.#address ??= keyOf({ ...this.#way.proxy, password: '' });
+    return this.#address;
   }
 
   static wayOf(exit: Exit): Way {

@@ -63,7 +63,7 @@ export class Attempt {
 
     const chain = this.#chain;
     // A browser opens a URL; it does not send a record's method and body.
-    const rendered = settings.render && chain.hop.method === 'GET' ? await this.#render() : null;
+    const rendered = settings.render && this.task.method === 'GET' ? await this.#render() : null;
     const step = rendered?.step ?? (await follow(this.#trip, chain, () => this.#hopped()));
     try {
       const conditional = chain.validators?.url === chain.hop.url;
@@ -128,7 +128,7 @@ export class Attempt {
       earlier &&
       !settings.render &&
       this.#chain.hop.method === 'GET' &&
-      validatorsOf(earlier, settings, run, this.hooks.extract !== undefined);
+      validatorsOf(earlier, settings, run, this.hooks.extract);
     if (earlier && headers) this.#chain.validators = { url: earlier.final_url, headers };
     this.#earlier = earlier;
   }
@@ -153,16 +153,15 @@ export class Attempt {
     const { task } = this;
     const { hop, cookies } = this.#chain;
     const { history, counted } = task.memory;
-    task.redirected = true;
     task.memory = { history, counted, hop, cookies: task.session ? undefined : cookies.toJSON() };
     this.#bindSession(hop.pastUnsafe ?? false);
   }
 
   #bindSession(unsafe: boolean): void {
-    const { session, routeName, namesRoute, runtime } = this.task;
-    const { exit, session: bound } = this.#trip;
-    if (!session || !exit || !bound) return;
-    if (!session.state.exit) session.bind(routeName, namesRoute, exit, runtime.view.now());
+    const { session, namesRoute, runtime } = this.task;
+    const { route, ownExit, session: bound } = this.#trip;
+    if (!session || !bound) return;
+    if (!session.state.exit && ownExit) session.bind(route, namesRoute, ownExit, runtime.view.now());
     session.state.unsafe ||= unsafe;
     bound.exit = session.state.exit;
   }

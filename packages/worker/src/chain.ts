@@ -101,6 +101,8 @@ export async function follow(trip: Trip, chain: Chain, onHop?: () => void): Prom
     }
     // A host that redirects to itself has not yet shown that it can serve a page.
     pass(trip, step, redirect.url.host !== url.host);
+    // A probe that went back to the ledger between two hops would be followed by another, and so on.
+    if (step.permit.probe) chain.patient = true;
     url = redirect.url;
     chain.hop = {
       url: url.href,

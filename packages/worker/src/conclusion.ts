@@ -2,7 +2,7 @@ import type { Answer, RouteType } from '@steadfetch/policy';
 import type { Entry } from '@steadfetch/store';
 import type { Route } from '@steadfetch/transport';
 import type { Hop } from './chain.ts';
-import { evidenceOf } from './evidence.ts';
+import { evidenceOf, scrubbedUrl } from './evidence.ts';
 import type { Stoppage, Wait } from './halt.ts';
 import type { Judgement } from './judge.ts';
 import type { PageFields, Reading } from './reading.ts';
@@ -82,7 +82,7 @@ function entryOf(task: Task, made: Made, answer: Answer | undefined, prepaid: bo
     bytes: spend.bytes,
     cost: spend.cost,
 
-    final_url: page?.final_url,
+    final_url: page?.final_url && scrubbedUrl(page.final_url, settings, runtime.env),
     content_type: page?.content_type,
     data: page?.data,
     etag: page?.etag,
@@ -137,7 +137,7 @@ export function conclude(task: Task, made: Made): Conclusion {
 export async function concludeHalted(task: Task, stoppage: Stoppage): Promise<Entry> {
   const { trip, session, settings, runtime } = task;
   const prepaid = task.memory.counted === true;
-  if (!trip || !(task.redirected || prepaid)) return stop(task, stoppage);
+  if (!trip || !(trip.answered || prepaid)) return stop(task, stoppage);
   task.memory.counted = true;
   const entry = { ...(await stop(task, stoppage)), counted: !prepaid };
   if (entry.next !== 'failed' && entry.next !== 'skipped') return entry;

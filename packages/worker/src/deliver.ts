@@ -75,8 +75,8 @@ export class Courier {
     // A result that was retried meanwhile is delivered when it has its new one.
     if (!deliver || !result || result.state === 'pending') return null;
     if ('url' in deliver) return this.#post(deliver, result.idem_key, result, job, run);
-    await runtime.redis.outlast(() => this.queues.publish(deliver.queue, result.idem_key, result), runtime.aborted);
-    return null;
+    const added = await runtime.redis.outlast(() => this.queues.publish(deliver.queue, result), runtime.aborted);
+    return added ? null : { waitMs: 1000, history: {} };
   }
 
   async #post(

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hostOf, InputError, routeNameOf, UnusableError } from '@steadfetch/policy';
+import { hostOf, InputError, routeNameOf, UnusableError, type UrlRecord } from '@steadfetch/policy';
 import { follow, plainGet } from './chain.ts';
 import { Halt, type Stoppage } from './halt.ts';
 import { judge } from './judge.ts';
@@ -8,6 +8,12 @@ import { Trip } from './trip.ts';
 
 /** The sitemap protocol allows 50 MiB. */
 const MOST_BYTES = 64 << 20;
+
+interface Found {
+  /** Where its redirects led. */
+  url: string;
+  body: Buffer;
+}
 
 function explain(stoppage: Stoppage): string {
   if (stoppage.type === 'wait') return stoppage.wait?.detail ?? 'its host is busy';
@@ -33,17 +39,17 @@ export class Documents {
   }
 
   /** The body, after the retries that the run's policy allows. Throws `InputError` with the cause if it cannot be had. */
-  async get(runId: number, url: string, headers?: Record<string, string>): Promise<Buffer> {
+  async get(runId: number, { url, headers, route: own }: UrlRecord): Promise<Found> {
     const { runtime } = this;
     const host = hostOf(url);
-    const account = { pinned: false, spend: { bytes: 0, cost: 0 }, memory: runtime.memory.share() };
+    const account = { pinned: own !== undefined, spend: { bytes: 0, cost: 0 }, memory: runtime.memory.share() };
     const run = await runtime.view.run(runId);
     if (!run) throw new InputError(`${url} was not fetched, as its run is gone`);
     const spent = await runtime.patiently(() => runtime.store.standing.run(run.name));
     const used = (['bytes', 'cost'] as const).find((key) => (spent?.[key] ?? 0) >= (run.rules.budget[key] ?? Infinity));
     if (used)
       throw new InputError(`${url} was not fetched, as budget.${used} is used up; raise it and give the input again`);
-    const route = routeNameOf(undefined, run.rules.for(host).settings, false, run.options);
+    const route = routeNameOf(own, run.rules.for(host).settings, false, run.options);
     try {
       const errand = { host, since: runtime.view.now(), probe: true, anyState: true } as const;
       return await this.#persist(
@@ -66,7 +72,7 @@ export class Documents {
     return this.runtime.close();
   }
 
-  async #persist(trip: Trip, url: string, headers?: Record<string, string>): Promise<Buffer> {
+  async #persist(trip: Trip, url: string, headers?: Record<string, string>): Promise<Found> {
     const { view, aborted } = this.runtime;
     const { settings } = trip.run.rules.for(hostOf(url));
     const deadline = view.now() + settings.deadline_seconds * 1000;
@@ -75,7 +81,8 @@ export class Documents {
         const chain = plainGet(url, { read: 'whole', polite: true, patient: true, maxBodyBytes: MOST_BYTES });
         const step = await follow(trip, { ...chain, headers });
         const { next, error, waitMs } = await judge(trip, step, { tell: () => ({ run: null }) });
-        if (next.type === 'store' && step.outcome.type === 'answer') return step.outcome.body;
+        if (next.type === 'store' && step.outcome.type === 'answer')
+          return { url: step.request.url.href, body: step.outcome.body };
         if (next.type === 'fail') throw new InputError(`cannot fetch ${url}: ${error}`);
         await sleep(waitMs, undefined, { signal: aborted });
       } catch (error) {

@@ -1,3 +1,4 @@
+import { unescape as percentDecoded } from 'node:querystring';
 import { excerpt } from '@steadfetch/content';
 import { type Answer, type Environment, isSecretHeader, type Settings, VARIABLE } from '@steadfetch/policy';
 import type { Entry } from '@steadfetch/store';
@@ -9,11 +10,18 @@ const SCRUBBED_BYTES = 65_536;
 const LONGEST_VALUE = 2048;
 const MOST_HEADERS = 100;
 
+/** A shorter value, such as a language or a version, is in URLs by right. */
+const SHORTEST_IN_URL = 12;
+
+const variablesOf = (settings: Settings, env: Environment): string[] =>
+  [...Object.values(settings.headers).join().matchAll(VARIABLE)].map(([, name]) => env[name as string] ?? '');
+
+/** A URL that a site redirected to, which may echo a header's variable. */
+export const scrubbedUrl = (url: string, settings: Settings, env: Environment): string =>
+  eraser(variablesOf(settings, env), SHORTEST_IN_URL)(url);
+
 /** Everything secret that this exchange carried, since a server may echo it anywhere. */
 function secretsOf(answer: Answer, sent: Record<string, string>, settings: Settings, env: Environment): string[] {
-  const variables = [...Object.values(settings.headers).join().matchAll(VARIABLE)].map(
-    ([, name]) => env[name as string] ?? '',
-  );
   const credentials = Object.entries(sent).flatMap(([name, value]) =>
     name !== 'cookie' && isSecretHeader(name) ? [value, value.slice(value.indexOf(' ') + 1)] : [],
   );
@@ -25,11 +33,12 @@ function secretsOf(answer: Answer, sent: Record<string, string>, settings: Setti
     .filter((value) => /^basic /i.test(value))
     .map((value) => Buffer.from(value.slice(6), 'base64').toString());
   return [
-    ...variables,
+    ...variablesOf(settings, env),
     ...credentials,
     ...basic,
     ...basic.map((pair) => pair.slice(pair.indexOf(':') + 1)),
     ...cookies,
+    ...cookies.map((value) => percentDecoded(value.replace(/^"(.*)"$/, '$1'))),
   ].map((secret) => secret.trim());
 }
 
@@ -50,6 +59,7 @@ export function evidenceOf(
     ]);
   return {
     response_headers: Object.fromEntries(headers),
-    body_excerpt: excerpt({ ...answer, body }, settings.charset),
+    // Again, for text in which a letter is not one byte.
+    body_excerpt: scrub(excerpt({ ...answer, body }, settings.charset)),
   };
 }

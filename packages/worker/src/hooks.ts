@@ -17,6 +17,8 @@ export interface Hooks {
 
 /** What the `extract` hook returned, as it will be stored. Throws where it cannot be. */
 export function dataOf(value: unknown): JsonObject {
+  if (value instanceof Map || value instanceof Set)
+    throw new Error('it must return a plain object, not a Map or a Set');
   const data: unknown = JSON.parse(JSON.stringify(value ?? {}));
   if (typeof data === 'object' && data !== null && !Array.isArray(data)) return data as JsonObject;
   throw new Error(

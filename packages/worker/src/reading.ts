@@ -10,6 +10,7 @@ import {
   messageOf,
   type Settings,
   type UrlJob,
+  within,
 } from '@steadfetch/policy';
 import { type Body, type Claim, type EarlierPage, type Entry, safeJson } from '@steadfetch/store';
 import { dataOf, type Hooks } from './hooks.ts';
@@ -49,9 +50,9 @@ const isEmpty = (record: object): boolean => Object.keys(record).length === 0;
 const bytesOf = ({ text, raw }: Body): Buffer => raw ?? text ?? Buffer.alloc(0);
 const bare = (host: string): string => host.replace(/^www\./, '');
 
-const recipeOf = ({ extract, expect }: Settings, hooked: boolean): string =>
+const recipeOf = ({ extract, expect }: Settings, hook: Hooks['extract']): string =>
   createHash('sha256')
-    .update(JSON.stringify([extract, expect, hooked]))
+    .update(JSON.stringify([extract, expect, hook?.toString()]))
     .digest('base64url')
     .slice(0, 12);
 
@@ -60,9 +61,9 @@ export function validatorsOf(
   earlier: EarlierPage,
   settings: Settings,
   run: Run,
-  hooked: boolean,
+  hook: Hooks['extract'],
 ): Record<string, string> | null {
-  const sameData = earlier.recipe === recipeOf(settings, hooked);
+  const sameData = earlier.recipe === recipeOf(settings, hook);
   const needsBody = settings.store === 'body' || run.options.follow !== undefined || !sameData;
   if (needsBody && !earlier.has_body) return null;
   const { etag, last_modified } = earlier;
@@ -115,7 +116,7 @@ async function hooked(
 ): Promise<JsonObject> {
   const { job, run, claim, finalUrl } = arrival;
   const { raw } = page.stored();
-  const value = await hook({
+  const answering = hook({
     run_id: run.name,
     idem_key: claim?.idem_key ?? '',
     url: job.url,
@@ -134,6 +135,10 @@ async function hooked(
     meta: claim?.meta ?? {},
     headers: page.answer.headers,
   });
+  const seconds = arrival.settings.timeouts.total_seconds;
+  if (answering instanceof Promise && !(await within(seconds * 1000, answering)))
+    throw new Error(`it took longer than timeouts.total_seconds (${seconds})`);
+  const value = await answering;
   return value === undefined ? data : dataOf(value);
 }
 
@@ -174,7 +179,7 @@ export async function readPage(arrival: Arrival, hook: Hooks['extract']): Promis
     etag: header(answer.headers, 'etag'),
     last_modified: header(answer.headers, 'last-modified'),
     link: link && /next/i.test(String(link)) ? [link].flat().join(', ') : undefined,
-    recipe: settings.store === 'body' ? undefined : recipeOf(settings, hook !== undefined),
+    recipe: settings.store === 'body' ? undefined : recipeOf(settings, hook),
     changed: hasChanged(arrival, data),
   };
   if (arrival.run.options.follow) Object.assign(fields, linksOf(page, arrival));

@@ -1,18 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import type { Json, Settings } from '@steadfetch/policy';
+import { BUILT_IN_ROUTES, type Json, type Rules, type Settings } from '@steadfetch/policy';
 import type { Claim, Entry } from '@steadfetch/store';
 import type { Exit, Route } from '@steadfetch/transport';
 import { Cookies } from './cookies.ts';
 
 /** The exit that a session keeps to. Its id is only a place in a list that may be edited. */
-export type Binding = Pick<Exit, 'id' | 'key' | 'address'>;
-
-export function boundExit({ exits }: Route, { id, key, address }: Binding): Exit | undefined {
-  const same = exits.find((exit) => exit.key === key);
-  if (same) return same;
-  const alike = exits.filter((exit) => exit.address === address);
-  return alike.length === 1 ? alike[0] : alike.find((exit) => exit.id === id);
+export interface Binding extends Pick<Exit, 'id' | 'key'> {
+  /** Left out where only their passwords tell its route's exits apart. */
+  address?: string;
 }
+
+export const boundExit = ({ exits }: Route, { key, address }: Binding): Exit | undefined =>
+  exits.find((exit) => exit.key === key) ?? exits.find((exit) => exit.address === address);
 
 /** What one step of a session leaves for the next, whichever worker takes it. */
 interface State {
@@ -43,10 +42,16 @@ export class Session {
   readonly cookies: Cookies;
   readonly state: State;
 
-  constructor({ name, state, last, missed }: NonNullable<Claim['session']>) {
+  /** `wanted` is the route that the step at hand would take by itself. */
+  constructor({ name, state, last, missed }: NonNullable<Claim['session']>, wanted: string, { routes }: Rules) {
     this.name = name;
     this.last = last;
-    this.state = (state ?? {}) as State;
+    const saved = (state ?? {}) as State;
+    const { route = wanted } = saved;
+    // The URLs of `mode: sticky` do not depend on each other, so each gets its own route.
+    this.state = name === null && route !== wanted ? {} : saved;
+    if (name !== null && saved.route && !BUILT_IN_ROUTES.includes(route) && !Object.hasOwn(routes, route))
+      this.state.broken ??= `its route ${route} is no longer in the policy`;
     this.state.id ??= randomBytes(8).toString('hex');
     if (missed) this.state.broken ??= `its step ${missed} did not succeed`;
     this.id = this.state.id;
@@ -63,8 +68,10 @@ export class Session {
     return null;
   }
 
-  bind(route: string, pinned: boolean, { id, key, address }: Exit, now: number): void {
-    Object.assign(this.state, { route, pinned, exit: { id, key, address }, startedAt: now });
+  bind({ name, exits }: Route, pinned: boolean, { id, key, address }: Exit, now: number): void {
+    const shared = exits.some((exit) => exit.address === address && exit.key !== key);
+    const exit: Binding = { id, key, address: shared ? undefined : address };
+    Object.assign(this.state, { route: name, pinned, exit, startedAt: now });
   }
 
   save(): string {

@@ -49,9 +49,8 @@ export class Task {
   memory: UrlMemory;
   /** The claim's step, which each commit that keeps the claim advances. */
   step: number;
-  /** Its attempt's requests, and whether one of them has been redirected. */
+  /** Its attempt's requests. */
   trip?: Trip;
-  redirected = false;
 
   /** `claim` is left out where the job says all that there is to know. */
   constructor(
@@ -61,14 +60,14 @@ export class Task {
     readonly claim: Claim | undefined,
   ) {
     this.settings = run.rules.for(hostOf(job.url)).settings;
-    this.session = claim?.session ? new Session(claim.session) : null;
-    this.wantedRoute = routeNameOf(claim?.request?.route, this.settings, this.session !== null, run.options);
+    this.wantedRoute = routeNameOf(claim?.request?.route, this.settings, Boolean(claim?.session), run.options);
+    this.session = claim?.session ? new Session(claim.session, this.wantedRoute, run.rules) : null;
     this.namesRoute = claim?.request?.route !== undefined;
-    this.routeName = this.session?.state.route ?? this.wantedRoute;
+    this.routeName = (!this.session?.state.broken && this.session?.state.route) || this.wantedRoute;
     this.memory = (claim?.memory ?? {}) as UrlMemory;
     this.method = claim?.request?.method ?? 'GET';
-    // Its last worker stopped with such a request on its way, and could not say so.
-    if (this.session && this.memory.sending) this.session.state.unsafe = true;
+    // Its session may not know: a worker stopped with such a request on its way, or a retry has begun it afresh.
+    if (this.session && (this.memory.sending || this.memory.hop?.pastUnsafe)) this.session.state.unsafe = true;
     this.step = claim?.step ?? 0;
     this.bodies = runtime.memory.share();
   }
@@ -82,7 +81,7 @@ export class Task {
     return {
       memory: memory !== '{}' || replaces ? memory : undefined,
       residue: next === 'ok' ? undefined : residueOf(this.memory.hop, goesOn && this.memory.sending === true),
-      session_state: this.session?.state.exit ? this.session.save() : undefined,
+      session_state: this.session?.state.exit || this.session?.state.unsafe ? this.session.save() : undefined,
     };
   }
 

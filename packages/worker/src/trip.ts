@@ -53,9 +53,14 @@ export class Trip {
   history: History = {};
   /** Set where the trip belongs to a session, with the exit that the session is bound to, if any yet. */
   session?: { id: string; exit?: Binding };
+  /** The exit of its last request, and of its last over its own route. */
   exit?: Exit;
+  ownExit?: Exit;
+  answered = false;
   bytesReceived = 0;
   durationMs = 0;
+  /** The origins to which it has opened a new connection, as its history asks. */
+  #renewed?: { history: History; origins: Set<string> };
 
   constructor(
     readonly runtime: Runtime,
@@ -87,6 +92,7 @@ export class Trip {
     const { settings } = permit.ask;
     const exit = permit.ask.exit as Exit;
     this.exit = exit;
+    if (route === this.route) this.ownExit = exit;
     try {
       if (request.beforeSend) await request.beforeSend();
       const exchange = await runtime.transport.send({
@@ -98,7 +104,7 @@ export class Trip {
         read: request.read,
         exit,
         sessionId: this.session?.id,
-        fresh: this.history.fresh && this.durationMs === 0,
+        fresh: this.history.fresh && this.#isFirstAt(request.url.origin),
         timeouts: settings.timeouts,
         maxBodyBytes: request.maxBodyBytes ?? settings.max_body_bytes,
         allowPrivate: this.run.rules.allowPrivate,
@@ -110,6 +116,7 @@ export class Trip {
       if (route.type !== 'direct' || !spend.route) spend.route = route.name;
       this.bytesReceived += exchange.bytesReceived;
       this.durationMs += exchange.durationMs;
+      this.answered ||= exchange.outcome.type === 'answer';
       return { request, outcome: exchange.outcome, permit, route, exit, durationMs: exchange.durationMs };
     } catch (error) {
       runtime.gate.release(permit).catch(() => {});
@@ -117,6 +124,13 @@ export class Trip {
     } finally {
       memory.rest();
     }
+  }
+
+  #isFirstAt(origin: string): boolean {
+    // Each attempt of a trip that is used again has a history of its own.
+    if (this.#renewed?.history !== this.history) this.#renewed = { history: this.history, origins: new Set() };
+    const { origins } = this.#renewed;
+    return origins.size < origins.add(origin).size;
   }
 
   /** A host for which the policy names a route is asked over that one, also by a redirect. Any other keeps the trip's. */

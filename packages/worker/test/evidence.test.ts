@@ -1,6 +1,6 @@
 import { BUILT_IN } from '@steadfetch/policy';
 import { expect, it } from 'vitest';
-import { evidenceOf } from '../src/evidence.ts';
+import { evidenceOf, scrubbedUrl } from '../src/evidence.ts';
 
 const kept = (sent, body, headers = {}) =>
   evidenceOf({ type: 'answer', status: 403, headers, body: Buffer.from(body) }, sent, BUILT_IN, {});
@@ -12,6 +12,16 @@ it('hides credentials and cookies, sent or given, and keeps the rest', () => {
     response_headers: { 'set-cookie': '[redacted]', 'x-seen': '[redacted]', 'retry-after': '1' },
     body_excerpt: '1: [redacted], [redacted]',
   });
+});
+
+it('hides a cookie that is echoed unquoted or decoded, a secret in UTF-16, and a variable in a URL', () => {
+  expect(kept({ cookie: 'a="hush-one"; b=s%3Ahush-two' }, 'hush-one s:hush-two').body_excerpt).not.toContain('hush');
+  const wide = Buffer.from('\ufeffbad key hush-token', 'utf16le');
+  expect(kept({ authorization: 'Bearer hush-token' }, wide).body_excerpt).toBe('bad key [redacted]');
+  const settings = { ...BUILT_IN, headers: { 'x-key': `\${KEY}`, 'x-place': `\${PLACE}` } };
+  expect(scrubbedUrl('http://a.test/shop?k=hush-long-token', settings, { KEY: 'hush-long-token', PLACE: 'shop' })).toBe(
+    'http://a.test/shop?k=[redacted]',
+  );
 });
 
 it.each([

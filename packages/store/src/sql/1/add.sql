@@ -146,8 +146,13 @@ end $$;
 -- Makes finished URLs pending again, with a fresh budget. The caller holds the books.
 create function steadfetch.reopen(_run int, _seqs int[]) returns int language plpgsql as $$
 declare
-  old steadfetch.urls[] := array(select u from steadfetch.urls u where run = _run and seq = any(_seqs) and state <> 'pending');
+  old steadfetch.urls[];
 begin
+  -- Their host may have become sticky since they ended.
+  update steadfetch.urls u set session = (select session from steadfetch.lanes where run = _run and host = u.host)
+  where run = _run and seq = any(_seqs) and state <> 'pending' and session is null
+    and (select session from steadfetch.lanes where run = _run and host = u.host) is not null;
+  old := array(select u from steadfetch.urls u where run = _run and seq = any(_seqs) and state <> 'pending');
   update steadfetch.urls set state = 'pending', reason = null, layer = null, error = null, http_status = null, memory = residue, size = 0
   where run = _run and seq = any(_seqs) and state <> 'pending';
   delete from steadfetch.pages where idem_key = any(array(select encode(key, 'hex') from unnest(old) where state = 'ok'));

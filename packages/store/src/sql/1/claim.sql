@@ -1,5 +1,6 @@
 -- How many more jobs each running run of a queue may have, by run id. The queue holds about twice what its workers
--- have slots for. A run may use what is free, and always its equal share, but no more than its budget of requests.
+-- have slots for. A run may use what is free, and always its equal share, but no more than its budget has left:
+-- exactly so of requests, and by the mean so far of cost and bytes.
 create function steadfetch.rooms(_queue text) returns jsonb language plpgsql stable as $$
 declare
   cap int := (select greatest(32, 2 * sum(slots)) from steadfetch.live_workers where queue = _queue);
@@ -7,7 +8,9 @@ begin
   return (select coalesce(jsonb_object_agg(id, greatest(room, 0)), '{}') from (
     select id, least(
       greatest(cap - sum(queued) over (), greatest(cap / count(*) over (), 4) - queued),
-      (budget ->> 'requests')::numeric::bigint - requests - claimed) as room
+      (budget ->> 'requests')::numeric::bigint - requests - claimed,
+      ceil(least(((budget ->> 'cost')::float8 - cost) / nullif(cost, 0), ((budget ->> 'bytes')::float8 - bytes) / nullif(bytes, 0))
+        * nullif(requests, 0) * 0.999999) - queued)::bigint as room -- less a hair, so that no rounding error adds one
     from steadfetch.runs where closed_at is null and queue = _queue and state = 'running') r);
 end $$;
 
@@ -105,6 +108,20 @@ begin
   where run <> _run and run = any(_active));
 end $$;
 
+-- The page that a probe asks for in its own URL's stead, if any: with `_by_witness`, one that has worked. Under
+-- `mode: sticky` only the session's next URL can be claimed, and that may be broken, so there a later one stands in.
+create function steadfetch.witness(_claim steadfetch.claims, _worked int, _sticky bigint, _by_witness boolean) returns text
+language plpgsql as $$
+begin
+  if _by_witness and _worked is not null then
+    return (select url from steadfetch.urls where run = _claim.run and seq = _worked);
+  end if;
+  return (select url from (
+      select url, seq from steadfetch.urls where session = _sticky and seq > _claim.seq and state = 'pending' and request is null
+      order by seq desc limit 1000) later
+    order by case when _by_witness then -seq else random() end limit 1);
+end $$;
+
 -- The jobs for new claims. A job holds no header, body or cookie: where there are any, the worker reads the ledger.
 create function steadfetch.jobs(_claims steadfetch.claims[], _probes jsonb) returns json language plpgsql stable as $$
 declare
@@ -117,12 +134,11 @@ begin
     from unnest(_claims) c,
       lateral (select url, priority, session is not null or request is not null or memory is not null as has_more
         from steadfetch.urls where run = c.run and seq = c.seq limit 1) u,
-      lateral (select host, since, released_at, witness from steadfetch.lanes where id = c.lane limit 1) l,
+      lateral (select host, since, released_at, witness, session from steadfetch.lanes where id = c.lane limit 1) l,
       lateral (select u.url, c.ticket, c.run, c.seq, controls as version, l.host, steadfetch.ms(l.since)::bigint as since) always,
       lateral (select steadfetch.ms(l.released_at)::bigint as released, nullif(u.has_more, false) as detailed,
         nullif(u.priority > 0, false) as urgent, nullif(_probes ? c.ticket::text, false) as probe,
-        case when (_probes ->> c.ticket::text)::boolean
-          then (select url from steadfetch.urls where run = c.run and seq = l.witness) end as witness,
+        case when _probes ? c.ticket::text then steadfetch.witness(c, l.witness, l.session, (_probes ->> c.ticket::text)::boolean) end as witness,
         case when active <> array[c.run] then steadfetch.rivals(c.run, l.host, c.gate, active) end as rivals offset 0) seldom);
 end $$;
 
