@@ -26,14 +26,14 @@ const FEW_HOSTS = 20;
 /** About 1 KB, so that the figures show the cost of a URL and not that of its bytes. */
 const HTML = `<html>${Array.from({ length: 14 }, (_, n) => `<p>${createHash('sha256').update(`${n}`).digest('hex')}</p>`).join('')}</html>`;
 
-/** Gives every pending URL the page that it would have got. */
+/** Gives every pending URL the page that it would have got, in about the order in which it would have got it. */
 const FILL = `
   with filled as (
     update steadfetch.urls set state = 'ok', attempts = 1, http_status = 200, size = ${HTML.length}
-    where state = 'pending' returning key, url)
+    where state = 'pending' returning key, url, seq)
   insert into steadfetch.pages (idem_key, run_id, url, final_url, http_status, content_type, html, changed, fetched_at)
   select encode(key, 'hex'), 'scale', url, url, 200, 'text/html; charset=utf-8', '${HTML}', true, now() from filled
-  order by key`;
+  order by seq`;
 
 /**
  * A million addresses need a wildcard socket, which is safe only where loopback is the one network. So the command
