@@ -18,5 +18,5 @@ spec:
         serverAddress: http://prometheus.monitoring.svc:9090
         # The dashboard and every worker report the whole fleet's figure.
         query: max(steadfetch_ready_urls)
-        # For each replica: half of the 1,024 URLs that a worker can have in hand.
+        # For each replica: a quarter of the 2,048 URLs that a worker can have in hand.
         threshold: "512"

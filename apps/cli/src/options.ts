@@ -25,7 +25,7 @@ export function age(text: string): number {
 export const jsonOption = (): Option => new Option('--json', 'print one JSON document');
 
 export const concurrencyOption = (): Option =>
-  new Option('--concurrency <n>', 'the most URLs in hand at once, over all hosts (default: 1024)').argParser(
+  new Option('--concurrency <n>', 'the most URLs in hand at once, over all hosts (default: 2048)').argParser(
     wholeNumber(1, 10_000),
   );
 

@@ -30,34 +30,23 @@ export interface ConsumerOptions<Data> {
 /** A BullMQ Worker fills its free slots one round trip at a time, so several narrow ones start jobs sooner than a wide one. */
 const SLOTS_PER_WORKER = 128;
 const MOST_WORKERS = 8;
+/** Every idle Worker wakes for a new job, so up to this many jobs at once there is only one. It is less than its slots. */
+const FEW_JOBS = 48;
 const KEPT_FAILURES = 10_000;
 
 /** Takes one queue's jobs. */
 export class Consumer<Data> {
-  readonly #workers: Worker[];
+  readonly #workers: Worker[] = [];
+  readonly #most: number;
+  #busy = 0;
+  #taking = true;
 
   constructor(
     private readonly queues: Queues,
     private readonly options: ConsumerOptions<Data>,
   ) {
-    const count = Math.min(MOST_WORKERS, Math.ceil(options.concurrency / SLOTS_PER_WORKER));
-    this.#workers = Array.from({ length: count }, (_, i) => {
-      const worker = new Worker(options.queue, (job, token) => this.#process(job, token), {
-        connection: queues.connection,
-        concurrency: Math.floor((options.concurrency + i) / count),
-        // A dead worker's jobs are back in 4 to 10 s. The ledger, not BullMQ, says when a job has crashed too often.
-        lockDuration: 8000,
-        lockRenewTime: 3000,
-        stalledInterval: 2000,
-        maxStalledCount: 1000,
-        skipStalledCheck: i > 0,
-        runRetryDelay: 500,
-        // The sender of an intake job may want to read what became of it.
-        removeOnComplete: { count: options.queue === INTAKE_QUEUE ? 1000 : 0 },
-        removeOnFail: { count: KEPT_FAILURES },
-      });
-      return worker.on('error', options.onError);
-    });
+    this.#most = Math.min(MOST_WORKERS, Math.ceil(options.concurrency / SLOTS_PER_WORKER));
+    this.#addWorker();
   }
 
   async ready(): Promise<void> {
@@ -66,10 +55,12 @@ export class Consumer<Data> {
 
   /** Takes no more jobs. Those that it has go on. */
   pause(): void {
+    this.#taking = false;
     for (const worker of this.#workers) void worker.pause(true);
   }
 
   resume(): void {
+    this.#taking = true;
     for (const worker of this.#workers) void worker.resume();
   }
 
@@ -83,7 +74,38 @@ export class Consumer<Data> {
 
   /** Drops its connections and timers, whatever is under way. */
   async close(): Promise<void> {
+    this.#taking = false;
     await Promise.all(this.#workers.map((worker) => worker.close(true)));
+  }
+
+  #addWorker(): void {
+    const { queues, options } = this;
+    const [i, count] = [this.#workers.length, this.#most];
+    const worker = new Worker(options.queue, (job, token) => this.#take(job, token), {
+      connection: queues.connection,
+      concurrency: Math.floor((options.concurrency + i) / count),
+      // A dead worker's jobs are back in 4 to 10 s. The ledger, not BullMQ, says when a job has crashed too often.
+      lockDuration: 8000,
+      lockRenewTime: 3000,
+      stalledInterval: 2000,
+      maxStalledCount: 1000,
+      skipStalledCheck: i > 0,
+      runRetryDelay: 500,
+      // The sender of an intake job may want to read what became of it.
+      removeOnComplete: { count: options.queue === INTAKE_QUEUE ? 1000 : 0 },
+      removeOnFail: { count: KEPT_FAILURES },
+    });
+    this.#workers.push(worker.on('error', options.onError));
+  }
+
+  async #take(job: Job, token: string | undefined): Promise<object | undefined> {
+    this.#busy++;
+    while (this.#taking && this.#busy > FEW_JOBS && this.#workers.length < this.#most) this.#addWorker();
+    try {
+      return await this.#process(job, token);
+    } finally {
+      this.#busy--;
+    }
   }
 
   async #process(job: Job, token: string | undefined): Promise<object | undefined> {

@@ -78,7 +78,7 @@ export interface Hooks {
 }
 
 export interface WorkOptions extends Hooks {
-  /** The most URLs in hand at once, over all hosts. The default is 1,024. */
+  /** The most URLs in hand at once, over all hosts. The default is 2,048. */
   concurrency?: number;
   /** Stops the worker, as `stop()` does. */
   signal?: AbortSignal;

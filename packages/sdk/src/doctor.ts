@@ -4,7 +4,7 @@ import { findPrograms } from '@steadfetch/services';
 import { type Check, check, failed, isOlder } from './doctor/check.ts';
 import { checkServers } from './doctor/servers.ts';
 
-/** A socket for each of 1,024 URLs in hand, and room for idle ones. */
+/** A socket for each of 2,048 URLs in hand, and room for idle ones. */
 const FILES = 4096;
 
 function checkNode(): Check {

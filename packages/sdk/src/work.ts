@@ -7,7 +7,7 @@ import { statusOf } from './status.ts';
 import { parseSubmission } from './submission.ts';
 
 /** Enough for a thousand hosts that each take half a second to keep a core busy. */
-const DEFAULT_CONCURRENCY = 1024;
+const DEFAULT_CONCURRENCY = 2048;
 const MOST_CONCURRENCY = 10_000;
 
 export function concurrencyOf({ concurrency = DEFAULT_CONCURRENCY }: WorkOptions): number {
