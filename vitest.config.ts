@@ -1,21 +1,31 @@
 import { defineConfig } from 'vitest/config';
 
 const CHAOS = 'infra/test/chaos.test.ts';
+/** These mock a module, or share a helper that cleans up after each file. */
+const ISOLATED = ['packages/sdk/test/dns.test.ts', 'packages/formats/test/*.test.ts'];
+
+const common = {
+  globalSetup: ['packages/testkit/src/global-setup.ts'],
+  // Most tests wait for a socket or a timer, so more files run at once than there are cores.
+  maxWorkers: 4,
+  // A test may start a dozen processes, and each takes seconds on a busy machine.
+  testTimeout: 180_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 60_000 } },
+};
 
 export default defineConfig({
   test: {
     projects: [
+      { test: { ...common, name: 'isolated', include: ISOLATED, sequence: { groupOrder: 0 } } },
       {
         test: {
+          ...common,
           name: 'tests',
           include: ['{apps,packages}/*/test/**/*.test.ts', 'infra/test/**/*.test.ts'],
-          exclude: [CHAOS, '**/node_modules/**'],
-          globalSetup: ['packages/testkit/src/global-setup.ts'],
-          // Most tests wait for a socket or a timer, so more files run at once than there are cores.
-          maxWorkers: 3,
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-          expect: { poll: { timeout: 60_000 } },
+          exclude: [CHAOS, ...ISOLATED, '**/node_modules/**'],
+          // Loading the product and its libraries afresh would cost each file a second or two.
+          isolate: false,
           sequence: { groupOrder: 0 },
         },
       },

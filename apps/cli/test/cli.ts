@@ -4,12 +4,9 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 
 const CLI = fileURLToPath(new URL('../../../dist/cli.js', import.meta.url));
-
-// A test starts a dozen processes, and each may take seconds on a busy machine.
-vi.setConfig({ testTimeout: 180_000 });
 
 /** The built command line, in a folder of its own, with only these variables. */
 export function terminal(env = {}) {

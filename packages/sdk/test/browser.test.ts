@@ -1,10 +1,7 @@
 import { startOrigin, startProxy } from '@steadfetch/testkit';
-import { expect, it, vi } from 'vitest';
+import { expect, it } from 'vitest';
 import { collect, quick, start } from './harness.ts';
 import { endings, moved } from './outcomes.ts';
-
-// Chromium starts slowly on a loaded machine.
-vi.setConfig({ testTimeout: 180_000 });
 
 const ENV = { PATH: process.env.PATH };
 const page = (html, headers = {}) => ({ body: `<!doctype html><body>${html}`, headers });

@@ -1,12 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { startOrigin } from '@steadfetch/testkit';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { collect, eventually, quick, start } from './harness.ts';
 import { attemptsOf, endings, moved, times } from './outcomes.ts';
-
-// Real processes start slowly on a loaded machine.
-vi.setConfig({ testTimeout: 180_000 });
 
 const LIBRARY = new URL('../../../dist/index.js', import.meta.url).href;
 

@@ -3,11 +3,8 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Log } from '@steadfetch/policy';
 import { type FreshServices, freshServices } from '@steadfetch/testkit';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { connect, type Policy, type Steadfetch } from '../src/index.ts';
-
-// Whole runs take many times as long on a busy machine.
-vi.setConfig({ testTimeout: 180_000 });
 
 export interface Logged {
   level: keyof Log;
