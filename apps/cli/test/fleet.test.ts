@@ -6,6 +6,9 @@ import { jsonLines, terminal } from './cli.ts';
 test('an operator steers an enqueued run, and --wait exits as its state says', async () => {
   const { run, json, write } = terminal((await freshServices()).env);
   const [site, other] = await Promise.all([startOrigin(), startOrigin(undefined, { ip: '127.0.0.2' })]);
+  write('typo.yaml', 'defaults: { max_atempts: 2 }');
+  const invalid = { valid: false, error: expect.stringMatching(/typo\.yaml:1.*max_attempts/) };
+  expect(await json('policy check typo.yaml')).toMatchObject({ code: 2, json: invalid });
   write('fleet.yaml', `targets:\n  ${site.host}: { max_concurrency: 2 }\n`);
   expect(await json('policy check fleet.yaml')).toMatchObject({ code: 0, json: { valid: true } });
   expect((await run('policy apply fleet.yaml')).stdout).toMatch(/max_concurrency +\(not set\) -> 2/);

@@ -5,12 +5,14 @@ import { parseUrl, shown, trim } from './url.ts';
 
 /**
  * One item of an input. `place` says where it stands, such as `urls.csv:12`. Where a table has columns
- * such as `priority`, `cells` is its `meta` with those among them.
+ * such as `priority`, `cells` is its `meta` with those among them. Where it has columns such as `2024`, which an object
+ * puts first, `order` is its keys as they stand in the header.
  */
-export type Entry =
-  | { type: 'record'; record: UrlRecord; place: string; cells?: JsonObject }
-  | { type: 'rejected'; place: string; why: string; text: string; meta: JsonObject; cells?: JsonObject }
-  | ({ type: 'sitemap'; place: string; cells?: JsonObject } & UrlRecord);
+export type Entry = { place: string; cells?: JsonObject; order?: string[] } & (
+  | { type: 'record'; record: UrlRecord }
+  | { type: 'rejected'; why: string; text: string; meta: JsonObject }
+  | ({ type: 'sitemap' } & UrlRecord)
+);
 
 /** A record whose parts have been told apart, but not yet checked. */
 export interface Draft {

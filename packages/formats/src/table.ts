@@ -57,6 +57,8 @@ export async function* readTable(
   const width = header?.cells.length ?? 0;
   const columnAt = columnsOf(layout);
   const isBlank = (cell: string): boolean => trim(cell) === '';
+  const keys = Array.from({ length: width }, (_, index) => columnAt(index).key);
+  const numbered = keys.some((key) => /^\d+$/.test(key));
   let begun = false;
 
   function draftOf(row: Row): Draft {
@@ -86,8 +88,8 @@ export async function* readTable(
 
   /** Headers and bodies are left out, as they may hold credentials. */
   function cellsOf(row: Row, meta: JsonObject): JsonObject {
-    const pairs = Array.from({ length: width }, (_, index) => {
-      const { key, field } = columnAt(index);
+    const pairs = keys.map((key, index) => {
+      const { field } = columnAt(index);
       if (field) return field === 'headers' || field === 'body' ? [] : [[key, row.cells[index] ?? '']];
       return Object.hasOwn(meta, key) ? [[key, meta[key]]] : [];
     });
@@ -122,6 +124,7 @@ export async function* readTable(
     if (why) return rejected(place, why, draft.url, draft.fields?.headers === undefined ? draft.meta : {});
     const entry = fromDraft(draft, place, 'table');
     if (draft.fields) entry.cells = cellsOf(row, draft.meta ?? {});
+    if (numbered) entry.order = keys;
     return entry;
   }
 

@@ -43,8 +43,9 @@ export function shown(text: string): string {
   const [at, colon] = [text.lastIndexOf('@'), text.indexOf(':')];
   const slashes = text.indexOf('//');
   const start = slashes >= 0 && slashes <= colon + 1 && slashes < at ? slashes + 2 : 0;
-  const safe =
-    colon >= 0 && colon < at && !/^mailto:/i.test(text) ? `${text.slice(0, start)}***${text.slice(at)}` : text;
+  // An address, or a handle in a path such as example.com/@name.
+  const harmless = /^mailto:/i.test(text) || /^[^:@]*\/$/.test(text.slice(start, at));
+  const safe = colon >= 0 && colon < at && !harmless ? `${text.slice(0, start)}***${text.slice(at)}` : text;
   return (safe.length > 200 ? `${safe.slice(0, 199)}…` : safe).replace(/[\p{Cc}\p{Cs}]/gu, ' ');
 }
 

@@ -68,6 +68,16 @@ async function* joined(
   }
 }
 
+/** `keys` as a table's header has them, followed by those that it has not. */
+async function inOrderOf(file: string, options: ExportOptions, keys: string[]): Promise<string[]> {
+  if (!keys.some((key) => /^\d+$/.test(key))) return keys;
+  for await (const batch of readInput(file, options)) {
+    const order = batch.find((entry) => entry.order)?.order;
+    if (order) return [...new Set([...order.filter((key) => keys.includes(key)), ...keys])];
+  }
+  return keys;
+}
+
 /** What the run's policy extracts. The fleet's targets are left out, since most are about other runs' hosts. */
 async function extractedBy({ store, name }: Omit<Source, 'bodies'>): Promise<string[]> {
   const [{ policy }, fleet] = await Promise.all([findRun(store, name), store.fleet.controls()]);
@@ -93,6 +103,9 @@ export async function exportRun(run: Omit<Source, 'bodies'>, options: ExportOpti
     for await (const row of all(bodies)) if (row.state === state) yield row;
   }
   // The columns are those of the whole run, so that they do not depend on which rows have the state.
-  const keys = async (): Promise<Keys> => keysOf(all(false), await extractedBy(run));
+  async function keys(): Promise<Keys> {
+    const { meta, data } = await keysOf(all(false), await extractedBy(run));
+    return { meta: join === undefined ? meta : await inOrderOf(join, options, meta), data };
+  }
   return writeResults(rows(), { format, fields, out, stdout: stream, keys });
 }

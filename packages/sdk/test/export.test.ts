@@ -61,6 +61,19 @@ test('a sheet comes back with its own rows, columns and results', async () => {
   expect(fs.readdirSync(file('.'))).toHaveLength(7);
 });
 
+test('--join keeps columns whose names are numbers in their place', async () => {
+  const { steadfetch } = await start();
+  const [file, site] = [folder(), await startOrigin()];
+  const sheet = file('sheet.csv', `sku,2025,url,2024,note\na,5,${site.url()},4,n\nb,7,htp://social.test/@b,6,m\n`);
+  const run = await steadfetch.fetch({ files: [sheet] }, { policy: quick() });
+  await run.export({ out: file('out.csv'), join: sheet, fields: ['meta', 'url'] });
+  expect(linesOf(fs.readFileSync(file('out.csv')))).toEqual([
+    'sku,2025,2024,note,url',
+    `a,5,4,n,${site.url()}`,
+    'b,7,6,m,htp://social.test/@b',
+  ]);
+});
+
 test("--join gives each of a session's repeated steps, and each body sent to one URL, its own result", async () => {
   const { steadfetch } = await start();
   const file = folder();

@@ -105,3 +105,15 @@ it('fails URLs at once where robots.txt asks for too long a wait, and does not h
   const fetched = async () => endings(await steadfetch.fetch([site.url()], { policy: quick({ max_hint_seconds: 1 }) }));
   expect([await fetched(), await fetched()]).toEqual([['deadline_exceeded'], ['ok']]);
 });
+
+it('gives up where robots.txt asks for a wait longer than give_up_seconds, and still keeps to that wait', async () => {
+  const { steadfetch } = await start();
+  const robots = ({ nth }) => (nth === 1 ? { status: 429, headers: { 'retry-after': 3 } } : 404);
+  const site = await startOrigin(undefined, { robots });
+  const run = await steadfetch.fetch(site.urls(8), { policy: quick({ breaker: { give_up_seconds: 1 } }) });
+  const failed = { reason: 'circuit_open', attempts: 0, error: expect.stringMatching(/429.*3 s.*give_up_seconds/) };
+  expect(await collect(run.results())).toMatchObject(times(8, failed));
+
+  expect(await endings(await steadfetch.fetch([site.url()], { policy: quick() }))).toEqual(['ok']);
+  expect(site.robotsHits[1].at - site.robotsHits[0].at).toBeGreaterThanOrEqual(3000);
+});

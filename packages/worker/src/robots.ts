@@ -109,13 +109,19 @@ export class RobotsFiles {
         return this.#keep(origin, text, 0);
       }
       // After a refusal it is the gate that makes the host wait.
-      const { max_hint_seconds } = trip.run.rules.for(host).settings;
+      const { settings } = trip.run.rules.for(host);
+      const { max_hint_seconds, breaker } = settings;
       const waitMs = decision.hint ? Math.min(decision.waitMs, (max_hint_seconds + 1) * 1000) : decision.waitMs;
       Object.assign(reading, { error, waitMs: next.type === 'backoff' ? waitMs : 0 });
-      if ((decision.hint?.seconds ?? 0) > max_hint_seconds) {
-        const why = `${error}, with a wait of ${decision.hint?.seconds} s, and max_hint_seconds is ${max_hint_seconds}`;
+      const hinted = decision.hint?.seconds ?? 0;
+      if (hinted > max_hint_seconds) {
+        const why = `${error}, with a wait of ${hinted} s, and max_hint_seconds is ${max_hint_seconds}`;
         const ending = { reason: 'deadline_exceeded', layer: 'origin', error: why } as const;
         throw new Halt({ type: 'abandon', host, prefix: `${origin}/`, ending });
+      }
+      if (hinted > breaker.give_up_seconds) {
+        const why = `${error}, with a wait of ${hinted} s, and breaker.give_up_seconds is ${breaker.give_up_seconds}`;
+        throw giveUp(host, settings, { layer: 'origin', error: why }, 'host');
       }
       throw this.#unavailable(trip, host, error, lease.failingSince, reading.waitMs ?? 0);
     } finally {

@@ -12,7 +12,10 @@ interface Flags {
 const shown = (value: Json | undefined): string => (value === undefined ? '(not set)' : JSON.stringify(value));
 
 async function check(file: string, { json }: Flags): Promise<void> {
-  const policy = await loadPolicy(file);
+  const policy = await loadPolicy(file).catch((error: unknown) => {
+    if (json) report(json, { valid: false, error: messageOf(error) }, () => '');
+    throw error;
+  });
   const rules = new Rules({}, policy);
   const warnings = rules.warnings();
   try {
