@@ -58,11 +58,12 @@ export class Ledger {
 
   /** The claim that a ticket stands for, or null if it is gone. */
   readonly claim: (ticket: number) => Promise<Claim | null> = batched(async (tickets: number[]) => {
+    // `order by` keeps the session's subqueries on its index; for `exists` the planner would scan the ledger.
     const rows = await this.db.rows<Claim>(
       `select c.ticket, c.step, steadfetch.ms(c.due_at) - steadfetch.ms(now()) as wait_ms,
          encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.memory,
-         (select json_build_object('name', name, 'state', state, 'last', not exists (
-            select from steadfetch.urls where session = s.id and seq > u.seq),
+         (select json_build_object('name', name, 'state', state,
+            'last', (select seq from steadfetch.urls where session = s.id and seq > u.seq order by seq limit 1) is null,
             'missed', (select url from steadfetch.urls where session = s.id and seq < u.seq and reason is not null
               and request::text like '{"method":%' and name is not null order by seq limit 1))
           from steadfetch.sessions s where id = u.session) as session
