@@ -5,19 +5,20 @@ const CHAOS = 'infra/test/chaos.test.ts';
 const ISOLATED = ['packages/sdk/test/dns.test.ts', 'packages/formats/test/*.test.ts'];
 
 const common = {
-  globalSetup: ['packages/testkit/src/global-setup.ts'],
   // Most tests wait for a socket or a timer, so more files run at once than there are cores.
   maxWorkers: 4,
   // A test may start a dozen processes, and each takes seconds on a busy machine.
   testTimeout: 180_000,
   hookTimeout: 120_000,
   expect: { poll: { timeout: 60_000 } },
+  sequence: { groupOrder: 0 },
 };
 
 export default defineConfig({
   test: {
+    globalSetup: ['packages/testkit/src/global-setup.ts'],
     projects: [
-      { test: { ...common, name: 'isolated', include: ISOLATED, sequence: { groupOrder: 0 } } },
+      { test: { ...common, name: 'isolated', include: ISOLATED } },
       {
         test: {
           ...common,
@@ -26,7 +27,6 @@ export default defineConfig({
           exclude: [CHAOS, ...ISOLATED, '**/node_modules/**'],
           // Loading the product and its libraries afresh would cost each file a second or two.
           isolate: false,
-          sequence: { groupOrder: 0 },
         },
       },
       // Its trials start dozens of processes, which would starve any test beside them.

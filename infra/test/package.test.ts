@@ -63,4 +63,4 @@ test('the tarball holds only the build, and works as a command and as a typed li
   expect(JSON.parse(status)).toMatchObject({ state: 'done', ok: 3 });
   expect(await run([process.execPath, 'main.mjs', site.url()], { cwd, env })).toBe('ok\n');
   await until('the servers to stop', () => !fs.existsSync(path.join(cwd, 'data/servers/postgres/postmaster.pid')));
-}, 180_000);
+});

@@ -72,4 +72,4 @@ test("an operator finds a failed URL, reads its cause, retries it and sees it su
     expect(await page.evaluate('document.documentElement.scrollWidth'), path).toBe(380);
   }
   expect(surprises).toEqual([]);
-}, 180_000);
+});

@@ -1,5 +1,5 @@
 import { concurrencyLimit, fixedWindow, type Limiter, slidingWindow, tokenBucket } from './pace-hosts.ts';
-import { type Scenario, seeded } from './pace-simulation.ts';
+import { type Scenario, seeded, simulate } from './pace-simulation.ts';
 
 type Draw = { rate: number; latency: number; concurrency: number; random: () => number };
 type Kind = (draw: Draw) => { limiter: Limiter; rate: number };
@@ -36,7 +36,7 @@ export const KINDS: Record<string, Kind> = {
 export const HINTS = ['honest', 'constant', 'none'] as const;
 
 /** A host of this kind with a rate of 0.2 to 500 a second, which the configured concurrency can exceed. */
-export function drawScenario(kind: string, hint: (typeof HINTS)[number], seed: number): Scenario & { rate: number } {
+function drawScenario(kind: string, hint: (typeof HINTS)[number], seed: number): Scenario & { rate: number } {
   const random = seeded(seed * 7919);
   const between = (low: number, high: number) => low * (high / low) ** random();
   const pick = <T>(...options: T[]) => options[Math.floor(random() * options.length)];
@@ -52,4 +52,18 @@ export function drawScenario(kind: string, hint: (typeof HINTS)[number], seed: n
     refusalCost: pick(0.2, 1),
     seed,
   };
+}
+
+/** The share of `rate` that was had, and the share of requests refused, between two times. */
+export function measure(scenario: Scenario, rate: number, from: number, to: number) {
+  const run = simulate({ ...scenario, measureFrom: from, seconds: to });
+  return { ...run, used: run.accepted / (to - from) / rate, wasted: run.refused / (run.accepted + run.refused) };
+}
+
+/** Measures a drawn host once the controller has had time to settle. */
+export function measureSettled(kind: string, hint: (typeof HINTS)[number], seed: number, unavailable: boolean) {
+  const scenario = { ...drawScenario(kind, hint, seed), unavailable };
+  // Learning takes requests as well as time.
+  const settled = Math.max(600, 2000 / scenario.rate);
+  return measure(scenario, scenario.rate, settled, 2 * settled);
 }

@@ -2,26 +2,17 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { adjustPace, type Pace, pauseFloorSeconds, type Sample } from '../src/pace/index.ts';
 import { concurrencyLimit, slidingWindow, switchingAt, tokenBucket, unlimited } from './pace-hosts.ts';
-import { type Scenario, seeded, simulate } from './pace-simulation.ts';
-import { drawScenario, HINTS, KINDS } from './pace-sweep.ts';
+import { seeded, simulate } from './pace-simulation.ts';
+import { HINTS, KINDS, measure, measureSettled } from './pace-sweep.ts';
 
 const SEEDS = Array.from({ length: 10 }, (_, seed) => seed);
-
-/** The share of `rate` that was had, and the share of requests refused, between two times. */
-function measure(scenario: Scenario, rate: number, from: number, to: number) {
-  const run = simulate({ ...scenario, measureFrom: from, seconds: to });
-  return { ...run, used: run.accepted / (to - from) / rate, wasted: run.refused / (run.accepted + run.refused) };
-}
 
 // A sample, not a proof: about one draw in a hundred misses a target, nearly always a host slower than 2 a second.
 describe.each(Object.keys(KINDS))('against %s', (kind) => {
   it.each(HINTS)('settles near the limit (hint: %s)', (hint) => {
     for (let draw = 0; draw < 6; draw++) {
       const seed = Object.keys(KINDS).indexOf(kind) * 100 + HINTS.indexOf(hint) * 10 + draw;
-      const scenario = { ...drawScenario(kind, hint, seed), unavailable: draw % 3 === 0 };
-      // Learning takes requests as well as time.
-      const settled = Math.max(600, 2000 / scenario.rate);
-      const run = measure(scenario, scenario.rate, settled, 2 * settled);
+      const run = measureSettled(kind, hint, seed, draw % 3 === 0);
       expect(run.used, `seed ${seed}`).toBeGreaterThanOrEqual(0.75);
       expect(run.wasted, `seed ${seed}`).toBeLessThanOrEqual(0.05);
       expect(run.outOfAttempts, `seed ${seed}`).toBe(0);
