@@ -319,12 +319,27 @@ importers:
 
   apps/cli:
     dependencies:
+      '@steadfetch/admin':
+        specifier: workspace:*
+        version: link:../../packages/admin
+      '@steadfetch/config':
+        specifier: workspace:*
+        version: link:../../packages/config
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       '@steadfetch/dashboard':
         specifier: workspace:*
         version: link:../dashboard
+      '@steadfetch/formats':
+        specifier: workspace:*
+        version: link:../../packages/formats
       '@steadfetch/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
+      '@steadfetch/services':
+        specifier: workspace:*
+        version: link:../../packages/services
     devDependencies:
       '@steadfetch/testkit':
         specifier: workspace:*
@@ -332,77 +347,34 @@ importers:
 
   apps/dashboard:
     dependencies:
+      '@steadfetch/admin':
+        specifier: workspace:*
+        version: link:../../packages/admin
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@steadfetch/producer':
+        specifier: workspace:*
+        version: link:../../packages/producer
       '@steadfetch/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
+      '@steadfetch/store':
+        specifier: workspace:*
+        version: link:../../packages/store
     devDependencies:
       '@steadfetch/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
 
-  packages/content:
+  packages/admin:
     dependencies:
-      '@steadfetch/policy':
+      '@steadfetch/config':
         specifier: workspace:*
-        version: link:../policy
-    devDependencies:
-      '@steadfetch/testkit':
+        version: link:../config
+      '@steadfetch/core':
         specifier: workspace:*
-        version: link:../testkit
-
-  packages/formats:
-    dependencies:
-      '@steadfetch/policy':
-        specifier: workspace:*
-        version: link:../policy
-    devDependencies:
-      '@steadfetch/testkit':
-        specifier: workspace:*
-        version: link:../testkit
-
-  packages/gate:
-    dependencies:
-      '@steadfetch/policy':
-        specifier: workspace:*
-        version: link:../policy
-    devDependencies:
-      '@steadfetch/testkit':
-        specifier: workspace:*
-        version: link:../testkit
-
-  packages/policy: {}
-
-  packages/producer:
-    dependencies:
-      '@steadfetch/formats':
-        specifier: workspace:*
-        version: link:../formats
-      '@steadfetch/gate':
-        specifier: workspace:*
-        version: link:../gate
-      '@steadfetch/policy':
-        specifier: workspace:*
-        version: link:../policy
-      '@steadfetch/store':
-        specifier: workspace:*
-        version: link:../store
-    devDependencies:
-      '@steadfetch/testkit':
-        specifier: workspace:*
-        version: link:../testkit
-
-  packages/queue:
-    dependencies:
-      '@steadfetch/policy':
-        specifier: workspace:*
-        version: link:../policy
-    devDependencies:
-      '@steadfetch/testkit':
-        specifier: workspace:*
-        version: link:../testkit
-
-  packages/sdk:
-    dependencies:
+        version: link:../core
       '@steadfetch/formats':
         specifier: workspace:*
         version: link:../formats
@@ -435,21 +407,120 @@ importers:
         specifier: workspace:*
         version: link:../testkit
 
-  packages/services:
+  packages/config:
     dependencies:
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../core
+
+  packages/content:
+    dependencies:
+      '@steadfetch/config':
+        specifier: workspace:*
+        version: link:../config
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../core
+
+  packages/core: {}
+
+  packages/formats:
+    dependencies:
+      '@steadfetch/config':
+        specifier: workspace:*
+        version: link:../config
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../core
+
+  packages/gate:
+    dependencies:
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../core
       '@steadfetch/policy':
         specifier: workspace:*
         version: link:../policy
 
-  packages/store:
+  packages/policy:
     dependencies:
-      '@steadfetch/policy':
+      '@steadfetch/core':
         specifier: workspace:*
-        version: link:../policy
+        version: link:../core
+    devDependencies:
+      '@steadfetch/config':
+        specifier: workspace:*
+        version: link:../config
+
+  packages/producer:
+    dependencies:
+      '@steadfetch/config':
+        specifier: workspace:*
+        version: link:../config
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../core
+      '@steadfetch/formats':
+        specifier: workspace:*
+        version: link:../formats
+      '@steadfetch/store':
+        specifier: workspace:*
+        version: link:../store
+
+  packages/queue:
+    dependencies:
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../core
+
+  packages/sdk:
+    dependencies:
+      '@steadfetch/admin':
+        specifier: workspace:*
+        version: link:../admin
+      '@steadfetch/config':
+        specifier: workspace:*
+        version: link:../config
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../core
+      '@steadfetch/formats':
+        specifier: workspace:*
+        version: link:../formats
+      '@steadfetch/producer':
+        specifier: workspace:*
+        version: link:../producer
+      '@steadfetch/queue':
+        specifier: workspace:*
+        version: link:../queue
+      '@steadfetch/store':
+        specifier: workspace:*
+        version: link:../store
+      '@steadfetch/worker':
+        specifier: workspace:*
+        version: link:../worker
     devDependencies:
       '@steadfetch/testkit':
         specifier: workspace:*
         version: link:../testkit
+
+  packages/services:
+    dependencies:
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../core
+
+  packages/store:
+    dependencies:
+      '@steadfetch/config':
+        specifier: workspace:*
+        version: link:../config
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../core
+      '@steadfetch/policy':
+        specifier: workspace:*
+        version: link:../policy
 
   packages/testkit:
     dependencies:
@@ -459,9 +530,9 @@ importers:
 
   packages/transport:
     dependencies:
-      '@steadfetch/policy':
+      '@steadfetch/core':
         specifier: workspace:*
-        version: link:../policy
+        version: link:../core
     devDependencies:
       '@steadfetch/testkit':
         specifier: workspace:*
@@ -469,9 +540,15 @@ importers:
 
   packages/worker:
     dependencies:
+      '@steadfetch/config':
+        specifier: workspace:*
+        version: link:../config
       '@steadfetch/content':
         specifier: workspace:*
         version: link:../content
+      '@steadfetch/core':
+        specifier: workspace:*
+        version: link:../core
       '@steadfetch/gate':
         specifier: workspace:*
         version: link:../gate
@@ -487,10 +564,6 @@ importers:
       '@steadfetch/transport':
         specifier: workspace:*
         version: link:../transport
-    devDependencies:
-      '@steadfetch/testkit':
-        specifier: workspace:*
-        version: link:../testkit
 
 packages:
 

@@ -3,19 +3,19 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { PACKAGES, ROOT } from '../scripts/workspace.mjs';
 
-const ADAPTERS = ['content', 'formats', 'gate', 'queue', 'services', 'store', 'transport'];
-
-/** The packages that each may import. */
-const BELOW = {
-  cli: ['dashboard', 'sdk'],
-  dashboard: ['sdk'],
-  sdk: ['producer', 'worker', ...ADAPTERS, 'policy'],
-  producer: [...ADAPTERS, 'policy'],
-  worker: [...ADAPTERS, 'policy'],
-  ...Object.fromEntries(ADAPTERS.map((name) => [name, ['policy']])),
-  policy: [],
-  testkit: ['services'],
-};
+/** A package may import those of the layers below its own, so the adapters cannot import each other. */
+const LAYERS = [
+  ['cli', 'testkit'],
+  ['dashboard'],
+  ['sdk'],
+  ['admin'],
+  ['producer', 'worker'],
+  ['content', 'formats', 'gate', 'queue', 'services', 'store', 'transport'],
+  ['config'],
+  ['policy'],
+  ['core'],
+];
+const layerOf = (name) => LAYERS.findIndex((layer) => layer.includes(name));
 
 /** The packages that may know each driver. */
 const DRIVERS = {
@@ -37,12 +37,12 @@ function isAllowed(folder, file, specifier) {
     return target.startsWith(`${folder}/`) || target === 'package.json';
   }
   const [first, second] = specifier.split('/');
-  if (first === '@steadfetch') return BELOW[name].includes(second);
+  if (first === '@steadfetch') return layerOf(second) > layerOf(name);
   return DRIVERS[first.startsWith('@') ? `${first}/${second}` : first]?.includes(name) ?? true;
 }
 
 test.each(PACKAGES)('%s imports only what lies below it', (folder) => {
-  expect(BELOW).toHaveProperty(path.basename(folder));
+  expect(LAYERS.flat()).toContain(path.basename(folder));
   const files = fs
     .readdirSync(path.join(ROOT, folder, 'src'), { recursive: true })
     .filter((name) => /\.ts$/.test(name));

@@ -1,4 +1,4 @@
-import type { Status } from '@steadfetch/sdk';
+import type { Status } from '@steadfetch/core';
 
 export const EXIT = { finished: 0, failed: 1, usage: 2, stuck: 3, interrupted: 130 } as const;
 

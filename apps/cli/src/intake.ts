@@ -1,5 +1,8 @@
 // What `fetch` and `enqueue` tell the user about their input, and about going on after an interruption.
-import type { Client, EnqueueOptions, Intake, Run } from '@steadfetch/sdk';
+
+import type { Intake } from '@steadfetch/core';
+import type { EnqueueOptions, Run } from '@steadfetch/sdk';
+import type { Client } from '@steadfetch/sdk/client';
 import { EXIT } from './exit.ts';
 import { commandLine, count, plural, report, say, warn } from './print.ts';
 import { interruption } from './session.ts';

@@ -1,4 +1,4 @@
-import { messageOf, SteadfetchError, VERSION } from '@steadfetch/sdk';
+import { messageOf, SteadfetchError, VERSION } from '@steadfetch/core';
 import { Command, CommanderError } from 'commander';
 import { controlCommands } from './commands/controls.ts';
 import { demoCommand } from './commands/demo.ts';

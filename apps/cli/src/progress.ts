@@ -1,4 +1,5 @@
-import type { Run, Status, Waiting } from '@steadfetch/sdk';
+import type { Status, Waiting } from '@steadfetch/core';
+import type { Run } from '@steadfetch/sdk';
 import { clearLive, count, duration, fromNow, say, showLive } from './print.ts';
 
 const LIVE_MS = 500;

@@ -1,4 +1,6 @@
-import { Client, Context, jsonLog, type Log } from '@steadfetch/sdk';
+import { Context, jsonLog } from '@steadfetch/admin';
+import type { Log } from '@steadfetch/core';
+import { Client } from '@steadfetch/sdk/client';
 import { say } from './print.ts';
 
 /** npm passes a terminal's Ctrl-C on, so that one key press arrives twice. */

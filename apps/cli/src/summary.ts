@@ -1,4 +1,6 @@
-import { type Client, type FailureGroup, FLEET_QUEUE, type Run, type Status } from '@steadfetch/sdk';
+import { type FailureGroup, FLEET_QUEUE, type Status } from '@steadfetch/core';
+import type { Run } from '@steadfetch/sdk';
+import type { Client } from '@steadfetch/sdk/client';
 import { commandLine, count, plural, size, table } from './print.ts';
 import { waitingLine } from './progress.ts';
 

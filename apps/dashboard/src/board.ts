@@ -1,7 +1,9 @@
 import { createBullBoard } from '@bull-board/api';
 import { BullMQAdapter } from '@bull-board/api/bullMQAdapter';
 import { FastifyAdapter } from '@bull-board/fastify';
-import { type Client, type Insight, messageOf } from '@steadfetch/sdk';
+import type { Insight } from '@steadfetch/admin';
+import { messageOf } from '@steadfetch/core';
+import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyInstance } from 'fastify';
 import { CONTENT_POLICY } from './guard.ts';
 
@@ -22,7 +24,7 @@ async function reopen(client: Client, jobs: Job[]): Promise<number> {
   const ours = jobs.filter((job) => Number.isInteger(job?.data?.run) && Number.isInteger(job.data.seq));
   for (const run of new Set<number>(ours.map((job) => job.data.run))) {
     const positions = ours.filter((job) => job.data.run === run).map((job) => job.data.seq);
-    await client.context.steering.retry(run, { positions });
+    await client.context.controls.retry(run, { positions });
   }
   await Promise.all(ours.map((job) => job.remove()));
   return ours.length;

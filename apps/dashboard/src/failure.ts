@@ -1,4 +1,4 @@
-import { type ErrorCode, SteadfetchError } from '@steadfetch/sdk';
+import { type ErrorCode, SteadfetchError } from '@steadfetch/core';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 

@@ -1,5 +1,5 @@
 import { type AddressInfo, isIP } from 'node:net';
-import { messageOf, UsageError } from '@steadfetch/sdk';
+import { messageOf, UsageError } from '@steadfetch/core';
 import type { FastifyInstance } from 'fastify';
 
 export interface Address {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Insight } from '@steadfetch/sdk';
+import type { Insight } from '@steadfetch/admin';
 import type { FastifyInstance } from 'fastify';
 import { Gauge, Registry } from 'prom-client';
 

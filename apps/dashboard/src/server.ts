@@ -1,4 +1,5 @@
-import { type Client, Insight } from '@steadfetch/sdk';
+import { Insight } from '@steadfetch/admin';
+import type { Client } from '@steadfetch/sdk/client';
 import Fastify from 'fastify';
 import { api } from './api/routes.ts';
 import { board } from './board.ts';

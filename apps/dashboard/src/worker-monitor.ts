@@ -1,4 +1,6 @@
-import { type Client, Insight, type Worker, type WorkOptions } from '@steadfetch/sdk';
+import { Insight } from '@steadfetch/admin';
+import type { Worker, WorkOptions } from '@steadfetch/sdk';
+import type { Client } from '@steadfetch/sdk/client';
 import Fastify from 'fastify';
 import { Counter, collectDefaultMetrics, Histogram, Registry } from 'prom-client';
 import { type Address, type Listening, listen } from './listen.ts';

@@ -1,4 +1,5 @@
-import { Client, Context } from '@steadfetch/sdk';
+import { Context } from '@steadfetch/admin';
+import { Client } from '@steadfetch/sdk';
 import { freshServices } from '@steadfetch/testkit';
 import { onTestFinished } from 'vitest';
 import { serveDashboard } from '../src/index.ts';

@@ -1,4 +1,4 @@
-import type { Answer } from '@steadfetch/policy';
+import type { Answer } from '@steadfetch/core';
 import { Page } from './page.ts';
 
 const EXCERPT_CHARS = 2048;

@@ -1,4 +1,4 @@
-import type { Expect, Json, JsonObject } from '@steadfetch/policy';
+import type { Expect, Json, JsonObject } from '@steadfetch/core';
 import type { Page } from './page.ts';
 import { MAX_ELEMENTS, selectOne } from './tree.ts';
 

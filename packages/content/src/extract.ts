@@ -1,4 +1,5 @@
-import { type Extract, type Json, type JsonObject, readExtractRule } from '@steadfetch/policy';
+import { readExtractRule } from '@steadfetch/config';
+import type { Extract, Json, JsonObject } from '@steadfetch/core';
 import { pointAt, storable } from './json.ts';
 import type { Page } from './page.ts';
 import { selectAll, selectOne, textOf } from './tree.ts';

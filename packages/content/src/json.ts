@@ -1,4 +1,4 @@
-import type { Json } from '@steadfetch/policy';
+import type { Json } from '@steadfetch/core';
 
 /** `JSON.stringify` and Postgres both recurse, and fail some thousands of levels down. */
 const MAX_JSON_DEPTH = 200;

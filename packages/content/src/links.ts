@@ -1,4 +1,4 @@
-import type { NextCursor } from '@steadfetch/policy';
+import type { NextCursor } from '@steadfetch/core';
 import { pointAt, storableText } from './json.ts';
 import { isNext, nextInHeader } from './link-header.ts';
 import type { Page } from './page.ts';

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { Answer, Json } from '@steadfetch/policy';
+import type { Answer, Json } from '@steadfetch/core';
 import { decodeBuffer, getEncoding, type SnifferOptions } from 'encoding-sniffer';
 import { parseJson } from './json.ts';
 import { charsetOf, type Format, formatOf } from './media.ts';

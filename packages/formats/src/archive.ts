@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '@steadfetch/policy';
+import { InputError, messageOf } from '@steadfetch/core';
 import yauzl from 'yauzl';
 import { atMost } from './bytes.ts';
 import { inMib, isBomb, LIMITS } from './limits.ts';

@@ -4,7 +4,7 @@ import { Socket } from 'node:net';
 import { pipeline, type Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { createGunzip } from 'node:zlib';
-import { InputError, messageOf } from '@steadfetch/policy';
+import { InputError, messageOf } from '@steadfetch/core';
 import { lookAhead } from './ahead.ts';
 import { isBomb, LIMITS } from './limits.ts';
 import { isBareUrl, shown } from './url.ts';

@@ -1,4 +1,5 @@
-import { type Json, nearest, type Result, type ResultState, UsageError } from '@steadfetch/policy';
+import { nearest } from '@steadfetch/config';
+import { type Json, type Result, type ResultState, UsageError } from '@steadfetch/core';
 import { LIMITS } from './limits.ts';
 
 /** A result, or a row of an input that was rejected. */

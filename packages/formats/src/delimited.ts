@@ -1,4 +1,4 @@
-import { InputError } from '@steadfetch/policy';
+import { InputError } from '@steadfetch/core';
 import { lookAhead } from './ahead.ts';
 import type { Entry } from './entry.ts';
 import { filled, findLayout, isComment, isUrlName, type Layout, type Row, settle } from './layout.ts';

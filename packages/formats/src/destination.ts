@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { messageOf, ServiceError, UsageError } from '@steadfetch/policy';
+import { messageOf, ServiceError, UsageError } from '@steadfetch/core';
 
 const CLOSED = new Set(['EPIPE', 'ECONNRESET', 'ERR_STREAM_DESTROYED']);
 const isClosedPipe = (error: unknown): boolean => CLOSED.has((error as NodeJS.ErrnoException).code ?? '');

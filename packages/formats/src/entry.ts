@@ -1,4 +1,4 @@
-import type { JsonObject, UrlRecord } from '@steadfetch/policy';
+import type { JsonObject, UrlRecord } from '@steadfetch/core';
 import { isAbsent, isObject, objectIn, REQUEST_FIELDS, type RequestField, setField } from './fields.ts';
 import { inMib, LIMITS } from './limits.ts';
 import { parseUrl, shown, trim } from './url.ts';

@@ -1,5 +1,5 @@
 import { METHODS } from 'node:http';
-import type { UrlRecord } from '@steadfetch/policy';
+import type { UrlRecord } from '@steadfetch/core';
 import { LIMITS } from './limits.ts';
 import { shown } from './url.ts';
 

@@ -1,4 +1,4 @@
-import { InputError } from '@steadfetch/policy';
+import { InputError } from '@steadfetch/core';
 import { isFullUrl, looksLikeUrl, shown, unwrap } from './url.ts';
 
 export interface Row {

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { InputError } from '@steadfetch/policy';
+import { InputError } from '@steadfetch/core';
 import { lookAhead } from './ahead.ts';
 import { atMost, openFile, statInput, unpack } from './bytes.ts';
 import { type Entry, toEntry } from './entry.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '@steadfetch/policy';
+import { InputError } from '@steadfetch/core';
 import { parse } from 'csv-parse/sync';
 import type { Row } from './layout.ts';
 import { LIMITS } from './limits.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '@steadfetch/policy';
+import { InputError } from '@steadfetch/core';
 import { format, isDateFormat } from 'numfmt';
 import type { Archive } from './archive.ts';
 import type { Row } from './layout.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '@steadfetch/policy';
+import { InputError } from '@steadfetch/core';
 import { type Entry, fromDraft, rejected } from './entry.ts';
 import { breakInside } from './list.ts';
 import { feedByLine, splitLines } from './text.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@steadfetch/policy';
+import type { JsonObject } from '@steadfetch/core';
 import { type Draft, type Entry, fieldNamed, fromDraft, rejected, sizeProblem } from './entry.ts';
 import { objectIn, type RequestField } from './fields.ts';
 import { isComment, type Layout, type Row, urlAt } from './layout.ts';

@@ -1,4 +1,5 @@
-import { encodings, InputError, UsageError } from '@steadfetch/policy';
+import { encodings } from '@steadfetch/config';
+import { InputError, UsageError } from '@steadfetch/core';
 import type { Bytes } from './bytes.ts';
 import { inMib, LIMITS } from './limits.ts';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { InputError } from '@steadfetch/policy';
+import { InputError } from '@steadfetch/core';
 import { getFormatFromId } from 'numfmt';
 import { type Archive, openArchive } from './archive.ts';
 import type { Entry } from './entry.ts';

@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import { type Json, UsageError } from '@steadfetch/policy';
+import { type Json, UsageError } from '@steadfetch/core';
 import { BODY_FIELDS, type Column, chooseColumns, type ExportRow, type Keys } from './columns.ts';
 import { targetOf, toFile, toStream } from './destination.ts';
 

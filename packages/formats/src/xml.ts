@@ -1,4 +1,4 @@
-import { InputError } from '@steadfetch/policy';
+import { InputError } from '@steadfetch/core';
 import { Parser } from 'htmlparser2';
 import { inMib, LIMITS } from './limits.ts';
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { open } from 'node:fs/promises';
 import { PassThrough, Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
-import { InputError } from '@steadfetch/policy';
+import { InputError } from '@steadfetch/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkInput, LIMITS, readInput } from '../src/index.ts';

@@ -1,4 +1,4 @@
-import { batched, type Outage } from '@steadfetch/policy';
+import { batched, type Outage } from '@steadfetch/core';
 import type { Link } from './link.ts';
 import type { Op } from './protocol.ts';
 import { type Archive, runScript, seedsFor } from './script.ts';

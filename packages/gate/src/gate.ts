@@ -1,4 +1,5 @@
-import { adjustPace, type Limits, type Pace, pauseFloorSeconds, type Settings, type Verdict } from '@steadfetch/policy';
+import type { Settings } from '@steadfetch/core';
+import { adjustPace, type Limits, type Pace, pauseFloorSeconds, type Verdict } from '@steadfetch/policy';
 import { Channel, type ChannelOptions } from './channel.ts';
 import type { AskOp, Grant, Op, Refusal, Released, ReleaseOp, Terms } from './protocol.ts';
 import { Turns } from './turns.ts';

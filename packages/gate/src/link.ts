@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { addressOf, messageOf, ServiceError } from '@steadfetch/policy';
+import { addressOf, messageOf, ServiceError } from '@steadfetch/core';
 import { Redis } from 'ioredis';
 import breaker from './lua/breaker.lua?raw';
 import epoch from './lua/epoch.lua?raw';

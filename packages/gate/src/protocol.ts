@@ -1,6 +1,7 @@
 // What passes between the gate and its Lua script. Times are milliseconds, on Redis's clock. Lua takes JSON's null
 // for a value, so what is absent is left undefined.
-import type { Layer, Sample } from '@steadfetch/policy';
+import type { Layer } from '@steadfetch/core';
+import type { Sample } from '@steadfetch/policy';
 
 export interface Place {
   /** The host, which has the breakers. */

@@ -1,4 +1,4 @@
-import type { Settings, Target } from './settings.ts';
+import type { Advice, Settings } from '@steadfetch/core';
 
 /** What one host's attempts came to. */
 export interface HostTally {
@@ -13,16 +13,6 @@ export interface HostTally {
   seconds: number;
   /** From the second attempt on, in order. */
   recovery: { attempt: number; tried: number; recovered: number }[];
-}
-
-export interface Advice {
-  /** Null where it is about the whole run. */
-  target_host: string | null;
-  text: string;
-  /** Keys of a target; null where the cure lies outside the policy. */
-  policy: Target | null;
-  /** The same, as lines of a policy file. */
-  yaml: string | null;
 }
 
 type Finding = Pick<Advice, 'text' | 'policy'> | null;

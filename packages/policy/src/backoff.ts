@@ -1,4 +1,4 @@
-import type { Settings } from './settings.ts';
+import type { Settings } from '@steadfetch/core';
 
 /** Returns a number from 0 up to 1. */
 export type Random = () => number;

@@ -1,9 +1,7 @@
 import { STATUS_CODES } from 'node:http';
+import type { Answer, Failure, Layer, Outcome, Reason, Settings } from '@steadfetch/core';
 import { type Hint, hintOf } from './hints.ts';
 import type { History } from './history.ts';
-import type { Answer, Failure, Outcome } from './outcome.ts';
-import type { Layer, Reason } from './records.ts';
-import type { Settings } from './settings.ts';
 
 /** The exit that a request took, where it did not go direct. */
 export interface Way {

@@ -1,9 +1,7 @@
+import type { DecisionName, Outcome, Reason, Settings } from '@steadfetch/core';
 import { backoffMs, hintedMs, type Random } from './backoff.ts';
 import { type Circumstances, canMove, classify, type Verdict } from './classify.ts';
 import type { History } from './history.ts';
-import type { Outcome } from './outcome.ts';
-import type { DecisionName, Reason } from './records.ts';
-import type { Settings } from './settings.ts';
 
 export interface Situation extends Circumstances {
   /** Sending the request twice does no harm. */

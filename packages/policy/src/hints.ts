@@ -1,4 +1,4 @@
-import { type Answer, header } from './outcome.ts';
+import { type Answer, header } from '@steadfetch/core';
 
 /** How long a server asked us to stay away. */
 export interface Hint {

@@ -1,4 +1,4 @@
-import { type Answer, type Failure, failure, header } from './outcome.ts';
+import { type Answer, type Failure, failure, header } from '@steadfetch/core';
 
 export interface Redirect {
   type: 'redirect';

@@ -1,4 +1,4 @@
-import type { Settings } from './settings.ts';
+import type { Settings } from '@steadfetch/core';
 
 export interface Limits {
   concurrency: number;

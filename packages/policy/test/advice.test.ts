@@ -1,5 +1,7 @@
+import { parsePolicy } from '@steadfetch/config';
+import { BUILT_IN } from '@steadfetch/core';
 import { expect, test } from 'vitest';
-import { adviseHost, adviseSessions, BUILT_IN, parsePolicy } from '../src/index.ts';
+import { adviseHost, adviseSessions } from '../src/index.ts';
 
 const HEALTHY = { host: 'shop.test:81', requests: 200, stored: 100, forbidden: 0, refused: 0, limited: 0, seconds: 10 };
 const retries = (...rows) => rows.map(([tried, recovered], i) => ({ attempt: i + 2, tried, recovered }));

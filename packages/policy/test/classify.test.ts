@@ -1,5 +1,6 @@
+import { failure } from '@steadfetch/core';
 import { expect, it } from 'vitest';
-import { classify, failure } from '../src/index.ts';
+import { classify } from '../src/index.ts';
 import { answer, POOL, SESSION, situation, UNTRIED } from './situations.ts';
 
 /** The remedy, the layer, and the verdicts on the host, the run and the exit. */

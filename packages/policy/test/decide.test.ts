@@ -1,5 +1,6 @@
+import { failure } from '@steadfetch/core';
 import { expect, it } from 'vitest';
-import { decide, failure, isRepeatable } from '../src/index.ts';
+import { decide, isRepeatable } from '../src/index.ts';
 import { answer, POOL, SESSION, situation, UNTRIED } from './situations.ts';
 
 const decided = (outcome, known = {}, runMs = 0) =>

@@ -1,4 +1,5 @@
-import { type Answer, BUILT_IN, type Situation, type Way } from '../src/index.ts';
+import { type Answer, BUILT_IN } from '@steadfetch/core';
+import type { Situation, Way } from '../src/index.ts';
 
 export const answer = (status: number, headers = {}, body = ''): Answer => ({
   type: 'answer',

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
-import { type Addition, additionOf, hostOf, type Rules, type UrlRecord } from '@steadfetch/policy';
+import type { Rules } from '@steadfetch/config';
+import { hostOf, type UrlRecord } from '@steadfetch/core';
+import { type Addition, additionOf } from '@steadfetch/store';
 
 /** Turns one input's records into the ledger's rows. A request that a session repeats is a new step each time. */
 export class Additions {

@@ -1,4 +1,4 @@
-import type { Addition } from '@steadfetch/policy';
+import type { Addition } from '@steadfetch/store';
 
 const MOST_URLS = 2000;
 const MOST_CHARACTERS = 4 << 20;

@@ -1,5 +1,5 @@
 // A program in JavaScript gets no help from the types, so what it passes is checked.
-import { UsageError } from '@steadfetch/policy';
+import { UsageError } from '@steadfetch/core';
 
 const LARGEST_COUNT = 2_000_000_000;
 

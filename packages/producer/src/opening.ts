@@ -1,14 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import {
-  type Environment,
-  NotFoundError,
-  type Policy,
-  type Rules,
-  type RunOptions,
-  rulesOf,
-  UsageError,
-} from '@steadfetch/policy';
+import { type Rules, rulesOf } from '@steadfetch/config';
+import { type Environment, NotFoundError, type Policy, type RunOptions, UsageError } from '@steadfetch/core';
 import type { FoundRun, Store } from '@steadfetch/store';
 import { checkChoice, checkCount } from './checks.ts';
 

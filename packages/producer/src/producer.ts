@@ -1,16 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { routeNameOf, rulesOf } from '@steadfetch/config';
+import type { Intake, Outage, Rejection, UrlRecord, Work } from '@steadfetch/core';
 import type { Entry } from '@steadfetch/formats';
-import {
-  type Addition,
-  type Intake,
-  type Outage,
-  type Rejection,
-  routeNameOf,
-  rulesOf,
-  type UrlRecord,
-  type Work,
-} from '@steadfetch/policy';
-import type { Store } from '@steadfetch/store';
+import type { Addition, Store } from '@steadfetch/store';
 import { Additions } from './additions.ts';
 import { Batches } from './batches.ts';
 import type { Plan } from './opening.ts';

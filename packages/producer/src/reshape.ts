@@ -1,5 +1,6 @@
-import { laneShape, type Rules } from '@steadfetch/policy';
+import type { Rules } from '@steadfetch/config';
 import type { Store } from '@steadfetch/store';
+import { laneShape } from '@steadfetch/store';
 
 /**
  * Brings a run's windows in line with new rules. The gate obeys those at once in any case; this keeps the queue from

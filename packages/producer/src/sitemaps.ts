@@ -1,5 +1,5 @@
+import { InputError, type UrlRecord } from '@steadfetch/core';
 import { type Entry, readSitemap } from '@steadfetch/formats';
-import { InputError, type UrlRecord } from '@steadfetch/policy';
 
 type Sitemap = Extract<Entry, { type: 'sitemap' }>;
 export type Listed = Exclude<Entry, Sitemap>;

@@ -1,4 +1,4 @@
-import { FLEET_QUEUE } from '@steadfetch/policy';
+import { FLEET_QUEUE } from '@steadfetch/core';
 
 export const INTAKE_QUEUE = 'steadfetch-intake';
 

@@ -1,4 +1,4 @@
-import { type DeliveryJob, messageOf, type Result, ServiceError, type UrlJob, type Work } from '@steadfetch/policy';
+import { type DeliveryJob, messageOf, type Result, ServiceError, type UrlJob, type Work } from '@steadfetch/core';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { connectionTo } from './connection.ts';

@@ -1,42 +1,43 @@
-import type { Writable } from 'node:stream';
 import type {
-  Advice,
-  Environment,
+  AppliedPolicy,
+  ConnectOptions,
   Evidence,
+  ExportOptions,
   FailureGroup,
   Filter,
   Headers,
+  HostState,
   Intake,
-  Json,
   Layer,
-  Log,
+  ListOptions,
   Policy,
+  PolicyValue,
   Rejection,
+  Report,
   Result,
   ResultState,
-  RouteType,
   Scope,
   Status,
   Steered,
   UrlRecord,
-} from '@steadfetch/policy';
+} from '@steadfetch/core';
 import type { Page } from 'playwright-core';
 
-export type { FailureGroup, Filter, Intake, Rejection, Scope, Steered };
-
-export interface ConnectOptions {
-  /** Where `REDIS_URL`, `DATABASE_URL`, `PROXY_URL` and a policy's `${NAME}` are read. The default is `process.env`. */
-  env?: Environment;
-  /** Takes outages and other events. The default writes warnings to stderr as JSON, or what `LOG_LEVEL` says. */
-  log?: Log;
-}
-
-export interface ListOptions {
-  /** The column that holds the URLs, where that cannot be found. */
-  urlColumn?: string;
-  /** The files' encoding, where it is not UTF-8 and they have no BOM. */
-  encoding?: string;
-}
+export type {
+  AppliedPolicy,
+  ConnectOptions,
+  ExportOptions,
+  FailureGroup,
+  Filter,
+  HostState,
+  Intake,
+  ListOptions,
+  PolicyValue,
+  Rejection,
+  Report,
+  Scope,
+  Steered,
+};
 
 /** Inputs as the command line takes them: files, URLs, `sitemap:URL`, or `-` for stdin. */
 export interface Files extends ListOptions {
@@ -107,40 +108,6 @@ export interface WaitOptions {
   signal?: AbortSignal;
 }
 
-export interface ExportOptions extends ListOptions {
-  /** A file, whose name decides the format; `.gz` compresses. The default is `stream`. */
-  out?: string;
-  /** The default is stdout. */
-  stream?: Writable;
-  format?: 'jsonl' | 'csv';
-  state?: ResultState | 'rejected';
-  fields?: string[];
-  /** An input file: each of its rows comes back with its own columns and its result. */
-  join?: string;
-}
-
-/** What a run's attempts came to. Rates run from 0 to 1, and lists cover the 100 busiest hosts. */
-export interface Report {
-  run_id: string;
-  total: number;
-  /** How many URLs the rates, latencies and recovery were counted over; null where that is all of them. */
-  sampled_urls: number | null;
-  requests: number;
-  success_rate: number;
-  retries_per_success: number;
-  proxy_bytes_per_success: number;
-  bytes: number;
-  cost: number;
-  sessions: number;
-  session_interruption_rate: number;
-  status_rates: ({ target_host: string; request_class: string; requests: number } & Record<403 | 407 | 429, number>)[];
-  latency_ms: { route_type: RouteType; requests: number; p50: number; p95: number }[];
-  recovery: { target_host: string; attempt: number; tried: number; recovered: number }[];
-  by_host: { target_host: string; requests: number; bytes: number; cost: number }[];
-  by_route: { route: string; requests: number; bytes: number; cost: number }[];
-  advice: Advice[];
-}
-
 export interface Run {
   readonly id: string;
   /** What became of the input, where this object came from `fetch` or `enqueue`. */
@@ -164,39 +131,6 @@ export interface Run {
   resume(): Promise<Steered>;
   /** Skips the pending URLs, or one host's, and returns how many. */
   cancel(options?: { host?: string }): Promise<number>;
-}
-
-export interface HostState {
-  host: string;
-  /** URLs pending, over all runs. */
-  backlog: number;
-  in_flight: number;
-  breaker: 'closed' | 'open';
-  /** The failure that keeps the breaker open, and when the next probe may go. */
-  breaker_error: string | null;
-  probe_at: string | null;
-  /** An operator or the policy has paused it. */
-  paused: boolean;
-  /** The end of a pause that the host asked for. */
-  paused_until: string | null;
-  /** The strictest of its active runs' limits. */
-  max_concurrency: number;
-  max_rate: number | null;
-  learnt_concurrency: number | null;
-  learnt_rate: number | null;
-  /** The target whose limits it shares with other hosts. */
-  shared_with: string | null;
-}
-
-export interface PolicyValue {
-  key: string;
-  value: Json;
-  source: string;
-}
-
-export interface AppliedPolicy {
-  changes: { key: string; before: Json | undefined; after: Json | undefined }[];
-  warnings: string[];
 }
 
 export interface Steadfetch {

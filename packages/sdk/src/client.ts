@@ -1,14 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  diffPolicies,
-  FLEET_QUEUE,
-  type Policy,
-  redactPolicy,
-  rulesOf,
-  type Status,
-  UsageError,
-} from '@steadfetch/policy';
-import { applyPolicy, checkCount, findRun, hostPattern } from '@steadfetch/producer';
+import type { Context } from '@steadfetch/admin';
+import { applyPolicy, briefStatus, hostPattern, hostStates, rowOf, waitFor } from '@steadfetch/admin';
+import { diffPolicies, loadPolicy, redactPolicy, rulesOf } from '@steadfetch/config';
+import { FLEET_QUEUE, type Policy, type Status, UsageError } from '@steadfetch/core';
+import { checkCount, findRun } from '@steadfetch/producer';
 import { prune } from '@steadfetch/store';
 import type {
   AppliedPolicy,
@@ -23,13 +18,8 @@ import type {
   Worker,
   WorkOptions,
 } from './api.ts';
-import type { Context } from './context.ts';
-import { hostStates } from './hosts.ts';
-import { loadPolicy } from './policy-file.ts';
 import { produce } from './produce.ts';
 import { RunHandle } from './run.ts';
-import { briefStatus, rowOf } from './status.ts';
-import { waitFor } from './wait.ts';
 import { concurrencyOf, startWorker } from './work.ts';
 
 /** How long a `fetch` stays for the notification of its end. */
@@ -86,11 +76,11 @@ export class Client implements Steadfetch {
   }
 
   pause(scope: Scope): Promise<Steered> {
-    return this.context.steering.pause(scope);
+    return this.context.controls.pause(scope);
   }
 
   resume(scope: Scope): Promise<Steered> {
-    return this.context.steering.resume(scope);
+    return this.context.controls.resume(scope);
   }
 
   async applyPolicy(policy: Policy | string, { run }: { run?: string } = {}): Promise<AppliedPolicy> {

@@ -1,6 +1,6 @@
+import { Context } from '@steadfetch/admin';
 import type { ConnectOptions, Steadfetch } from './api.ts';
 import { Client } from './client.ts';
-import { Context } from './context.ts';
 
 /**
  * Connects to the Redis and Postgres of `REDIS_URL` and `DATABASE_URL`, or with neither set starts private ones.

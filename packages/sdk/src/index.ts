@@ -1,4 +1,6 @@
 // The published library.
+
+export { loadPolicy } from '@steadfetch/config';
 export type {
   Cause,
   ErrorCode,
@@ -16,8 +18,7 @@ export type {
   Target,
   UrlRecord,
   Waiting,
-} from '@steadfetch/policy';
-export { InputError, NotFoundError, PolicyError, ServiceError, SteadfetchError, UsageError } from '@steadfetch/policy';
+} from '@steadfetch/core';
+export { InputError, NotFoundError, PolicyError, ServiceError, SteadfetchError, UsageError } from '@steadfetch/core';
 export type * from './api.ts';
 export { connect } from './connect.ts';
-export { loadPolicy } from './policy-file.ts';

@@ -1,5 +1,5 @@
+import { UsageError } from '@steadfetch/core';
 import { checkInput, type Entry, readInput, toEntry } from '@steadfetch/formats';
-import { UsageError } from '@steadfetch/policy';
 import type { Files, Input } from './api.ts';
 
 const isFiles = (input: Input): input is Files => typeof input === 'object' && input !== null && 'files' in input;

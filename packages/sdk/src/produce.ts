@@ -1,10 +1,10 @@
-import { FLEET_QUEUE, InputError, NotFoundError, Outage, UsageError, type Work, within } from '@steadfetch/policy';
+import type { Context } from '@steadfetch/admin';
+import { loadPolicy } from '@steadfetch/config';
+import { FLEET_QUEUE, InputError, NotFoundError, Outage, UsageError, type Work, within } from '@steadfetch/core';
 import { type Plan, Producer, planRun } from '@steadfetch/producer';
 import type { Documents } from '@steadfetch/worker';
 import type { EnqueueOptions, Input } from './api.ts';
-import type { Context } from './context.ts';
 import { entriesOf } from './input.ts';
-import { loadPolicy } from './policy-file.ts';
 import { RunHandle } from './run.ts';
 
 export interface Production {

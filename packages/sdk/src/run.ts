@@ -1,11 +1,8 @@
-import { type Evidence, RESULT_STATES, type Result, type ResultState, type Status } from '@steadfetch/policy';
-import { checkChoice, checkCount, normalised } from '@steadfetch/producer';
+import type { Context } from '@steadfetch/admin';
+import { exportRun, normalised, reportOf, statusOf, waitFor } from '@steadfetch/admin';
+import { type Evidence, RESULT_STATES, type Result, type ResultState, type Status } from '@steadfetch/core';
+import { checkChoice, checkCount } from '@steadfetch/producer';
 import type { ExportOptions, FailureGroup, Filter, Intake, Report, Run, Steered, WaitOptions } from './api.ts';
-import type { Context } from './context.ts';
-import { exportRun } from './export.ts';
-import { reportOf } from './insight/report.ts';
-import { statusOf } from './status.ts';
-import { waitFor } from './wait.ts';
 
 export class RunHandle implements Run {
   intake: Intake | null = null;
@@ -57,18 +54,18 @@ export class RunHandle implements Run {
   }
 
   retry(filter: Filter = {}): Promise<{ retried: number; redelivered: number }> {
-    return this.#context.steering.retry(this.key, filter);
+    return this.#context.controls.retry(this.key, filter);
   }
 
   pause(): Promise<Steered> {
-    return this.#context.steering.pause({ run: this.id });
+    return this.#context.controls.pause({ run: this.id });
   }
 
   resume(): Promise<Steered> {
-    return this.#context.steering.resume({ run: this.id });
+    return this.#context.controls.resume({ run: this.id });
   }
 
   cancel({ host }: { host?: string } = {}): Promise<number> {
-    return this.#context.steering.cancel(this.id, host);
+    return this.#context.controls.cancel(this.id, host);
   }
 }

@@ -1,10 +1,10 @@
-import { ServiceError, SteadfetchError, UsageError } from '@steadfetch/policy';
+import type { Context } from '@steadfetch/admin';
+import { statusOf } from '@steadfetch/admin';
+import { ServiceError, SteadfetchError, UsageError } from '@steadfetch/core';
+import { parseSubmission } from '@steadfetch/producer';
 import type { Disposal } from '@steadfetch/queue';
 import type { Worker } from '@steadfetch/worker';
 import type { Steadfetch, WorkOptions } from './api.ts';
-import type { Context } from './context.ts';
-import { statusOf } from './status.ts';
-import { parseSubmission } from './submission.ts';
 
 /** Enough for a thousand hosts that each take half a second to keep a core busy. */
 const DEFAULT_CONCURRENCY = 2048;
@@ -50,7 +50,7 @@ export async function startWorker(
     concurrency,
     hooks: { extract: options.extract, browse: options.browse, onAttempt: options.onAttempt },
     status: (run) => statusOf(context.store, run),
-    reopen: async (run, seq) => void (await context.steering.retry(run, { positions: [seq] })),
+    reopen: async (run, seq) => void (await context.controls.retry(run, { positions: [seq] })),
     intake: (data) => takeIn(enqueue, context, data),
   });
 }

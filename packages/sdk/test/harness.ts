@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import type { Log } from '@steadfetch/policy';
+import type { Log } from '@steadfetch/core';
 import { type FreshServices, freshServices } from '@steadfetch/testkit';
 import { expect, onTestFinished } from 'vitest';
 import { connect, type Policy, type Steadfetch } from '../src/index.ts';

@@ -1,7 +1,7 @@
+import { checkProxies } from '@steadfetch/admin';
 import { freshServices, startOrigin, startProxy } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
 import { connect } from '../src/connect.ts';
-import { checkProxies } from '../src/proxy-check.ts';
 
 const wantsPassword = ({ password }) => (password === 'right-one' ? undefined : 'bad_credentials');
 const pool = (proxies) => ({ routes: { pool: { proxies } } });

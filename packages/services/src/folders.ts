@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Environment, messageOf, ServiceError } from '@steadfetch/policy';
+import { type Environment, messageOf, ServiceError } from '@steadfetch/core';
 import envPaths from 'env-paths';
 import { isRoot } from './account.ts';
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Environment } from '@steadfetch/policy';
+import type { Environment } from '@steadfetch/core';
 import { isRoot } from './account.ts';
 import { programsDirOf } from './folders.ts';
 import { findExecutables, type Programs } from './programs.ts';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import readline from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { type Environment, messageOf, ServiceError, SteadfetchError } from '@steadfetch/policy';
+import { type Environment, messageOf, ServiceError, SteadfetchError } from '@steadfetch/core';
 import { serversDirOf, shortPathTo } from './folders.ts';
 import { dialKeeper } from './lock.ts';
 import { dataVersion, requireServers } from './programs.ts';

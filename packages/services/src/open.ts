@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Environment, ServiceError, UsageError } from '@steadfetch/policy';
+import { type Environment, ServiceError, UsageError } from '@steadfetch/core';
 import { dataDirOf, makePrivateFolder, serversDirOf, shortPathTo } from './folders.ts';
 import { leaseServers } from './lease.ts';
 import { POSTGRES_USER } from './postgres.ts';

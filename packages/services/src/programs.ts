@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Environment, ServiceError } from '@steadfetch/policy';
+import { type Environment, ServiceError } from '@steadfetch/core';
 import { type Account, postgresAccount } from './account.ts';
 import { dataDirOf, programsDirOf, serversDirOf } from './folders.ts';
 import { clusterVersion } from './postgres.ts';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import { type Environment, messageOf, ServiceError, UsageError } from '@steadfetch/policy';
+import { type Environment, messageOf, ServiceError, UsageError } from '@steadfetch/core';
 import { findInstallers, type Installer, type Name } from './installers.ts';
 import { dataVersion, findChromium, findPostgres, findPrograms, findRedis, LABELS, type Programs } from './programs.ts';
 

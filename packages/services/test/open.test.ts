@@ -1,4 +1,4 @@
-import { ServiceError, UsageError } from '@steadfetch/policy';
+import { ServiceError, UsageError } from '@steadfetch/core';
 import { expect, test } from 'vitest';
 import { openServices } from '../src/index.ts';
 

@@ -1,4 +1,4 @@
-import { addressOf, messageOf, ServiceError, UsageError } from '@steadfetch/policy';
+import { addressOf, messageOf, ServiceError, UsageError } from '@steadfetch/core';
 import pg from 'pg';
 import { binaryQuery, type Pieces } from './binary-call.ts';
 

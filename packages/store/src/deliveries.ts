@@ -1,4 +1,4 @@
-import { batched } from '@steadfetch/policy';
+import { batched } from '@steadfetch/core';
 import { type Database, safeJson } from './database.ts';
 
 /** Results and events on their way out. They are recorded in the transaction that causes them. */

@@ -1,4 +1,5 @@
-import type { Addition, Cause, DecisionName, Layer, Reason, RouteType } from '@steadfetch/policy';
+import type { Cause, DecisionName, Layer, Reason, RouteType } from '@steadfetch/core';
+import type { Addition } from './addition.ts';
 
 /** A wait for a lane, or with `whole` for every lane behind its gate. */
 export interface Park {

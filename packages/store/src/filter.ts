@@ -1,4 +1,4 @@
-import type { Filter } from '@steadfetch/policy';
+import type { Filter } from '@steadfetch/core';
 
 /** The condition on `urls` for a filter. Its parameters are appended to `values`. */
 export function finishedWhere(filter: Filter, values: unknown[]): string {

@@ -1,4 +1,4 @@
-import type { Policy, RunOptions, RunState, Work } from '@steadfetch/policy';
+import type { Policy, RunOptions, RunState, Work } from '@steadfetch/core';
 import type { Database } from './database.ts';
 
 export interface Heartbeat {

@@ -1,4 +1,4 @@
-import { batched, type JsonObject } from '@steadfetch/policy';
+import { batched, type JsonObject } from '@steadfetch/core';
 import { type Database, safeJson } from './database.ts';
 
 /** Where the reading of one origin's robots.txt stands. Times are on the database's clock. */

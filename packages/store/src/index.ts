@@ -1,3 +1,4 @@
+export { type Addition, additionOf, keyOf, laneShape } from './addition.ts';
 export { safeJson } from './database.ts';
 export type { Body, Entry, Park } from './entry.ts';
 export type { Controls, Hold, RunControls, Tick } from './fleet.ts';

@@ -1,12 +1,5 @@
-import {
-  batched,
-  type Json,
-  type JsonObject,
-  type Layer,
-  type Reason,
-  type RequestDetails,
-  type Work,
-} from '@steadfetch/policy';
+import { batched, type Json, type JsonObject, type Layer, type Reason, type Work } from '@steadfetch/core';
+import type { RequestDetails } from './addition.ts';
 import { type Database, safeJson } from './database.ts';
 import type { Body, Entry } from './entry.ts';
 

@@ -1,4 +1,4 @@
-import { ServiceError } from '@steadfetch/policy';
+import { ServiceError } from '@steadfetch/core';
 import type { Database } from './database.ts';
 import add from './sql/1/add.sql?raw';
 import books from './sql/1/books.sql?raw';

@@ -1,4 +1,4 @@
-import type { Evidence, Result, ResultState } from '@steadfetch/policy';
+import type { Evidence, Result, ResultState } from '@steadfetch/core';
 import type { Database } from './database.ts';
 
 type ResultRow = Omit<Result, 'fetched_at' | 'body_base64'> & {

@@ -1,13 +1,6 @@
-import type { Filter } from '@steadfetch/policy';
-import {
-  type Addition,
-  FLEET_QUEUE,
-  type LaneShape,
-  type Policy,
-  type RunOptions,
-  type RunState,
-  type Work,
-} from '@steadfetch/policy';
+import type { Filter } from '@steadfetch/core';
+import { FLEET_QUEUE, type Policy, type RunOptions, type RunState, type Work } from '@steadfetch/core';
+import type { Addition, LaneShape } from './addition.ts';
 import { type Database, safeJson } from './database.ts';
 import { finishedWhere } from './filter.ts';
 import type { RunControls } from './fleet.ts';

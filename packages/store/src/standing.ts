@@ -1,4 +1,4 @@
-import type { Cause, FailureGroup, JsonObject, Policy, RunOptions, RunState } from '@steadfetch/policy';
+import type { Cause, FailureGroup, JsonObject, Policy, RunOptions, RunState } from '@steadfetch/core';
 import type { Database } from './database.ts';
 
 export interface RunRow {

@@ -11,7 +11,7 @@ import {
   type ScrapingApi,
   UnusableError,
   VARIABLE,
-} from '@steadfetch/policy';
+} from '@steadfetch/core';
 import { basicToken, unescaped } from './proxy-address.ts';
 
 /** A scraping API with its variables expanded. */

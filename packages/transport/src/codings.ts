@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import zlib from 'node:zlib';
-import type { Headers } from '@steadfetch/policy';
+import type { Headers } from '@steadfetch/core';
 import { ByteReader } from './byte-reader.ts';
 import { corrupt, ENGINE_OPTIONS, type Engine, gunzip, inflate, isGzip, truncated } from './inflate.ts';
 

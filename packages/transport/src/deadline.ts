@@ -1,4 +1,4 @@
-import type { Timeouts } from '@steadfetch/policy';
+import type { Timeouts } from '@steadfetch/core';
 
 export type StopCause = 'connect_seconds' | 'read_seconds' | 'total_seconds' | 'cancelled';
 

@@ -3,7 +3,7 @@ import type { LookupAddress } from 'node:dns';
 import { once } from 'node:events';
 import net from 'node:net';
 import tls from 'node:tls';
-import { type Failure, failure } from '@steadfetch/policy';
+import { type Failure, failure } from '@steadfetch/core';
 import type { Connection } from './connection.ts';
 import type { Deadline } from './deadline.ts';
 import { type DialStep, dialFailure, Fault } from './faults.ts';

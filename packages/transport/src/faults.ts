@@ -1,4 +1,4 @@
-import { type Answer, type Failure, type FailureKind, failure, messageOf } from '@steadfetch/policy';
+import { type Answer, type Failure, type FailureKind, failure, messageOf } from '@steadfetch/core';
 
 /** Carries a failure that is already translated out of nested steps. It never leaves the package. */
 export class Fault extends Error {

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import type { AllowPrivate } from '@steadfetch/policy';
+import type { AllowPrivate } from '@steadfetch/core';
 import ipaddr from 'ipaddr.js';
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;

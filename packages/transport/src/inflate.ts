@@ -1,6 +1,6 @@
 import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
-import { messageOf } from '@steadfetch/policy';
+import { messageOf } from '@steadfetch/core';
 import type { ByteReader } from './byte-reader.ts';
 import { codeOf, Fault } from './faults.ts';
 

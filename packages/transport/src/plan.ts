@@ -1,4 +1,4 @@
-import type { AllowPrivate } from '@steadfetch/policy';
+import type { AllowPrivate } from '@steadfetch/core';
 import { apiUrl } from './api.ts';
 import { ACCEPT_ENCODING } from './codings.ts';
 import { basicToken, type ProxyAddress, proxyHeaders, unescaped } from './proxy-address.ts';

@@ -1,4 +1,4 @@
-import { type Answer, type Failure, type FailureKind, header, type Outcome } from '@steadfetch/policy';
+import { type Answer, type Failure, type FailureKind, header, type Outcome } from '@steadfetch/core';
 import { Fault } from './faults.ts';
 
 function meaningOf(status: number): [FailureKind, string] {

@@ -1,4 +1,4 @@
-import { type Failure, failure, type Headers, header, type Outcome } from '@steadfetch/policy';
+import { type Failure, failure, type Headers, header, type Outcome } from '@steadfetch/core';
 import type { Dispatcher } from 'undici';
 import { targetStatus } from './api.ts';
 import { Body, type BodyOwner, type BodyRules, cannotFit, tooLarge } from './body.ts';

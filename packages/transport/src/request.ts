@@ -1,4 +1,4 @@
-import type { AllowPrivate, Outcome, Timeouts } from '@steadfetch/policy';
+import type { AllowPrivate, Outcome, Timeouts } from '@steadfetch/core';
 import type { Exit } from './routes.ts';
 
 export interface Request {

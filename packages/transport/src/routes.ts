@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
-import { type Environment, expand, messageOf, type RouteDefinition, UnusableError } from '@steadfetch/policy';
+import { type Environment, expand, messageOf, type RouteDefinition, UnusableError } from '@steadfetch/core';
 import { type Api, openApi } from './api.ts';
 import { type ProxyAddress, parseProxy } from './proxy-address.ts';
 

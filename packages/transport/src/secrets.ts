@@ -1,4 +1,4 @@
-import type { Answer, Headers, Outcome } from '@steadfetch/policy';
+import type { Answer, Headers, Outcome } from '@steadfetch/core';
 
 /** Anything shorter is found in any page by chance, and hiding it there would give it away. */
 const MIN_LENGTH = 4;

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { failure, type Outcome } from '@steadfetch/policy';
+import { failure, type Outcome } from '@steadfetch/core';
 import { judgeApiAnswer, statedCost } from './api.ts';
 import { Connection } from './connection.ts';
 import { Deadline } from './deadline.ts';

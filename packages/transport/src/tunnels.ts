@@ -1,6 +1,6 @@
 import { request } from 'node:http';
 import type { Socket } from 'node:net';
-import { messageOf } from '@steadfetch/policy';
+import { messageOf } from '@steadfetch/core';
 import { codeOf, Fault } from './faults.ts';
 import { unbracketed } from './guard.ts';
 import { type ProxyAddress, proxyHeaders } from './proxy-address.ts';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { BUILT_IN, failure, UnusableError } from '@steadfetch/policy';
+import { BUILT_IN, failure, UnusableError } from '@steadfetch/core';
 import { startOrigin } from '@steadfetch/testkit';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
 import { Browser } from '../src/index.ts';

@@ -1,4 +1,4 @@
-import { BUILT_IN } from '@steadfetch/policy';
+import { BUILT_IN } from '@steadfetch/core';
 import { certificate } from '@steadfetch/testkit';
 import { onTestFinished } from 'vitest';
 import { DIRECT, openRoute, Transport } from '../src/index.ts';

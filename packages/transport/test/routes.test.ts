@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
-import { UnusableError } from '@steadfetch/policy';
+import { UnusableError } from '@steadfetch/core';
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
 import { openRoute } from '../src/index.ts';

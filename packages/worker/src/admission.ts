@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { HostRules } from '@steadfetch/config';
+import type { Settings } from '@steadfetch/core';
 import { type Ask, PATIENCE_MS, type Permit } from '@steadfetch/gate';
-import { type HostRules, limitsOf, pausedDetail, type Settings, stricter } from '@steadfetch/policy';
+import { limitsOf, pausedDetail, stricter } from '@steadfetch/policy';
 import type { Exit, Route } from '@steadfetch/transport';
 import { Halt, handBack } from './halt.ts';
 import { haltFor } from './refusals.ts';

@@ -1,4 +1,5 @@
-import { type Answer, isSuccess, mayHaveArrived, pastDeadline } from '@steadfetch/policy';
+import type { Answer } from '@steadfetch/core';
+import { isSuccess, mayHaveArrived, pastDeadline } from '@steadfetch/policy';
 import type { EarlierPage } from '@steadfetch/store';
 import { type Chain, follow } from './chain.ts';
 import { conclude } from './conclusion.ts';

@@ -1,4 +1,5 @@
-import { failure, isRepeatable, redirectOf } from '@steadfetch/policy';
+import { failure } from '@steadfetch/core';
+import { isRepeatable, redirectOf } from '@steadfetch/policy';
 import { refusedAddress } from '@steadfetch/transport';
 import { Cookies } from './cookies.ts';
 import { Halt } from './halt.ts';

@@ -1,4 +1,4 @@
-import { batched, messageOf, ServiceError, type Work } from '@steadfetch/policy';
+import { batched, messageOf, ServiceError, type Work } from '@steadfetch/core';
 import type { Queues } from '@steadfetch/queue';
 import type { Entry } from '@steadfetch/store';
 import type { Runtime } from './runtime.ts';

@@ -1,4 +1,4 @@
-import type { Answer, RouteType } from '@steadfetch/policy';
+import type { Answer, RouteType } from '@steadfetch/core';
 import type { Entry } from '@steadfetch/store';
 import type { Route } from '@steadfetch/transport';
 import type { Hop } from './chain.ts';

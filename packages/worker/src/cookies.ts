@@ -1,4 +1,4 @@
-import type { Headers, Json } from '@steadfetch/policy';
+import type { Headers, Json } from '@steadfetch/core';
 import type { CookieJar } from 'tough-cookie';
 
 /** Past this many, a jar takes no new cookies. Browsers keep about 180 for a site. */

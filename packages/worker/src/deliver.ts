@@ -1,4 +1,5 @@
-import { type DeliveryJob, decide, type History, type Status, UnusableError, type Webhook } from '@steadfetch/policy';
+import { type DeliveryJob, type Status, UnusableError, type Webhook } from '@steadfetch/core';
+import { decide, type History } from '@steadfetch/policy';
 import type { Disposal, Queues, Taken } from '@steadfetch/queue';
 import type { Runtime } from './runtime.ts';
 import type { Run } from './view.ts';

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hostOf, InputError, routeNameOf, UnusableError, type UrlRecord } from '@steadfetch/policy';
+import { routeNameOf } from '@steadfetch/config';
+import { hostOf, InputError, UnusableError, type UrlRecord } from '@steadfetch/core';
 import { follow, plainGet } from './chain.ts';
 import { Halt, type Stoppage } from './halt.ts';
 import { judge } from './judge.ts';

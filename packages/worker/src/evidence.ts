@@ -1,6 +1,7 @@
 import { unescape as percentDecoded } from 'node:querystring';
+import { isSecretHeader } from '@steadfetch/config';
 import { excerpt } from '@steadfetch/content';
-import { type Answer, type Environment, isSecretHeader, type Settings, VARIABLE } from '@steadfetch/policy';
+import { type Answer, type Environment, type Settings, VARIABLE } from '@steadfetch/core';
 import type { Entry } from '@steadfetch/store';
 import { eraser } from '@steadfetch/transport';
 

@@ -1,5 +1,7 @@
+import { variableRoute } from '@steadfetch/config';
+import { type Environment, type Settings, UnusableError } from '@steadfetch/core';
 import type { ExitRefusal } from '@steadfetch/gate';
-import { type Environment, type History, type Settings, UnusableError, variableRoute } from '@steadfetch/policy';
+import type { History } from '@steadfetch/policy';
 import { DIRECT, type Exit, openRoute, type Route } from '@steadfetch/transport';
 import { LRUCache } from 'lru-cache';
 import { Halt } from './halt.ts';

@@ -1,5 +1,5 @@
+import type { Settings } from '@steadfetch/core';
 import type { Allowance } from '@steadfetch/gate';
-import type { Settings } from '@steadfetch/policy';
 import type { Ending, Park } from '@steadfetch/store';
 
 export type Wait = Omit<Park, 'version' | 'lead'> & { lead?: number; version?: number };

@@ -1,4 +1,5 @@
-import { expandHeaders, isSecretHeader, type Settings, VERSION } from '@steadfetch/policy';
+import { isSecretHeader } from '@steadfetch/config';
+import { expandHeaders, type Settings, VERSION } from '@steadfetch/core';
 import type { Trip } from './trip.ts';
 
 type Headers = Record<string, string>;

@@ -1,4 +1,4 @@
-import type { DecisionName, Headers, JsonObject, Layer, Result } from '@steadfetch/policy';
+import type { DecisionName, Headers, JsonObject, Layer, Result } from '@steadfetch/core';
 import type { RenderJob } from '@steadfetch/transport';
 
 /** Code of the user's that runs in the worker. */

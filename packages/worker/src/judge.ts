@@ -1,5 +1,6 @@
+import { messageOf, type Outcome } from '@steadfetch/core';
 import type { Report } from '@steadfetch/gate';
-import { type Decision, decide, messageOf, type Outcome, type Situation, type Way } from '@steadfetch/policy';
+import { type Decision, decide, type Situation, type Way } from '@steadfetch/policy';
 import { Halt } from './halt.ts';
 import type { Step, Trip } from './trip.ts';
 

@@ -1,4 +1,4 @@
-import { messageOf, UnusableError, type UrlJob } from '@steadfetch/policy';
+import { messageOf, UnusableError, type UrlJob } from '@steadfetch/core';
 import type { Disposal, Taken } from '@steadfetch/queue';
 import type { Entry } from '@steadfetch/store';
 import { Attempt } from './attempt.ts';

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, type Work } from '@steadfetch/policy';
+import { messageOf, type Work } from '@steadfetch/core';
 import type { Runtime } from './runtime.ts';
 
 /** What the process has in hand, for its heartbeat. */

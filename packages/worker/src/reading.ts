@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
 import { extract, findLinks, Page, unmet } from '@steadfetch/content';
 import {
-  type Addition,
   type Answer,
-  additionOf,
   header,
   hostOf,
   type JsonObject,
@@ -11,8 +9,16 @@ import {
   type Settings,
   type UrlJob,
   within,
-} from '@steadfetch/policy';
-import { type Body, type Claim, type EarlierPage, type Entry, safeJson } from '@steadfetch/store';
+} from '@steadfetch/core';
+import {
+  type Addition,
+  additionOf,
+  type Body,
+  type Claim,
+  type EarlierPage,
+  type Entry,
+  safeJson,
+} from '@steadfetch/store';
 import { dataOf, type Hooks } from './hooks.ts';
 import type { Run } from './view.ts';
 

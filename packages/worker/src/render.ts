@@ -1,12 +1,5 @@
-import {
-  failure,
-  isRepeatable,
-  isSuccess,
-  messageOf,
-  type Outcome,
-  redirectOf,
-  UnusableError,
-} from '@steadfetch/policy';
+import { failure, messageOf, type Outcome, UnusableError } from '@steadfetch/core';
+import { isRepeatable, isSuccess, redirectOf } from '@steadfetch/policy';
 import type { PageRequest } from '@steadfetch/transport';
 import { type Chain, guard } from './chain.ts';
 import { Halt, handBack } from './halt.ts';

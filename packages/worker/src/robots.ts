@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseRobots, ROBOTS_MAX_BYTES, type Robots, robotsText } from '@steadfetch/content';
-import { batched, type Decision, isSuccess, type Layer, type Settings, within } from '@steadfetch/policy';
+import { batched, type Layer, type Settings, within } from '@steadfetch/core';
+import { type Decision, isSuccess } from '@steadfetch/policy';
 import type { RobotsLease, RobotsReading } from '@steadfetch/store';
 import { LRUCache } from 'lru-cache';
 import { follow, plainGet } from './chain.ts';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import { type Environment, type Log, Outage, type Work, within } from '@steadfetch/core';
 import { Gate, type Link } from '@steadfetch/gate';
-import { type Environment, type Log, Outage, type Work, within } from '@steadfetch/policy';
 import type { Store } from '@steadfetch/store';
 import { Browser, Transport } from '@steadfetch/transport';
 import { Exits } from './exits.ts';

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Failure, type Log, Outage } from '@steadfetch/policy';
+import { type Failure, type Log, Outage } from '@steadfetch/core';
 import { resolves } from '@steadfetch/transport';
 import { LRUCache } from 'lru-cache';
 

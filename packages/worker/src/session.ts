@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { BUILT_IN_ROUTES, type Json, type Rules, type Settings } from '@steadfetch/policy';
+import { BUILT_IN_ROUTES, type Rules } from '@steadfetch/config';
+import type { Json, Settings } from '@steadfetch/core';
 import type { Claim, Entry } from '@steadfetch/store';
 import type { Exit, Route } from '@steadfetch/transport';
 import { Cookies } from './cookies.ts';

@@ -1,6 +1,7 @@
 import type { Allowance } from '@steadfetch/gate';
-import { laneShape, windowSize } from '@steadfetch/policy';
+import { windowSize } from '@steadfetch/policy';
 import type { Entry, Park } from '@steadfetch/store';
+import { laneShape } from '@steadfetch/store';
 import type { Stoppage, Wait } from './halt.ts';
 import type { Task } from './task.ts';
 

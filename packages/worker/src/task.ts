@@ -1,4 +1,6 @@
-import { type History, hostOf, type Json, routeNameOf, type Settings, type UrlJob } from '@steadfetch/policy';
+import { routeNameOf } from '@steadfetch/config';
+import { hostOf, type Json, type Settings, type UrlJob } from '@steadfetch/core';
+import type { History } from '@steadfetch/policy';
 import type { Body, Claim, Entry } from '@steadfetch/store';
 import type { Hop } from './chain.ts';
 import type { BodyShare } from './memory.ts';

@@ -1,5 +1,6 @@
+import type { Outcome, UrlJob } from '@steadfetch/core';
 import type { Permit } from '@steadfetch/gate';
-import type { History, Outcome, UrlJob } from '@steadfetch/policy';
+import type { History } from '@steadfetch/policy';
 import type { Exit, Request, Route } from '@steadfetch/transport';
 import { admit } from './admission.ts';
 import type { BodyShare } from './memory.ts';

@@ -1,4 +1,5 @@
-import { batched, type Policy, pausedBy, type Rules, rulesOf } from '@steadfetch/policy';
+import { pausedBy, type Rules, rulesOf } from '@steadfetch/config';
+import { batched, type Policy } from '@steadfetch/core';
 import type { Controls, RunControls, Tick } from '@steadfetch/store';
 
 export interface Run extends RunControls {

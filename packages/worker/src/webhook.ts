@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
+import type { Rules } from '@steadfetch/config';
 import {
   type Environment,
   expand,
   expandHeaders,
   type Outcome,
-  type Rules,
   type Settings,
   type Status,
   UnusableError,
   VERSION,
   type Webhook,
-} from '@steadfetch/policy';
+} from '@steadfetch/core';
 import { DIRECT, type Exit, Transport } from '@steadfetch/transport';
 
 interface Posting {

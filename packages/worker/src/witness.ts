@@ -1,4 +1,6 @@
-import { type Answer, isSuccess, keyOf } from '@steadfetch/policy';
+import type { Answer } from '@steadfetch/core';
+import { isSuccess } from '@steadfetch/policy';
+import { keyOf } from '@steadfetch/store';
 import { follow, plainGet } from './chain.ts';
 import { hasCredentials } from './headers.ts';
 import type { Hooks } from './hooks.ts';

@@ -1,4 +1,4 @@
-import { FLEET_QUEUE, messageOf, ServiceError, type Status, type UrlJob, within } from '@steadfetch/policy';
+import { FLEET_QUEUE, messageOf, ServiceError, type Status, type UrlJob, within } from '@steadfetch/core';
 import {
   Consumer,
   type Disposal,

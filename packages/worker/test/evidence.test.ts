@@ -1,4 +1,4 @@
-import { BUILT_IN } from '@steadfetch/policy';
+import { BUILT_IN } from '@steadfetch/core';
 import { expect, it } from 'vitest';
 import { evidenceOf, scrubbedUrl } from '../src/evidence.ts';
 

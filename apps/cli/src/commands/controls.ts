@@ -1,4 +1,5 @@
-import { type Client, type Filter, REASONS, type Scope, type Steered, UsageError } from '@steadfetch/sdk';
+import { type Filter, REASONS, type Scope, type Steered, UsageError } from '@steadfetch/core';
+import type { Client } from '@steadfetch/sdk/client';
 import { type Command, Option } from 'commander';
 import { example, jsonOption } from '../options.ts';
 import { commandLine, plural, report, say, warn } from '../print.ts';

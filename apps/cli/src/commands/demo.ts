@@ -1,4 +1,5 @@
-import type { Client, Policy } from '@steadfetch/sdk';
+import type { Policy } from '@steadfetch/core';
+import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
 import { type Site, startSites } from '../demo/sites.ts';
 import { EXIT } from '../exit.ts';

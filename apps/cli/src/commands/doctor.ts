@@ -1,4 +1,5 @@
-import { diagnose, loadPolicy } from '@steadfetch/sdk';
+import { diagnose } from '@steadfetch/admin';
+import { loadPolicy } from '@steadfetch/config';
 import type { Command } from 'commander';
 import { EXIT } from '../exit.ts';
 import { example, jsonOption } from '../options.ts';

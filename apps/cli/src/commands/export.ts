@@ -1,4 +1,5 @@
-import { type ExportOptions, RESULT_STATES, writeLines } from '@steadfetch/sdk';
+import { type ExportOptions, RESULT_STATES } from '@steadfetch/core';
+import { writeLines } from '@steadfetch/formats';
 import { type Command, Option } from 'commander';
 import { example, wholeNumber, withListOptions } from '../options.ts';
 import { plural, say } from '../print.ts';

@@ -1,4 +1,5 @@
-import { type Json, loadPolicy, messageOf, Rules } from '@steadfetch/sdk';
+import { loadPolicy, Rules } from '@steadfetch/config';
+import { type Json, messageOf } from '@steadfetch/core';
 import type { Command } from 'commander';
 import { example, jsonOption } from '../options.ts';
 import { plural, report, table, warn } from '../print.ts';

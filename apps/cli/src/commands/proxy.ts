@@ -1,4 +1,5 @@
-import { checkProxies, loadPolicy, type RouteCheck } from '@steadfetch/sdk';
+import { checkProxies, type RouteCheck } from '@steadfetch/admin';
+import { loadPolicy } from '@steadfetch/config';
 import type { Command } from 'commander';
 import { EXIT } from '../exit.ts';
 import { example, jsonOption, wholeNumber } from '../options.ts';

@@ -1,4 +1,4 @@
-import type { Report } from '@steadfetch/sdk';
+import type { Report } from '@steadfetch/core';
 import type { Command } from 'commander';
 import { example, jsonOption } from '../options.ts';
 import { count, report, size, table } from '../print.ts';

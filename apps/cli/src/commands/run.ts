@@ -1,5 +1,7 @@
 import { stat } from 'node:fs/promises';
-import { checkOutput, type Input, UsageError } from '@steadfetch/sdk';
+import { UsageError } from '@steadfetch/core';
+import { checkOutput } from '@steadfetch/formats';
+import type { Input } from '@steadfetch/sdk';
 import { type Command, Option } from 'commander';
 import { exitCodeFor } from '../exit.ts';
 import { countsOf, type Flags, produce, sayHowToResume } from '../intake.ts';

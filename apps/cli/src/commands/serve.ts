@@ -1,6 +1,6 @@
 import { once } from 'node:events';
+import { jsonLog } from '@steadfetch/admin';
 import type { Address } from '@steadfetch/dashboard';
-import { jsonLog } from '@steadfetch/sdk';
 import type { Command } from 'commander';
 import { concurrencyOption, example, wholeNumber } from '../options.ts';
 import { connected, interruption } from '../session.ts';

@@ -1,4 +1,6 @@
-import { type Client, type HostState, type Run, UsageError } from '@steadfetch/sdk';
+import { type HostState, UsageError } from '@steadfetch/core';
+import type { Run } from '@steadfetch/sdk';
+import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
 import { EXIT, exitCodeFor } from '../exit.ts';
 import { example, failUnderOption, jsonOption, stallOption, wholeNumber } from '../options.ts';

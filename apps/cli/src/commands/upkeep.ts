@@ -1,4 +1,4 @@
-import { setup } from '@steadfetch/sdk';
+import { setup } from '@steadfetch/services';
 import type { Command } from 'commander';
 import { age, example, jsonOption } from '../options.ts';
 import { plural, report, say, table } from '../print.ts';

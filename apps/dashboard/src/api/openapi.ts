@@ -1,4 +1,4 @@
-import { VERSION } from '@steadfetch/sdk';
+import { VERSION } from '@steadfetch/core';
 import { z } from 'zod';
 import { OPERATIONS, type Operation } from './operations.ts';
 import { error } from './schemas.ts';

@@ -1,4 +1,5 @@
-import { type Client, parseSubmission } from '@steadfetch/sdk';
+import { parseSubmission } from '@steadfetch/producer';
+import type { Client } from '@steadfetch/sdk/client';
 import type { z } from 'zod';
 import { parsed } from '../failure.ts';
 import * as schemas from './schemas.ts';

@@ -1,4 +1,4 @@
-import type { Client } from '@steadfetch/sdk';
+import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Refusal } from '../failure.ts';
 import { openApi } from './openapi.ts';

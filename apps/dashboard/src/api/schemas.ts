@@ -1,4 +1,5 @@
-import { MOST_SUBMITTED_URLS, REASONS, RESULT_STATES } from '@steadfetch/sdk';
+import { REASONS, RESULT_STATES } from '@steadfetch/core';
+import { MOST_SUBMITTED_URLS } from '@steadfetch/producer';
 import { z } from 'zod';
 
 export const LAYERS = ['origin', 'network', 'proxy'] as const;

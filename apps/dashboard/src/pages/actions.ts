@@ -1,4 +1,4 @@
-import type { Scope } from '@steadfetch/sdk';
+import type { Scope } from '@steadfetch/core';
 import { z } from 'zod';
 import { MOST_POSITION, whole, words } from '../api/schemas.ts';
 import { parsed } from '../failure.ts';

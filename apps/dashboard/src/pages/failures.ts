@@ -1,4 +1,5 @@
-import { REASONS, RESULT_STATES, type UrlGroup, type UrlQuery, type UrlRow } from '@steadfetch/sdk';
+import { REASONS, RESULT_STATES } from '@steadfetch/core';
+import type { UrlGroup, UrlQuery, UrlRow } from '@steadfetch/store';
 import { z } from 'zod';
 import { LAYERS, MOST_POSITION, whole, words } from '../api/schemas.ts';
 import { parsed } from '../failure.ts';

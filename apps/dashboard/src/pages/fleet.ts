@@ -1,4 +1,5 @@
-import { FLEET_QUEUE, type HostState, type RouteState } from '@steadfetch/sdk';
+import type { RouteState } from '@steadfetch/admin';
+import { FLEET_QUEUE, type HostState } from '@steadfetch/core';
 import { count, figure, plural, price, size } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
 import {

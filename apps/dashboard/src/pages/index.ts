@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { parse } from 'node:querystring';
-import type { Client, Insight } from '@steadfetch/sdk';
+import type { Insight } from '@steadfetch/admin';
+import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import icon from '../assets/icon.svg?raw';

@@ -1,4 +1,4 @@
-import type { PolicyValue } from '@steadfetch/sdk';
+import type { PolicyValue } from '@steadfetch/core';
 import { z } from 'zod';
 import { words } from '../api/schemas.ts';
 import { parsed } from '../failure.ts';

@@ -1,4 +1,4 @@
-import type { Report } from '@steadfetch/sdk';
+import type { Report } from '@steadfetch/core';
 import { count, figure, percent, price, size } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
 import { command, counted, empty, note, section, table, tiles } from '../view/parts.ts';

@@ -1,4 +1,4 @@
-import type { ResultState, Status } from '@steadfetch/sdk';
+import type { ResultState, Status } from '@steadfetch/core';
 import { chart, progressBar } from '../view/chart.ts';
 import { count, duration, figure, plural, price, size } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';

@@ -1,4 +1,6 @@
-import { type Client, FLEET_QUEUE, type Insight, type Status } from '@steadfetch/sdk';
+import type { Insight } from '@steadfetch/admin';
+import { FLEET_QUEUE, type Status } from '@steadfetch/core';
+import type { Client } from '@steadfetch/sdk/client';
 import type { Recent } from '../recent.ts';
 import { type Content, html } from '../view/html.ts';
 import { menu, type Page } from '../view/layout.ts';

@@ -1,4 +1,4 @@
-import type { Evidence } from '@steadfetch/sdk';
+import type { Evidence } from '@steadfetch/core';
 import { MOST_POSITION, whole } from '../api/schemas.ts';
 import { parsed } from '../failure.ts';
 import { clipped, duration, size, utc } from '../view/format.ts';

@@ -1,4 +1,5 @@
-import type { Bucket, Status } from '@steadfetch/sdk';
+import type { Status } from '@steadfetch/core';
+import type { Bucket } from '@steadfetch/store';
 import { count, duration, percent, utc } from './format.ts';
 import { type Html, html } from './html.ts';
 

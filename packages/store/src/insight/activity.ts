@@ -1,4 +1,4 @@
-import { FLEET_QUEUE, type RunState } from '@steadfetch/policy';
+import { FLEET_QUEUE, type RunState } from '@steadfetch/core';
 import type { Database } from '../database.ts';
 
 /** A run's outcomes in the `seconds` from `at`, which is in seconds since 1970. */

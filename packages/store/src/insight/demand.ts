@@ -1,4 +1,4 @@
-import { FLEET_QUEUE, type JsonObject } from '@steadfetch/policy';
+import { FLEET_QUEUE, type JsonObject } from '@steadfetch/core';
 import type { Database } from '../database.ts';
 
 /** What one run has for one host. */

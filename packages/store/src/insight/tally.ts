@@ -1,4 +1,5 @@
-import type { HostTally, RouteType } from '@steadfetch/policy';
+import type { RouteType } from '@steadfetch/core';
+import type { HostTally } from '@steadfetch/policy';
 import type { Database } from '../database.ts';
 
 interface Spend {

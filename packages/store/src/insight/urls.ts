@@ -1,4 +1,4 @@
-import type { Layer, Reason, ResultState } from '@steadfetch/policy';
+import type { Layer, Reason, ResultState } from '@steadfetch/core';
 import type { Database } from '../database.ts';
 
 export interface UrlQuery {

@@ -1,4 +1,4 @@
-import type { Json, Outcome, Timeouts } from '@steadfetch/policy';
+import type { Json, Outcome, Timeouts } from '@steadfetch/core';
 import type { Page } from 'playwright-core';
 
 /** A request that a page makes. It has the browser's cookies, and the browser follows its redirects. */

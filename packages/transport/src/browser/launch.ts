@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { messageOf, UnusableError } from '@steadfetch/policy';
+import { messageOf, UnusableError } from '@steadfetch/core';
 import type { Browser as Chromium } from 'playwright-core';
 import { Fault } from '../faults.ts';
 

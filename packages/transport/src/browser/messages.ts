@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { type Answer, type Headers, header } from '@steadfetch/policy';
+import { type Answer, type Headers, header } from '@steadfetch/core';
 import type { RenderJob } from './job.ts';
 
 /** What is used of the DevTools event `Fetch.requestPaused`. */

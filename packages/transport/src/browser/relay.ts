@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Answer, header, type Outcome } from '@steadfetch/policy';
+import { type Answer, header, type Outcome } from '@steadfetch/core';
 import type { CDPSession } from 'playwright-core';
 import type { Deadline } from '../deadline.ts';
 import { Fault } from '../faults.ts';

@@ -1,4 +1,4 @@
-import { type Answer, type Json, messageOf } from '@steadfetch/policy';
+import { type Answer, type Json, messageOf } from '@steadfetch/core';
 import type { BrowserContext, BrowserContextOptions, CDPSession, Browser as Chromium, Page } from 'playwright-core';
 import { tooLarge } from '../body.ts';
 import { Deadline } from '../deadline.ts';

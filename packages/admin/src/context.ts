@@ -1,0 +1,79 @@
+import type { ConnectOptions } from '@steadfetch/core';
+import { type Environment, type Log, Outage, UsageError } from '@steadfetch/core';
+import { GateControls, Link } from '@steadfetch/gate';
+import type { Queues } from '@steadfetch/queue';
+import { findChromium, openServices, type Services } from '@steadfetch/services';
+import { Store } from '@steadfetch/store';
+import { Controls } from './controls.ts';
+
+const LEVELS = ['fatal', 'error', 'warn', 'info', 'debug', 'trace', 'silent'];
+
+/** Logs JSON to stderr, at `LOG_LEVEL` or else `level`. */
+export async function jsonLog(env: Environment, level: string): Promise<Log> {
+  const wanted = env.LOG_LEVEL?.toLowerCase() || level;
+  if (!LEVELS.includes(wanted))
+    throw new UsageError(`LOG_LEVEL is "${env.LOG_LEVEL}"; use one of ${LEVELS.join(', ')}`);
+  const { default: pino } = await import('pino');
+  return pino<never>(
+    { level: wanted, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
+    process.stderr,
+  );
+}
+
+/** The connections that one `connect()` holds. */
+export class Context {
+  readonly gate: GateControls;
+  readonly controls: Controls;
+  readonly postgres: Outage;
+  #queues?: Promise<Queues>;
+  readonly #closing = new AbortController();
+
+  private constructor(
+    readonly env: Environment,
+    readonly log: Log,
+    readonly services: Services,
+    readonly store: Store,
+    readonly link: Link,
+  ) {
+    this.gate = new GateControls(link, store.hosts);
+    this.controls = new Controls(store, this.gate);
+    this.postgres = new Outage('Postgres', log);
+  }
+
+  static async open({ env = process.env, log }: ConnectOptions): Promise<Context> {
+    const logger = log ?? (await jsonLog(env, 'warn'));
+    const services = await openServices(env, { say: (line) => logger.info({}, line) });
+    const [store, link] = await Promise.allSettled([Store.open(services.databaseUrl), Link.open(services.redisUrl)]);
+    if (store.status === 'fulfilled' && link.status === 'fulfilled')
+      return new Context(env, logger, services, store.value, link.value);
+    await Promise.all([store, link].map((opened) => opened.status === 'fulfilled' && opened.value.close()));
+    await services.release();
+    throw [store, link].find((opened) => opened.status === 'rejected')?.reason;
+  }
+
+  /** Aborts when closing begins. */
+  get closing(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  beginClosing(): void {
+    this.#closing.abort(new UsageError('steadfetch has been closed; call connect() again'));
+  }
+
+  /** BullMQ is loaded only by the commands that use it. */
+  queues(): Promise<Queues> {
+    this.#queues ??= import('@steadfetch/queue').then(({ Queues }) => new Queues(this.services.redisUrl));
+    return this.#queues;
+  }
+
+  chromium(): string | null {
+    return findChromium(this.env);
+  }
+
+  async close(): Promise<void> {
+    await (await this.#queues)?.close();
+    this.link.close();
+    await this.store.close();
+    await this.services.release();
+  }
+}

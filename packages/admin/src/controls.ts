@@ -1,0 +1,102 @@
+import { BUILT_IN_ROUTES } from '@steadfetch/config';
+import { type Filter, NotFoundError, REASONS, type Scope, type Steered } from '@steadfetch/core';
+import type { GateControls } from '@steadfetch/gate';
+import { checkChoice, checkScope, findRun } from '@steadfetch/producer';
+import type { Store } from '@steadfetch/store';
+import { hostPattern, normalised } from './filters.ts';
+
+export interface Retried {
+  retried: number;
+  redelivered: number;
+}
+
+/** What an operator can do to runs, hosts and routes. Workers follow within a heartbeat. */
+export class Controls {
+  constructor(
+    private readonly store: Store,
+    private readonly gate: GateControls,
+  ) {}
+
+  async pause(scope: Scope): Promise<Steered> {
+    checkScope(scope);
+    const { store } = this;
+    if ('host' in scope || 'route' in scope) return this.#hold(scope, true);
+    const run = 'run' in scope ? (await findRun(store, scope.run)).id : null;
+    const held = run === null && (await store.fleet.hold({ kind: 'all', name: '' }, true));
+    const runs = await store.runs.steer(run, ['running', 'blocked'], 'paused');
+    return { changed: held || runs.length > 0, runs };
+  }
+
+  /** Also lets exits that were refused be tried again. */
+  async resume(scope: Scope): Promise<Steered> {
+    checkScope(scope);
+    const { store, gate } = this;
+    if ('host' in scope) return this.#hold(scope, false);
+    const run = 'run' in scope ? (await findRun(store, scope.run)).id : null;
+    await gate.forgiveExits('route' in scope ? scope : {});
+    if ('route' in scope) {
+      const { changed } = await this.#hold(scope, false);
+      const runs: string[] = [];
+      for (const row of await store.standing.runs(1000)) {
+        if (row.blocked_reason?.startsWith(`route ${scope.route} `))
+          runs.push(...(await store.runs.steer(row.id, ['blocked'], 'running')));
+      }
+      return { changed: changed || runs.length > 0, runs };
+    }
+    const held = run === null && (await store.fleet.hold({ kind: 'all', name: '' }, false));
+    const runs = await store.runs.steer(run, ['paused', 'blocked'], 'running');
+    if (run !== null) await store.fleet.announce(run);
+    return { changed: held || runs.length > 0, runs };
+  }
+
+  /** Skips a run's pending URLs, or one host's. Returns how many. */
+  async cancel(name: string, host?: string): Promise<number> {
+    const { store } = this;
+    const pattern = host === undefined ? undefined : hostPattern(host);
+    const { id } = await findRun(store, name);
+    const skippedNow = async (): Promise<number> => (await store.standing.run(name))?.skipped ?? 0;
+    const before = await skippedNow();
+    if (pattern === undefined) await store.runs.steer(id, ['running', 'paused', 'blocked'], 'cancelled');
+    // A URL that was being committed as the first pass came by may be pending again.
+    let skipped = await store.runs.cancelUrls(id, pattern);
+    await store.fleet.announce(id);
+    skipped += await store.runs.cancelUrls(id, pattern);
+    await store.fleet.announce(id);
+    // Workers also skip a cancelled run's URLs, in case this process dies, and may have come first.
+    return pattern === undefined ? (await skippedNow()) - before : skipped;
+  }
+
+  async retry(run: number, given: Filter): Promise<Retried> {
+    const { store, gate } = this;
+    checkChoice(given.reason, REASONS, 'reason');
+    checkChoice(given.layer, ['origin', 'network', 'proxy'], 'layer');
+    const filter = normalised(given);
+    let retried = 0;
+    for await (const { seqs, hosts } of store.runs.retriable(run, filter)) {
+      await Promise.all([gate.forgive(run, hosts), store.hosts.forgiveRobots(hosts, filter.reason === 'robots')]);
+      retried += await store.runs.retry(run, seqs);
+    }
+    const aboutFetching = filter.reason ?? filter.layer ?? filter.search ?? filter.positions;
+    return { retried, redelivered: aboutFetching === undefined ? await store.deliveries.retry(run, filter) : 0 };
+  }
+
+  async #hold(scope: { host: string } | { route: string }, on: boolean): Promise<Steered> {
+    const { fleet } = this.store;
+    if ('route' in scope && on) {
+      const { policy, runs } = await fleet.controls(-1);
+      const names = [
+        ...BUILT_IN_ROUTES,
+        ...[policy, ...runs.map((run) => run.policy)].flatMap((one) => Object.keys(one.routes ?? {})),
+      ];
+      if (!names.includes(scope.route))
+        throw new NotFoundError(
+          `no policy in force has a route "${scope.route}"; there are ${[...new Set(names)].join(', ')}`,
+        );
+    }
+    const hold =
+      'host' in scope
+        ? ({ kind: 'host', name: hostPattern(scope.host) } as const)
+        : ({ kind: 'route', name: scope.route } as const);
+    return { changed: await fleet.hold(hold, on), runs: [] };
+  }
+}

@@ -1,0 +1,11 @@
+export { applyPolicy } from './apply-policy.ts';
+export { Context, jsonLog } from './context.ts';
+export { diagnose } from './doctor/diagnose.ts';
+export { exportRun } from './export.ts';
+export { hostPattern, normalised } from './filters.ts';
+export { hostStates } from './hosts.ts';
+export * from './insight/insight.ts';
+export { checkProxies, type RouteCheck } from './proxy-check/check-proxies.ts';
+export { reportOf } from './report.ts';
+export { briefStatus, rowOf, statusOf } from './status.ts';
+export { waitFor } from './wait.ts';

@@ -1,0 +1,39 @@
+import { pausedBy, routeNameOf, rulesOf } from '@steadfetch/config';
+import type { Memory } from '@steadfetch/gate';
+import { limitsOf, stricter, windowSize } from '@steadfetch/policy';
+import { demandOf, type Store } from '@steadfetch/store';
+
+/** The fleet's requests in flight, plus those that hosts' limits would allow now. */
+export async function readyUrls(store: Store): Promise<number> {
+  const [{ policy, holds, runs }, lanes] = await Promise.all([store.fleet.controls(-1), demandOf(store.db)]);
+  const held = (kind: string): string[] => holds.filter((hold) => hold.kind === kind).map((hold) => hold.name);
+  const [isHeld, heldRoutes] = [pausedBy(held('host')), held('route')];
+  const byId = new Map(runs.map((run) => [run.id, { ...run, rules: rulesOf(policy, run) }]));
+  const gates = new Map<string, { urls: number; limit: number; weight: number }>();
+  const now = Date.now();
+
+  for (const lane of lanes) {
+    const run = byId.get(lane.run);
+    if (!run) continue;
+    const { settings } = run.rules.for(lane.host);
+    const learnt: Memory = lane.memory ?? {};
+    const breaker = [learnt.breakers?.host, learnt.breakers?.[lane.run]].find((one) => one?.opened && !one.abandoned);
+    const paused =
+      settings.paused || isHeld(lane.host) || heldRoutes.includes(routeNameOf(undefined, settings, false, run.options));
+    const waiting = paused || lane.waiting || Math.max(learnt.pausedUntil ?? 0, breaker?.probeAt ?? 0) > now;
+    const limits = stricter(limitsOf(settings), {
+      concurrency: lane.probing || breaker ? 1 : (learnt.concurrency ?? Infinity),
+      rate: learnt.rate ?? null,
+    });
+    // Hosts that share their limits count once, however many the sample left out.
+    const gate = gates.get(lane.gate) ?? {
+      urls: 0,
+      limit: Infinity,
+      weight: lane.gate === lane.host ? lane.weight : 1,
+    };
+    gate.urls += waiting ? lane.taken : lane.available;
+    gate.limit = Math.min(gate.limit, windowSize(limits, null));
+    gates.set(lane.gate, gate);
+  }
+  return Math.round([...gates.values()].reduce((sum, gate) => sum + Math.min(gate.urls, gate.limit) * gate.weight, 0));
+}

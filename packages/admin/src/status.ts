@@ -1,0 +1,94 @@
+import { pausedBy, type Rules, rulesOf } from '@steadfetch/config';
+import { FLEET_QUEUE, NotFoundError, type Status, type Waiting } from '@steadfetch/core';
+import type { Memory } from '@steadfetch/gate';
+import { concurrencyDetail, limitsOf, pausedDetail, rateDetail, stricter } from '@steadfetch/policy';
+import type { LaneRow, RunRow, Store } from '@steadfetch/store';
+
+const MOST_WAITING = 20;
+
+export const pendingOf = (run: RunRow): number => run.total - run.ok - run.failed - run.skipped;
+
+export const briefStatus = (run: RunRow): Status => ({
+  run_id: run.name,
+  state: run.state,
+  total: run.total,
+  ok: run.ok,
+  failed: run.failed,
+  skipped: run.skipped,
+  pending: pendingOf(run),
+  undelivered: run.undelivered,
+  requests: run.requests,
+  bytes: run.bytes,
+  cost: Number(run.cost.toPrecision(10)),
+  workers: run.workers,
+  created_at: run.created_at.toISOString(),
+  last_progress_at: run.progress_at?.toISOString() ?? null,
+  blocked_reason: run.blocked_reason,
+  waiting: [],
+});
+
+/** Answers "why is it not faster?" for one host. */
+function causeOf(
+  lane: LaneRow,
+  run: RunRow,
+  rules: Rules,
+  held: boolean,
+  rivals: { name: string; rules: Rules }[],
+): Pick<Waiting, 'cause' | 'detail'> & { until?: Date | null } {
+  const { settings } = rules.for(lane.host);
+  if (run.state === 'paused')
+    return { cause: 'paused', detail: `the run is paused; to go on: steadfetch resume ${run.name}` };
+  if (settings.paused || held) return { cause: 'paused', detail: pausedDetail(lane.host, settings.paused) };
+  if (lane.cause && lane.cause !== 'paused') return { cause: lane.cause, detail: lane.detail ?? '', until: lane.until };
+  if (lane.queued === 0 && lane.resting > 0) {
+    return {
+      cause: 'backoff',
+      detail: 'retries are backing off; see base_backoff_seconds and max_backoff_seconds',
+      until: lane.due_at,
+    };
+  }
+  if (run.workers === 0)
+    return { cause: 'concurrency', detail: run.queue === FLEET_QUEUE ? 'no worker is alive' : 'its fetch has stopped' };
+  if (lane.starved)
+    return { cause: 'concurrency', detail: "the workers' slots are all in use; add workers or raise --concurrency" };
+  const own = { name: run.name, limits: limitsOf(settings) };
+  const all = [own, ...rivals.map(({ name, rules }) => ({ name, limits: limitsOf(rules.for(lane.host).settings) }))];
+  const configured = all.map(({ limits }) => limits).reduce(stricter);
+  const whose = (key: 'rate' | 'concurrency'): string => {
+    const strictest = all.find(({ limits }) => limits[key] === configured[key]);
+    return strictest === own ? '' : ` in run ${strictest?.name}, which is on this host too`;
+  };
+  const learnt: Memory = lane.memory ?? {};
+  const { rate, concurrency } = stricter(configured, {
+    concurrency: learnt.concurrency ?? Infinity,
+    rate: learnt.rate ?? null,
+  });
+  // A rate that needs every slot to be reached is not what holds the host back.
+  if (rate !== null && (lane.queued <= concurrency || rate < 50))
+    return { cause: 'rate', detail: rateDetail(rate, configured) + whose('rate') };
+  return { cause: 'concurrency', detail: concurrencyDetail(concurrency, configured) + whose('concurrency') };
+}
+
+export async function rowOf(store: Store, name: string): Promise<RunRow> {
+  const run = await store.standing.run(name);
+  if (!run) throw new NotFoundError(`there is no run "${name}"; \`steadfetch status\` lists the runs`);
+  return run;
+}
+
+export async function statusOf(store: Store, name: string): Promise<Status> {
+  const run = await rowOf(store, name);
+  if (pendingOf(run) === 0 || (run.state !== 'running' && run.state !== 'paused')) return briefStatus(run);
+  const lanes = await store.standing.lanes(run, MOST_WAITING);
+  const { policy, holds, runs } = await store.fleet.controls(null, [
+    ...new Set(lanes.flatMap((lane) => lane.rivals ?? [])),
+  ]);
+  const others = runs.map((other) => ({ ...other, rules: rulesOf(policy, other) }));
+  const rules = rulesOf(policy, run);
+  const isHeld = pausedBy(holds.filter((hold) => hold.kind === 'host').map((hold) => hold.name));
+  const waiting = lanes.map((lane): Waiting => {
+    const rivals = others.filter((other) => lane.rivals?.includes(other.id));
+    const { cause, detail, until } = causeOf(lane, run, rules, isHeld(lane.host), rivals);
+    return { target_host: lane.host, cause, urls: lane.pending, until: until?.toISOString() ?? null, detail };
+  });
+  return { ...briefStatus(run), waiting };
+}

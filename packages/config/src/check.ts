@@ -1,0 +1,98 @@
+import type { Policy, Target } from '@steadfetch/core';
+import { problemsOf } from './issues.ts';
+import { normalisePattern } from './patterns.ts';
+import { MAX_PROBLEMS, nearest, type Path, type Problem, refusal, showPath, showValue } from './problems.ts';
+import { policySchema } from './schema.ts';
+import { hasVariable } from './values.ts';
+
+export const POLICY_MAX_BYTES = 1024 * 1024;
+/** Aliases may make a policy larger than its file. */
+const MAX_EXPANDED = 4 * POLICY_MAX_BYTES;
+const MAX_DEPTH = 8;
+const UNSTORABLE = /[\0\p{Surrogate}]/u;
+const UNTRUSTED = "in a policy sent over HTTP or a queue; put it in the fleet's policy, with `steadfetch policy apply`";
+
+export interface CheckOptions {
+  /** What messages call the policy. */
+  name?: string;
+  /** It came from the HTTP API or the intake queue, so it gets no access to the workers' network or environment. */
+  untrusted?: boolean;
+}
+
+/** Validates a policy, and returns a copy in its normal form. Throws a `PolicyError` with a line for each problem. */
+export function checkPolicy(value: unknown, { name = 'policy', untrusted = false }: CheckOptions = {}): Policy {
+  return validate(value, untrusted, (problems) => refusal(name, problems));
+}
+
+export function validate(value: unknown, untrusted: boolean, refuse: (problems: Problem[]) => Error): Policy {
+  const problems: Problem[] = [];
+  const result = policySchema().safeParse(plainCopy(value ?? {}, untrusted, problems, refuse), { reportInput: true });
+  if (!result.success) throw refuse([...problems, ...result.error.issues.flatMap(problemsOf)]);
+  const policy = result.data;
+  const all = [...problems, ...unextractedFields(policy), ...(untrusted ? privileges(policy) : [])];
+  if (all.length > 0) throw refuse(all);
+  if (!policy.targets) return policy;
+  const targets = Object.entries(policy.targets).map(([pattern, target]) => [normalisePattern(pattern), target]);
+  return { ...policy, targets: Object.fromEntries(targets) };
+}
+
+/** A copy with no undefined value, made within bounds, so that a cycle or a bomb of aliases is refused quickly. */
+function plainCopy(
+  root: unknown,
+  untrusted: boolean,
+  problems: Problem[],
+  refuse: (problems: Problem[]) => Error,
+): unknown {
+  let room = MAX_EXPANDED;
+  const at = (path: Path, rest: string): Problem => ({ path, message: `${showPath(path)} ${rest}` });
+  const copy = (value: unknown, path: Path): unknown => {
+    room -= typeof value === 'string' ? value.length + 8 : 8;
+    if (room < 0)
+      throw refuse([at([], 'is larger than 4 MiB with its aliases written out; use "defaults" or wildcards')]);
+    if (path.length > MAX_DEPTH)
+      throw refuse([at(path, 'is nested deeper than any key of a policy; check its indent')]);
+    if (typeof value === 'string') {
+      if (UNSTORABLE.test(value)) problems.push(at(path, 'holds a NUL or half a surrogate pair; remove it'));
+      if (untrusted && hasVariable(value)) problems.push(at(path, `cannot use \${NAME} ${UNTRUSTED}`));
+    }
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) return value.map((item, index) => copy(item, [...path, index]));
+    if (Object.prototype.toString.call(value) !== '[object Object]') {
+      throw refuse([at(path, 'must be plain data: text, a number, a list or a plain object')]);
+    }
+    if (Object.hasOwn(value, '__proto__'))
+      problems.push(at([...path, '__proto__'], 'cannot be a name; choose another'));
+    const entries = Object.entries(value).filter(([key, item]) => item !== undefined && key !== '__proto__');
+    return Object.fromEntries(entries.map(([key, item]) => [copy(key, [...path, key]), copy(item, [...path, key])]));
+  };
+  return copy(root, []);
+}
+
+function privileges({ routes = {}, allow_private: allowed = false }: Policy): Problem[] {
+  const used = {
+    routes: Object.keys(routes).length > 0,
+    allow_private: Array.isArray(allowed) ? allowed.length > 0 : allowed,
+  };
+  return Object.entries(used)
+    .filter(([, isUsed]) => isUsed)
+    .map(([key]) => ({ path: [key], message: `${key} cannot be set ${UNTRUSTED}` }));
+}
+
+/** Only where the policy has an `extract` of its own: otherwise the fleet's policy or a hook may give the fields. */
+function unextractedFields({ defaults = {}, targets = {} }: Policy): Problem[] {
+  const sections: [Path, Target][] = [
+    [['defaults'], defaults],
+    ...Object.entries(targets).map(([pattern, target]): [Path, Target] => [['targets', pattern], target]),
+  ];
+  const extracted = new Set(sections.flatMap(([, target]) => Object.keys(target.extract ?? {})));
+  return sections.flatMap(([section, target]) => {
+    const names = Object.keys({ ...defaults.extract, ...target.extract });
+    return (target.expect?.fields ?? []).flatMap((field, index) => {
+      if (names.length === 0 || extracted.has(field)) return [];
+      const path = [...section, 'expect', 'fields', index];
+      const meant = index < MAX_PROBLEMS && nearest(field, names);
+      const fix = meant ? `did you mean ${showValue(meant)}?` : 'add it there';
+      return [{ path, message: `${showPath(path)} is ${showValue(field)}, which is not in "extract"; ${fix}` }];
+    });
+  });
+}

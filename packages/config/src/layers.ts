@@ -1,0 +1,54 @@
+import type { Json } from '@steadfetch/core';
+import { BUILT_IN, type Settings, type Target } from '@steadfetch/core';
+
+/** The built-in settings, one policy's `defaults`, or one of its targets. */
+export interface Layer {
+  owner: 'built-in' | 'fleet' | 'run';
+  pattern?: string;
+  target: Target;
+}
+
+/** One value in force. `name` is its key within `group`, such as `failures` within `breaker`. */
+export interface Choice {
+  group?: Group;
+  name: string;
+  value: Json;
+  layer: Layer;
+  /** What an earlier layer said. */
+  replaced?: Choice;
+}
+
+export const BUILT_IN_LAYER: Layer = { owner: 'built-in', target: BUILT_IN };
+
+const GROUPS = ['breaker', 'timeouts', 'headers', 'expect', 'extract'] as const;
+type Group = (typeof GROUPS)[number];
+
+const isGroup = (key: string): key is Group => (GROUPS as readonly string[]).includes(key);
+
+export const dottedKey = ({ group, name }: Choice): string => (group ? `${group}.${name}` : name);
+
+export const sourceOf = ({ owner, pattern }: Layer): string =>
+  owner === 'built-in' ? owner : `${owner} ${pattern ? `target ${pattern}` : 'defaults'}`;
+
+/** Key by key, the last layer that sets it. */
+export function choose(layers: Layer[]): Choice[] {
+  const choices = new Map<string, Choice>();
+  const set = (choice: Choice): void => {
+    const key = choice.group === 'headers' ? dottedKey(choice).toLowerCase() : dottedKey(choice);
+    choice.replaced = choices.get(key);
+    choices.set(key, choice);
+  };
+  for (const layer of layers) {
+    for (const [key, value] of Object.entries(layer.target)) {
+      if (!isGroup(key)) set({ name: key, value, layer });
+      else for (const [name, item] of Object.entries<Json>(value)) set({ group: key, name, value: item, layer });
+    }
+  }
+  return [...choices.values()];
+}
+
+export function settingsOf(choices: Choice[]): Settings {
+  const within = (group?: Group): Record<string, Json> =>
+    Object.fromEntries(choices.filter((choice) => choice.group === group).map(({ name, value }) => [name, value]));
+  return { ...BUILT_IN, ...within(), ...Object.fromEntries(GROUPS.map((group) => [group, within(group)])) };
+}

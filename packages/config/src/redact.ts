@@ -1,0 +1,58 @@
+import type { Policy, RouteDefinition, Target, Webhook } from '@steadfetch/core';
+import { VARIABLE } from '@steadfetch/core';
+import { hasVariable } from './values.ts';
+
+const HIDDEN = '[redacted]';
+const SECRET = /auth|cookie|token|secret|key|pass|pwd|session|signature|credential|bearer|csrf|xsrf|jwt|^sig$/i;
+const NOT_SECRET = /^((www|proxy)-authenticate|idempotency-key|surrogate-key|keywords?|authority|author)$/i;
+
+/** Whether a header, or a query parameter, of this name is likely to hold a credential. */
+export const isSecretHeader = (name: string): boolean => SECRET.test(name) && !NOT_SECRET.test(name);
+
+/** `Bearer ${TOKEN}` and `id=${ID}` are shown; any other literal text is not. */
+function hide(value: string): string {
+  if (!hasVariable(value)) return value && HIDDEN;
+  const literal = value.replace(/^[a-z]{1,12} (?=\$\{)|(?<![\w-])[\w-]+=(?=\$\{)/gi, '').replace(VARIABLE, '');
+  return /^[\s;:,]*$/.test(literal) ? value : [HIDDEN, ...(value.match(VARIABLE) ?? [])].join(' ');
+}
+
+const mapValues = <Value>(
+  values: Record<string, Value>,
+  change: (value: Value, name: string) => Value,
+): Record<string, Value> =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value, name)]));
+
+export const redactValue = (value: string, name: string): string => (isSecretHeader(name) ? hide(value) : value);
+
+/** A key may stand as a user name with no password, as a long path segment (chat webhooks), or in the query. */
+const redactUrl = (url: string): string =>
+  url
+    .replace(/(?<=\/\/)([^/:@]+)(?=:?@)/, (user) => (user.includes('{') ? user : HIDDEN))
+    .replace(/(?<=[^/]\/)[\w:-]{24,}(?=[/?]|$)/g, HIDDEN)
+    .replace(/(?<=[?&])([^=&?]+)=([^&]*)/g, (_, name: string, value: string) => `${name}=${redactValue(value, name)}`);
+
+const redactHeaders = <Holder extends { headers?: Record<string, string> }>(holder: Holder): Holder =>
+  holder.headers ? { ...holder, headers: mapValues(holder.headers, redactValue) } : holder;
+
+const redactWebhook = (webhook: Webhook): Webhook => ({ ...redactHeaders(webhook), url: redactUrl(webhook.url) });
+
+function redactRoute(route: RouteDefinition): RouteDefinition {
+  const { proxies, api } = route;
+  if (proxies) return { ...route, proxies: proxies.map(redactUrl) };
+  if (!api) return route;
+  const params = api.params && { params: mapValues(api.params, redactValue) };
+  return { ...route, api: { ...redactHeaders(api), ...params, endpoint: redactUrl(api.endpoint) } };
+}
+
+/** A policy that is safe to show: literal credentials are hidden, and `${NAME}` is left as it is. */
+export function redactPolicy(policy: Policy): Policy {
+  const { routes, defaults, targets, deliver, notify } = policy;
+  return {
+    ...policy,
+    ...(routes && { routes: mapValues(routes, redactRoute) }),
+    ...(defaults && { defaults: redactHeaders(defaults) }),
+    ...(targets && { targets: mapValues<Target>(targets, redactHeaders) }),
+    ...(deliver && 'url' in deliver && { deliver: redactWebhook(deliver) }),
+    ...(notify && { notify: redactWebhook(notify) }),
+  };
+}

@@ -1,0 +1,147 @@
+import type { AllowPrivate, Budget, Json, Policy, RouteDefinition, Settings, Webhook } from '@steadfetch/core';
+import { isSame, leaves } from './diff.ts';
+import { BUILT_IN_LAYER, type Choice, choose, dottedKey, type Layer, settingsOf, sourceOf } from './layers.ts';
+import { hostsLike, normalisePattern, patternsFor } from './patterns.ts';
+import { nearest, type Problem, refusal } from './problems.ts';
+import { redactPolicy, redactValue } from './redact.ts';
+
+export interface HostRules {
+  /** Shared between hosts that match the same targets: never change it. */
+  settings: Settings;
+  /** The name under which the host is limited: itself, or `shared/PATTERN`, since no host has a slash. */
+  gate: string;
+}
+
+export interface ExplainedValue {
+  key: string;
+  value: Json;
+  source: string;
+}
+
+/** The fleet's policy and one run's, as they apply together. Both have been through `checkPolicy`. */
+export class Rules {
+  readonly allowPrivate: AllowPrivate;
+  /** By name: the run's, else the fleet's, whose targets may need them. */
+  readonly routes: Record<string, RouteDefinition>;
+  readonly budget: Budget;
+  readonly deliver: Webhook | { queue: string } | null;
+  readonly notify: Webhook | null;
+  readonly #policies: { fleet: Policy; run: Policy };
+  readonly #patterns: Set<string>;
+  readonly #byPatterns = new Map<string, { settings: Settings; shared: string | null }>();
+
+  constructor(fleet: Policy, run: Policy) {
+    const top = { ...fleet, ...run };
+    this.allowPrivate = top.allow_private ?? false;
+    this.routes = { ...fleet.routes, ...run.routes };
+    this.budget = top.budget ?? {};
+    this.deliver = top.deliver ?? null;
+    this.notify = top.notify ?? null;
+    this.#policies = { fleet, run };
+    this.#patterns = new Set(Object.keys({ ...fleet.targets, ...run.targets }));
+  }
+
+  /** `host` is a URL's hostname, with its port if that is not the default. */
+  for(host: string): HostRules {
+    const patterns = this.#match(host);
+    const key = patterns.join();
+    let found = this.#byPatterns.get(key);
+    if (!found) {
+      const choices = choose([BUILT_IN_LAYER, ...this.#layers(patterns)]);
+      const sharing = choices.find((choice) => dottedKey(choice) === 'shared_limits' && choice.value);
+      found = { settings: settingsOf(choices), shared: sharing ? `shared/${sharing.layer.pattern ?? '*'}` : null };
+      this.#byPatterns.set(key, found);
+    }
+    return { settings: found.settings, gate: found.shared ?? host };
+  }
+
+  /** The run's targets that match a host, the least specific first. */
+  matching(host: string): string[] {
+    return this.#match(host).filter((pattern) => Object.hasOwn(this.#policies.run.targets ?? {}, pattern));
+  }
+
+  /** Each value in force, and where it comes from. With no host, those for a host that no target matches. */
+  explain(host?: string): ExplainedValue[] {
+    const patterns = host === undefined ? [] : this.#match(normalisePattern(host) ?? host);
+    const settings = choose([BUILT_IN_LAYER, ...this.#layers(patterns)]).map((choice) => ({
+      key: dottedKey(choice),
+      value: shown(choice),
+      source: sourceOf(choice.layer),
+    }));
+    const [fleet, run] = [redactPolicy(this.#policies.fleet), redactPolicy(this.#policies.run)];
+    const top = (key: string, ours: unknown, theirs: unknown, builtIn: Json = null): ExplainedValue[] => {
+      const [source, value] =
+        ours !== undefined ? ['run', ours] : theirs !== undefined ? ['fleet', theirs] : ['built-in', builtIn];
+      return leaves(value, key).map(([key, value]) => ({ key, value, source }));
+    };
+    return [
+      ...top('allow_private', run.allow_private, fleet.allow_private, false),
+      ...Object.keys(this.routes).flatMap((name) => top(`routes.${name}`, run.routes?.[name], fleet.routes?.[name])),
+      ...settings,
+      ...top('budget', run.budget, fleet.budget, {}),
+      ...top('deliver', run.deliver, fleet.deliver),
+      ...top('notify', run.notify, fleet.notify),
+    ];
+  }
+
+  /** What is valid, but will not do what its writer meant. */
+  warnings(): string[] {
+    const matches = [...this.#patterns].flatMap(hostsLike).map((host) => this.#match(host));
+    const warnings = [[], ...matches].flatMap((patterns) => {
+      const choices = choose(this.#layers(patterns));
+      return [...choices.flatMap(overridden), ...bodiless(choices)];
+    });
+    const priced = Object.values(this.routes).some(
+      (route) => route.cost_per_gb || route.cost_per_request || route.api?.cost_header,
+    );
+    if (this.budget.cost !== undefined && !priced) {
+      warnings.push('budget.cost is never reached, as no route has a price; give one cost_per_gb or cost_per_request');
+    }
+    return [...new Set(warnings)];
+  }
+
+  /** Throws a `PolicyError` if a `route` names one that neither policy defines. */
+  check(): void {
+    const known = [...Object.keys(this.routes), 'direct'];
+    const problems = this.#layers([...this.#patterns]).flatMap((layer): Problem[] => {
+      const { route } = layer.target;
+      if (!route || known.includes(route)) return [];
+      const meant = nearest(route, known);
+      const fix = meant ? `did you mean "${meant}"?` : `define it under "routes", or use one of ${known.join(', ')}`;
+      return [{ path: [], message: `unknown route "${route}" in ${sourceOf(layer)}; ${fix}` }];
+    });
+    if (problems.length > 0) throw refusal('policy', problems);
+  }
+
+  #match(host: string): string[] {
+    return this.#patterns.size === 0 ? [] : patternsFor(host).filter((pattern) => this.#patterns.has(pattern));
+  }
+
+  #layers(patterns: string[]): Layer[] {
+    const defaults = (owner: 'fleet' | 'run'): Layer => ({ owner, target: this.#policies[owner].defaults ?? {} });
+    const targets = (owner: 'fleet' | 'run'): Layer[] =>
+      patterns.map((pattern) => ({ owner, pattern, target: this.#policies[owner].targets?.[pattern] ?? {} }));
+    return [defaults('fleet'), defaults('run'), ...targets('run'), ...targets('fleet')];
+  }
+}
+
+const shown = ({ group, name, value }: Choice): Json =>
+  group === 'headers' ? redactValue(String(value), name) : value;
+
+function overridden(choice: Choice): string[] {
+  let ours: Choice | undefined = choice;
+  while (ours && ours.layer.owner !== 'run') ours = ours.replaced;
+  if (!ours || isSame(ours.value, choice.value)) return [];
+  const [asked, given] = [ours, choice].map((one) => `${JSON.stringify(shown(one))} in ${sourceOf(one.layer)}`);
+  return [`${dottedKey(choice)} is ${asked}, but ${given} overrides it`];
+}
+
+function bodiless(choices: Choice[]): string[] {
+  if (!choices.some((choice) => dottedKey(choice) === 'store' && choice.value === 'status')) return [];
+  return choices
+    .filter(({ group, name }) => group === 'extract' || (group === 'expect' && name !== 'content_type'))
+    .map(
+      (choice) =>
+        `${dottedKey(choice)} in ${sourceOf(choice.layer)} needs the body, which "store: status" does not download; use "store: data"`,
+    );
+}

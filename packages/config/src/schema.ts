@@ -1,0 +1,98 @@
+import type { JsonObject, Policy, RouteDefinition, Webhook } from '@steadfetch/core';
+import type { z } from 'zod';
+import { flag, headers, list, named, number, optional, section, text, whole } from './fields.ts';
+import { zod } from './libraries.ts';
+import { normalisePattern, patternProblem } from './patterns.ts';
+import { targetShape, YEAR } from './target-schema.ts';
+import {
+  endpointProblem,
+  headerNameProblem,
+  newRouteProblem,
+  proxyProblem,
+  queueProblem,
+  rangeProblem,
+  variableProblem,
+} from './values.ts';
+
+const MAX_TARGETS = 20_000;
+
+function routeSchema(): z.ZodType<RouteDefinition> {
+  const api = section({
+    endpoint: text(endpointProblem).describe("The API's URL. It may use `${NAME}`."),
+    ...optional({
+      url_param: text().describe("The query parameter that takes the page's URL. The default is `url`."),
+      params: named(undefined, text(variableProblem, 0)).describe('More query parameters. Values may use `${NAME}`.'),
+      headers: headers().describe('Headers for the API. Values may use `${NAME}`.'),
+      cost_header: text(headerNameProblem).describe('The response header that holds what the request cost.'),
+      status_header: text(headerNameProblem).describe("The response header that holds the target's own status."),
+    }),
+  });
+  return section(
+    optional({
+      proxies: list(text(proxyProblem), '["${PROXY_A}"]')
+        .min(1)
+        .describe('URLs of http, https or socks5 proxies. They may use `${NAME}` and `{session}`.'),
+      proxies_file: text().describe('A file with one proxy URL a line, read where the requests are made.'),
+      api: api.describe('A scraping API that fetches each page.'),
+      gateway: flag().describe('Each proxy URL has many exits behind it, so a new connection is another exit.'),
+      requests_per_connection: whole(1, 1e9)
+        .nullable()
+        .describe('Requests before a connection is closed. With null: 1 on a gateway outside sessions, else no limit.'),
+      cost_per_gb: number(0, 1e9).describe('The price of a gigabyte, counted at the socket in both directions.'),
+      cost_per_request: number(0, 1e9).describe('The price of a request.'),
+    }),
+  )
+    .refine((route) => [route.proxies, route.proxies_file, route.api].filter(Boolean).length === 1, {
+      error: 'must have exactly one of proxies, proxies_file and api',
+    })
+    .refine((route) => !route.api || !(route.gateway || route.requests_per_connection), {
+      error: 'is an API, and gateway and requests_per_connection are for proxies; remove them',
+    });
+}
+
+function buildSchema(): z.ZodType<Policy> {
+  const z = zod();
+  const target = section(optional(targetShape())).meta({ id: 'target' });
+  const webhook = {
+    url: text(endpointProblem).describe('The URL to POST to. It may use `${NAME}`.'),
+    headers: headers().optional().describe('Headers of that POST. Values may use `${NAME}`.'),
+  };
+  const queue = text(queueProblem).describe('A BullMQ queue that gets one job for each result, in place of a URL.');
+  const deliver = section(optional({ ...webhook, queue })).refine(
+    (to): to is Webhook | { queue: string } => (to.queue ? !to.url && !to.headers : Boolean(to.url)),
+    { error: 'must have either url (and optionally headers) or queue' },
+  );
+  return section(
+    optional({
+      allow_private: z
+        .union([flag(), z.array(text(rangeProblem))], {
+          error: 'true, false or a list of CIDR ranges, such as [10.0.0.0/8]',
+        })
+        .describe('Whether private and loopback addresses may be fetched: all of them, or those in these CIDR ranges.'),
+      routes: named(newRouteProblem, routeSchema()).describe('Ways out, by name, for a `route` to choose.'),
+      defaults: target.describe('Settings for every host.'),
+      targets: named(patternProblem, target, normalisePattern, MAX_TARGETS).describe('Settings by host pattern.'),
+      budget: section(
+        optional({
+          requests: whole(0, 1e15).describe('Attempts.'),
+          bytes: whole(0, 1e15).describe('Bytes at the socket.'),
+          cost: number(0, 1e15).describe("Cost, by the routes' prices."),
+          seconds: number(0, YEAR).describe('Running time.'),
+        }),
+      ).describe('A run that reaches one of these is blocked, and loses nothing.'),
+      deliver: deliver.nullable().describe('Where each result is sent, at least once.'),
+      notify: section(webhook).nullable().describe('Where the status is sent when a run is done, blocked or stalled.'),
+    }),
+  );
+}
+
+let schema: z.ZodType<Policy> | undefined;
+
+export function policySchema(): z.ZodType<Policy> {
+  schema ??= buildSchema();
+  return schema;
+}
+
+/** The policy's JSON Schema, for editors and the HTTP API's description. */
+export const policyJsonSchema = (): JsonObject =>
+  JSON.parse(JSON.stringify({ title: 'steadfetch policy', ...zod().toJSONSchema(policySchema()) }));

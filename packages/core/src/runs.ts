@@ -1,0 +1,40 @@
+/** A run's settings other than its policy. */
+export interface RunOptions {
+  follow?: 'links' | 'next';
+  maxDepth?: number;
+  maxPages?: number;
+  since?: string;
+  /** `--allow-private`, which outlasts a change of policy. */
+  allowPrivate?: boolean;
+  /** Which of `PROXY_URL` and `STICKY_PROXY_URL` were set when URLs were added. */
+  proxy?: boolean;
+  stickyProxy?: boolean;
+  /** Some of its records name a route of their own, so one host's URLs may take several. */
+  mixedRoutes?: boolean;
+}
+
+export interface Rejection {
+  /** Where the record stands, such as `urls.csv:12`. */
+  place: string;
+  why: string;
+  text: string;
+}
+
+/** What became of one input. */
+export interface Intake {
+  added: number;
+  duplicates: number;
+  rejected: number;
+  /** How many of its records take each route. */
+  routes: Record<string, number>;
+}
+
+/** What is paused or resumed: exactly one of these. */
+export type Scope = { run: string } | { host: string } | { route: string } | { all: true };
+
+export interface Steered {
+  /** False where it was so already. */
+  changed: boolean;
+  /** The runs that changed state. */
+  runs: string[];
+}

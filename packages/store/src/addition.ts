@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import type { Rules } from '@steadfetch/config';
+import type { UrlRecord } from '@steadfetch/core';
+import { limitsOf, windowSize } from '@steadfetch/policy';
+
+/** What a record asks for beyond its URL. */
+export type RequestDetails = Pick<UrlRecord, 'method' | 'headers' | 'body' | 'route'>;
+
+/** How the ledger holds a run's URLs on one host. */
+export interface LaneShape {
+  gate: string;
+  size: number;
+  sticky: boolean;
+}
+
+export function laneShape(rules: Rules, host: string): LaneShape {
+  const { settings, gate } = rules.for(host);
+  return { gate, size: windowSize(limitsOf(settings), null), sticky: settings.mode === 'sticky' };
+}
+
+/** A URL as the ledger takes it. `request` and `meta` are JSON. */
+export interface Addition extends LaneShape {
+  url: string;
+  host: string;
+  /** What its key holds beside the run and the URL. */
+  variant: string;
+  priority: number;
+  depth: number;
+  request_class?: string;
+  session?: string;
+  request?: string;
+  meta?: string;
+}
+
+export function additionOf(record: UrlRecord, host: string, rules: Rules): Addition {
+  const { url, session, route, method, body } = record;
+  const pairs = Object.entries(record.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+  const headers = pairs.length > 0 ? Object.fromEntries(pairs.sort()) : undefined;
+  // `method` stands first: the ledger tells by that whether a request is a GET.
+  const request =
+    (method ?? headers ?? body ?? route) === undefined ? undefined : JSON.stringify({ method, headers, body, route });
+  const plain = request === undefined && session === undefined;
+  return {
+    url,
+    host,
+    variant: plain
+      ? ''
+      : ` ${createHash('sha256')
+          .update(JSON.stringify([session, request]))
+          .digest('base64url')}`,
+    priority: record.priority ?? 0,
+    depth: 0,
+    request_class: record.request_class,
+    session,
+    request,
+    meta: record.meta && JSON.stringify(record.meta),
+    ...laneShape(rules, host),
+  };
+}
+
+/** The key that the ledger gives a URL. */
+export const keyOf = (run: string, { url, variant }: Pick<Addition, 'url' | 'variant'>): string =>
+  createHash('sha256').update(`${run}:${url}${variant}`).digest('hex');
