@@ -8,6 +8,7 @@ import {
   keysOf,
   needsBodies,
   readInput,
+  rejectedRow,
   writeResults,
 } from '@steadfetch/formats';
 import { Additions, findRun } from '@steadfetch/producer';
@@ -23,24 +24,6 @@ interface Source {
 
 /** Rows that are looked up at once: few where each may bring a large body. */
 const batchSize = (bodies: boolean): number => (bodies ? 20 : 1000);
-
-const rejectedRow = (run_id: string, url: string, error: string, meta: ExportRow['meta']): ExportRow => ({
-  run_id,
-  idem_key: null,
-  url,
-  final_url: null,
-  state: 'rejected',
-  reason: null,
-  error,
-  http_status: null,
-  attempts: 0,
-  content_type: null,
-  body: null,
-  data: {},
-  changed: null,
-  fetched_at: null,
-  meta,
-});
 
 /** Every row of an input file, in its order, with its own columns and its URL's result. */
 async function* joined(

@@ -1,9 +1,8 @@
 import type { Writable } from 'node:stream';
 import { type Json, UsageError } from '@steadfetch/core';
-import { BODY_FIELDS, type Column, chooseColumns, type ExportRow, type Keys } from './columns.ts';
+import { type Column, chooseColumns, type Keys } from './columns.ts';
 import { targetOf, toFile, toStream } from './destination.ts';
-
-export type { ExportRow };
+import { BODY_FIELDS, type ExportRow } from './result-fields.ts';
 
 export interface ExportOptions {
   /** Used where the name in `out` does not say. */
