@@ -8,6 +8,8 @@ export interface Answer {
   headers: Headers;
   /** After content codings are undone. */
   body: Buffer;
+  /** Where a scraping API that follows redirects itself found the page, if not at the URL that was asked for. */
+  url?: string;
 }
 
 export type FailureKind =

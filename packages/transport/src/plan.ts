@@ -1,5 +1,4 @@
 import type { AllowPrivate } from '@steadfetch/core';
-import { apiUrl } from './api.ts';
 import { ACCEPT_ENCODING } from './codings.ts';
 import { basicToken, type ProxyAddress, proxyHeaders, unescaped } from './proxy-address.ts';
 import type { Request } from './request.ts';
@@ -21,10 +20,9 @@ export interface Plan {
   connectionKey: string;
 }
 
-export function planOf({ url: target, exit, sessionId = '', allowPrivate }: Request): Plan {
+export function planOf({ url, exit, sessionId = '', allowPrivate }: Request): Plan {
   const way = Exit.wayOf(exit);
   const { api, proxy } = way;
-  const url = api ? apiUrl(api, target) : target;
   const forwarded = proxy !== undefined && proxy.scheme !== 'socks5' && url.protocol === 'http:';
   const middleman = api ? `the API ${exit.id}` : proxy && `the proxy ${exit.id}`;
   const allow = middleman ? true : allowPrivate;
@@ -47,11 +45,10 @@ const FRAMING = new Set(['connection', 'content-length', 'expect', 'keep-alive',
 const BEYOND_LATIN_1 = /[\u0100-\uffff]/;
 
 /** Names and values in turn. */
-export function headersOf(request: Request, { url, way, forwarded }: Plan, proxy: ProxyAddress | undefined): string[] {
+export function headersOf(request: Request, { url, forwarded }: Plan, proxy: ProxyAddress | undefined): string[] {
   const login = (url.username || url.password) && basicToken(unescaped(url.username), unescaped(url.password));
   const headers: Record<string, string> = { host: url.host, 'accept-encoding': ACCEPT_ENCODING, ...request.headers };
-  if (login && (way.api || !headers.authorization)) headers.authorization = `Basic ${login}`;
-  if (way.api) Object.assign(headers, { host: url.host }, way.api.headers);
+  if (login && !headers.authorization) headers.authorization = `Basic ${login}`;
   if (forwarded && proxy) Object.assign(headers, proxyHeaders(proxy));
 
   const list: string[] = [];

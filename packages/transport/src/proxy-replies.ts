@@ -11,8 +11,8 @@ function meaningOf(status: number): [FailureKind, string] {
 }
 
 /** What it means that a proxy answered in the target's place. */
-export function proxyRefusal(name: string, reply: Answer, sent: boolean): Fault {
-  const [kind, meaning] = meaningOf(reply.status);
+export function proxyRefusal(name: string, reply: Answer, sent: boolean, phrase = ''): Fault {
+  const [kind, meaning] = meaningOf(phrase.includes('bad_endpoint') ? 403 : reply.status);
   const status = reply.status === 401 ? '401, in place of 407' : reply.status;
   return new Fault(kind, `${name} answered ${status}: ${meaning}`, sent, reply);
 }

@@ -1,6 +1,5 @@
 import { type Failure, failure, type Headers, header, type Outcome } from '@steadfetch/core';
 import type { Dispatcher } from 'undici';
-import { targetStatus } from './api.ts';
 import { Body, type BodyOwner, type BodyRules, cannotFit, tooLarge } from './body.ts';
 import { codingsOf } from './codings.ts';
 import type { Connection } from './connection.ts';
@@ -55,10 +54,9 @@ export class Receiver implements Dispatcher.DispatchHandler, BodyOwner {
   onResponseStart(_: Dispatcher.DispatchController, status: number, headers: Headers): void {
     if (status < 200 || !this.#settle) return;
     const { method, read, maxBodyBytes } = this.request;
-    const { api } = this.plan.way;
     this.deadline.progress();
     this.headers = headers;
-    this.#status = (api && targetStatus(api, headers)) ?? status;
+    this.#status = this.request.statusOf?.(status, headers) ?? status;
     this.#owed = Number(header(headers, 'content-length'));
 
     const success = this.#status < 300;

@@ -1,4 +1,4 @@
-import type { AllowPrivate, Outcome, Timeouts } from '@steadfetch/core';
+import type { AllowPrivate, Headers, Outcome, Timeouts } from '@steadfetch/core';
 import type { Exit } from './routes.ts';
 
 export interface Request {
@@ -23,6 +23,8 @@ export interface Request {
   signal?: AbortSignal;
   /** Told the size of each decoded piece that is kept. While its promise is pending, reading and the time-outs pause. */
   hold?: (bytes: number) => Promise<void> | undefined;
+  /** Gives the status that the answer is read and returned with. A scraping API may put the target's in a header. */
+  statusOf?: (status: number, headers: Headers) => number;
 }
 
 export interface Exchange {
@@ -33,3 +35,12 @@ export interface Exchange {
   durationMs: number;
   cost: number;
 }
+
+/** The exchange of a request that was refused before it cost anything. */
+export const unsent = (outcome: Outcome): Exchange => ({
+  outcome,
+  bytesSent: 0,
+  bytesReceived: 0,
+  durationMs: 0,
+  cost: 0,
+});

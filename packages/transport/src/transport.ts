@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { failure, type Outcome } from '@steadfetch/core';
-import { judgeApiAnswer, statedCost } from './api.ts';
+import { sendThroughApi } from './api-exchange.ts';
 import { Connection } from './connection.ts';
 import { Deadline } from './deadline.ts';
 import { Dialer } from './dialer.ts';
@@ -10,7 +10,8 @@ import { Pool } from './pool.ts';
 import { inSession, proxySecrets } from './proxy-address.ts';
 import { doubtMiddleman, judgeForwarded } from './proxy-replies.ts';
 import { Receiver } from './receiver.ts';
-import type { Exchange, Request } from './request.ts';
+import { type Exchange, type Request, unsent } from './request.ts';
+import { Exit } from './routes.ts';
 import { withoutSecrets } from './secrets.ts';
 
 type Bill = Omit<Exchange, 'outcome' | 'durationMs'>;
@@ -33,13 +34,17 @@ export class Transport {
 
   /** Every failure is an outcome. It rejects only with the signal's reason, or with what `hold` throws. */
   async send(request: Request): Promise<Exchange> {
+    request.signal?.throwIfAborted();
+    const refused = refusedAddress(request.url, request.allowPrivate);
+    if (refused) return unsent(failure('blocked_address', refused, false));
+    const { api } = Exit.wayOf(request.exit);
+    return api ? sendThroughApi(request, api, (call) => this.#send(call)) : this.#send(request);
+  }
+
+  async #send(request: Request): Promise<Exchange> {
     const { signal } = request;
-    signal?.throwIfAborted();
     const started = performance.now();
     const bill: Bill = { bytesSent: 0, bytesReceived: 0, cost: 0 };
-    const refused = refusedAddress(request.url, request.allowPrivate);
-    if (refused) return { outcome: failure('blocked_address', refused, false), durationMs: 0, ...bill };
-
     const plan = planOf(request);
     const deadline = new Deadline(request.timeouts);
     const watchers = signal && this.#watchersOf(signal).add(deadline);
@@ -104,18 +109,18 @@ export class Transport {
     if (!failed) return judged(await this.#ask(connection, request, plan, deadline, bill), plan, connection);
     connection.tally(bill);
     connection.close();
-    return withoutSecrets(failed, secretsOf(plan, connection));
+    return withoutSecrets(failed, secretsOf(connection));
   }
 
   async #ask(connection: Connection, request: Request, plan: Plan, deadline: Deadline, bill: Bill): Promise<Outcome> {
-    const { api, costPerRequest, requestsPerConnection } = plan.way;
+    const { costPerRequest, requestsPerConnection } = plan.way;
     const receiver = new Receiver(request, plan, connection, deadline);
     try {
       return await receiver.run();
     } finally {
       connection.tally(bill);
       // A request that is sent again after a stale connection is paid for once.
-      if (receiver.written) bill.cost = (api && statedCost(api, receiver.headers)) ?? costPerRequest;
+      if (receiver.written) bill.cost = costPerRequest;
       const wanted = request.sessionId ? !this.#orphans.has(deadline) : connection.requests < requestsPerConnection;
       if (wanted && receiver.complete && connection.open && !this.#closed) this.#pool.put(connection);
       else connection.close();
@@ -123,8 +128,7 @@ export class Transport {
   }
 }
 
-const secretsOf = ({ way }: Plan, { proxy }: Connection): string[] =>
-  way.api?.secrets ?? (proxy ? proxySecrets(proxy) : []);
+const secretsOf = ({ proxy }: Connection): string[] => (proxy ? proxySecrets(proxy) : []);
 
 /** Where a proxy or an API answers on the connection, tells its part from the target's. */
 function judged(outcome: Outcome, plan: Plan, connection: Connection): Outcome {
@@ -132,10 +136,9 @@ function judged(outcome: Outcome, plan: Plan, connection: Connection): Outcome {
   if (!middleman) return outcome;
   let verdict = outcome;
   if (outcome.type === 'answer') {
-    if (way.api) verdict = judgeApiAnswer(way.api, middleman, outcome);
-    else if (forwarded) verdict = judgeForwarded(middleman, outcome);
+    if (forwarded) verdict = judgeForwarded(middleman, outcome);
   } else if (way.api || forwarded) {
     verdict = doubtMiddleman(middleman, outcome);
   }
-  return withoutSecrets(verdict, secretsOf(plan, connection));
+  return withoutSecrets(verdict, secretsOf(connection));
 }

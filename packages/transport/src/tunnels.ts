@@ -16,9 +16,9 @@ function httpTunnel(socket: Socket, proxy: ProxyAddress, name: string, target: E
   const headers = { host: path, connection: 'keep-alive', ...proxyHeaders(proxy) };
   return new Promise((resolve, reject) => {
     request({ method: 'CONNECT', path, headers, createConnection: () => socket })
-      .on('connect', ({ statusCode: status = 0, headers }, _, body) => {
+      .on('connect', ({ statusCode: status = 0, statusMessage, headers }, _, body) => {
         if (status >= 200 && status < 300) resolve();
-        else reject(proxyRefusal(name, { type: 'answer', status, headers, body }, false));
+        else reject(proxyRefusal(name, { type: 'answer', status, headers, body }, false, statusMessage));
       })
       .on('error', (error) => {
         const garbled = codeOf(error).startsWith('HPE_');
