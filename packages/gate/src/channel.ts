@@ -29,6 +29,7 @@ export class Channel {
   /** The life of Redis in which this worker has registered its requests. */
   epoch: string | null = null;
   #openIn: string | null = null;
+  #batches = 0;
   #syncing: Promise<void> | null = null;
 
   constructor(private readonly options: ChannelOptions) {}
@@ -62,21 +63,26 @@ export class Channel {
     return ops.map(({ terms: { name, gate } }) => ({ [name]: seeds[name] as object, [gate]: seeds[gate] as object }));
   });
 
-  readonly #batch = batched(
-    (calls: Call[]) => this.options.outage.outlast(() => this.#run(calls), this.options.signal),
-    500,
-  );
+  readonly #batch = batched((calls: Call[]) => {
+    const batch = ++this.#batches;
+    // A batch that is sent again in the same epoch must hold the same ops, because it may get its first reply.
+    const openIn = this.#openIn;
+    return this.options.outage.outlast(() => this.#run(calls, batch, openIn), this.options.signal);
+  }, 500);
 
-  async #run(calls: Call[]): Promise<{ reply: object; archived?: Promise<unknown> }[]> {
+  async #run(
+    calls: Call[],
+    batch: number,
+    openIn: string | null,
+  ): Promise<{ reply: object; archived?: Promise<unknown> }[]> {
     const { link, archive, worker } = this.options;
     for (; ; await this.sync()) {
       const { epoch } = this;
       if (epoch === null) continue;
-      const open = this.isOpen;
-      const passes = (call: Call): boolean => call.op.op !== 'ask' || open;
+      const passes = (call: Call): boolean => call.op.op !== 'ask' || openIn === epoch;
       const sent = calls.filter(passes);
       const seeds = Object.assign({}, ...sent.map((call) => call.seeds));
-      const ran = await runScript(link, archive, { epoch, worker, seeds, ops: sent.map((call) => call.op) });
+      const ran = await runScript(link, archive, { epoch, worker, batch, seeds, ops: sent.map((call) => call.op) });
       let next = 0;
       if (ran)
         return calls.map((call) =>

@@ -1,7 +1,7 @@
 import type { Settings } from '@steadfetch/core';
 import { adjustPace, type Limits, type Pace, pauseFloorSeconds, type Verdict } from '@steadfetch/policy';
 import { Channel, type ChannelOptions } from './channel.ts';
-import type { AskOp, Grant, Op, Refusal, Released, ReleaseOp, Terms } from './protocol.ts';
+import type { AskOp, Grant, Op, Quota, Refusal, Released, ReleaseOp, Terms } from './protocol.ts';
 import { Turns } from './turns.ts';
 
 export interface Ask {
@@ -25,7 +25,10 @@ export interface Permit extends Grant {
 }
 
 /** How a request ended. */
-export interface Report extends Pick<Verdict, 'host' | 'run' | 'exit' | 'error' | 'layer' | 'hint'> {
+export interface Report extends Pick<Verdict, 'host' | 'exit' | 'error' | 'layer' | 'hint'> {
+  /** The verdict on the run's own breaker, if it is known already. Otherwise `reportRun` gives it. */
+  run?: Verdict['run'];
+  quota?: Quota;
   /** Set where the host answered. */
   status?: number;
   latencyMs?: number;
@@ -45,10 +48,24 @@ const STALE_MS = 1000;
 /** However long a hint is, the host is asked again after a day, unless `max_hint_seconds` is longer. */
 const DAY_SECONDS = 86_400;
 
+/** These faults of an exit mean that the request never reached the host. */
+const NOT_FORWARDED: Report['exit'][] = ['down', 'stopped', 'limited'];
+
+/** Cuts an error short, and replaces lone surrogates, which Lua's JSON parser refuses. */
+const errorText = (error?: string | null): string | undefined =>
+  error ? Buffer.from(error.slice(0, 500)).toString() : undefined;
+
+/** Undefined for a quota that has reset already, or whose numbers make no sense. */
+function usableQuota(quota: Quota | undefined, longestMs: number): Quota | undefined {
+  if (!quota || !(quota.remaining >= 0 && quota.resetMs > 0)) return undefined;
+  return { remaining: Math.min(Math.floor(quota.remaining), 2 ** 31), resetMs: Math.min(quota.resetMs, longestMs) };
+}
+
 /** Asks before each request, on behalf of one worker. The answer holds for the whole fleet. */
 export class Gate {
   readonly channel: Channel;
   readonly #held = new Set<Permit>();
+  readonly #runReported = new WeakSet<Permit>();
   readonly #turns = new Turns();
   readonly #sleepers = new Map<string, () => void>();
   readonly #renewing = setInterval(() => this.#renew(), RENEW_MS);
@@ -94,17 +111,45 @@ export class Gate {
       cooldown: settings.breaker.cooldown_seconds * 1000,
       host: report?.host ?? undefined,
       runVerdict: report?.run ?? undefined,
+      runVerdictFollows:
+        (permit.forRun && report?.status !== undefined && !report.run && (report.host ?? 'healthy') === 'healthy') ||
+        undefined,
+      sent: report && !NOT_FORWARDED.includes(report.exit),
+      quota: usableQuota(report?.quota, longest),
+      unreported: permit.unreported,
       exitVerdict: report?.exit ?? undefined,
       latency: report?.latencyMs,
       pause: report && Math.min(report.waitMs, longest),
       hint: report?.hint?.seconds,
-      error: report?.error ? Buffer.from(report.error.slice(0, 500)).toString() : undefined,
+      error: errorText(report?.error),
       layer: report?.layer ?? undefined,
     };
     const releasing = this.channel.send<Released>(op, true);
     if (this.#held.delete(permit)) this.#turns.give(permit.ask.gate);
     const released = (await releasing) as Released;
     return released.sample && report ? this.#learn(permit, report, released) : released.pausedFor;
+  }
+
+  /**
+   * Gives the verdict on the run's own breaker, which is known only once the page has been parsed. A probe of that
+   * breaker counts as under way until this call, or for one lease. So call it even if `run` is null, which is free otherwise.
+   */
+  async reportRun(
+    permit: Permit,
+    { run, error, layer }: Pick<Verdict, 'run'> & Partial<Pick<Verdict, 'error' | 'layer'>>,
+  ): Promise<void> {
+    if (this.#runReported.has(permit) || (!run && !permit.forRun)) return;
+    this.#runReported.add(permit);
+    const op: Op = {
+      op: 'reportRun',
+      terms: permit.terms,
+      probe: permit.forRun,
+      cooldown: permit.ask.settings.breaker.cooldown_seconds * 1000,
+      runVerdict: run ?? undefined,
+      error: errorText(error),
+      layer: layer ?? undefined,
+    };
+    await this.channel.send(op, true);
   }
 
   /** Rests an exit that failed where another then got an answer, unless it has answered since. */

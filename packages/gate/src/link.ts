@@ -6,6 +6,7 @@ import epoch from './lua/epoch.lua?raw';
 import exits from './lua/exits.lua?raw';
 import limits from './lua/limits.lua?raw';
 import main from './lua/main.lua?raw';
+import quota from './lua/quota.lua?raw';
 import state from './lua/state.lua?raw';
 
 const EPOCH = 'steadfetch:epoch';
@@ -39,7 +40,7 @@ export class Link {
       // A replica answers READONLY after a failover, and a new connection finds the new primary.
       reconnectOnError: (error) => error.message.includes('READONLY'),
       scripts: {
-        gate: { numberOfKeys: 2, lua: [state, breaker, exits, limits, main].join('\n') },
+        gate: { numberOfKeys: 2, lua: [state, breaker, exits, quota, limits, main].join('\n') },
         epoch: { numberOfKeys: 1, lua: epoch },
       },
     }) as Redis & Scripts;

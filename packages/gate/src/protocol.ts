@@ -31,6 +31,12 @@ export interface AskOp {
   probe?: boolean;
 }
 
+/** What an answer says of the host's quota: how many more requests it takes, and for how long that holds. */
+export interface Quota {
+  remaining: number;
+  resetMs: number;
+}
+
 export interface ReleaseOp {
   op: 'release';
   terms: Terms;
@@ -39,6 +45,12 @@ export interface ReleaseOp {
   probe?: boolean;
   host?: 'healthy' | 'failure' | 'refusal';
   runVerdict?: 'healthy' | 'failure';
+  /** The host answered, and `reportRun` will say whether the page was good. */
+  runVerdictFollows?: boolean;
+  /** The request may have reached the host, so it counts against the host's quota. */
+  sent?: boolean;
+  quota?: Quota;
+  unreported?: number;
   exitVerdict?: 'answered' | 'suspect' | 'blamed' | 'down' | 'stopped' | 'limited';
   /** Set for an answer, and not for a failure. */
   latency?: number;
@@ -51,6 +63,7 @@ export interface ReleaseOp {
 export type Op =
   | AskOp
   | ReleaseOp
+  | ({ op: 'reportRun' } & Pick<ReleaseOp, 'terms' | 'cooldown' | 'probe' | 'runVerdict' | 'error' | 'layer'>)
   | { op: 'renew'; terms: Terms }
   | { op: 'tune'; terms: Place; pace?: string; rate?: number; concurrency?: number; escorts?: number; floor?: number }
   | { op: 'abandon'; terms: Place; scope: string }
@@ -75,6 +88,8 @@ export interface Grant extends Allowance {
   forRun: boolean;
   /** Whether the exit has ever answered, and whether that is the last that was heard of it. */
   exit?: 'new' | 'known' | 'proven';
+  /** How many requests had by then ended with no word on the host's quota. */
+  unreported: number;
   /** When the rate allows the next request. */
   nextIn: number;
   /** How long ago the host last answered any worker well. */

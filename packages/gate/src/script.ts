@@ -24,7 +24,7 @@ export interface Ran {
 export async function runScript(
   link: Link,
   archive: Archive,
-  input: { epoch: string; worker: string; seeds: Record<string, object>; ops: Op[] },
+  input: { epoch: string; worker: string; batch?: number; seeds: Record<string, object>; ops: Op[] },
 ): Promise<Ran | null> {
   const json = await link.gate(input);
   if (json === null) return null;

@@ -15,7 +15,7 @@ local function checkBreakers(host, gate, op)
       host.breakers[scope], breaker, host.changed = nil, nil, true
     end
     if breaker and breaker.opened then
-      local probing = breaker.prober and gate.permits[breaker.prober]
+      local probing = breaker.prober and (gate.permits[breaker.prober] or (breaker.verdictDue or 0) > now)
       local wait = probing and math.min(math.max(now - breaker.probedAt, 100), 2000) or breaker.probeAt - now
       -- A probe that is due goes before anyone gives up, unless one has only just failed.
       local settled = breaker.round > 0 and not probing and (wait > 0 or now - breaker.failedAt < math.min(op.age, 2000))
@@ -38,8 +38,14 @@ end
 local function startProbe(host, op)
   for _, scope in ipairs({ 'host', op.run }) do
     local breaker = host.breakers[scope]
-    if breaker and breaker.opened then breaker.prober, breaker.probedAt = op.id, now end
+    if breaker and breaker.opened then breaker.prober, breaker.probedAt, breaker.verdictDue = op.id, now, nil end
   end
+end
+
+-- A probe of a run's breaker is under way until its page has been judged, which is after its permit is released.
+local function setVerdictDue(host, op, due)
+  local breaker = host.breakers[op.run]
+  if breaker and breaker.prober == op.id then breaker.verdictDue = due end
 end
 
 local function judge(host, scope, verdict, op)

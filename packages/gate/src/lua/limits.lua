@@ -51,7 +51,7 @@ local function checkLimits(gate, op, most, probeAt)
     local due = math.max(gate.nextAt, now - CATCH_UP) + ahead * 1000 / rate
     if due > now then return 'rate', due - now end
   end
-  if size(gate.permits) + ahead >= math.min(concurrency, most) then return 'concurrency', POLL end
+  if size(gate.permits) + ahead >= math.min(concurrency, most, quotaSlots(gate)) then return 'concurrency', POLL end
 end
 
 local function admit(gate, op)
@@ -78,6 +78,11 @@ end
 local function pause(gate, ms, hint)
   if now + ms <= (gate.pausedUntil or 0) then return end
   gate.pausedUntil, gate.hint, gate.changed = now + ms, hint or gate.hint, true
+end
+
+local function pauseForQuota(gate)
+  if not quotaUsedUp(gate) or gate.quota.resetAt <= (gate.pausedUntil or 0) then return end
+  gate.pausedUntil, gate.hint, gate.changed = gate.quota.resetAt, math.ceil((gate.quota.resetAt - now) / 1000), true
 end
 
 local function takeSample(gate)

@@ -13,6 +13,7 @@ function ops.ask(op, gate, host)
       return describe(reply, gate, op)
     end
 
+    pauseForQuota(gate)
     local cause, wait = checkLimits(gate, op, most, probeAt)
     if cause then
       local place = placeOf(gate, op.id)
@@ -38,7 +39,7 @@ function ops.ask(op, gate, host)
   return describe({
     admitted = now, inFlight = size(gate.permits), probe = probe,
     forRun = (host.breakers[op.run] or {}).prober == op.id, exit = exit and useExit(exit),
-    nextIn = (gate.nextAt or now) - now, answeredAgo = host.answeredAt and now - host.answeredAt,
+    unreported = gate.unreported or 0, nextIn = (gate.nextAt or now) - now, answeredAgo = host.answeredAt and now - host.answeredAt,
   }, gate, op)
 end
 
@@ -46,12 +47,22 @@ function ops.release(op, gate, host)
   gate.permits[op.id] = nil
   leaveLine(gate, op.id)
   local sample, incident = countAnswer(gate, op)
+  if op.sent then countQuota(gate, op) end
+  pauseForQuota(gate)
   if op.host == 'healthy' then host.answeredAt = now end
   judge(host, 'host', incident and 'failure' or op.host, op)
   judge(host, op.run, op.runVerdict, op)
+  setVerdictDue(host, op, op.runVerdictFollows and now + LEASE or nil)
   if op.exit then judgeExit(loadExit(op), op.exitVerdict, op) end
   callWaiters(gate, op)
   return { sample = sample, incident = incident, pace = sample and gate.pace, pausedFor = (gate.pausedUntil or 0) - now }
+end
+
+function ops.reportRun(op, gate, host)
+  setVerdictDue(host, op, nil)
+  judge(host, op.run, op.runVerdict, op)
+  callWaiters(gate, op)
+  return {}
 end
 
 -- Also registers a request that is in flight from an earlier epoch.
@@ -100,4 +111,9 @@ for name, state in pairs(states) do
   save(name, state)
 end
 for key, exit in pairs(exits) do redis.call('HSET', KEYS[2], key, cjson.encode(exit)) end
-return cjson.encode({ replies = replies, memories = memories, now = now })
+local output = cjson.encode({ replies = replies, memories = memories, now = now })
+if input.batch then
+  redis.call('HSET', replyKey, 'epoch', epoch, 'batch', input.batch, 'reply', output)
+  redis.call('PEXPIRE', replyKey, 90000)
+end
+return output
