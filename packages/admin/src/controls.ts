@@ -23,7 +23,7 @@ export class Controls {
     if ('host' in scope || 'route' in scope) return this.#hold(scope, true);
     const run = 'run' in scope ? (await findRun(store, scope.run)).id : null;
     const held = run === null && (await store.fleet.hold({ kind: 'all', name: '' }, true));
-    const runs = await store.runs.steer(run, ['running', 'blocked'], 'paused');
+    const runs = await store.runs.changeState(run, ['running', 'blocked'], 'paused');
     return { changed: held || runs.length > 0, runs };
   }
 
@@ -37,14 +37,12 @@ export class Controls {
     if ('route' in scope) {
       const { changed } = await this.#hold(scope, false);
       const runs: string[] = [];
-      for (const row of await store.standing.runs(1000)) {
-        if (row.blocked_reason?.startsWith(`route ${scope.route} `))
-          runs.push(...(await store.runs.steer(row.id, ['blocked'], 'running')));
-      }
+      for (const id of await store.runs.blockedByRoute(scope.route))
+        runs.push(...(await store.runs.changeState(id, ['blocked'], 'running')));
       return { changed: changed || runs.length > 0, runs };
     }
     const held = run === null && (await store.fleet.hold({ kind: 'all', name: '' }, false));
-    const runs = await store.runs.steer(run, ['paused', 'blocked'], 'running');
+    const runs = await store.runs.changeState(run, ['paused', 'blocked'], 'running');
     if (run !== null) await store.fleet.announce(run);
     return { changed: held || runs.length > 0, runs };
   }
@@ -54,9 +52,9 @@ export class Controls {
     const { store } = this;
     const pattern = host === undefined ? undefined : hostPattern(host);
     const { id } = await findRun(store, name);
-    const skippedNow = async (): Promise<number> => (await store.standing.run(name))?.skipped ?? 0;
+    const skippedNow = async (): Promise<number> => (await store.progress.run(name))?.skipped ?? 0;
     const before = await skippedNow();
-    if (pattern === undefined) await store.runs.steer(id, ['running', 'paused', 'blocked'], 'cancelled');
+    if (pattern === undefined) await store.runs.changeState(id, ['running', 'paused', 'blocked'], 'cancelled');
     // A URL that was being committed as the first pass came by may be pending again.
     let skipped = await store.runs.cancelUrls(id, pattern);
     await store.fleet.announce(id);

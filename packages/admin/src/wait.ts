@@ -33,7 +33,7 @@ export async function waitFor(context: Context, name: string, stallMs: number, s
     if (run.state !== 'running') return run;
     // Nobody's heartbeat gets through an outage, so that is no stall.
     if (run.workers > 0 || performance.now() - asked > 1000) attendedAt = performance.now();
-    else if (pendingOf(run) === 0) await postgres.outlast(() => store.runs.settle(run.id), signal);
+    else if (pendingOf(run) === 0) await postgres.outlast(() => store.runs.finishIfDone(run.id), signal);
     if (run.workers === 0 && performance.now() - attendedAt > stallMs) return reportStall(context, run).then(() => run);
     // As many URLs as are left have ended since the last look, so the end is near.
     if (2 * pendingOf(run) <= pending && pending > 0) pollMs = FIRST_POLL_MS;

@@ -47,4 +47,22 @@ export class ServiceError extends SteadfetchError {
   }
 }
 
+/** Postgres is up, and refused one statement: by a trigger, a constraint or a time limit. Others may still succeed. */
+export class RefusedError extends ServiceError {
+  constructor(
+    message: string,
+    /** What Postgres said. */
+    readonly refusal: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Another release has upgraded the database. Waiting does not help, so it is no `ServiceError`. */
+export class OutdatedError extends SteadfetchError {
+  constructor(message: string, options?: ErrorOptions) {
+    super('unavailable', message, options);
+  }
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

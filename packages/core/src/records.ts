@@ -37,6 +37,7 @@ export const REASONS = [
   'worker_crashed',
   'robots',
   'cancelled',
+  'not_stored',
 ] as const;
 export type Reason = (typeof REASONS)[number];
 
@@ -93,6 +94,8 @@ export interface Evidence {
   wait_ms: number | null;
   proxy_route_id: string | null;
   captured_at: string;
+  /** The attempt's last request, which differs from `url` after a redirect. */
+  request_url: string;
   response_headers?: Record<string, string>;
   body_excerpt?: string;
 }

@@ -111,6 +111,8 @@ test('cancel skips one host or the whole run, and retry brings back what its fil
   expect(await run.cancel()).toBe(1);
   expect(await run.wait()).toMatchObject({ state: 'cancelled', total: 14, ok: 0, failed: 3, skipped: 11, pending: 0 });
   answer.open();
+  // The five requests that were in flight are kept.
+  await eventually(() => run.status()).toMatchObject({ state: 'cancelled', ok: 5, skipped: 6, pending: 0 });
 
   const retried = async (filter) => {
     const { retried } = await run.retry(filter);
@@ -124,7 +126,7 @@ test('cancel skips one host or the whole run, and retry brings back what its fil
   expect(await retried({ url: site.url('/gone/1'), reason: 'tls' })).toBe(0);
   expect(await retried({ url: site.url('/gone/1') })).toBe(1);
   expect(await retried({ host: site.host })).toBe(2);
-  expect(await retried({ reason: 'cancelled' })).toBe(11);
+  expect(await retried({ reason: 'cancelled' })).toBe(6);
   expect(await run.status()).toMatchObject({ state: 'done', ok: 14, failed: 0, skipped: 0 });
   expect((await collect(run.evidence({ url: site.url('/broken') }))).map(({ attempt }) => attempt)).toEqual([
     1, 2, 3, 4, 5,

@@ -30,13 +30,16 @@ export interface Addition extends LaneShape {
   session?: string;
   request?: string;
   meta?: string;
+  /** It is a step of a named session, and is not a GET. */
+  unsafe_step?: true;
+  names_route?: true;
 }
 
 export function additionOf(record: UrlRecord, host: string, rules: Rules): Addition {
   const { url, session, route, method, body } = record;
   const pairs = Object.entries(record.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   const headers = pairs.length > 0 ? Object.fromEntries(pairs.sort()) : undefined;
-  // `method` stands first: the ledger tells by that whether a request is a GET.
+  // This text is part of the URL's key, so the order of its fields must not change.
   const request =
     (method ?? headers ?? body ?? route) === undefined ? undefined : JSON.stringify({ method, headers, body, route });
   const plain = request === undefined && session === undefined;
@@ -54,6 +57,8 @@ export function additionOf(record: UrlRecord, host: string, rules: Rules): Addit
     session,
     request,
     meta: record.meta && JSON.stringify(record.meta),
+    unsafe_step: (session !== undefined && method !== undefined) || undefined,
+    names_route: route !== undefined || undefined,
     ...laneShape(rules, host),
   };
 }

@@ -1,13 +1,15 @@
-import { addressOf, messageOf, ServiceError, UsageError } from '@steadfetch/core';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { addressOf, UsageError } from '@steadfetch/core';
 import pg from 'pg';
-import { binaryQuery, type Pieces } from './binary-call.ts';
+import { sqlStateOf, translate } from './errors.ts';
 
 /** A worker's calls are batched by kind, so it never needs more than a few at once. */
 const CONNECTIONS = 6;
 
-/** Error classes that say "not now" and nothing about the statement: connection, rights, resources, shutdown, read-only. */
-const UNAVAILABLE = /^(08|28|3D|53|55|57|58|25006|42501)/;
+const SERIALIZATION_FAILURE = '40001';
 const DEADLOCK = '40P01';
+const MOST_CONFLICTS = 10;
+const SCRIPT_TIMEOUT_MS = 3_600_000;
 
 const parsers = new pg.TypeOverrides();
 parsers.setTypeParser(pg.types.builtins.INT8, Number);
@@ -32,6 +34,8 @@ export class Database {
   readonly #pool: pg.Pool;
   readonly #clients = new Set<pg.PoolClient>();
   readonly #address: string;
+  /** Set once the database has shown a stricter default than read committed, which the ledger's locks rely on. */
+  #setsIsolation = false;
 
   constructor(url: string) {
     this.#address = addressOf(url);
@@ -41,6 +45,7 @@ export class Database {
       connectionTimeoutMillis: 10_000,
       query_timeout: 60_000,
       keepAlive: true,
+      pipeline: true,
       application_name: 'steadfetch',
       types: parsers,
     });
@@ -50,40 +55,42 @@ export class Database {
     this.#pool.on('remove', (client) => this.#clients.delete(client));
   }
 
-  /** Throws `ServiceError` where Postgres is at fault, and the driver's error where the statement is. */
-  rows<Row>(text: string, values?: unknown[]): Promise<Row[]> {
-    return this.#translating(async () => (await this.#pool.query(text, values)).rows);
-  }
-
-  /** As `rows`, for large parameters. */
-  binaryRows<Row>(text: string, parameters: Pieces[]): Promise<Row[]> {
-    return this.#translating(async () => {
-      const client = await this.#pool.connect();
-      let broken = true;
-      try {
-        const rows = await binaryQuery<Row>(client, text, parameters);
-        broken = false;
-        return rows;
-      } finally {
-        client.release(broken);
-      }
+  /** Throws `ServiceError` where Postgres cannot be used or refuses the statement. */
+  async rows<Row>(text: string, values?: unknown[]): Promise<Row[]> {
+    return this.#withClient(async (client) => {
+      if (!this.#setsIsolation) return (await client.query(text, values)).rows;
+      // The three are sent together, so the transaction never waits for this process.
+      const [, result] = await Promise.all([
+        client.query('begin isolation level read committed'),
+        client.query(text, values),
+        client.query('commit'),
+      ]);
+      return result.rows;
     });
   }
 
-  async #translating<T>(query: () => Promise<T>): Promise<T> {
-    for (;;) {
+  /** Several statements in one transaction, which may take long. */
+  async script(text: string): Promise<void> {
+    await this.#withClient((client) => client.query({ text, query_timeout: SCRIPT_TIMEOUT_MS } as pg.QueryConfig));
+  }
+
+  async #withClient<T>(use: (client: pg.PoolClient) => Promise<T>): Promise<T> {
+    for (let conflicts = 0; ; conflicts++) {
       if (this.#pool.ending) throw new UsageError('steadfetch has been closed; call connect() again');
+      let client: pg.PoolClient | undefined;
       try {
-        return await query();
+        client = await this.#pool.connect();
+        const value = await use(client);
+        client.release();
+        return value;
       } catch (error) {
-        const code =
-          error instanceof pg.DatabaseError && !/^(FATAL|PANIC)$/.test(error.severity ?? '') ? error.code : undefined;
-        if (code === DEADLOCK) continue;
-        if (code && !UNAVAILABLE.test(code)) throw error;
-        const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
-        throw new ServiceError(
-          `cannot use Postgres at ${this.#address}: ${cause}. Check DATABASE_URL, and that the server is up.`,
-        );
+        // The connection is closed, since after a failover it may lead to a standby.
+        client?.release(true);
+        const state = sqlStateOf(error);
+        this.#setsIsolation ||= state === SERIALIZATION_FAILURE;
+        if ((state !== SERIALIZATION_FAILURE && state !== DEADLOCK) || conflicts === MOST_CONFLICTS)
+          throw translate(error, this.#address);
+        await sleep(Math.random() * 10 * conflicts);
       }
     }
   }

@@ -49,6 +49,7 @@ export interface Entry {
   response_headers?: Record<string, string>;
   body_excerpt?: string;
   at_ms?: number;
+  request_url?: string;
 
   route?: string;
   bytes?: number;

@@ -1,5 +1,12 @@
-import type { Policy, RunOptions, RunState, Work } from '@steadfetch/core';
-import type { Database } from './database.ts';
+import { OutdatedError, type Policy, type RunOptions, type RunState, VERSION, type Work } from '@steadfetch/core';
+import { type Database, safeJson } from './database.ts';
+import { CHECKSUM } from './schema.ts';
+
+/** The service that a worker is waiting for, and why. */
+export interface WorkerOutage {
+  service: string;
+  cause: string;
+}
 
 export interface Heartbeat {
   id: string;
@@ -10,6 +17,7 @@ export interface Heartbeat {
   epoch: string | null;
   orphans: number[];
   resolved: string | null;
+  outage?: WorkerOutage | null;
 }
 
 export interface Tick {
@@ -18,7 +26,7 @@ export interface Tick {
   version: number;
   /** Each open run's clock, by its id. */
   clocks: Record<string, number>;
-  /** Every live worker has registered its requests in the same life of Redis. */
+  /** Every live worker has registered its requests in the same epoch of Redis. */
   agreed: boolean;
   /** Names that workers resolved lately. */
   resolved: string[];
@@ -55,14 +63,20 @@ export interface WorkerRow {
   busy: number;
   started_at: Date;
   seen_at: Date;
+  outage: WorkerOutage | null;
 }
 
 /** The workers, and the controls that they all follow. */
 export class Fleet {
   constructor(private readonly db: Database) {}
 
-  tick(heartbeat: Heartbeat): Promise<Tick> {
-    return this.db.call('tick', JSON.stringify(heartbeat));
+  /** Throws `OutdatedError` once another release has installed its functions. */
+  async tick(heartbeat: Heartbeat): Promise<Tick> {
+    const reply = await this.db.call<Tick | { replacedBy: string }>('heartbeat', safeJson(heartbeat), CHECKSUM);
+    if (!('replacedBy' in reply)) return reply;
+    throw new OutdatedError(
+      `another build of steadfetch (${reply.replacedBy}) has upgraded the database, so this one (${VERSION}) cannot go on. Nothing was lost. Upgrade steadfetch here, and start it again.`,
+    );
   }
 
   async leave(worker: string): Promise<void> {
@@ -71,7 +85,7 @@ export class Fleet {
 
   workers(): Promise<WorkerRow[]> {
     return this.db.rows(
-      `select id, name, queue, slots, busy, started_at, seen_at from steadfetch.live_workers
+      `select id, name, queue, slots, busy, started_at, seen_at, outage from steadfetch.live_workers
        where queue is not null order by started_at`,
     );
   }
@@ -101,6 +115,6 @@ export class Fleet {
 
   /** Makes workers check this run's jobs against the ledger before they act on them. */
   async announce(run: number): Promise<void> {
-    await this.db.rows('select steadfetch.lock_books(), steadfetch.announce($1), steadfetch.reconsider()', [run]);
+    await this.db.rows('select steadfetch.lock_ledger(), steadfetch.announce($1), steadfetch.recheck_waits()', [run]);
   }
 }

@@ -45,6 +45,28 @@ export interface Ending {
   error: string | null;
 }
 
+interface Item {
+  entry: Entry;
+  body?: Body;
+}
+
+/** The entries as JSON, and their bodies as one string of bytes. */
+function encode(items: Item[]): [string, Buffer] {
+  // Postgres copies one string of bytes less often than an array of them.
+  const bodies: Buffer[] = [];
+  let at = 1;
+  const place = (name: string, bytes: Buffer | null | undefined): string => {
+    if (!bytes) return '';
+    bodies.push(bytes);
+    at += bytes.length;
+    return `"${name}_at":${at - bytes.length},"${name}_size":${bytes.length},`;
+  };
+  const entries = items.map(
+    ({ entry, body }) => `{${place('text', body?.text)}${place('raw', body?.raw)}${safeJson(entry).slice(1)}`,
+  );
+  return [`[${entries.join()}]`, Buffer.concat(bodies)];
+}
+
 /** The ledger as a worker uses it. */
 export class Ledger {
   constructor(private readonly db: Database) {}
@@ -54,11 +76,11 @@ export class Ledger {
     // `order by` keeps the session's subqueries on its index; for `exists` the planner would scan the ledger.
     const rows = await this.db.rows<Claim>(
       `select c.ticket, c.step, steadfetch.ms(c.due_at) - steadfetch.ms(now()) as wait_ms,
-         encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.memory,
+         encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.checkpoint as memory,
          (select json_build_object('name', name, 'state', state,
             'last', (select seq from steadfetch.urls where session = s.id and seq > u.seq order by seq limit 1) is null,
             'missed', (select url from steadfetch.urls where session = s.id and seq < u.seq and reason is not null
-              and request::text like '{"method":%' and name is not null order by seq limit 1))
+              and unsafe_step order by seq limit 1))
           from steadfetch.sessions s where id = u.session) as session
        from steadfetch.claims c, lateral (select * from steadfetch.urls where run = c.run and seq = c.seq limit 1) u
        where c.ticket = any($1)`,
@@ -68,22 +90,15 @@ export class Ledger {
     return tickets.map((ticket) => found.get(ticket) ?? null);
   }, 200);
 
-  async commit(queue: string, items: { entry: Entry; body?: Body }[]): Promise<Committed> {
-    // Postgres copies one string of bytes less often than an array of them.
-    const bodies: Buffer[] = [];
-    let at = 1;
-    const place = (name: string, bytes: Buffer | null | undefined): string => {
-      if (!bytes) return '';
-      bodies.push(bytes);
-      at += bytes.length;
-      return `"${name}_at":${at - bytes.length},"${name}_size":${bytes.length},`;
-    };
-    const entries = items.map(
-      ({ entry, body }) => `{${place('text', body?.text)}${place('raw', body?.raw)}${safeJson(entry).slice(1)}`,
-    );
-    const parameters = [[Buffer.from(queue)], [Buffer.from(`[${entries.join()}]`)], bodies];
-    const [row] = await this.db.binaryRows<{ value: Committed }>('call steadfetch.commit($1, $2, $3)', parameters);
-    return (row as { value: Committed }).value;
+  async commit(queue: string, items: Item[]): Promise<Committed> {
+    const [row] = await this.db.rows<{ value: Committed }>('call steadfetch.commit_entries($1, $2, $3)', [
+      queue,
+      ...encode(items),
+    ]);
+    const committed = (row as { value: Committed }).value;
+    const late = items.filter(({ entry }) => committed.stale.includes(entry.id) && (entry.decision || entry.counted));
+    if (late.length > 0) await this.db.rows('call steadfetch.commit_cancelled($1, $2)', encode(late));
+    return committed;
   }
 
   refill(queue: string): Promise<Work> {
@@ -99,7 +114,7 @@ export class Ledger {
   /** The page that the run `since` stored for the same request. The body is read only if it is asked for. */
   async earlier(run: number, seq: number, since: string, withBody: boolean): Promise<EarlierPage | null> {
     const [row] = await this.db.rows<EarlierPage & { html: string | null }>(
-      `select final_url, http_status, content_type, data, etag, last_modified, link, recipe,
+      `select final_url, http_status, content_type, data, etag, last_modified, link, rules_hash as recipe,
          html is not null or raw is not null as has_body, case when $4 then html end as html, case when $4 then raw end as raw
        from steadfetch.pages where idem_key = (
          select encode(sha256(convert_to($3 || ':' || url || variant, 'UTF8')), 'hex') from steadfetch.urls where run = $1 and seq = $2)`,

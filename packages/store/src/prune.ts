@@ -9,7 +9,17 @@ export interface Pruned {
 const BATCH = 1000;
 
 /** The other tables with a `run` column. */
-const TABLES = ['evidence', 'deliveries', 'progress', 'route_spend', 'sessions', 'producers', 'waits', 'lanes'];
+const TABLES = [
+  'evidence',
+  'deliveries',
+  'progress',
+  'route_spend',
+  'sessions',
+  'producers',
+  'waits',
+  'lanes',
+  'cancelled_claims',
+];
 
 /** A finished run that no open run compares itself with. A 304 copies its body, so finished runs depend on no other. */
 const PRUNABLE = `closed_at < now() - $1 * interval '1 second' and not exists (
@@ -47,7 +57,7 @@ export async function prune(db: Database, olderThanSeconds: number, dryRun: bool
   for (const run of chosen) {
     if (!dryRun) {
       const marked = await db.rows(
-        `update steadfetch.runs r set pruning = true from steadfetch.lock_books() where id = $2 and (pruning or (${PRUNABLE})) returning 1`,
+        `update steadfetch.runs r set pruning = true from steadfetch.lock_ledger() where id = $2 and (pruning or (${PRUNABLE})) returning 1`,
         [olderThanSeconds, run.id],
       );
       if (marked.length === 0) continue;

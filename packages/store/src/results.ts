@@ -31,8 +31,8 @@ const PAGE_BYTES = 4 << 20;
 
 /** `$1` is the run's id and `$2` says whether bodies are read; `urls` is a subquery on the ledger. */
 const resultsOf = (urls: string): string => `
-  select (select name from steadfetch.runs where id = $1) as run_id, encode(u.key, 'hex') as idem_key, u.url, p.final_url,
-    u.state, u.reason, u.error, u.http_status, u.attempts, p.content_type, case when $2 then p.html end as body,
+  select (select name from steadfetch.runs where id = $1) as run_id, encode(u.key, 'hex') as idem_key, u.url,
+    case when u.reason is null then p.final_url else u.final_url end as final_url, u.state, u.reason, u.error, u.http_status, u.attempts, p.content_type, case when $2 then p.html end as body,
     case when $2 then p.raw end as raw, coalesce(p.data, '{}') as data, p.changed, p.fetched_at,
     coalesce(u.meta, '{}') as meta, u.seq
   from (${urls}) u
@@ -46,7 +46,7 @@ function toResult({ seq: _, raw, data, changed, fetched_at, meta, ...head }: Res
 
 function toEvidence({ id: _, captured_at, response_headers, body_excerpt, ...rest }: EvidenceRow): Evidence {
   const kept = response_headers ? { response_headers, body_excerpt } : {};
-  return { ...rest, captured_at: captured_at.toISOString(), ...kept };
+  return { ...rest, request_url: rest.request_url ?? rest.url, captured_at: captured_at.toISOString(), ...kept };
 }
 
 /** Results and evidence, read in pages so that memory stays flat and no transaction stays open. */
@@ -132,7 +132,7 @@ export class Results {
            (select url from steadfetch.urls where run = $1 and seq = e.seq), host as target_host, request_class,
            case when session_id is null then 'rotating' else 'sticky' end as session_mode, session_scope, session_id, attempt,
            layer, http_status, error, retry_after, duration_ms, bytes_received, decision, wait_ms, exit as proxy_route_id,
-           captured_at, response_headers, body_excerpt, id
+           captured_at, response_headers, body_excerpt, request_url, id
          from (select * ${matching} and id > $4 order by id limit ${PAGE_ROWS}) e order by id`,
         [run, seqs, host, after],
       );

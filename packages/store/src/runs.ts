@@ -32,6 +32,11 @@ export interface Lane extends LaneShape {
   host: string;
 }
 
+/** Why a run is blocked. Code acts on `cause`; `reason` gives people the cause and the fix. */
+export type Block =
+  | { cause: 'route'; route: string; reason: string }
+  | { cause: 'budget' | 'deliver' | 'host_down' | 'unusable' | 'internal_error'; reason: string };
+
 const BATCH = 2000;
 
 /** Runs, as a producer and an operator change them. */
@@ -67,7 +72,7 @@ export class Runs {
 
   /** Null if the run has been cancelled. */
   add(producer: string, urls: Addition[]): Promise<Added | null> {
-    return this.db.call('add_urls', producer, safeJson(urls));
+    return this.db.call('add_input', producer, safeJson(urls));
   }
 
   /** `whole`: it has read all of its input. */
@@ -76,18 +81,27 @@ export class Runs {
   }
 
   /** Moves one run, or with null every open one, out of the states `from`. Returns the names of those that moved. */
-  steer(run: number | null, from: RunState[], to: 'running' | 'paused' | 'cancelled'): Promise<string[]> {
-    return this.db.call('steer', run, from, to);
+  changeState(run: number | null, from: RunState[], to: 'running' | 'paused' | 'cancelled'): Promise<string[]> {
+    return this.db.call('change_state', run, from, to);
   }
 
   /** Blocks a run that is still as the worker saw it, and says whether it was. */
-  block({ id, version }: RunControls, reason: string): Promise<boolean> {
-    return this.db.call('block', id, version, reason);
+  block({ id, version }: RunControls, block: Block): Promise<boolean> {
+    return this.db.call('block_run', id, version, safeJson(block));
+  }
+
+  /** The runs that are blocked because this route has no usable exit. */
+  async blockedByRoute(route: string): Promise<number[]> {
+    const rows = await this.db.rows<{ id: number }>(
+      'select id from steadfetch.runs where closed_at is null and blocked_route = $1',
+      [route],
+    );
+    return rows.map((row) => row.id);
   }
 
   /** Ends a run whose last producer died after its last URL was done. */
-  async settle(run: number): Promise<void> {
-    await this.db.rows('select steadfetch.lock_books(), steadfetch.settle(array[$1::int])', [run]);
+  async finishIfDone(run: number): Promise<void> {
+    await this.db.rows('select steadfetch.lock_ledger(), steadfetch.finish_or_block(array[$1::int])', [run]);
   }
 
   /** Skips a run's pending URLs, or one host's, in batches that let workers in between. Returns how many. */
@@ -104,7 +118,7 @@ export class Runs {
   async unswept(queue: string): Promise<number[]> {
     const rows = await this.db.rows<{ id: number }>(
       `select id from steadfetch.runs
-       where closed_at is null and queue = $1 and state = 'cancelled' and total > ok + failed + skipped`,
+       where closed_at is null and queue = $1 and state = 'cancelled' and total + refetching > ok + failed + skipped`,
       [queue],
     );
     return rows.map((row) => row.id);
@@ -126,7 +140,7 @@ export class Runs {
     }
   }
 
-  /** Returns how many URLs are pending again. */
+  /** Returns how many URLs will be fetched again. */
   retry(run: number, seqs: number[]): Promise<number> {
     return this.db.call('retry', run, seqs);
   }
@@ -147,6 +161,6 @@ export class Runs {
   }
 
   reshape(run: number, lanes: Lane[]): Promise<void> {
-    return this.db.call('reshape', run, JSON.stringify(lanes));
+    return this.db.call('update_lanes', run, JSON.stringify(lanes));
   }
 }

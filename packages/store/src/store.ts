@@ -3,10 +3,10 @@ import { Deliveries } from './deliveries.ts';
 import { Fleet } from './fleet.ts';
 import { Hosts } from './hosts.ts';
 import { Ledger } from './ledger.ts';
-import { migrate } from './migrations.ts';
+import { Progress } from './progress.ts';
 import { Results } from './results.ts';
 import { Runs } from './runs.ts';
-import { Standing } from './standing.ts';
+import { migrate } from './schema.ts';
 
 /** Everything that is kept in Postgres. */
 export class Store {
@@ -16,7 +16,9 @@ export class Store {
   readonly ledger: Ledger;
   readonly results: Results;
   readonly runs: Runs;
-  readonly standing: Standing;
+  readonly progress: Progress;
+  /** The former name of `progress`. */
+  readonly standing: Progress;
 
   private constructor(readonly db: Database) {
     this.deliveries = new Deliveries(db);
@@ -25,7 +27,8 @@ export class Store {
     this.ledger = new Ledger(db);
     this.results = new Results(db);
     this.runs = new Runs(db);
-    this.standing = new Standing(db);
+    this.progress = new Progress(db);
+    this.standing = this.progress;
   }
 
   /** Connects, and brings the schema up to date. */

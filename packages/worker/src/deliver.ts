@@ -58,7 +58,7 @@ export class Courier {
     const { runtime } = this;
     const { runs, deliveries } = runtime.store;
     if (runtime.view.peek(job.run)?.state === 'cancelled') return false;
-    await runtime.patiently(() => runs.block(run, `deliver: ${message}`));
+    await runtime.patiently(() => runs.block(run, { cause: 'deliver', reason: `deliver: ${message}` }));
     await runtime.patiently(() => deliveries.release([job.ticket]));
     return true;
   }

@@ -18,7 +18,7 @@ interface Found {
 
 function explain(stoppage: Stoppage): string {
   if (stoppage.type === 'wait') return stoppage.wait?.detail ?? 'its host is busy';
-  if (stoppage.type === 'block') return stoppage.reason;
+  if (stoppage.type === 'block') return stoppage.block.reason;
   return stoppage.type === 'interrupt' ? stoppage.why : (stoppage.ending.error ?? stoppage.ending.reason);
 }
 

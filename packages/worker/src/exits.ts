@@ -93,7 +93,11 @@ export class Exits {
     if (!soonest) {
       throw new Halt({
         type: 'block',
-        reason: `route ${route.name} has no exit left: ${bars[0]?.error}; correct its credentials or credit`,
+        block: {
+          cause: 'route',
+          route: route.name,
+          reason: `route ${route.name} has no exit left: ${bars[0]?.error}; correct its credentials or credit`,
+        },
       });
     }
     const downMs = hopeful.reduce((least, bar) => Math.min(least, bar.down ?? 0), ageMs);
@@ -101,7 +105,7 @@ export class Exits {
     const patient = soonest.state === 'trial';
     if (left <= 0 && !patient) {
       const reason = `route ${route.name} has had no usable exit for breaker.give_up_seconds: ${soonest.error}`;
-      throw new Halt({ type: 'block', reason });
+      throw new Halt({ type: 'block', block: { cause: 'route', route: route.name, reason } });
     }
     const detail = `route ${route.name} has no usable exit (${soonest.error}); see: steadfetch proxy check`;
     return { ms: patient ? soonest.wait : Math.min(soonest.wait, left), detail };

@@ -1,6 +1,6 @@
 import type { Settings } from '@steadfetch/core';
 import type { Allowance } from '@steadfetch/gate';
-import type { Ending, Park } from '@steadfetch/store';
+import type { Block, Ending, Park } from '@steadfetch/store';
 
 export type Wait = Omit<Park, 'version' | 'lead'> & { lead?: number; version?: number };
 
@@ -12,7 +12,7 @@ export type Stoppage =
   /** The URL fails, and so do its run's others that wait for `host` and begin with `prefix`. */
   | { type: 'abandon'; host: string; prefix: string; ending: Ending; breaker?: string }
   /** The run stops, and keeps its URLs. */
-  | { type: 'block'; reason: string; host?: string; breaker?: string }
+  | { type: 'block'; block: Block; host?: string; breaker?: string }
   /** The URL's session cannot go on. */
   | { type: 'interrupt'; why: string };
 
@@ -29,5 +29,5 @@ export function giveUp(host: string, settings: Settings, cause: Omit<Ending, 're
     return new Halt({ type: 'abandon', host, prefix: '', ending: { reason: 'circuit_open', ...cause }, breaker });
   }
   const reason = `${host} stayed down past breaker.give_up_seconds (${cause.error}), and on_give_up is block`;
-  return new Halt({ type: 'block', reason, host, breaker });
+  return new Halt({ type: 'block', block: { cause: 'host_down', reason }, host, breaker });
 }

@@ -111,7 +111,7 @@ export class Processor {
 
   #stoppageOf(error: unknown, task: Task): Stoppage {
     if (error instanceof Halt) return error.stoppage;
-    if (error instanceof UnusableError) return { type: 'block', reason: error.message };
+    if (error instanceof UnusableError) return { type: 'block', block: { cause: 'unusable', reason: error.message } };
     if (this.runtime.aborted.aborted) return { type: 'wait' };
     // A fault of ours that this page brings out would come again on every try, so the URL ends with it.
     this.runtime.log.error({ url: task.job.url, err: error }, 'a URL could not be handled');

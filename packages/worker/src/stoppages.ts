@@ -67,10 +67,10 @@ export async function stop(task: Task, stoppage: Stoppage): Promise<Entry> {
       return failed({ ...task.entry('failed'), ...ending });
     }
     case 'block': {
-      const { reason, host, breaker } = stoppage;
+      const { block, host, breaker } = stoppage;
       if (host && breaker) await gate.abandon(host, breaker);
-      if (await runtime.patiently(() => store.runs.block(run, reason)))
-        log.warn({ run_id: run.name, reason }, 'the run is blocked');
+      if (await runtime.patiently(() => store.runs.block(run, block)))
+        log.warn({ run_id: run.name, reason: block.reason }, 'the run is blocked');
       return task.entry('return');
     }
   }

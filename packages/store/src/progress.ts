@@ -58,7 +58,7 @@ const ACTIVE_LANES = (run: string): string => `
   (select * from steadfetch.lanes where run = ${run} and starved_at is not null order by priority desc, starved_at, id limit 500)`;
 
 /** Where runs and hosts stand now. Each answer takes about the same time at any size of run. */
-export class Standing {
+export class Progress {
   constructor(private readonly db: Database) {}
 
   async run(name: string): Promise<RunRow | null> {
@@ -81,7 +81,7 @@ export class Standing {
        select host, gate, pending, starved_at is not null as starved, cause, detail, until, c.due_at,
          coalesce(c.queued, 0) as queued, coalesce(c.resting, 0) as resting,
          (select memory from steadfetch.hosts where name = top.gate),
-         steadfetch.rivals($1, host, gate, (select steadfetch.active_runs())) as rivals
+         steadfetch.other_runs($1, host, gate, (select steadfetch.active_runs())) as rivals
        from top left join (
          select lane, count(*) filter (where coalesce(due_at <= now(), true)) as queued,
            count(*) filter (where due_at > now()) as resting, min(due_at) filter (where due_at > now()) as due_at

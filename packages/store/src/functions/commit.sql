@@ -1,79 +1,7 @@
--- What a worker has to say about one claim. `next` is a result (ok, failed, skipped), or:
---   backoff  the job is delayed, and keeps its ticket
---   sending  the job goes on, and `memory` must be on disk before it does
---   return   the URL goes back to a backlog
---   restart  its session begins again
--- `memory`, `residue`, `data` and `session_state` are JSON as text, which is stored unread.
-create type steadfetch.entry as (
-  id bigint, at_step int, next text, reason text, layer text, error text, http_status int, memory text, residue text,
-  wait_ms float8,
-  -- Where the job stood last, and that host's window.
-  host text, host_gate text, size int,
-  -- The attempt, if one was made. It is `prepaid` if it was counted earlier, when it had to wait between two redirects.
-  decision text, counted boolean, prepaid boolean, duration_ms int, bytes_received bigint, retry_after text, route_type text,
-  exit text, session_id text, session_scope text, response_headers jsonb, body_excerpt text, at_ms float8,
-  -- Everything that was sent and received for it.
-  route text, bytes bigint, cost float8,
-  -- The page, with where its text and its bytes stand in the commit's bodies.
-  text_at int, text_size int, raw_at int, raw_size int,
-  final_url text, content_type text, data text, etag text, last_modified text, link text, recipe text, changed boolean,
-  witness boolean, links json, links_later boolean,
-  session_state text, interrupted boolean,
-  -- A wait for its lane or gate, or the end of one.
-  park json, unpark boolean,
-  -- It returns to the end of the backlog, behind URLs that may fare better.
-  shelve boolean
-);
-
--- Moves returned URLs to the backlog of the host that turned them away, and notes what their lanes wait for.
-create function steadfetch.hand_back(_entry steadfetch.entry, _claim steadfetch.claims) returns void language plpgsql as $$
-declare
-  u record;
-  target record;
-  park record;
-begin
-  select lane, priority, session, memory is not null as retry into u from steadfetch.urls where run = _claim.run and seq = _claim.seq;
-  select id, gate into target from steadfetch.lanes where id = u.lane and host = coalesce(_entry.host, host);
-  if not found then
-    select id, gate into target from steadfetch.lane_of(_claim.run, _entry.host, coalesce(_entry.host_gate, _entry.host), coalesce(_entry.size, 1));
-    if _entry.next = 'return' then
-      update steadfetch.urls set lane = target.id where run = _claim.run and seq = _claim.seq;
-      update steadfetch.lanes set pending = pending - 1, live = pending > 1 where id = u.lane;
-      perform steadfetch.enter_lanes(array[target.id], array[u.priority]);
-    end if;
-  end if;
-
-  if _entry.next = 'return' then
-    insert into steadfetch.backlog values (target.id,
-      case when _entry.shelve then steadfetch.last_rank() else steadfetch.rank(u.priority, u.retry) end, _claim.seq);
-    if (select queue from steadfetch.runs where id = _claim.run) <> _claim.queue or target.gate <> _claim.gate then
-      perform steadfetch.stir(array[target.id]);
-    end if;
-  elsif _entry.next = 'restart' then
-    update steadfetch.sessions set head = null where id = u.session;
-    perform steadfetch.reopen(_claim.run, array(select seq from steadfetch.urls where session = u.session and seq < _claim.seq));
-    perform steadfetch.advance(array[u.session]);
-  end if;
-  if _entry.park is null then return; end if;
-
-  select * into park from json_to_record(_entry.park) as p
-    (whole boolean, ms float8, lead float8, recheck float8, cause text, detail text, probe float8, witness boolean, version int);
-  insert into steadfetch.waits (queue, gate, lane, shown_lane, run, wake_at, until, cause, detail, probe, by_witness)
-  select _claim.queue, target.gate, case when park.whole then 0 else target.id end, target.id, _claim.run,
-    -- A worker that has not seen the latest controls may be wrong about the cause.
-    least(coalesce(until - park.lead * interval '1 ms', 'infinity'), now() + park.recheck * interval '1 ms',
-      (select now() + interval '1 second' from steadfetch.fleet where version > park.version)),
-    until, park.cause, park.detail, park.probe, coalesce(park.witness, false)
-  from (select now() + park.ms * interval '1 ms' as until) t
-  on conflict (gate, queue, lane) do update set wake_at = excluded.wake_at, until = excluded.until, run = excluded.run,
-    shown_lane = excluded.shown_lane, cause = excluded.cause, detail = excluded.detail, probe = excluded.probe,
-    by_witness = excluded.by_witness;
-end $$;
-
--- One transaction for many URLs: pages, ledger, evidence, sessions and links, then their successors' claims.
--- An entry whose claim is gone or has moved on is left out, and its ticket is returned in `stale`.
--- It is a procedure because a CALL is not planned, and the planner would copy the bodies twice.
-create procedure steadfetch.commit(_queue text, _entries json, _bodies bytea, inout value json default null)
+-- One transaction for many URLs: pages, ledger, evidence, sessions and links, then their successors' claims. An entry
+-- whose claim is gone or has moved on is left out, and its ticket is returned in `stale`. It is a procedure because a CALL
+-- is not planned, and the planner would copy the bodies twice.
+create or replace procedure steadfetch.commit_entries(_queue text, _entries json, _bodies bytea, inout value json default null)
 language plpgsql as $$
 declare
   mine steadfetch.entry[];
@@ -94,7 +22,7 @@ begin
     select c, ticket, run from steadfetch.claims c where ticket = (e).id and step = (e).at_step limit 1 for update) k on true;
 
   with entries as materialized (
-    select e.*, u.tid, u.key, u.url, u.session, u.attempts, u.request_class, u.host as url_host,
+    select e.*, u.tid, u.key, u.url, u.session, u.attempts, u.request_class, u.host as url_host, u.refetch,
       next in ('ok', 'failed', 'skipped') as final, next in ('backoff', 'sending') as keeps
     from unnest(mine, held) e,
       lateral (select ctid as tid, * from steadfetch.urls where run = e.run and seq = e.seq limit 1) u
@@ -106,16 +34,16 @@ begin
     from entries e where next = 'ok'
     on conflict (idem_key) do update set final_url = excluded.final_url, http_status = excluded.http_status,
       content_type = excluded.content_type, html = excluded.html, raw = excluded.raw, data = excluded.data,
-      etag = excluded.etag, last_modified = excluded.last_modified, link = excluded.link, recipe = excluded.recipe,
+      etag = excluded.etag, last_modified = excluded.last_modified, link = excluded.link, rules_hash = excluded.rules_hash,
       changed = excluded.changed, fetched_at = excluded.fetched_at
   ), noted as (
     insert into steadfetch.evidence (captured_at, run, seq, attempt, http_status, duration_ms, wait_ms, bytes_received, counted,
       host, request_class, decision, route_type, layer, error, retry_after, exit, session_id, session_scope,
-      response_headers, body_excerpt)
+      response_headers, body_excerpt, request_url)
     select to_timestamp(at_ms / 1000), run, seq, attempts + (prepaid is not true)::int, http_status, duration_ms, wait_ms,
       bytes_received, counted or prepaid is true,
       coalesce(host, url_host), coalesce(request_class, 'default'), decision, route_type, layer, error, retry_after, exit,
-      session_id, session_scope, response_headers, body_excerpt
+      session_id, session_scope, response_headers, body_excerpt, nullif(request_url, url)
     from entries where decision is not null order by at_ms
   ), entered as (
     update steadfetch.urls u set state = case when final then next else 'pending' end, reason = e.reason,
@@ -124,8 +52,15 @@ begin
       layer = case when next <> 'ok' then coalesce(e.layer, u.layer) end,
       http_status = case when decision is null then u.http_status else e.http_status end,
       size = coalesce(text_size, 0) + coalesce(raw_size, 0) + coalesce(octet_length(data), 0),
-      memory = case when not final then coalesce(e.memory::json, u.memory) end, residue = e.residue::json
-    from entries e where u.ctid = e.tid and (final or decision is not null or e.memory is not null)
+      final_url = case when next <> 'ok' then coalesce(e.final_url, case when decision is null then u.final_url end) end,
+      checkpoint = case when not final then coalesce(e.memory::json, u.checkpoint) end, retry_checkpoint = e.residue::json,
+      refetch = false
+    from entries e where u.ctid = e.tid and (final or decision is not null or e.memory is not null) and (next = 'ok' or not e.refetch)
+  ), still_ok as (
+    -- A stored URL that is fetched again keeps its result until a new page replaces it.
+    update steadfetch.urls u set refetch = not final, attempts = u.attempts + coalesce(counted::int, 0),
+      checkpoint = case when not final then coalesce(e.memory::json, u.checkpoint) end
+    from entries e where u.ctid = e.tid and e.refetch and next <> 'ok'
   ), kept as (
     update steadfetch.claims c set step = c.step + 1,
       due_at = case when next = 'backoff' then now() + wait_ms * interval '1 ms' else c.due_at end
@@ -134,7 +69,8 @@ begin
   ), ended as (
     delete from steadfetch.claims where ticket = any(array(select ticket from entries where not keeps))
   )
-  select array_agg((run, seq, lane, session, case when final then next end, true,
+  select array_agg((run, seq, lane, session, case when final and refetch then 'refetched' when final then next end,
+    next = 'ok' or (not refetch and reason is distinct from 'cancelled'),
     keeps::int - 1, -(due_at is null and next <> 'sending')::int, coalesce(counted::int, 0), coalesce(bytes, 0), coalesce(cost, 0),
     host, size, witness)::steadfetch.change)
   into changes from entries;
@@ -147,13 +83,13 @@ begin
     for x in select run, seq, links, links_later from unnest(mine, held) where links is not null loop
       perform steadfetch.insert_urls(x.run, array(
         select (a.url, a.variant, a.host, u.priority, u.depth + 1, u.request_class, a.session, a.request, u.meta::text,
-          a.gate, a.size, a.sticky)::steadfetch.addition
+          a.gate, a.size, a.sticky, a.unsafe_step, a.names_route)::steadfetch.addition
         from json_populate_recordset(null::steadfetch.addition, x.links) a), x.links_later)
       from steadfetch.urls u where u.run = x.run and u.seq = x.seq;
     end loop;
   end if;
 
-  perform steadfetch.lock_books();
+  perform steadfetch.lock_ledger();
   if unusual then
     for i in 1 .. coalesce(cardinality(mine), 0) loop
       if mine[i].session_state is not null then
@@ -165,7 +101,7 @@ begin
         delete from steadfetch.waits where gate = held[i].gate and queue = held[i].queue and lane = held[i].lane;
       end if;
       if mine[i].next in ('return', 'restart') or mine[i].park is not null then
-        perform steadfetch.hand_back(mine[i], held[i]);
+        perform steadfetch.return_to_backlog(mine[i], held[i]);
       end if;
     end loop;
   end if;
@@ -176,7 +112,7 @@ begin
     where route is not null group by run, route
     on conflict (run, route) do update
     set requests = s.requests + excluded.requests, bytes = s.bytes + excluded.bytes, cost = s.cost + excluded.cost;
-    perform steadfetch.tally(changes);
+    perform steadfetch.update_counters(changes);
     -- Each claim stands for one request of a budget, so a retry that the budget has no room for gives its claim up.
     for x in select id, requests + claimed - (budget ->> 'requests')::numeric::bigint as excess
       from steadfetch.runs where id = any(run_ids) and requests + claimed > (budget ->> 'requests')::numeric
@@ -184,7 +120,7 @@ begin
       perform steadfetch.release(array(
         select ticket from unnest(mine, held) where run = x.id and next = 'backoff' limit x.excess));
     end loop;
-    perform steadfetch.settle(run_ids);
+    perform steadfetch.finish_or_block(run_ids);
   end if;
   value := json_build_object('stale', coalesce(stale, '{}'),
     'work', steadfetch.claim(_queue, array(select gate from unnest(held))));

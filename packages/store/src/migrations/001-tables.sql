@@ -17,7 +17,7 @@ create table steadfetch.runs (
   id int generated always as identity primary key,
   name text not null unique,
   queue text not null,
-  -- The queue that gets the run when its own has no worker left.
+  -- Now `next_queue`: the queue that gets the run when its own has no worker left.
   heir text,
   state text not null check (state in ('running', 'paused', 'blocked', 'done', 'cancelled')),
   blocked_reason text,
@@ -76,9 +76,9 @@ create table steadfetch.urls (
   reason text,
   layer text,
   error text,
-  -- What the next attempt must know. It may hold a redirect chain's cookies, and is erased with the result.
+  -- Now `checkpoint`: what the next attempt must know. It may hold a redirect chain's cookies, and is erased with the result.
   memory json,
-  -- The memory that a retry begins with: how far it got with a request that is unsafe to repeat.
+  -- Now `retry_checkpoint`: how far it got with a request that is unsafe to repeat, for `retry` to begin with.
   residue json,
   primary key (run, seq)
 ) with (fillfactor = 80);
@@ -111,7 +111,7 @@ create table steadfetch.lanes (
   session bigint,
   -- How many of the pending URLs are in `next_level`.
   held int not null default 0,
-  -- The last page that worked: what a breaker's probe asks for.
+  -- Now `last_ok_seq`: the last URL that worked, which a breaker's probe may request.
   witness int,
   requests bigint not null default 0,
   bytes bigint not null default 0,
@@ -203,7 +203,7 @@ create table steadfetch.pages (
   last_modified text,
   -- The Link header, so that a 304 still leads to the next page.
   link text,
-  -- Where no body is kept, a hash of the `extract` and `expect` that a 304 can stand for.
+  -- Now `rules_hash`: where no body is kept, a hash of the `extract` and `expect` that a 304 can stand for.
   recipe text,
   changed boolean not null,
   fetched_at timestamptz not null
@@ -299,7 +299,7 @@ create table steadfetch.workers (
   queue text,
   slots int not null,
   busy int not null,
-  -- The life of Redis in which it has registered its requests, and the tickets that it holds from an earlier one.
+  -- Redis gets a new epoch when it loses its data. `orphans` are the tickets that the worker holds from an earlier one.
   epoch text,
   orphans bigint[] not null,
   -- A name that it resolved lately, by which other workers test their own resolvers.
@@ -307,8 +307,6 @@ create table steadfetch.workers (
   started_at timestamptz not null default now(),
   seen_at timestamptz not null
 ) with (fillfactor = 20);
-
-create view steadfetch.live_workers as select * from steadfetch.workers where seen_at > now() - interval '6 seconds';
 
 -- A producer's lease: its run does not end while it lasts.
 create table steadfetch.producers (

@@ -1,0 +1,122 @@
+-- How many more jobs each running run of a queue may have, by run id. The queue holds about twice what its workers have
+-- slots for. A run may use what is free, and always its equal share, but no more than its budget has left. That is exact
+-- for requests, and estimated from the mean so far for cost and bytes.
+create or replace function steadfetch.capacity(_queue text) returns jsonb language plpgsql stable as $$
+declare
+  cap int := (select greatest(32, 2 * sum(slots)) from steadfetch.live_workers where queue = _queue);
+begin
+  return (select coalesce(jsonb_object_agg(id, greatest(room, 0)), '{}') from (
+    select id, least(
+      greatest(cap - sum(queued) over (), greatest(cap / count(*) over (), 4) - queued),
+      (budget ->> 'requests')::numeric::bigint - requests - claimed,
+      ceil(least(((budget ->> 'cost')::float8 - cost) / nullif(cost, 0), ((budget ->> 'bytes')::float8 - bytes) / nullif(bytes, 0))
+        * nullif(requests, 0) * 0.999999) - queued)::bigint as room -- just under 1, so that rounding never adds a job
+    from steadfetch.runs where closed_at is null and queue = _queue and state = 'running') r);
+end $$;
+
+-- Claims URLs for the windows of the named gates and of starved lanes. A lane is starved when its window has room that the
+-- queue could not take. Within a window priority goes first, then retries, then the run that was served longest ago.
+create or replace function steadfetch.fill_windows(_queue text, _gates text[], _capacity jsonb) returns steadfetch.claims[]
+language plpgsql as $$
+declare
+  issued steadfetch.claims[];
+begin
+  with candidates as (
+    select l.* from (select distinct unnest(_gates) as gate) g, lateral (
+      select ctid as tid, id, run, gate, size, served_at, starved_at from steadfetch.lanes l
+      where gate = g.gate and live and _capacity ? run::text
+        and not exists (select from steadfetch.waits w where w.gate = l.gate and w.queue = _queue and w.lane = l.id limit 1 offset 0)
+      limit 256) l -- a gate that more lanes share is served this many at a time
+    union
+    select l.* from jsonb_each_text(_capacity) r, lateral (
+      select ctid, id, run, gate, size, served_at, starved_at from steadfetch.lanes
+      where run = r.key::int and starved_at is not null order by priority desc, starved_at, id limit r.value::int) l
+  ), sized as materialized (
+    select *, case
+      when exists (select from steadfetch.waits w where w.gate = c.gate and w.queue = _queue and w.lane in (0, c.id) offset 0) then 0
+      else greatest(0, min(size) over (partition by gate)
+        - (select count(*) from steadfetch.claims k where k.gate = c.gate and k.queue = _queue and k.due_at is null))
+      end as free
+    from candidates c
+  ), picks as (
+    select s.*, b.* from sized s left join lateral (
+      select ctid as entry, rank, seq, row_number() over (order by rank, seq rows unbounded preceding) as n
+      from steadfetch.backlog where lane = s.id order by rank, seq limit s.free) b on true
+  ), placed as (
+    select *, seq is not null
+      and row_number() over (partition by gate order by rank, n, served_at nulls first, id) <= free as fits
+    from picks
+  ), decided as (
+    select *, fits
+      and row_number() over (partition by run, fits order by rank, starved_at, id, n) <= (_capacity ->> run::text)::int as granted
+    from placed
+  ), starvation as (
+    select tid, starved_at, bool_or(seq is not null and not granted and gate_has_room) as starved,
+      floor(-min(rank) filter (where not granted) / 2.0)::int as priority
+    from (select *, count(*) filter (where granted) over (partition by gate) < free as gate_has_room from decided) d
+    group by tid, starved_at
+  ), marked as (
+    update steadfetch.lanes l set starved_at = case when starved then coalesce(l.starved_at, now()) end,
+      priority = coalesce(h.priority, 0)
+    from starvation h where l.ctid = h.tid and (starved or h.starved_at is not null)
+      and (starved <> (h.starved_at is not null) or (starved and l.priority <> h.priority))
+  ), taken as (
+    delete from steadfetch.backlog where ctid = any(array(select entry from decided where granted))
+  ), made as (
+    -- A few of a host's jobs stand together, and so tend to share each visit to the gate and each commit.
+    insert into steadfetch.claims as c (lane, run, seq, gate, queue)
+    select id, run, seq, gate, _queue from decided where granted order by rank, (n - 1) / 8, id, n returning c
+  )
+  select array_agg(c) into issued from made;
+  return issued;
+end $$;
+
+-- Hands out what a queue can take now, and says in how many milliseconds to ask again. The caller holds the ledger lock.
+create or replace function steadfetch.claim(_queue text, _gates text[]) returns json language plpgsql as $$
+declare
+  capacity jsonb := steadfetch.capacity(_queue);
+  -- Waits that end together are woken together, so that their runs compete fairly.
+  soon timestamptz := clock_timestamp() + interval '20 milliseconds';
+  wait steadfetch.waits;
+  probe steadfetch.claims;
+  issued steadfetch.claims[];
+  probes jsonb := '{}';
+begin
+  for wait in delete from steadfetch.waits where queue = _queue and wake_at <= soon returning * loop
+    probe := null;
+    if wait.probe is not null and (capacity ->> wait.run::text)::int > 0
+      and not exists (select from steadfetch.waits where gate = wait.gate and queue = _queue and lane = 0)
+    then probe := steadfetch.claim_probe(wait); end if;
+    if probe.ticket is null then
+      _gates := _gates || wait.gate;
+    else
+      issued := issued || probe;
+      probes := probes || jsonb_build_object(probe.ticket, wait.probe_last_ok);
+      capacity := capacity || jsonb_build_object(wait.run, (capacity ->> wait.run::text)::int - 1);
+      -- The probe's commit ends or renews the wait. This time is for a probe that is lost.
+      wait.wake_at := soon + interval '5 seconds';
+      insert into steadfetch.waits select wait.*;
+    end if;
+  end loop;
+
+  issued := issued || steadfetch.fill_windows(_queue, _gates, capacity);
+  if issued is not null then
+    update steadfetch.runs r set claimed = claimed + n, queued = queued + n
+    from (select run, count(*) as n from unnest(issued) group by run) c,
+      lateral (select ctid as tid from steadfetch.runs where id = c.run limit 1) found
+    where r.ctid = found.tid;
+  end if;
+
+  return json_build_object(
+    'queue', _queue,
+    'jobs', coalesce(case when issued is not null then steadfetch.jobs(issued, probes) end, '[]'),
+    'deliveries', steadfetch.claim_deliveries(_queue),
+    'wakeMs', (select steadfetch.ms(min(wake_at)) - steadfetch.ms(clock_timestamp())
+      from steadfetch.waits where queue = _queue and wake_at < 'infinity'));
+end $$;
+
+-- As `claim`, for a caller that has nothing to commit.
+create or replace function steadfetch.refill(_queue text) returns json language sql as $$
+  select steadfetch.lock_ledger();
+  select steadfetch.claim(_queue, '{}');
+$$;

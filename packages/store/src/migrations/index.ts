@@ -1,0 +1,4 @@
+// Tables and indexes, by schema version. A released migration is never edited: a change is a new one.
+// All tables are locked while migrations run, so a migration must not rewrite a large one.
+export { default as v1 } from './001-tables.sql?raw';
+export { default as v2 } from './002-codes-and-plain-names.sql?raw';
