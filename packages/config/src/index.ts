@@ -6,7 +6,7 @@ export { parsePolicy } from './parse.ts';
 export { normalisePattern } from './patterns.ts';
 export { nearest } from './problems.ts';
 export { isSecretHeader, redactPolicy } from './redact.ts';
-export { BUILT_IN_ROUTES, knownRoutes, routeNameOf, variableRoute } from './routes.ts';
+export { BUILT_IN_ROUTES, ignoredProxyWarnings, knownRoutes, routeNameOf, variableRoute } from './routes.ts';
 export { type ExplainedValue, type HostRules, Rules } from './rules.ts';
 export { pausedBy, rulesOf } from './runs.ts';
 export { policyJsonSchema } from './schema.ts';

@@ -1,5 +1,5 @@
 import type { Json } from '@steadfetch/core';
-import { BUILT_IN, type Settings, type Target } from '@steadfetch/core';
+import { API_DEFAULTS, BUILT_IN, type Settings, type Target } from '@steadfetch/core';
 
 /** The built-in settings, one policy's `defaults`, or one of its targets. */
 export interface Layer {
@@ -19,6 +19,7 @@ export interface Choice {
 }
 
 export const BUILT_IN_LAYER: Layer = { owner: 'built-in', target: BUILT_IN };
+export const API_LAYER: Layer = { owner: 'built-in', target: API_DEFAULTS };
 
 const GROUPS = ['breaker', 'timeouts', 'headers', 'expect', 'extract'] as const;
 type Group = (typeof GROUPS)[number];

@@ -41,7 +41,9 @@ function redactRoute(route: RouteDefinition): RouteDefinition {
   if (proxies) return { ...route, proxies: proxies.map(redactUrl) };
   if (!api) return route;
   const params = api.params && { params: mapValues(api.params, redactValue) };
-  return { ...route, api: { ...redactHeaders(api), ...params, endpoint: redactUrl(api.endpoint) } };
+  const endpoint = api.endpoint && { endpoint: redactUrl(api.endpoint) };
+  const shown = { ...redactHeaders(api), ...params, ...endpoint };
+  return { ...route, api: shown.provider ? { ...shown, key: hide(shown.key) } : shown };
 }
 
 /** A policy that is safe to show: literal credentials are hidden, and `${NAME}` is left as it is. */

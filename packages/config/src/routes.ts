@@ -27,3 +27,16 @@ export function routeNameOf(
   const fallback = inSession && options.stickyProxy ? 'STICKY_PROXY_URL' : options.proxy ? 'PROXY_URL' : 'direct';
   return own ?? settings.route ?? fallback;
 }
+
+/** Whether a request over the route has a cost: the policy gives a price, or the API states one. */
+export const isPriced = ({ cost_per_gb, cost_per_request, api }: RouteDefinition): boolean =>
+  Boolean(cost_per_gb || cost_per_request || api?.cost_header) ||
+  api?.provider === 'scraperapi' ||
+  api?.provider === 'scrapingbee';
+
+/** Other tools read these variables, so whoever set one may believe that the run uses it. `settings` are the defaults. */
+export function ignoredProxyWarnings(env: Environment, settings: Settings, options: RunOptions): string[] {
+  const name = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'].find((variable) => env[variable]);
+  if (!name || routeNameOf(undefined, settings, false, options) !== 'direct') return [];
+  return [`${name} is not used, so hosts with no route are fetched direct; to use that proxy, set PROXY_URL to it`];
+}

@@ -1,9 +1,19 @@
 import type { AllowPrivate, Budget, Json, Policy, RouteDefinition, Settings, Webhook } from '@steadfetch/core';
 import { isSame, leaves } from './diff.ts';
-import { BUILT_IN_LAYER, type Choice, choose, dottedKey, type Layer, settingsOf, sourceOf } from './layers.ts';
+import {
+  API_LAYER,
+  BUILT_IN_LAYER,
+  type Choice,
+  choose,
+  dottedKey,
+  type Layer,
+  settingsOf,
+  sourceOf,
+} from './layers.ts';
 import { hostsLike, normalisePattern, patternsFor } from './patterns.ts';
 import { nearest, type Problem, refusal } from './problems.ts';
 import { redactPolicy, redactValue } from './redact.ts';
+import { isPriced } from './routes.ts';
 
 export interface HostRules {
   /** Shared between hosts that match the same targets: never change it. */
@@ -41,13 +51,13 @@ export class Rules {
     this.#patterns = new Set(Object.keys({ ...fleet.targets, ...run.targets }));
   }
 
-  /** `host` is a URL's hostname, with its port if that is not the default. */
-  for(host: string): HostRules {
+  /** `host` is a URL's hostname, with its port if that is not the default. `route` is given where it may not be the host's. */
+  for(host: string, route?: string): HostRules {
     const patterns = this.#match(host);
-    const key = patterns.join();
+    const key = route === undefined ? patterns.join() : `${this.#isApi(route)} ${patterns}`;
     let found = this.#byPatterns.get(key);
     if (!found) {
-      const choices = choose([BUILT_IN_LAYER, ...this.#layers(patterns)]);
+      const choices = this.#choices(patterns, route);
       const sharing = choices.find((choice) => dottedKey(choice) === 'shared_limits' && choice.value);
       found = { settings: settingsOf(choices), shared: sharing ? `shared/${sharing.layer.pattern ?? '*'}` : null };
       this.#byPatterns.set(key, found);
@@ -63,7 +73,7 @@ export class Rules {
   /** Each value in force, and where it comes from. With no host, those for a host that no target matches. */
   explain(host?: string): ExplainedValue[] {
     const patterns = host === undefined ? [] : this.#match(normalisePattern(host) ?? host);
-    const settings = choose([BUILT_IN_LAYER, ...this.#layers(patterns)]).map((choice) => ({
+    const settings = this.#choices(patterns).map((choice) => ({
       key: dottedKey(choice),
       value: shown(choice),
       source: sourceOf(choice.layer),
@@ -91,9 +101,7 @@ export class Rules {
       const choices = choose(this.#layers(patterns));
       return [...choices.flatMap(overridden), ...bodiless(choices)];
     });
-    const priced = Object.values(this.routes).some(
-      (route) => route.cost_per_gb || route.cost_per_request || route.api?.cost_header,
-    );
+    const priced = Object.values(this.routes).some(isPriced);
     if (this.budget.cost !== undefined && !priced) {
       warnings.push('budget.cost is never reached, as no route has a price; give one cost_per_gb or cost_per_request');
     }
@@ -111,6 +119,17 @@ export class Rules {
       return [{ path: [], message: `unknown route "${route}" in ${sourceOf(layer)}; ${fix}` }];
     });
     if (problems.length > 0) throw refusal('policy', problems);
+  }
+
+  #isApi(route: string | null | undefined): boolean {
+    return Boolean(route && this.routes[route]?.api);
+  }
+
+  /** The built-in time-outs are longer through a scraping API, and any that a policy sets replace them. */
+  #choices(patterns: string[], route?: string): Choice[] {
+    const layers = this.#layers(patterns);
+    const taken = route ?? layers.findLast(({ target }) => target.route !== undefined)?.target.route;
+    return choose([BUILT_IN_LAYER, ...(this.#isApi(taken) ? [API_LAYER] : []), ...layers]);
   }
 
   #match(host: string): string[] {

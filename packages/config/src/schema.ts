@@ -1,39 +1,22 @@
 import type { JsonObject, Policy, RouteDefinition, Webhook } from '@steadfetch/core';
 import type { z } from 'zod';
+import { apiSchema } from './api-schema.ts';
 import { flag, headers, list, named, number, optional, section, text, whole } from './fields.ts';
 import { zod } from './libraries.ts';
 import { normalisePattern, patternProblem } from './patterns.ts';
 import { targetShape, YEAR } from './target-schema.ts';
-import {
-  endpointProblem,
-  headerNameProblem,
-  newRouteProblem,
-  proxyProblem,
-  queueProblem,
-  rangeProblem,
-  variableProblem,
-} from './values.ts';
+import { endpointProblem, newRouteProblem, proxyProblem, queueProblem, rangeProblem } from './values.ts';
 
 const MAX_TARGETS = 20_000;
 
 function routeSchema(): z.ZodType<RouteDefinition> {
-  const api = section({
-    endpoint: text(endpointProblem).describe("The API's URL. It may use `${NAME}`."),
-    ...optional({
-      url_param: text().describe("The query parameter that takes the page's URL. The default is `url`."),
-      params: named(undefined, text(variableProblem, 0)).describe('More query parameters. Values may use `${NAME}`.'),
-      headers: headers().describe('Headers for the API. Values may use `${NAME}`.'),
-      cost_header: text(headerNameProblem).describe('The response header that holds what the request cost.'),
-      status_header: text(headerNameProblem).describe("The response header that holds the target's own status."),
-    }),
-  });
   return section(
     optional({
       proxies: list(text(proxyProblem), '["${PROXY_A}"]')
         .min(1)
-        .describe('URLs of http, https or socks5 proxies. They may use `${NAME}` and `{session}`.'),
+        .describe('URLs of http, https or socks5 proxies. They may use `${NAME}`, `{session}` and `{session:N}`.'),
       proxies_file: text().describe('A file with one proxy URL a line, read where the requests are made.'),
-      api: api.describe('A scraping API that fetches each page.'),
+      api: apiSchema().describe('A scraping API that fetches each page.'),
       gateway: flag().describe('Each proxy URL has many exits behind it, so a new connection is another exit.'),
       requests_per_connection: whole(1, 1e9)
         .nullable()

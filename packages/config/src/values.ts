@@ -2,7 +2,7 @@
 // Those for URLs and headers never repeat the value, which may hold a credential.
 
 import { isIP } from 'node:net';
-import { VARIABLE } from '@steadfetch/core';
+import { SESSION_PLACEHOLDER, VARIABLE } from '@steadfetch/core';
 import { encodings } from './libraries.ts';
 import { showValue } from './problems.ts';
 import { BUILT_IN_ROUTES } from './routes.ts';
@@ -16,6 +16,11 @@ export const hasVariable = (text: string): boolean => text.search(VARIABLE) >= 0
 export function variableProblem(text: string): string | undefined {
   if (!text.replace(VARIABLE, '').includes('${')) return undefined;
   return 'has a malformed variable; write ${NAME}, with letters, digits and _ in the name';
+}
+
+export function sessionProblem(text: string): string | undefined {
+  if (!text.replace(SESSION_PLACEHOLDER, '').includes('{session:')) return undefined;
+  return 'has a malformed {session:N}; N is the length of the id, from 1 to 64';
 }
 
 function urlProblem(text: string, schemes: string[], example: string): string | undefined {
@@ -45,7 +50,8 @@ function urlProblem(text: string, schemes: string[], example: string): string | 
 }
 
 export const proxyProblem = (text: string): string | undefined =>
-  urlProblem(text, PROXY_SCHEMES, 'http://user:${NAME}@proxy.example:8080');
+  sessionProblem(text) ??
+  urlProblem(text.replace(SESSION_PLACEHOLDER, '{session}'), PROXY_SCHEMES, 'http://user:${NAME}@proxy.example:8080');
 
 export const endpointProblem = (text: string): string | undefined =>
   urlProblem(text, ['http', 'https'], 'https://user:${NAME}@api.example/v1');

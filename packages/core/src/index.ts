@@ -6,6 +6,7 @@ export * from './outcome.ts';
 export * from './records.ts';
 export * from './reports.ts';
 export * from './runs.ts';
+export * from './scraping-api.ts';
 export * from './settings.ts';
 export * from './variables.ts';
 export * from './version.ts';

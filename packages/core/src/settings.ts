@@ -1,3 +1,5 @@
+import type { ScrapingApi } from './scraping-api.ts';
+
 export interface Expect {
   contains?: string | string[];
   not_contains?: string | string[];
@@ -104,16 +106,6 @@ export const BUILT_IN: Settings = {
 export interface Target extends Partial<Omit<Settings, 'breaker' | 'timeouts'>> {
   breaker?: Partial<BreakerSettings>;
   timeouts?: Partial<Timeouts>;
-}
-
-export interface ScrapingApi {
-  endpoint: string;
-  /** The default is `url`. */
-  url_param?: string;
-  params?: Record<string, string>;
-  headers?: Record<string, string>;
-  cost_header?: string;
-  status_header?: string;
 }
 
 /** A way out: proxies, a file of them, or a scraping API. */

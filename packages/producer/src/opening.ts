@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { type Rules, rulesOf } from '@steadfetch/config';
+import { ignoredProxyWarnings, type Rules, rulesOf } from '@steadfetch/config';
 import { type Environment, NotFoundError, type Policy, type RunOptions, UsageError } from '@steadfetch/core';
 import type { FoundRun, Store } from '@steadfetch/store';
 import { checkChoice, checkCount } from './checks.ts';
@@ -77,7 +77,7 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
 
   const rules = rulesOf((await store.fleet.controls()).policy, { policy: policy ?? existing?.policy ?? {}, options });
   rules.check();
-  const warnings = rules.warnings();
+  const warnings = [...rules.warnings(), ...ignoredProxyWarnings(env, rules.for('').settings, options)];
   const widened = (['follow', 'maxDepth', 'maxPages'] as const).some((key) => options[key] !== existing?.options[key]);
   if (existing && options.follow && widened) {
     warnings.push(

@@ -1,36 +1,120 @@
-import type { Headers } from '@steadfetch/core';
-import { type Api, apiUrl, judgeApiAnswer, statedCost, targetStatus } from './api.ts';
-import type { Exchange, Request } from './request.ts';
+import { constants } from 'node:buffer';
+import { type Answer, BUILT_IN, failure, type Headers, header, type Outcome } from '@steadfetch/core';
+import type { Api } from './api.ts';
+import { apiRefusal } from './api-refusals.ts';
+import { tooLarge } from './body.ts';
+import type { Params, Provider } from './providers/provider.ts';
+import { fillSession, newSessionId } from './providers/session-id.ts';
+import { type Exchange, type Request, unsent } from './request.ts';
 import { Exit } from './routes.ts';
 import { withoutSecrets } from './secrets.ts';
 
+const EVIDENCE_BYTES = 64 * 1024;
+
+/** The API's own status and headers. */
+interface Head {
+  status: number;
+  headers: Headers;
+}
+
+const filled = (values: [string, string][], id: string, { sessionFormat }: Provider): Params =>
+  Object.fromEntries(values.map(([name, value]) => [name, fillSession(value, id, sessionFormat)]));
+
+/** robots.txt must come as the site wrote it, and rendering it would cost more. */
+function paramsFor({ url }: Request, { params, provider }: Api, id: string): Params {
+  const unwanted = url.pathname === '/robots.txt' ? provider.converting : undefined;
+  const wanted = Object.entries(params).filter(([name]) => !unwanted?.test(name));
+  return filled(wanted, id, provider);
+}
+
+/** JSON spends up to six bytes on one of the page's, as in `\u003c`, and holds the page's headers too. */
+function wrappedLimit({ read, maxBodyBytes }: Request): number {
+  const page = read === 'whole' ? maxBodyBytes : Math.max(maxBodyBytes, BUILT_IN.max_body_bytes);
+  return Math.min(6 * page + 2 ** 20, constants.MAX_STRING_LENGTH);
+}
+
+/** The request for the API's endpoint. Its fields are picked by name, since the target's TLS settings must not apply. */
+function callOf(request: Request, api: Api, params: Params, id: string): Request {
+  const { exit, sessionId, fresh, repeatable, timeouts, signal, hold } = request;
+  const { provider } = api;
+  const { query, headers: own, method, body } = provider.call(request, params, api.key);
+  const url = new URL(fillSession(api.endpoint.href, id, provider.sessionFormat));
+  for (const [name, value] of Object.entries(query ?? {})) url.searchParams.set(name, value);
+  const headers: Record<string, string> = { ...own, host: url.host };
+  // A login in the endpoint's URL comes before the target's.
+  if (url.username || url.password) delete headers.authorization;
+  return {
+    ...{ url, method, body, exit, sessionId, fresh, repeatable, timeouts, signal, hold },
+    headers: { ...headers, ...filled(Object.entries(api.headers), id, provider) },
+    allowPrivate: true,
+    read: provider.wrapsPage ? 'whole' : request.read,
+    maxBodyBytes: provider.wrapsPage ? wrappedLimit(request) : request.maxBodyBytes,
+  };
+}
+
+/** Applies the request's limits to a page that was taken out of JSON, as they apply to one that is read directly. */
+function limited(page: Answer, { read, maxBodyBytes }: Request): Outcome {
+  const most = page.status >= 300 ? EVIDENCE_BYTES : { whole: Infinity, truncate: maxBodyBytes, head: 0 }[read];
+  const body = page.body.subarray(0, most);
+  return page.status < 300 && body.length > maxBodyBytes ? tooLarge(maxBodyBytes).failure : { ...page, body };
+}
+
+/** Keeps the URL that the API reports only if it is a web address, and another than the one asked for. */
+function withFinalUrl({ url: reported, ...page }: Answer, asked: URL): Answer {
+  const url = reported ? URL.parse(reported, asked.href) : null;
+  const moved = url && /^https?:$/.test(url.protocol) && url.href.split('#')[0] !== asked.href.split('#')[0];
+  return moved ? { ...page, url: url.href } : page;
+}
+
+/** A named provider states credits, each at `cost_per_request`, and does not charge for its own refusals. */
+function priceOf({ provider, key }: Api, head: Head, refused: boolean, perRequest: number): number {
+  const stated = Number.parseFloat((provider.costHeader && header(head.headers, provider.costHeader)) ?? '');
+  if (Number.isFinite(stated) && stated >= 0) return key ? stated * (perRequest || 1) : stated;
+  return key && refused ? 0 : perRequest;
+}
+
 /** Asks a scraping API for a page. `send` makes an ordinary request, which here goes to the API's endpoint. */
 export async function sendThroughApi(
-  request: Request,
+  asked: Request,
   api: Api,
   send: (call: Request) => Promise<Exchange>,
 ): Promise<Exchange> {
-  const { method, body, exit, sessionId, fresh, repeatable, timeouts, maxBodyBytes, read, signal, hold } = request;
-  const url = apiUrl(api, request.url);
-  const headers: Record<string, string> = { ...request.headers, host: url.host };
-  if (url.username || url.password) delete headers.authorization;
-  let cost: number | undefined;
-  const statusOf = (status: number, replied: Headers): number => {
-    cost = statedCost(api, replied);
-    return targetStatus(api, replied) ?? status;
-  };
+  const { provider } = api;
+  const name = `the API ${asked.exit.id}`;
+  const id = asked.sessionId ?? newSessionId();
+  const params = paramsFor(asked, api, id);
+  const methods = provider.methods?.(params) ?? [asked.method];
+  const asGet = asked.method === 'HEAD' && !methods.includes('HEAD');
+  const request: Request = asGet ? { ...asked, method: 'GET', read: 'head' } : asked;
+  if (!methods.includes(request.method)) {
+    const message = `${name} can send only ${methods.join(', ')}; use another route for a ${request.method}`;
+    return unsent(failure('proxy_refused', message, false));
+  }
+
+  let head: Head | undefined;
   const exchange = await send({
-    ...{ method, body, exit, sessionId, fresh, repeatable, timeouts, maxBodyBytes, read, signal, hold },
-    url,
-    headers: { ...headers, ...api.headers },
-    allowPrivate: true,
-    statusOf,
+    ...callOf(request, api, params, id),
+    statusOf(status, headers) {
+      head = { status, headers };
+      return provider.targetStatus?.(status, headers) ?? status;
+    },
   });
-  const { outcome, bytesSent, bytesReceived } = exchange;
-  const judged = outcome.type === 'answer' ? judgeApiAnswer(api, `the API ${exit.id}`, outcome) : outcome;
-  return {
-    ...exchange,
-    outcome: withoutSecrets(judged, api.secrets),
-    cost: cost === undefined ? exchange.cost : cost + ((bytesSent + bytesReceived) / 1e9) * Exit.wayOf(exit).costPerGb,
-  };
+
+  let { outcome, cost } = exchange;
+  let refused = false;
+  if (outcome.type === 'answer') {
+    const reply = { ...outcome, ...head };
+    const page = provider.read(reply, params);
+    refused = typeof page === 'string';
+    outcome = typeof page === 'string' ? apiRefusal(page, reply, api, name) : withFinalUrl(page, request.url);
+    if (provider.wrapsPage && outcome.type === 'answer') outcome = limited(outcome, request);
+  } else if (outcome.kind === 'too_large') {
+    outcome = tooLarge(request.maxBodyBytes).failure;
+  }
+  if (head) {
+    const { costPerGb, costPerRequest } = Exit.wayOf(request.exit);
+    const bytes = exchange.bytesSent + exchange.bytesReceived;
+    cost = priceOf(api, head, refused, costPerRequest) + (bytes / 1e9) * costPerGb;
+  }
+  return { ...exchange, outcome: withoutSecrets(outcome, api.secrets), cost };
 }

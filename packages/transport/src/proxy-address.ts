@@ -1,3 +1,6 @@
+import { SESSION_PLACEHOLDER } from '@steadfetch/core';
+import { fillSession } from './providers/session-id.ts';
+
 export interface ProxyAddress {
   scheme: 'http' | 'https' | 'socks5';
   /** An IPv6 address is in brackets. */
@@ -29,8 +32,7 @@ export const unescaped = (text: string): string =>
     }
   });
 
-/** Reads `scheme://user:password@host:port`, `host:port` or `host:port:user:password`. Null if it is none of them. */
-export function parseProxy(text: string): ProxyAddress | null {
+function split(text: string): ProxyAddress | null {
   const [, written, rest = ''] = /^(?:([a-z\d]+):\/\/)?(.*)$/i.exec(text.trim()) ?? [];
   const known = SCHEMES.get(written?.toLowerCase() ?? 'http');
   const asUrl = URL_FORM.exec(rest)?.groups;
@@ -45,10 +47,24 @@ export function parseProxy(text: string): ProxyAddress | null {
   return { scheme: known[0], hostname, port, ...credentials };
 }
 
-export function inSession(proxy: ProxyAddress, id: string): ProxyAddress {
-  const fill = (text: string): string => text.replaceAll('{session}', id);
-  return { ...proxy, hostname: fill(proxy.hostname), user: fill(proxy.user), password: fill(proxy.password) };
+/** Changes each part that may hold `{session}`. */
+const mapParts = (proxy: ProxyAddress, change: (part: string) => string): ProxyAddress => ({
+  ...proxy,
+  hostname: change(proxy.hostname),
+  user: change(proxy.user),
+  password: change(proxy.password),
+});
+
+/** Reads `scheme://user:password@host:port`, `host:port` or `host:port:user:password`. Null if it is none of them. */
+export function parseProxy(text: string): ProxyAddress | null {
+  // The colon of `{session:8}` separates nothing, so it is hidden while the text is split.
+  const hidden = text.replace(SESSION_PLACEHOLDER, (placeholder) => placeholder.replace(':', '__'));
+  const proxy = hidden.includes('{session:') ? null : split(hidden);
+  return proxy && mapParts(proxy, (part) => part.replaceAll('{session__', '{session:'));
 }
+
+export const inSession = (proxy: ProxyAddress, id: string): ProxyAddress =>
+  mapParts(proxy, (part) => fillSession(part, id));
 
 export const basicToken = (user: string, password: string): string =>
   Buffer.from(`${user}:${password}`).toString('base64');

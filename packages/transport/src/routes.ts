@@ -86,7 +86,7 @@ function resolveEntry({ text, place }: Entry, env: Environment): ProxyAddress {
   const variable = /^\$\{(\w+)\}$/.exec(text)?.[1];
   throw new UnusableError(
     `${variable ?? place} is not a proxy's address; write it as http://user:password@host:port ` +
-      '(or https, or socks5), host:port or host:port:user:password',
+      '(or https, or socks5), host:port or host:port:user:password, with any {session:N} from 1 to 64',
   );
 }
 
@@ -100,7 +100,7 @@ export function openRoute(name: string, definition: RouteDefinition, env: Enviro
   };
   if (definition.api) {
     const api = openApi(name, definition.api, env);
-    const exit = new Exit(`${name}#1`, keyOf([api.endpoint, api.headers]), { api, ...terms });
+    const exit = new Exit(`${name}#1`, keyOf([api.endpoint, api.key, api.params, api.headers]), { api, ...terms });
     return { name, type: 'api', gateway, exits: [exit] };
   }
 

@@ -106,13 +106,15 @@ async function checkRoute(
 ): Promise<RouteCheck> {
   const sample = sampleOf(route.exits, maxExits);
   const exits: ExitCheck[] = await Readable.from(sample)
-    .map((exit: Exit) => probeExit(transport, exit, echo), { concurrency: AT_ONCE })
+    .map((exit: Exit) => probeExit(transport, route, exit, echo), { concurrency: AT_ONCE })
     .toArray();
   const check = { ...untried(route.name, null), size: route.exits.length, exits };
   const working = sample.find((_, i) => exits[i]?.address);
   // An API is paid by the request, and chooses its exits itself.
   if (working && route.type === 'proxy') {
-    await checkBehaviour(check, { gateway: route.gateway, sticky }, (id) => probeExit(transport, working, echo, id));
+    await checkBehaviour(check, { gateway: route.gateway, sticky }, (id) =>
+      probeExit(transport, route, working, echo, id),
+    );
   }
   return { ...check, ok: check.error === null && exits.every((exit) => exit.ok) };
 }
@@ -129,7 +131,7 @@ const untried = (route: string, error: string | null): RouteCheck => ({
 });
 
 function isForSessions(name: string, { proxies = [] }: RouteDefinition, policy: Policy, env: Environment): boolean {
-  if (name === 'STICKY_PROXY_URL' || proxies.some((proxy) => expand(proxy, env).includes('{session}'))) return true;
+  if (name === 'STICKY_PROXY_URL' || proxies.some((proxy) => expand(proxy, env).includes('{session'))) return true;
   const targets = [{}, ...Object.values(policy.targets ?? {})].map((target) => ({ ...policy.defaults, ...target }));
   return targets.some(({ route, mode }) => route === name && mode === 'sticky');
 }

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
-import { type FailureKind, type Outcome, VERSION } from '@steadfetch/core';
-import type { Exit, Transport } from '@steadfetch/transport';
+import { API_DEFAULTS, type FailureKind, type Outcome, VERSION } from '@steadfetch/core';
+import type { Exit, Route, Transport } from '@steadfetch/transport';
 
 /** What one request over one exit showed. */
 export interface ExitCheck {
@@ -58,6 +58,7 @@ function findingOf(outcome: Outcome, echoed: boolean): Finding {
 /** Always on a new connection, which is when a gateway chooses an exit. */
 export async function probeExit(
   transport: Transport,
+  { type }: Route,
   exit: Exit,
   echo: URL | undefined,
   sessionId?: string,
@@ -70,7 +71,7 @@ export async function probeExit(
     sessionId,
     fresh: true,
     repeatable: true,
-    timeouts: TIMEOUTS,
+    timeouts: type === 'api' ? { ...TIMEOUTS, ...API_DEFAULTS.timeouts } : TIMEOUTS,
     maxBodyBytes: 65_536,
     read: 'truncate',
     // The operator named this address, and no redirect is followed.
