@@ -227,6 +227,9 @@ importers:
       htmlparser2:
         specifier: ^12.0.0
         version: 12.0.0
+      hyparquet-writer:
+        specifier: ^0.17.0
+        version: 0.17.0
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -297,6 +300,9 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      hyparquet:
+        specifier: ^1.35.0
+        version: 1.35.0
       knip:
         specifier: ^6.56.0
         version: 6.56.0
@@ -372,6 +378,9 @@ importers:
       '@steadfetch/config':
         specifier: workspace:*
         version: link:../config
+      '@steadfetch/content':
+        specifier: workspace:*
+        version: link:../content
       '@steadfetch/core':
         specifier: workspace:*
         version: link:../core
@@ -2016,6 +2025,15 @@ packages:
   http-errors@2.0.1:
     resolution: {integrity: sha512-4FbRdAX+bSdmo4AUFuS0WNiPz8NgFt+r8ThgNWmlrjQjt1Q7ZR9+zTlce2859x4KSXrwIsaeTqDoKQmtP8pLmQ==}
     engines: {node: '>= 0.8'}
+
+  hyparquet-writer@0.17.0:
+    resolution: {integrity: sha512-GZ4QeopztjSli/Sz1dSOP/TrSKtwG2ydP2yuPMxeiZnho+PCXF7x+wx8OIVtpQn8rcv559IH1EJMHnTbv0sn+Q==}
+
+  hyparquet@1.31.5:
+    resolution: {integrity: sha512-KPVfaxW8xOiO2/4fjeiBfFNEXhGVw9tfcb9ha2iNZdJ3J/yBjEwIeAnTyyuhllFFTb9YO9wg0DfRAOnm6KCvBg==}
+
+  hyparquet@1.35.0:
+    resolution: {integrity: sha512-q3OnNzTk/o4zMeMA4O0UE0+nTOwRBV+o82tV5e+/R75SSQH5+Ty4JsXktygoiC9xiUqd1FPY6qItNABb5oA0Lg==}
 
   ieee754@1.2.1:
     resolution: {integrity: sha512-dcyqhDvX1C46lXZcVqCpK+FtMRQVdIMN6/Df5js2zouUsqG7I6sFxitIC+7KYK29KdXOLHdu9zL4sFnoVQnqaA==}
@@ -4018,6 +4036,14 @@ snapshots:
       setprototypeof: 1.2.0
       statuses: 2.0.2
       toidentifier: 1.0.1
+
+  hyparquet-writer@0.17.0:
+    dependencies:
+      hyparquet: 1.31.5
+
+  hyparquet@1.31.5: {}
+
+  hyparquet@1.35.0: {}
 
   ieee754@1.2.1: {}
 

@@ -4,6 +4,7 @@ import type { Intake } from '@steadfetch/core';
 import type { EnqueueOptions, Run } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
 import { EXIT } from './exit.ts';
+import { exportFlagsIn } from './export-flags.ts';
 import { commandLine, count, plural, report, say, warn } from './print.ts';
 import { interruption } from './session.ts';
 
@@ -86,7 +87,16 @@ export async function sayHowToResume(
   if (status) report(true, { ...status, ...countsOf(run) }, String);
   // A run that got no URL yet is not kept, so until its input is in, its options are needed again.
   const { run: _, out, concurrency, failUnder, wait, stallTimeout, json, ...ofInput } = flags;
-  const kept = Object.entries({ ...(!whole && ofInput), out, concurrency, failUnder, wait, stallTimeout, json });
+  const kept = Object.entries({
+    ...(!whole && ofInput),
+    out,
+    ...exportFlagsIn(flags),
+    concurrency,
+    failUnder,
+    wait,
+    stallTimeout,
+    json,
+  });
   const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
   const options = kept.flatMap(([name, value]) =>
     value === undefined ? [] : [flagOf(name), ...(value === true ? [] : [String(value)])],

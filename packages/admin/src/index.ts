@@ -1,7 +1,8 @@
 export { applyPolicy } from './apply-policy.ts';
 export { Context, jsonLog } from './context.ts';
 export { diagnose } from './doctor/diagnose.ts';
-export { exportRun } from './export.ts';
+export { checkExport, checkNamesAhead } from './export/check.ts';
+export { exportRun } from './export/export.ts';
 export { hostPattern, normalised } from './filters.ts';
 export { hostStates } from './hosts.ts';
 export * from './insight/insight.ts';

@@ -1,5 +1,6 @@
 export * from './batcher.ts';
 export * from './errors.ts';
+export * from './key-order.ts';
 export * from './options.ts';
 export * from './outage.ts';
 export * from './outcome.ts';

@@ -17,14 +17,27 @@ export interface ListOptions {
   encoding?: string;
 }
 
+export const EXPORT_FORMATS = ['jsonl', 'csv', 'parquet'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
 export interface ExportOptions extends ListOptions {
   /** A file, whose name decides the format; `.gz` compresses. The default is `stream`. */
   out?: string;
   /** The default is stdout. */
   stream?: Writable;
-  format?: 'jsonl' | 'csv';
+  format?: ExportFormat;
   state?: ResultState | 'rejected';
   fields?: string[];
   /** An input file: each of its rows comes back with its own columns and its result. */
   join?: string;
+  /** A list in `data`: each of its items is a row, with the record's `meta` and `page_url`. */
+  rows?: string;
+  /** Leaves out a page whose final URL, canonical link or body is that of an earlier one. */
+  unique?: boolean;
+  /** A folder: each body is also written there, and the field `file` has its path within the folder. */
+  files?: string;
+  /** Stops the export, and leaves an earlier file at `out` as it was. */
+  signal?: AbortSignal;
+  /** Is told where the export holds less than was asked for. The default is the log. */
+  onWarning?: (message: string) => void;
 }

@@ -8,7 +8,6 @@ const MAX_PARTS = 20_000;
 
 /** The XML parts of a workbook, by their path in its zip archive. */
 export interface Archive {
-  has(path: string): boolean;
   /** Parses a part, pausing after each chunk. A part that is not there is empty. */
   stream(path: string, limit: number, visitor: XmlVisitor): AsyncGenerator<void>;
   read(path: string, visitor: XmlVisitor, limit?: number): Promise<void>;
@@ -52,7 +51,6 @@ export async function openArchive(chunks: AsyncIterable<Buffer>, name: string): 
     }
   }
   return {
-    has: (path) => parts.has(path.toLowerCase()),
     stream,
     async read(path, visitor, limit = LIMITS.workbookPart): Promise<void> {
       for await (const _ of stream(path, limit, visitor));

@@ -5,10 +5,9 @@ import { parseUrl, shown, trim } from './url.ts';
 
 /**
  * One item of an input. `place` says where it stands, such as `urls.csv:12`. Where a table has columns
- * such as `priority`, `cells` is its `meta` with those among them. Where it has columns such as `2024`, which an object
- * puts first, `order` is its keys as they stand in the header.
+ * such as `priority`, `cells` is its `meta` with those among them.
  */
-export type Entry = { place: string; cells?: JsonObject; order?: string[] } & (
+export type Entry = { place: string; cells?: JsonObject } & (
   | { type: 'record'; record: UrlRecord }
   | { type: 'rejected'; why: string; text: string; meta: JsonObject }
   | ({ type: 'sitemap' } & UrlRecord)

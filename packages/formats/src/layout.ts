@@ -6,6 +6,8 @@ export interface Row {
   cells: string[];
   /** The targets of a workbook's hyperlinks, by column. */
   links?: Map<number, string>;
+  /** The columns of a workbook's formulas that were saved without their values. */
+  uncalculated?: number[];
   /** The line starts with `#`. */
   hash?: boolean;
   /** Why the line could not be split into cells. */

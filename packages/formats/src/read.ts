@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import { InputError } from '@steadfetch/core';
 import { lookAhead } from './ahead.ts';
-import { atMost, openFile, statInput, unpack } from './bytes.ts';
+import { atMost, type Bytes, openFile, statInput, unpack } from './bytes.ts';
 import { type Entry, toEntry } from './entry.ts';
 import { inMib, LIMITS } from './limits.ts';
-import { decode, splitLines } from './text.ts';
+import { decode, isEncoding, splitLines } from './text.ts';
 import { isFullUrl, shown, unwrap } from './url.ts';
 
 export interface InputOptions {
@@ -28,9 +28,25 @@ function formOf(start: string): Form | undefined {
     : 'lines';
 }
 
-async function sniff(texts: AsyncIterable<string>): Promise<{ form: Form; start: string; all: AsyncIterable<string> }> {
+/** The encoding that an XML document declares. A declaration that can be read as ASCII is not in UTF-16. */
+function declaredEncoding({ start }: Bytes): string | undefined {
+  const label = /^\s*<\?xml[^>]*encoding=["'](?!utf-?16)([\w-]+)/i.exec(start)?.[1];
+  return label && isEncoding(label) ? label : undefined;
+}
+
+/** An input's text, and which form it has. */
+async function sniff(
+  bytes: Bytes,
+  name: string,
+  { encoding = declaredEncoding(bytes), fatal }: { encoding?: string; fatal?: boolean },
+): Promise<{ form: Form; start: string; all: AsyncIterable<string> }> {
   let [start, size] = ['', 0];
-  const { all } = await lookAhead(texts, (text) => {
+  const { all } = await lookAhead(decode(bytes, name, { encoding, fatal }), (text) => {
+    if (size === 0 && text.slice(0, 512).split('\0').length > 5) {
+      throw new InputError(
+        `${name} is not text; save it as CSV or, if it is UTF-16, add --encoding utf-16le or utf-16be`,
+      );
+    }
     size += text.length;
     start = (start + text).replace(/^(?:\s+|(?:#|\/\/ |```)[^\r\n]*[\r\n]){1,1000}/, '').slice(0, 4096);
     return formOf(start) || start.length === 4096 || size > LIMITS.line ? 'enough' : 'more';
@@ -49,7 +65,7 @@ async function open(stream: Readable, name: string, { urlColumn, encoding }: Inp
   if (bytes.start.startsWith('PK\x03\x04')) {
     return { form: 'workbook', batches: (await import('./workbook.ts')).readWorkbook(bytes.chunks, name, urlColumn) };
   }
-  const { form, all } = await sniff(decode(bytes, name, { encoding }));
+  const { form, all } = await sniff(bytes, name, { encoding });
   if (form === 'xml') return { form, batches: (await import('./sitemap.ts')).readXmlSitemap(all, name) };
   if (form === 'json') return { form, batches: (await import('./json.ts')).readJson(all, name, urlColumn) };
   return { form, batches: (await import('./delimited.ts')).readLines(splitLines(all, name), name, urlColumn) };
@@ -70,9 +86,13 @@ export async function* readInput(input: string, options: InputOptions = {}): Asy
   }
 }
 
+/** Whether an input can be read again. Stdin and a pipe cannot. */
+export const isRereadable = async (input: string): Promise<boolean> =>
+  isAddress(input) || (!isStdin(input) && (await statInput(input)).isFile());
+
 /** Refuses a file that `readInput` would refuse part of the way through. What can be read only once is left alone. */
 export async function checkInput(input: string, options: InputOptions = {}): Promise<void> {
-  if (isAddress(input) || isStdin(input) || !(await statInput(input)).isFile()) return;
+  if (isAddress(input) || !(await isRereadable(input))) return;
   const [first, second] = [await openFile(input), await openFile(input)];
   try {
     const { form, batches } = await open(first, input, options);
@@ -96,7 +116,7 @@ export async function* readSitemap(body: Buffer, url: string): AsyncIterable<Ent
     `${name} is larger than ${inMib(LIMITS.sitemap)}, the limit for a sitemap`,
   );
   // Nobody can mend a site's bytes, so a bad one costs only the URL that it is in.
-  const text = await sniff(decode({ start, chunks: limited }, name, { fatal: false }));
+  const text = await sniff({ start, chunks: limited }, name, { fatal: false });
   if (text.form === 'xml') return yield* nonEmpty(readXmlSitemap(text.all, name, url));
   if (!text.start.split(/[\r\n]/).some(isFullUrl)) {
     throw new InputError(

@@ -23,12 +23,24 @@ const NEWER_TYPES = {} as const satisfies { [Name in keyof Result]?: 'text' | 'i
 
 type NewerField = keyof typeof NEWER_TYPES;
 export const NEWER_FIELDS: readonly string[] = Object.keys(NEWER_TYPES);
+/** The type in Parquet of each field; one that is not here is text. */
+export const FIELD_TYPES: Record<string, 'text' | 'integer' | 'boolean' | 'timestamp'> = {
+  http_status: 'integer',
+  attempts: 'integer',
+  changed: 'boolean',
+  fetched_at: 'timestamp',
+  ...NEWER_TYPES,
+};
 export const BODY_FIELDS: readonly string[] = ['body', 'body_base64'];
 
 /** A result, or a row of an input that was rejected. */
 export type ExportRow = Omit<Result, 'state' | 'idem_key' | NewerField> & {
   state: ResultState | 'rejected';
   idem_key: string | null;
+  /** With `files`, where the body was written. */
+  file?: string | null;
+  /** With `rows`, the page that the item is on. */
+  page_url?: string;
 } & { [Name in NewerField]?: Result[Name] | null };
 
 /** The row for a line of an input that has no result. */

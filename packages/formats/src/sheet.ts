@@ -23,7 +23,7 @@ export const unescapeText = (text: string): string =>
 /** A number as it was typed: dates in ISO form, leading zeros and percentages kept, and never rounded for show. */
 function numberText(value: string, pattern: string, epoch: number): string {
   const number = Number(value);
-  if (value === '' || !Number.isFinite(number)) return value;
+  if (!Number.isFinite(number)) return value;
   const plain = (exact: number): string => String(Number(exact.toPrecision(15)));
   if (pattern === 'General') return /^\d+$/.test(value) ? value : plain(number);
   if (isDateFormat(pattern)) {
@@ -47,11 +47,15 @@ export async function* sheetRows(
   let rows: Row[] = [];
   let row: Row = { number: 0, cells: [] };
   let cell: Attributes = {};
-  let [column, value, size] = [-1, '', 0];
+  let [column, size] = [-1, 0];
+  /** What the cell has as its `<v>`, as its inline text, and whether it has a formula. */
+  let [value, inline, formula]: [string | undefined, string | undefined, boolean] = [undefined, undefined, false];
   const tooLarge = (what: string): InputError =>
     new InputError(`${book.name}:${row.number}: the row ${what}; shorten it`);
   const textOf = (): string => {
-    if (cell.t === 's') return value === '' ? '' : (book.strings[Number(value)] ?? '');
+    // Some programs write both. The cell's type says which of them counts.
+    if (cell.t === 'inlineStr' || !value) return unescapeText(inline ?? value ?? '');
+    if (cell.t === 's') return book.strings[Number(value)] ?? '';
     if (cell.t === 'b') return value === '1' ? 'TRUE' : 'FALSE';
     if (cell.t !== undefined && cell.t !== 'n') return unescapeText(value);
     return numberText(value, book.formats[Number(cell.s ?? 0)] ?? 'General', book.epoch);
@@ -62,23 +66,31 @@ export async function* sheetRows(
         const number = Number(attributes.r) || row.number + 1;
         [row, column, size] = [{ number, cells: [], links: links.get(number) }, -1, 0];
       } else if (tag === 'c') {
-        [cell, value, column] = [attributes, '', attributes.r ? columnOf(attributes.r) : column + 1];
+        [cell, column] = [attributes, attributes.r ? columnOf(attributes.r) : column + 1];
         if (column >= LIMITS.columns) throw tooLarge(`has more than ${LIMITS.columns} cells`);
       }
     },
     close(tag, text, parent): void {
-      if (tag === 'v' || (tag === 't' && parent !== 'rph')) value += text;
-      else if (tag === 'f') {
+      if (tag === 'v') value = text;
+      else if (tag === 't' && parent !== 'rph') inline = (inline ?? '') + text;
+      else if (tag === 'f' && parent === 'c') {
+        formula = true;
         const target = /^HYPERLINK\(\s*"(https?:[^"]*)"\s*[,;)]/i.exec(text)?.[1];
         if (target) row.links = (row.links ?? new Map<number, string>()).set(column, target);
       } else if (tag === 'c') {
         const content = textOf();
-        [size, value] = [size + content.length, ''];
-        if (content === '' && !row.links?.has(column)) return;
+        // A formula whose result is empty text has the type `str` and an empty `<v>`.
+        const uncalculated = formula && content === '' && !(cell.t === 'str' && value === '');
+        [size, value, inline, formula] = [size + content.length, undefined, undefined, false];
+        if (content === '' && !row.links?.has(column)) {
+          if (!uncalculated) return;
+          row.uncalculated ??= [];
+          row.uncalculated.push(column);
+        }
         while (row.cells.length < column) row.cells.push('');
         row.cells[column] = content;
       } else if (tag === 'row' && row.cells.length > 0) rows.push(row);
-      if (size + value.length > LIMITS.line) throw tooLarge(`is longer than ${inMib(LIMITS.line)}`);
+      if (size + (inline?.length ?? 0) > LIMITS.line) throw tooLarge(`is longer than ${inMib(LIMITS.line)}`);
     },
   });
   for await (const _ of parsing) {

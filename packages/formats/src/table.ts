@@ -1,9 +1,12 @@
-import type { JsonObject } from '@steadfetch/core';
+import { inKeyOrder, type Json, type JsonObject } from '@steadfetch/core';
 import { type Draft, type Entry, fieldNamed, fromDraft, rejected, sizeProblem } from './entry.ts';
 import { objectIn, type RequestField } from './fields.ts';
 import { isComment, type Layout, type Row, urlAt } from './layout.ts';
 import { breakInside } from './list.ts';
 import { looksLikeUrl, trim } from './url.ts';
+
+export const UNCALCULATED =
+  'a formula was saved without its value; open the workbook in a spreadsheet and save it again, or save it as CSV';
 
 interface Column {
   /** Its key in meta. */
@@ -37,12 +40,6 @@ function columnsOf({ header, column: urlColumn }: Layout): (index: number) => Co
   };
 }
 
-/** Plain assignment would drop a column named `__proto__`. */
-function put(meta: JsonObject, key: string, value: unknown): void {
-  if (key === '__proto__') Object.defineProperty(meta, key, { value, enumerable: true, configurable: true });
-  else meta[key] = value as string;
-}
-
 /**
  * Turns a table's rows into entries. `usual` describes the rows of delimited text, where a row that is too wide has
  * an unquoted separator in some cell, so that none of its cells can be trusted.
@@ -58,11 +55,11 @@ export async function* readTable(
   const columnAt = columnsOf(layout);
   const isBlank = (cell: string): boolean => trim(cell) === '';
   const keys = Array.from({ length: width }, (_, index) => columnAt(index).key);
-  const numbered = keys.some((key) => /^\d+$/.test(key));
   let begun = false;
 
   function draftOf(row: Row): Draft {
     const draft: Draft = { url: urlAt(row, urlColumn) };
+    let meta: [string, Json][] | undefined;
     for (let index = 0; index < Math.max(width, row.cells.length); index++) {
       const cell = row.cells[index] ?? '';
       const { key, named, field } = columnAt(index);
@@ -76,24 +73,25 @@ export async function* readTable(
       }
       const isMeta = key.length === 4 && key.toLowerCase() === 'meta';
       if (isMeta && cell === '') continue;
-      draft.meta ??= {};
+      meta ??= [];
       const inner = isMeta ? objectIn(cell) : undefined;
       const fits =
         inner && !sizeProblem({ inner }) && !header?.cells.some((other) => Object.hasOwn(inner, trim(other)));
-      if (fits) for (const innerKey in inner) put(draft.meta, innerKey, inner[innerKey]);
-      else put(draft.meta, key, cell);
+      if (fits) for (const pair of Object.entries(inner as JsonObject)) meta.push(pair);
+      else meta.push([key, cell]);
     }
+    if (meta) draft.meta = inKeyOrder(meta);
     return draft;
   }
 
   /** Headers and bodies are left out, as they may hold credentials. */
   function cellsOf(row: Row, meta: JsonObject): JsonObject {
-    const pairs = keys.map((key, index) => {
+    const pairs = keys.flatMap((key, index): [string, Json][] => {
       const { field } = columnAt(index);
       if (field) return field === 'headers' || field === 'body' ? [] : [[key, row.cells[index] ?? '']];
-      return Object.hasOwn(meta, key) ? [[key, meta[key]]] : [];
+      return Object.hasOwn(meta, key) ? [[key, meta[key] as Json]] : [];
     });
-    return { ...Object.fromEntries(pairs.flat()), ...meta };
+    return inKeyOrder([...pairs, ...Object.entries(meta)]);
   }
 
   function entryOf(row: Row): Entry | undefined {
@@ -101,6 +99,10 @@ export async function* readTable(
     const place = `${name}:${number}`;
     if (isComment(row)) return undefined;
     if (fault) return rejected(place, fault, cells[0]);
+    // The row would lose its URL, or be sent without a field such as its method or route.
+    const needed = row.uncalculated?.some((column) => column === urlColumn || columnAt(column).field);
+    if (needed && number > (header?.number ?? 0))
+      return rejected(place, UNCALCULATED, urlAt(row, urlColumn), draftOf(row).meta);
     if (cells.every(isBlank) && !row.links) return undefined;
     if (header && number <= header.number) {
       const url = urlAt(row, urlColumn);
@@ -124,7 +126,6 @@ export async function* readTable(
     if (why) return rejected(place, why, draft.url, draft.fields?.headers === undefined ? draft.meta : {});
     const entry = fromDraft(draft, place, 'table');
     if (draft.fields) entry.cells = cellsOf(row, draft.meta ?? {});
-    if (numbered) entry.order = keys;
     return entry;
   }
 

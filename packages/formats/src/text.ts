@@ -22,44 +22,40 @@ function countLines(text: string): number {
   return count;
 }
 
-/** Decodes by the BOM, else `encoding`, else an XML declaration, else as UTF-8. */
+/** Whether a label names an encoding that has a decoder. */
+export const isEncoding = (label: string): boolean =>
+  (encodings().normalizeEncoding(label) ?? 'replacement') !== 'replacement';
+
+/** How many line ends come before the first bad byte of a chunk. A `later` chunk may begin inside a character. */
+function linesBeforeFault(chunk: Buffer | undefined, encoding: string, later: boolean): number {
+  const marked = new (encodings().TextDecoder)(encoding).decode(chunk);
+  return countLines(marked.slice(0, Math.max(0, marked.indexOf('\ufffd', later ? 3 : 0))));
+}
+
+/** Decodes by the BOM, else by `encoding`. */
 export async function* decode(
   { start, chunks }: Bytes,
   name: string,
-  { encoding, fatal = true }: { encoding?: string; fatal?: boolean },
+  { encoding = 'utf-8', fatal = true }: { encoding?: string; fatal?: boolean },
 ): AsyncGenerator<string> {
-  const { getBOMEncoding, normalizeEncoding, TextDecoder } = encodings();
-  const known = (label: string): boolean => (normalizeEncoding(label) ?? 'replacement') !== 'replacement';
-  if (encoding !== undefined && !known(encoding)) {
+  if (!isEncoding(encoding)) {
     throw new UsageError(`--encoding ${encoding} is not known; use a name such as windows-1252, utf-16le or shift_jis`);
   }
-  // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
-  const declared = /^\s*<\?xml[^>]*encoding=["'](?!utf-?16)([\w-]+)/i.exec(start)?.[1] ?? '';
-  const label = getBOMEncoding(Buffer.from(start, 'latin1')) ?? encoding ?? (known(declared) ? declared : 'utf-8');
-  const decoder = new TextDecoder(label, { fatal });
-  let line = 1;
-  let first = true;
+  const { getBOMEncoding, TextDecoder } = encodings();
+  const decoder = new TextDecoder(getBOMEncoding(Buffer.from(start, 'latin1')) ?? encoding, { fatal });
+  let [line, later] = [1, false];
   const textOf = (chunk?: Buffer): string => {
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      const lenient = new TextDecoder(label).decode(chunk);
-      // The chunk may begin inside a character.
-      line += countLines(lenient.slice(0, Math.max(0, lenient.indexOf('\ufffd', first ? 0 : 3))));
       throw new InputError(
-        `${name}:${line} is not valid ${label}; save the file as UTF-8, or name its encoding, such as --encoding windows-1252`,
+        `${name}:${line + linesBeforeFault(chunk, decoder.encoding, later)} is not valid ${decoder.encoding}; save the file as UTF-8, or name its encoding, such as --encoding windows-1252`,
       );
     }
   };
   for await (const chunk of chunks) {
     const text = textOf(chunk);
-    if (first && text.slice(0, 512).split('\0').length > 5) {
-      throw new InputError(
-        `${name} is not text; save it as CSV or, if it is UTF-16, add --encoding utf-16le or utf-16be`,
-      );
-    }
-    first = false;
-    line += countLines(text);
+    [line, later] = [line + countLines(text), true];
     yield text;
   }
   yield textOf();

@@ -6,21 +6,20 @@ import type { Entry } from './entry.ts';
 import { findLayout, type Layout, type Row, settle } from './layout.ts';
 import { LIMITS } from './limits.ts';
 import { type Book, columnOf, sheetRows, unescapeText } from './sheet.ts';
-import { readTable } from './table.ts';
+import { readTable, UNCALCULATED } from './table.ts';
 import { isFullUrl } from './url.ts';
 import type { Attributes } from './xml.ts';
 
-const WORKBOOK = 'xl/workbook.xml';
 const [SAMPLE_ROWS, SAMPLE_CELLS] = [1000, 500_000];
 const MAX_LINKS = 2_000_000;
 
 const relationId = (attributes: Attributes): string =>
   Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1] ?? '';
 
-/** What a part refers to, by id. */
+/** What a part refers to, by id. The package itself is the part with the empty path. */
 async function relationsOf(archive: Archive, path: string): Promise<Map<string, { type: string; target: string }>> {
   const relations = new Map<string, { type: string; target: string }>();
-  await archive.read(`${posix.dirname(path)}/_rels/${posix.basename(path)}.rels`, {
+  await archive.read(posix.join(posix.dirname(path), '_rels', `${posix.basename(path)}.rels`), {
     open(_, { Id, Type = '', Target }): void {
       if (Id && Target) relations.set(Id, { type: posix.basename(Type), target: Target });
     },
@@ -28,17 +27,32 @@ async function relationsOf(archive: Archive, path: string): Promise<Map<string, 
   return relations;
 }
 
+/** The path in the archive of a `target` that the part `from` refers to. */
+const resolvePart = (from: string, target: string): string => posix.resolve('/', posix.dirname(from), target).slice(1);
+
+/** The package names its main part. Some programs leave that out, and use the path that Excel does. */
+async function workbookPath(archive: Archive, name: string): Promise<string> {
+  const main = [...(await relationsOf(archive, '')).values()].find(({ type }) => type === 'officeDocument');
+  const path = resolvePart('', main?.target ?? 'xl/workbook.xml');
+  let root: string | undefined;
+  // A text document and a binary workbook have a main part too.
+  if (!/\.bin$/i.test(path)) await archive.read(path, { open: (tag) => (root ??= tag) });
+  if (root === 'workbook') return path;
+  throw new InputError(`${name} is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV`);
+}
+
 async function openBook(
   archive: Archive,
   name: string,
 ): Promise<{ book: Book; sheets: { title: string; path: string }[] }> {
   const book: Book = { name, archive, strings: [], formats: [], epoch: 0 };
-  const relations = await relationsOf(archive, WORKBOOK);
-  const pathOf = (target: string): string => posix.resolve('/xl', target).slice(1);
+  const workbook = await workbookPath(archive, name);
+  const relations = await relationsOf(archive, workbook);
+  const pathOf = (target: string): string => resolvePart(workbook, target);
   const partOf = (kind: string): string =>
     pathOf([...relations.values()].find(({ type }) => type === kind)?.target ?? `${kind}.xml`);
   const sheets = new Map<string, string>();
-  await archive.read(WORKBOOK, {
+  await archive.read(workbook, {
     open(tag, attributes): void {
       if (tag === 'workbookpr' && /^(?:1|true)$/.test(attributes.date1904 ?? '')) book.epoch = 1462;
       const target = tag === 'sheet' && relations.get(relationId(attributes))?.target;
@@ -93,12 +107,10 @@ export async function* readWorkbook(
   wanted?: string,
 ): AsyncGenerator<Entry[]> {
   const archive = await openArchive(chunks, name);
-  if (!archive.has(WORKBOOK)) {
-    throw new InputError(`${name} is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV`);
-  }
   const { book, sheets } = await openBook(archive, name);
   const tables: { label: string; rows: AsyncIterable<Row[]>; layout: Layout }[] = [];
   let firstSample: Row[] = [];
+  let uncalculated: Row | undefined;
   for (const { title, path } of sheets) {
     const links = await linksOf(book, path);
     const sample: Row[] = [];
@@ -108,11 +120,15 @@ export async function* readWorkbook(
       if (sample.push(...rows) >= SAMPLE_ROWS || cells > SAMPLE_CELLS) break;
     }
     if (firstSample.length === 0) firstSample = sample;
+    uncalculated ??= sample.find((row) => row.uncalculated);
     const layout = findLayout(sample, wanted);
     const label = sheets.length > 1 ? `${name}[${title}]` : name;
     if (layout) tables.push({ label, rows: sheetRows(book, path, links), layout });
   }
-  if (tables.length === 0) settle(undefined, firstSample, name, wanted);
+  if (tables.length === 0) {
+    if (uncalculated) throw new InputError(`${name}:${uncalculated.number}: ${UNCALCULATED}`);
+    settle(undefined, firstSample, name, wanted);
+  }
   const headed = tables.filter(({ layout }) => layout.header);
   const chosen = headed.length > 0 ? headed : tables;
   for (const { layout, label } of chosen) settle(layout, [], label, wanted);

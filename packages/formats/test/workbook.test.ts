@@ -77,7 +77,38 @@ test('every visible sheet with a list is read, and notes are not', async () => {
   expect(entries[1]?.place).toBe('stdin[June]:2');
 });
 
+test('the workbook is found where the package says that it is', async () => {
+  const parts = {
+    '_rels/.rels': relations('officeDocument', ['/book/main.xml']),
+    'book/main.xml': '<workbook><sheets><sheet name="A" r:id="r0"/></sheets></workbook>',
+    'book/_rels/main.xml.rels': relations('worksheet', ['../first.xml']),
+    'first.xml': `<worksheet>${row(ONE)}</worksheet>`,
+  };
+  expect(outline(await piped(workbook({ Stale: row(TWO) }, parts)))).toEqual([ONE]);
+});
+
+test('a cell with both a value and inline text is read by its type', async () => {
+  const both = (type: string, value: string, inline: string) =>
+    `<c t="${type}"><v>${value}</v><is><t>${inline}</t></is></c>`;
+  const file = workbook({ A: row('url', 'n') + row(both('inlineStr', '0', ONE), both('n', '12', 'twelve')) });
+  expect(records(await piped(file))).toEqual([{ url: ONE, meta: { n: '12' } }]);
+});
+
+test('a row whose URL is a formula with no saved value is rejected, and one whose value is empty is not', async () => {
+  const [bare, empty, blank] = ['<c><f>B1</f></c>', '<c><f>B1</f><v/></c>', '<c t="str"><f>B1</f><v></v></c>'];
+  const entries = await piped(
+    workbook({ A: row('url', 'n') + row(ONE, bare) + row(bare) + row(empty, 'x') + row(blank) }),
+  );
+  expect(outline(entries)).toEqual([ONE, 'rejected:3', 'rejected:4']);
+  expect(entries[2]).toMatchObject({ why: expect.stringContaining('without its value'), meta: { n: 'x' } });
+});
+
 test.each([
+  [workbook({ A: row('<c><f>B1</f></c>') }), /:1: a formula was saved without its value/],
+  [
+    workbook({}, { '_rels/.rels': relations('officeDocument', ['a.xml']), 'a.xml': '<document/>' }),
+    /no \.xlsx workbook/,
+  ],
   [workbook({ A: row('fruit', 'price') + row('fig', '3') }), /--url-column/],
   [workbook({ A: row(ONE) }).subarray(0, 200), /damaged workbook/],
   [workbook({ A: '<row/>'.repeat(2e6) }), /times its size/],

@@ -1,32 +1,18 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { createReadStream, lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { Writable } from 'node:stream';
 import { gunzipSync } from 'node:zlib';
+import { parseInKeyOrder } from '@steadfetch/core';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkOutput, keysOf, needsBodies, writeLines, writeResults } from '../src/index.ts';
-import { folder, SEEDED, save, TWO } from './files.ts';
+import { checkOutput, choicesOf, keysOf, showsBodies, writeLines, writeResults } from '../src/index.ts';
+import { exported, result } from './exported.ts';
+import { folder, read, SEEDED, save, TWO } from './files.ts';
 
-const result = (changes = {}) => ({ run_id: 'r', url: TWO, state: 'ok', body: 'page', meta: {}, data: {}, ...changes });
-
-async function exported(results, options = {}) {
-  let text = '';
-  const stdout = new Writable({
-    write(chunk, _, done) {
-      text += chunk;
-      done();
-    },
-  });
-  async function* rows() {
-    yield* results;
-  }
-  expect(await writeResults(rows(), { stdout, keys: () => keysOf(rows(), options.extracted), ...options })).toBe(
-    results.length,
-  );
-  return text;
-}
+const check = async (options) => checkOutput(choicesOf(options), {});
+const write = (rows, options, stream = process.stdout) =>
+  writeResults(rows, choicesOf(options), () => keysOf([]), stream);
 
 async function* endless() {
   for (;;) yield result();
@@ -78,7 +64,7 @@ test('fields choose and order, and an unknown one gets the nearest name', async 
 
 test('bodies are needed only where they are shown', () => {
   const choices = [{}, { fields: ['url'] }, { out: 'a.CSV.gz' }, { format: 'csv', fields: ['body_base64'] }];
-  expect(choices.map(needsBodies)).toEqual([true, false, false, true]);
+  expect(choices.map(choicesOf).map(showsBodies)).toEqual([true, false, false, true]);
 });
 
 test('a file has the bytes of stdout, and a link to it stays a link', async () => {
@@ -98,20 +84,23 @@ test('a failed export leaves the old file and nothing else', async () => {
     yield result({ body: 'x'.repeat(200_000) });
     throw lost;
   }
-  await expect(writeResults(rows(), { out, stdout: process.stdout })).rejects.toBe(lost);
+  await expect(write(rows(), { out })).rejects.toBe(lost);
   expect([readFileSync(out, 'utf8'), readdirSync(folder)]).toEqual(['old', before]);
 });
 
 test('a bad destination is refused', async () => {
-  await expect(checkOutput({ out: `${folder}/none/a.csv` })).rejects.toThrow(/no folder/);
-  await expect(checkOutput({ out: folder })).rejects.toThrow(/is a folder/);
-  await expect(checkOutput({ out: 'a.xlsx' })).rejects.toThrow(/use \.csv/);
-  await expect(checkOutput({ format: 'yaml' })).rejects.toThrow(/jsonl or csv/);
+  await expect(check({ out: `${folder}/none/a.csv` })).rejects.toThrow(/no folder/);
+  await expect(check({ out: folder })).rejects.toThrow(/is a folder/);
+  await expect(check({ out: 'a.xlsx' })).rejects.toThrow(/use \.csv/);
+  await expect(check({ out: 'a.parquet.gz' })).rejects.toThrow(/leave \.gz out/);
+  await expect(check({ files: save('taken', '') })).rejects.toThrow(/a file is in the way/);
+  await expect(checkOutput(choicesOf({ format: 'parquet' }), { isTTY: true })).rejects.toThrow(/terminal/);
+  await expect(check({ format: 'yaml' })).rejects.toThrow(/jsonl or csv/);
 });
 
 test('a reader that leaves ends an endless export without an error', async () => {
   const head = () => spawn('head', ['-n', '1'], { stdio: ['pipe', 'ignore', 'ignore'] }).stdin;
-  expect(await writeResults(endless(), { stdout: head() })).toBeGreaterThan(0);
+  expect(await write(endless(), {}, head())).toBeGreaterThan(0);
   await expect(writeLines(endless(), head())).resolves.toBeUndefined();
 });
 
@@ -121,6 +110,45 @@ test('a FIFO is written to where it is, and may be closed early', async () => {
   const [text] = await Promise.all([readFile(out, 'utf8'), exported(SHEET, { out })]);
   expect(text).toBe(await exported(SHEET));
   const reader = createReadStream(out).once('data', () => reader.destroy());
-  expect(await writeResults(endless(), { out, stdout: process.stdout })).toBeGreaterThan(0);
+  expect(await write(endless(), { out })).toBeGreaterThan(0);
   expect(lstatSync(out).isFIFO()).toBe(true);
+});
+
+test('numbered columns keep their place, from the header to the export', async () => {
+  const [{ record }] = await read('years.csv', `sku,2025,url,2024\na,2,${TWO},1\n`);
+  const meta = parseInKeyOrder(JSON.stringify(record.meta));
+  expect(await exported([result({ meta })], { format: 'csv', fields: ['meta'] })).toBe('\ufeffsku,2025,2024\na,2,1\n');
+  expect(await exported([result({ meta })], { fields: ['state', '2024'] })).toBe('{"state":"ok","2024":"1"}\n');
+  const tricky = '{"a":{"7":"}"},"b\\":":["c",{"1":2}],"3":"\\"4\\":","__proto__":1}';
+  expect(JSON.stringify(parseInKeyOrder(tricky))).toBe(tricky);
+});
+
+test('rows are flat, and an item keeps names that a result has too', async () => {
+  const items = [{ url: '/a', shop: 'x' }, null, { state: 'new', sizes: [1] }];
+  const pages = [result({ meta: { shop: 'north', n: 1 }, data: { items } }), result({ data: { items: null } })];
+  const lines = async (options, from = pages) =>
+    (await exported(from, { rows: 'items', ...options })).trim().split('\n');
+  expect(await lines({ format: 'csv' })).toEqual([
+    'url,data.shop,state,sizes,meta.shop,n,page_url',
+    `/a,x,,,north,1,${TWO}`,
+    `,,new,[1],north,1,${TWO}`,
+  ]);
+  expect((await lines({ fields: ['state', 'result.state', 'run_id'] }))[1]).toBe(
+    '{"state":"new","result.state":"ok","run_id":"r"}',
+  );
+  const odd = [result({ data: { items: ['a'] } }), result({ data: { items: { page_url: 'own' } } })];
+  expect(await lines({ format: 'csv' }, odd)).toEqual(['items,page_url,result.page_url', `a,,${TWO}`, `,own,${TWO}`]);
+});
+
+test('a newer field comes last, and leaves its name to a key of meta', async () => {
+  const pages = [result({ meta: { file: 'mine' }, file: 'a.html' })];
+  const [row] = parse(await exported(pages, { format: 'csv', files: folder }), { bom: true, columns: true });
+  expect([Object.entries(row)[0], Object.entries(row).at(-1)]).toEqual([
+    ['file', 'mine'],
+    ['result.file', 'a.html'],
+  ]);
+  expect(await exported(pages, { files: folder, fields: ['file', 'result.file'] })).toBe(
+    '{"file":"mine","result.file":"a.html"}\n',
+  );
+  await expect(exported([result()], { fields: ['file'] })).rejects.toThrow('add --files');
 });

@@ -109,6 +109,36 @@ test('text that Postgres cannot hold breaks neither the results nor the views', 
   expect(await sql(`select data ->> 'name', meta ->> 'note' from steadfetch.results`)).toHaveLength(2);
 });
 
+test('unique, files, rows and join work together, and a list that no page has is refused', async () => {
+  const { steadfetch } = await start();
+  const file = folder();
+  const pages = {
+    '/a': '<li>1<li>2',
+    '/copy': '<li>1<li>2',
+    '/print': '<!-- <link rel=canonical href=/other> --><link href="b#top" rel="Canonical"><li>3',
+    '/b': '<li>3<li>4',
+    '/other': '<li>5',
+  };
+  const site = await startOrigin(({ path }) =>
+    path === '/moved' ? { status: 301, headers: { location: '/other' } } : pages[path] ? { body: pages[path] } : 404,
+  );
+  const paths = [...Object.keys(pages), '/moved', '/none', '/neither'];
+  const sheet = file('in.csv', ['sku,url', ...paths.map((path, n) => `${n},${site.url(path)}`)].join('\n'));
+  const run = await steadfetch.fetch({ files: [sheet] }, { policy: quick({ extract: { items: ['li'] } }) });
+  const exported = async (options) => {
+    await run.export({ out: file('out.jsonl'), unique: true, ...options });
+    return linesOf(fs.readFileSync(file('out.jsonl'))).map((line) => JSON.parse(line));
+  };
+  expect((await exported()).map(({ url }) => url)).toEqual(
+    ['/a', '/print', '/other', '/none', '/neither'].map(site.url),
+  );
+  const rows = await exported({ rows: 'items', files: file('pages'), join: sheet, state: 'ok' });
+  expect(rows.map(({ items, sku }) => `${sku}:${items}`)).toEqual(['0:1', '0:2', '2:3', '4:5']);
+  expect(fs.readFileSync(file(`pages/${rows[3].file}`), 'utf8')).toBe(pages['/other']);
+  await expect(exported({ rows: 'itmes' })).rejects.toThrow('did you mean "items"');
+  await expect(exported({ signal: AbortSignal.abort() })).rejects.toThrow(/abort/);
+});
+
 test('has the same columns on a night when every page failed', async () => {
   const { steadfetch } = await start();
   const out = folder()('out.csv');

@@ -1,14 +1,17 @@
-import { type ExportOptions, RESULT_STATES } from '@steadfetch/core';
+import type { ExportOptions } from '@steadfetch/core';
 import { writeLines } from '@steadfetch/formats';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
+import { withExportFlags } from '../export-flags.ts';
 import { example, wholeNumber, withListOptions } from '../options.ts';
-import { plural, say } from '../print.ts';
+import { plural, say, warn } from '../print.ts';
 import { connected } from '../session.ts';
 
 const exportRun = (id: string, options: ExportOptions): Promise<void> =>
   connected(async (client) => {
-    const rows = await (await client.run(id)).export(options);
-    if (options.out !== undefined && options.out !== '-') say(`wrote ${plural(rows, 'result')} to ${options.out}`);
+    const rows = await (await client.run(id)).export({ ...options, onWarning: warn });
+    const { out = '-', files } = options;
+    const written = plural(rows, options.rows === undefined ? 'result' : 'row');
+    if (out !== '-') say(`wrote ${written} to ${out}${files === undefined ? '' : `, and the bodies to ${files}`}`);
   });
 
 const evidence = (id: string, options: { url?: string; host?: string; last?: number }): Promise<void> =>
@@ -19,17 +22,13 @@ export function exportCommands(program: Command): void {
     .command('export')
     .description('write one result for each URL, in input order')
     .argument('<run>')
-    .option('--out <file>', 'a file, whose name decides the format; .gz compresses (default: stdout)')
-    .addOption(new Option('--format <format>', 'the format (default: jsonl)').choices(['jsonl', 'csv']))
-    .addOption(new Option('--state <state>', 'only results in this state').choices([...RESULT_STATES, 'rejected']))
-    .option('--fields <a,b>', 'only these fields; CSV has bodies only if they are named', (text) =>
-      text.split(',').map((name) => name.trim()),
-    )
-    .option('--join <file>', 'give every row of this input file back, with its result');
+    .option('--out <file>', 'a .jsonl, .csv, .tsv or .parquet file; .gz compresses (default: stdout)');
   example(
-    withListOptions(exporting).action(exportRun),
+    withExportFlags(withListOptions(exporting)).action(exportRun),
     'export monday --state failed',
     'export prices --join products.csv --out prices.csv',
+    'export shop --rows items --out items.parquet',
+    'export docs --unique --files pages --out pages.csv',
   );
 
   const listing = program

@@ -1,9 +1,8 @@
-import { stat } from 'node:fs/promises';
 import { UsageError } from '@steadfetch/core';
-import { checkOutput } from '@steadfetch/formats';
 import type { Input } from '@steadfetch/sdk';
 import { type Command, Option } from 'commander';
 import { exitCodeFor } from '../exit.ts';
+import { checkOut, checkOutNames, withExportFlags } from '../export-flags.ts';
 import { countsOf, type Flags, produce, sayHowToResume } from '../intake.ts';
 import {
   concurrencyOption,
@@ -23,18 +22,12 @@ import { waitShowing } from './status.ts';
 const inputOf = (files: string[], { urlColumn, encoding }: Flags): Input =>
   files.length > 0 ? { files, urlColumn, encoding } : null;
 
-/** The results lack an input's duplicates and bad rows, so they must not take its place. */
-async function checkApart(out: string, inputs: string[]): Promise<void> {
-  const [target, ...sources] = await Promise.all([out, ...inputs].map((name) => stat(name).catch(() => null)));
-  if (target?.isFile() && sources.some((source) => source?.ino === target.ino && source.dev === target.dev))
-    throw new UsageError(`--out ${out} is also an input, and would be overwritten; choose another name`);
-}
-
 async function fetch(files: string[], flags: Flags): Promise<void> {
   const { out, json } = flags;
   if (out === '-' && json) throw new UsageError('--json and --out - would both write to stdout; give --out a file');
-  if (out !== undefined) await Promise.all([checkOutput({ out }), checkApart(out, files)]);
+  await checkOut(files, flags);
   await connected(async (client) => {
+    await checkOutNames(client, files, flags);
     let stopProgress = (): void => {};
     const { run, interrupted, whole } = await produce(client, files, flags, (options) =>
       client.fetch(inputOf(files, flags), {
@@ -48,7 +41,7 @@ async function fetch(files: string[], flags: Flags): Promise<void> {
     if (interrupted || !run) return sayHowToResume('fetch', run, files, flags, whole);
 
     const status = await run.status();
-    if (out !== undefined) await run.export({ out });
+    if (out !== undefined) await run.export({ ...flags, onWarning: warn });
     const summary = await summaryOf(client, run, status, out === '-' ? 'on stdout' : out);
     if (json || out === '-') say(summary);
     if (out !== '-') report(json, { ...status, ...countsOf(run) }, () => summary);
@@ -99,11 +92,14 @@ export function runCommands(program: Command): void {
   const fetching = withRunOptions(
     program.command('fetch').description('fetch URLs in this process, and print a summary'),
   )
-    .option('--out <file>', 'write the results there at the end: .jsonl or .csv, also with .gz; - for stdout')
+    .option(
+      '--out <file>',
+      'write the results there at the end: .jsonl, .csv, .tsv or .parquet; .gz compresses; - for stdout',
+    )
     .addOption(concurrencyOption())
     .addOption(jsonOption())
     .action(fetch);
-  example(fetching, 'fetch urls.txt --run monday --out pages.jsonl', 'fetch --run monday');
+  example(withExportFlags(fetching), 'fetch urls.txt --run monday --out pages.jsonl', 'fetch --run monday');
 
   const enqueueing = withRunOptions(
     program.command('enqueue').description("add URLs to a run, for the fleet's workers"),

@@ -1,5 +1,6 @@
 import { VERSION } from '@steadfetch/core';
 import { z } from 'zod';
+import { EXPORT } from './export.ts';
 import { OPERATIONS, type Operation } from './operations.ts';
 import { error } from './schemas.ts';
 
@@ -10,7 +11,9 @@ function schemaOf(type: z.ZodType): z.core.JSONSchema.BaseSchema {
 
 const json = (type: z.ZodType): object => ({ content: { 'application/json': { schema: schemaOf(type) } } });
 
-function described({ id, method, path, summary, input, output }: Operation): object {
+const download = (types: string[]): object => ({ content: Object.fromEntries(types.map((type) => [type, {}])) });
+
+function described({ id, method, path, summary, input, output }: Operation | typeof EXPORT): object {
   const run = path.includes('{run}') ? [{ name: 'run', in: 'path', required: true, schema: { type: 'string' } }] : [];
   const query = Object.entries(method === 'GET' ? (schemaOf(input).properties ?? {}) : {});
   return {
@@ -19,7 +22,7 @@ function described({ id, method, path, summary, input, output }: Operation): obj
     parameters: [...run, ...query.map(([name, schema]) => ({ name, in: 'query', schema }))],
     requestBody: method === 'POST' ? { required: !input.safeParse({}).success, ...json(input) } : undefined,
     responses: {
-      200: { description: 'Done.', ...json(output) },
+      200: { description: 'Done.', ...(Array.isArray(output) ? download(output) : json(output)) },
       default: { description: 'Refused (400, 401, 403, 404, 413, 415), or a service is down (503).', ...json(error) },
     },
   };
@@ -27,7 +30,7 @@ function described({ id, method, path, summary, input, output }: Operation): obj
 
 export function openApi(): object {
   const paths: Record<string, object> = {};
-  for (const operation of OPERATIONS)
+  for (const operation of [...OPERATIONS, EXPORT])
     paths[operation.path] = { ...paths[operation.path], [operation.method.toLowerCase()]: described(operation) };
   return {
     openapi: '3.1.0',

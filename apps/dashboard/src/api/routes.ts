@@ -1,6 +1,7 @@
 import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Refusal } from '../failure.ts';
+import { EXPORT, sendExport } from './export.ts';
 import { openApi } from './openapi.ts';
 import { OPERATIONS } from './operations.ts';
 
@@ -18,6 +19,9 @@ export function api(app: FastifyInstance, client: Client): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('application/json', { parseAs: 'string' }, parseBody);
   app.get('/api/openapi.json', openApi);
+  app.get<{ Params: { run: string } }>(EXPORT.path.replace('{run}', ':run'), ({ params, query }, reply) =>
+    sendExport(client, params.run, query, reply),
+  );
   for (const { method, path, bodyLimit, answer } of OPERATIONS) {
     app.route<{ Params: { run?: string } }>({
       method,

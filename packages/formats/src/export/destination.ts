@@ -7,11 +7,13 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { messageOf, ServiceError, UsageError } from '@steadfetch/core';
 
+export type Chunks = AsyncIterable<string | Uint8Array>;
+
 const CLOSED = new Set(['EPIPE', 'ECONNRESET', 'ERR_STREAM_DESTROYED']);
 const isClosedPipe = (error: unknown): boolean => CLOSED.has((error as NodeJS.ErrnoException).code ?? '');
 
 /** Writes at the reader's pace and leaves the stream open. Stops when the reader has gone. */
-export async function toStream(chunks: AsyncIterable<string>, stream: Writable): Promise<void> {
+export async function toStream(chunks: Chunks, stream: Writable): Promise<void> {
   // A failed write reports to its callback and, later, as an event, so the listener stays after a failure.
   const ignore = (): void => {};
   stream.on('error', ignore);
@@ -58,13 +60,13 @@ export async function targetOf(out: string): Promise<Target> {
 }
 
 /** Writes under a temporary name and renames, so that `out` is whole or as it was. */
-export async function toFile(chunks: AsyncIterable<string>, out: string): Promise<void> {
+export async function toFile(chunks: Chunks, out: string): Promise<void> {
   const { path, replace, mode } = await targetOf(out);
   const written = replace ? join(dirname(path), `.steadfetch-${randomBytes(6).toString('hex')}.part`) : path;
   const discard = (): void => rmSync(written, { force: true });
   // A lost database connection has the same codes as a closed pipe, and must not pass for one.
   let sourceError: unknown;
-  async function* source(): AsyncGenerator<string> {
+  async function* source(): AsyncGenerator<string | Uint8Array> {
     try {
       yield* chunks;
     } catch (error) {

@@ -1,0 +1,54 @@
+import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
+import { EXPORT_FORMATS, type ExportFormat, RESULT_STATES } from '@steadfetch/core';
+import type { Client } from '@steadfetch/sdk/client';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { parsed } from '../failure.ts';
+import { words } from './schemas.ts';
+
+const MEDIA_TYPES: Record<ExportFormat, string> = {
+  jsonl: 'application/x-ndjson',
+  csv: 'text/csv; charset=utf-8',
+  parquet: 'application/vnd.apache.parquet',
+};
+
+/** As a flag does, the bare name turns it on: `?unique`. */
+const flag = z.stringbool({ truthy: ['true', '1', ''], falsy: ['false', '0'] }).optional();
+
+/** It has no `out`, `join` or `files`, since those would name the server's own files. */
+const query = z.strictObject({
+  format: z.enum(EXPORT_FORMATS).default('jsonl'),
+  state: z.enum(RESULT_STATES).optional().describe('Only results in this state.'),
+  fields: words.optional().describe('Only these fields, separated by commas.'),
+  rows: words.optional().describe('One row for each item of this list in `data`.'),
+  unique: flag.describe('`true` leaves out a page whose final URL, canonical link or body is that of an earlier one.'),
+});
+
+export const EXPORT = {
+  id: 'export',
+  method: 'GET',
+  path: '/api/runs/{run}/export',
+  summary: 'Stream what the export command writes. A failure after the first byte breaks the connection.',
+  input: query,
+  output: Object.values(MEDIA_TYPES),
+} as const;
+
+export async function sendExport(client: Client, name: string, given: unknown, reply: FastifyReply): Promise<unknown> {
+  const { fields, ...options } = parsed(query, given);
+  const left = new AbortController();
+  reply.raw.once('close', () => left.abort());
+  const run = await client.run(name);
+  const stream = new PassThrough();
+  run.export({ ...options, fields: fields?.split(','), stream, signal: left.signal }).then(
+    () => stream.end(),
+    (error) => (left.signal.aborted ? stream.end() : stream.destroy(error)),
+  );
+  // The headers wait for the first byte, so that an error until then is answered with its own status.
+  await once(stream, 'readable');
+  const file = `${name.replace(/[^\w.-]+/g, '_')}.${options.format}`;
+  return reply
+    .type(MEDIA_TYPES[options.format])
+    .header('content-disposition', `attachment; filename="${file}"`)
+    .send(stream);
+}

@@ -1,0 +1,67 @@
+import type { ExportOptions, ResultState } from '@steadfetch/core';
+import {
+  checkList,
+  type ExportRow,
+  itemsOf,
+  type Keys,
+  keysOf,
+  listName,
+  showsBodies,
+  withFiles,
+  writeResults,
+} from '@steadfetch/formats';
+import { findRun } from '@steadfetch/producer';
+import { checkExport } from './check.ts';
+import { extractedFields } from './extracted.ts';
+import { type ExportedRun, joined } from './join.ts';
+
+type Rows = AsyncIterable<ExportRow>;
+
+async function* where(rows: Rows, wanted: (row: ExportRow) => boolean): Rows {
+  for await (const row of rows) if (wanted(row)) yield row;
+}
+
+/** The run's results, or with `join` the rows of that file. A `state` saves reading others, which may still come. */
+async function* read(run: ExportedRun, options: ExportOptions, bodies: boolean, state?: ResultState): Rows {
+  const { join, signal } = options;
+  const rows =
+    join === undefined ? run.store.results.all(run.id, { state, bodies }) : joined(run, join, options, bodies);
+  for await (const row of rows) {
+    signal?.throwIfAborted();
+    yield row;
+  }
+}
+
+/** The columns are those of the whole run, so that they do not depend on which rows are chosen. */
+async function findKeys(run: ExportedRun, options: ExportOptions): Promise<Keys> {
+  const [{ policy }, fleet] = await Promise.all([findRun(run.store, run.name), run.store.fleet.controls()]);
+  const pages = read(run, options, false);
+  if (options.rows === undefined) return keysOf(pages, extractedFields(policy, fleet.policy));
+
+  const list = listName(options.rows);
+  const known = new Set(extractedFields(policy, fleet.policy));
+  let succeeded = false;
+  const noted = where(pages, ({ state, data }) => {
+    succeeded ||= state === 'ok';
+    if (!known.has(list)) for (const key of Object.keys(data)) known.add(key);
+    return true;
+  });
+  const keys = await keysOf(itemsOf(noted, list), extractedFields(policy, fleet.policy, list));
+  // Until a page has succeeded, nobody knows which fields a parser gives.
+  if (succeeded || known.size > 0) checkList(list, [...known]);
+  return keys;
+}
+
+/** Writes a run's results as `options` say, and returns how many rows that made. */
+export async function exportRun(run: ExportedRun, options: ExportOptions): Promise<number> {
+  const { state, unique, files, stream = process.stdout } = options;
+  const choices = await checkExport(options);
+  const bodies = showsBodies(choices) || Boolean(unique) || files !== undefined;
+
+  let rows = read(run, options, bodies, state === 'rejected' ? undefined : state);
+  if (unique) rows = (await import('./unique.ts')).unique(rows);
+  if (state !== undefined) rows = where(rows, (row) => row.state === state);
+  if (files !== undefined) rows = withFiles(rows, files, options.onWarning);
+  if (options.rows !== undefined) rows = itemsOf(rows, listName(options.rows));
+  return writeResults(rows, choices, () => findKeys(run, options), stream);
+}

@@ -1,0 +1,42 @@
+import { Rules } from '@steadfetch/config';
+import type { ListOptions } from '@steadfetch/core';
+import { type ExportRow, readInput, rejectedRow } from '@steadfetch/formats';
+import { Additions } from '@steadfetch/producer';
+import { keyOf, type Store } from '@steadfetch/store';
+
+export interface ExportedRun {
+  store: Store;
+  id: number;
+  name: string;
+}
+
+/** Every row of an input file, in its order, with its own columns and its URL's result. */
+export async function* joined(
+  { store, id, name }: ExportedRun,
+  file: string,
+  options: ListOptions,
+  bodies: boolean,
+): AsyncGenerator<ExportRow> {
+  const additions = new Additions(new Rules({}, {}));
+  // Few rows are looked up at once where each may bring a large body.
+  const batchSize = bodies ? 20 : 1000;
+  for await (const batch of readInput(file, options)) {
+    for (let from = 0; from < batch.length; from += batchSize) {
+      const entries = batch.slice(from, from + batchSize);
+      const keys = entries.map((entry) => (entry.type === 'record' ? keyOf(name, additions.of(entry.record)) : ''));
+      const found = await store.results.byKeys(id, [...new Set(keys)].filter(Boolean), bodies);
+      const results = new Map(found.map((result) => [result.idem_key, result]));
+      for (const [i, entry] of entries.entries()) {
+        if (entry.type === 'rejected') yield rejectedRow(name, entry.text, entry.why, entry.cells ?? entry.meta);
+        else if (entry.type === 'sitemap')
+          yield rejectedRow(name, entry.url, 'a sitemap has no result of its own', entry.cells ?? entry.meta ?? {});
+        else {
+          const { url } = entry.record;
+          const meta = entry.cells ?? entry.record.meta ?? {};
+          const result = results.get(keys[i] as string);
+          yield result ? { ...result, meta } : rejectedRow(name, url, 'this row is not in the run', meta);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { nearest } from '@steadfetch/config';
+import { type Json, UsageError } from '@steadfetch/core';
+import { BODY_FIELDS, type ExportRow, FIELD_TYPES, NEWER_FIELDS, OUTCOME_FIELDS } from '../result-fields.ts';
+import type { Choices } from './choices.ts';
+import type { ColumnType } from './column-types.ts';
+import { GROUPS, type Group, type Keys } from './keys.ts';
+
+export interface Column<Row = ExportRow> {
+  name: string;
+  type: ColumnType;
+  of(row: Row): Json | undefined;
+}
+
+/** Which columns a kind of table has, and who gets a name that several could have. */
+interface Layout {
+  /** These names always mean the result's own field. */
+  reserved: readonly string[];
+  /** These fields leave their name to a key of `meta` or `data`, and are then `result.NAME`. */
+  yielding: readonly string[];
+  /** Without `--fields`, a table has these, and then the `trailing` fields. */
+  leading: readonly string[];
+  trailing: readonly string[];
+}
+
+function layoutOf({ rows, files }: Choices): Layout {
+  const file = files === undefined ? [] : ['file'];
+  const released = ['url', ...OUTCOME_FIELDS, ...BODY_FIELDS];
+  if (rows === undefined) {
+    const trailing = [...NEWER_FIELDS, ...file];
+    const leading = ['meta', 'url', 'data', ...OUTCOME_FIELDS];
+    return { reserved: [...released, ...GROUPS], yielding: trailing, leading, trailing };
+  }
+  // An item's `url` or `state` is what its row is about, so no field of the page takes a name from it.
+  return {
+    reserved: GROUPS,
+    yielding: ['page_url', ...released, ...NEWER_FIELDS, ...file],
+    leading: ['data', 'meta'],
+    trailing: ['page_url', ...file],
+  };
+}
+
+const field = (key: string, name = key): Column => ({
+  name,
+  type: FIELD_TYPES[key] ?? 'text',
+  of: (row) => row[key as keyof ExportRow],
+});
+
+const member = (keys: Keys, group: Group, key: string, name: string): Column => ({
+  name,
+  type: keys[group].get(key) ?? 'null',
+  of: (row) => (Object.hasOwn(row[group], key) ? row[group][key] : undefined),
+});
+
+const yieldingName = (key: string, keys: Keys): string =>
+  GROUPS.some((group) => keys[group].has(key)) ? `result.${key}` : key;
+
+/** A column for each key, under its own name unless another column could have that name. */
+function spread(group: Group, keys: Keys, { reserved, trailing }: Layout): Column[] {
+  const qualified = trailing.map((key) => yieldingName(key, keys)).filter((name) => name.startsWith('result.'));
+  const taken = new Set([...reserved, ...keys[group === 'meta' ? 'data' : 'meta'].keys(), ...qualified, '']);
+  return [...keys[group].keys()].map((key) =>
+    member(keys, group, key, taken.has(key) || /^(?:meta|data)\./.test(key) ? `${group}.${key}` : key),
+  );
+}
+
+/** The end of a message about a name that is not among the `known` ones. */
+export function suggestion(name: string, known: string[]): string {
+  const meant = known.find((each) => each.toLowerCase() === name.toLowerCase()) ?? nearest(name, known);
+  return meant ? `did you mean "${meant}"?` : `there are ${known.slice(0, 40).join(', ')}`;
+}
+
+function named(name: string, keys: Keys, { reserved, yielding }: Layout): Column {
+  const members = GROUPS.flatMap((group) =>
+    [...keys[group].keys()].map((key) => ({ group, key, path: `${group}.${key}` })),
+  );
+  const exact = members.find(({ path }) => path === name);
+  const [match, other] = exact ? [exact] : members.filter(({ key }) => key === name);
+  if (other) throw new UsageError(`--fields: "${name}" is in both meta and data; write meta.${name} or data.${name}`);
+  if (match) return member(keys, match.group, match.key, name);
+  const own = [...reserved, ...yielding].find((key) => name === key || name === `result.${key}`);
+  if (own) return field(own, name);
+  // Where every page failed there is no data, and the fields that a hook would have given are empty, not unknown.
+  if (name.startsWith('data.') && keys.data.size === 0) return member(keys, 'data', name.slice('data.'.length), name);
+  if (name === 'file') throw new UsageError('--fields: "file" names the files that --files writes; add --files DIR');
+  const known = [...reserved, ...members.flatMap(({ key, path }) => [key, path]), ...yielding];
+  throw new UsageError(`--fields: there is no field "${name}"; ${suggestion(name, known)}`);
+}
+
+/**
+ * The columns that `fields` names, or by default those of a table. `findKeys` reads the whole run, so it is called
+ * only where the columns depend on it.
+ */
+export async function chooseColumns(choices: Choices, findKeys: () => Promise<Keys>): Promise<Column[]> {
+  const { fields, format, rows } = choices;
+  const layout = layoutOf(choices);
+  const flat = format !== 'jsonl' || rows !== undefined;
+  const isGroup = (name: string): name is Group => flat && (name === 'meta' || name === 'data');
+  const isField = (name: string): boolean => layout.reserved.includes(name) && !isGroup(name);
+  const [names, trailing] = fields.length > 0 ? [fields, []] : [layout.leading, layout.trailing];
+  const keys = await (names.every(isField) ? { meta: new Map(), data: new Map() } : findKeys());
+  return [
+    ...names.flatMap((name) =>
+      isGroup(name) ? spread(name, keys, layout) : isField(name) ? field(name) : named(name, keys, layout),
+    ),
+    ...trailing.map((key) => field(key, yieldingName(key, keys))),
+  ];
+}

@@ -1,0 +1,29 @@
+import { type Json, type JsonObject, UsageError } from '@steadfetch/core';
+import type { ExportRow } from '../result-fields.ts';
+import { suggestion } from './columns.ts';
+
+/** As in `--fields`, the list may be named `data.NAME`. */
+export const listName = (rows: string): string => rows.replace(/^data\./, '');
+
+const asFields = (item: Json, name: string): JsonObject =>
+  typeof item === 'object' && item !== null && !Array.isArray(item) ? item : { [name]: item };
+
+/**
+ * A row for each item of the list `name` in each page's `data`; the row's `data` is the item. An item that is not an
+ * object is one field with the list's name. A single value counts as a list of one, since JSON-LD and many APIs
+ * write one so.
+ */
+export async function* itemsOf(pages: AsyncIterable<ExportRow>, name: string): AsyncGenerator<ExportRow> {
+  for await (const page of pages) {
+    const list = (Object.hasOwn(page.data, name) ? page.data[name] : null) ?? [];
+    for (const item of Array.isArray(list) ? list : [list])
+      if (item !== null) yield { ...page, data: asFields(item, name), page_url: page.url };
+  }
+}
+
+/** Refuses a list that is not among the `known` fields of `data`. */
+export function checkList(name: string, known: string[]): void {
+  if (known.includes(name)) return;
+  const fix = known.length > 0 ? suggestion(name, known) : "the run extracts nothing; add it to the policy's extract";
+  throw new UsageError(`--rows: data has no field "${name}"; ${fix}`);
+}

@@ -1,0 +1,43 @@
+import type { Writable } from 'node:stream';
+import type { ExportRow } from '../result-fields.ts';
+import { type Choices, isWhole } from './choices.ts';
+import { type Column, chooseColumns } from './columns.ts';
+import { type Chunks, toFile, toStream } from './destination.ts';
+import type { Keys } from './keys.ts';
+import { delimited, jsonLines } from './text-formats.ts';
+
+/** Streams rows to the chosen file or to `stream`, and returns how many. Without `columns`, lines hold whole rows. */
+export async function writeRows<Row>(
+  rows: AsyncIterable<Row>,
+  columns: Column<Row>[] | undefined,
+  { format, file }: Pick<Choices, 'format' | 'file'>,
+  stream: Writable,
+): Promise<number> {
+  let count = 0;
+  async function* counted(): AsyncGenerator<Row> {
+    for await (const row of rows) {
+      count++;
+      yield row;
+    }
+  }
+  let chunks: Chunks;
+  if (format === 'jsonl' || !columns) chunks = jsonLines(counted(), columns);
+  else if (format === 'parquet') chunks = (await import('./parquet.ts')).parquet(counted(), columns);
+  else chunks = delimited(counted(), columns, format === 'tsv' ? '\t' : ',');
+  await (file === undefined ? toStream(chunks, stream) : toFile(chunks, file));
+  return count;
+}
+
+/** Streams results or their items. `findKeys` is called only where the columns depend on `meta` and `data`. */
+export async function writeResults(
+  rows: AsyncIterable<ExportRow>,
+  choices: Choices,
+  findKeys: () => Promise<Keys>,
+  stream: Writable,
+): Promise<number> {
+  return writeRows(rows, isWhole(choices) ? undefined : await chooseColumns(choices, findKeys), choices, stream);
+}
+
+/** Streams values as JSON Lines. */
+export const writeLines = (values: AsyncIterable<unknown>, stream: Writable): Promise<void> =>
+  toStream(jsonLines(values), stream);
