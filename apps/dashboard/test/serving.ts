@@ -1,5 +1,5 @@
 import { Context } from '@steadfetch/admin';
-import { Client } from '@steadfetch/sdk';
+import { Client } from '@steadfetch/sdk/client';
 import { freshServices } from '@steadfetch/testkit';
 import { onTestFinished } from 'vitest';
 import { serveDashboard } from '../src/index.ts';

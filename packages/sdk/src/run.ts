@@ -42,7 +42,9 @@ export class RunHandle implements Run {
   }
 
   export(options: ExportOptions = {}): Promise<number> {
-    return exportRun({ store: this.#context.store, id: this.key, name: this.id }, options);
+    const { store, log } = this.#context;
+    const { onWarning = (message: string): void => log.warn({ run_id: this.id }, message) } = options;
+    return exportRun({ store, id: this.key, name: this.id }, { ...options, onWarning });
   }
 
   failures(most = 20): Promise<FailureGroup[]> {
