@@ -1,12 +1,21 @@
 // `npm start`, `npm test` and npm's `prepare`, on a machine that has only Node and npm.
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { buildInputs, installInputs, isDone, markDone } from './stamps.mjs';
-import { manifestOf, ROOT } from './workspace.mjs';
+import { manifestOf, PACKAGES, ROOT } from './workspace.mjs';
 
 const { packageManager, engines } = manifestOf('.');
 const CLI = path.join(ROOT, 'dist/cli.js');
+const BUILD = [process.execPath, 'infra/scripts/build.mjs', '--release'];
+/** Runs the command that follows with the pinned pnpm on its PATH, where turbo looks for it too. */
+const WITH_PNPM = ['npx', '--yes', '--prefer-offline', '--package', packageManager, '--'];
+const MANIFESTS = [
+  'pnpm-lock.yaml',
+  'pnpm-workspace.yaml',
+  ...['.', ...PACKAGES].map((each) => `${each}/package.json`),
+];
+const SOURCES = ['tsconfig.json', 'infra/scripts', ...PACKAGES.map((each) => `${each}/src`)];
 const WITHOUT_SERVERS = /^(setup|doctor|help|policy check|proxy check)\b|(^| )(-h|--help|-V|--version)( |$)/;
 /** npm passes its own flags on in the environment, and these would change what npx and pnpm install, or where. */
 const NPM_FLAGS = /^npm_config_(global|location|dry_run|json|omit|production|force|call|package)$/i;
@@ -44,39 +53,53 @@ function run([program, ...args], { shown = false } = {}) {
   fail(`\`${[program, ...args].join(' ')}\` failed${error ? `: ${error.message}` : ''}`, status ?? 1);
 }
 
-/**
- * A command with the pinned pnpm on its PATH, where turbo looks for it too.
- * @param {string[]} command
- */
-const withPnpm = (...command) => ['npx', '--yes', '--prefer-offline', '--package', packageManager, '--', ...command];
+/** @param {string} name */
+const exists = (name) => fs.existsSync(path.join(ROOT, name));
 
-/** @param {string[]} args */
-const turbo = (...args) => withPnpm('pnpm', 'exec', 'turbo', 'run', ...args);
+/**
+ * @param {string} name A file or a folder, from the root.
+ * @returns {string[]} The name, size and time of each file.
+ */
+function describe(name) {
+  const stats = fs.statSync(path.join(ROOT, name), { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return [`${name} ${stats?.size} ${stats?.mtimeMs}`];
+  return fs.readdirSync(path.join(ROOT, name)).flatMap((child) => describe(`${name}/${child}`));
+}
+
+/**
+ * Skips a step whose inputs are as they were when it last ran. Asking pnpm or turbo would take longer than most commands.
+ * @param {string} step
+ * @param {{ inputs: string[], force: boolean }} options
+ * @param {() => void} action
+ */
+function runIfChanged(step, { inputs, force }, action) {
+  const stamp = path.join(ROOT, 'node_modules/.cache/steadfetch', step);
+  const hash = createHash('sha256').update(inputs.join('\n')).digest('hex');
+  if (!force && fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === hash) return;
+  action();
+  fs.mkdirSync(path.dirname(stamp), { recursive: true });
+  fs.writeFileSync(stamp, hash);
+}
 
 function install() {
-  if (isDone('install', installInputs())) return;
-  say(`Installing the libraries with ${packageManager}`);
-  // pnpm would leave npm's copies of the libraries in place, beside its own.
-  if (isInstalledByNpm()) fs.rmSync(path.join(ROOT, 'node_modules'), { recursive: true });
-  // NODE_ENV=production must not leave out the build's tools.
-  run(['env', 'NODE_ENV=development', ...withPnpm('pnpm', 'install', '--frozen-lockfile')]);
-  markDone('install', installInputs());
+  const byNpm = exists('node_modules/.package-lock.json');
+  const inputs = MANIFESTS.map((name) => fs.readFileSync(path.join(ROOT, name), 'utf8'));
+  runIfChanged('install', { inputs, force: byNpm || !exists('node_modules/.pnpm') }, () => {
+    say(`Installing the libraries with ${packageManager}`);
+    // pnpm would leave npm's copies of the libraries in place, beside its own.
+    if (byNpm) fs.rmSync(path.join(ROOT, 'node_modules'), { recursive: true });
+    // NODE_ENV=production must not leave out the build's tools.
+    run(['env', 'NODE_ENV=development', ...WITH_PNPM, 'pnpm', 'install', '--frozen-lockfile']);
+  });
 }
 
-const isInstalledByNpm = () => fs.existsSync(path.join(ROOT, 'node_modules/.package-lock.json'));
-
-/** @param {string[]} command */
-function build(command) {
-  const inputs = buildInputs();
-  say('Building');
-  run(command);
-  markDone('build', inputs);
-}
-
-function buildIfChanged() {
-  if (isDone('build', buildInputs()) && fs.existsSync(CLI)) return;
-  install();
-  build(turbo('build'));
+/** @param {{ force?: boolean, installs?: boolean }} options */
+function build({ force = !fs.existsSync(CLI), installs = true } = {}) {
+  runIfChanged('build', { inputs: [...MANIFESTS, ...SOURCES].flatMap(describe), force }, () => {
+    if (installs) install();
+    say('Building');
+    run(BUILD);
+  });
 }
 
 /**
@@ -93,7 +116,7 @@ async function setUp(env, browser) {
  * @param {string[]} args
  */
 async function start(args) {
-  buildIfChanged();
+  build();
   process.chdir(process.env.INIT_CWD ?? '.');
   const isPrivate = !process.env.REDIS_URL && !process.env.DATABASE_URL;
   if (isPrivate && !WITHOUT_SERVERS.test(args.join(' '))) await setUp(process.env, false);
@@ -104,18 +127,16 @@ async function start(args) {
 /** @param {string[]} args For vitest. */
 async function test(args) {
   install();
-  buildIfChanged();
+  build();
   // The tests start servers of their own, whichever ones the environment names.
   await setUp({ ...process.env, REDIS_URL: undefined, DATABASE_URL: undefined }, true);
-  run(turbo('vitest', '--', ...args), { shown: true });
+  run([...WITH_PNPM, 'pnpm', 'exec', 'turbo', 'run', 'vitest', '--', ...args], { shown: true });
 }
 
 /** After `npm install`, in a clone or from a git URL, the libraries are there already and pnpm is not needed. */
 function prepare() {
   if (process.env.STEADFETCH_BOOTSTRAPPING === ROOT) return;
-  const tools = ['esbuild', 'typescript'].map((name) => path.join(ROOT, 'node_modules', name));
-  if (!tools.every((tool) => fs.existsSync(tool))) install();
-  build([process.execPath, 'infra/scripts/build.mjs', '--release']);
+  build({ force: true, installs: !exists('node_modules/esbuild') || !exists('node_modules/typescript') });
 }
 
 const [major, minor] = process.versions.node.split('.').map(Number);

@@ -1,12 +1,13 @@
 // Bundles the workspace into dist/. With --release it also writes the declarations and removes what is stale.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
-import { declarations } from './declarations.mjs';
 import { entryOf, ROOT } from './workspace.mjs';
 
 const DIST = path.join(ROOT, 'dist');
 const CLI = path.join(DIST, 'cli.js');
+/** Each becomes dist/NAME.js. A file that runs as a process or a thread of its own needs a line here. */
 const ENTRIES = {
   cli: 'apps/cli/src/main.ts',
   index: 'packages/sdk/src/index.ts',
@@ -20,7 +21,7 @@ const REQUIRED = [
   // These share ES modules with libraries that are required on first use, which throws while an import is loading them.
   ...['@exodus/bytes/.*', 'encoding-sniffer', 'htmlparser2'],
 ];
-const release = process.argv.includes('--release');
+const IMPORTED = /(?<=\b(?:from |import |import\()['"])(?:\.\.?\/|@steadfetch\/)[^'"]+\b/g;
 
 /** @type {import('esbuild').Plugin} */
 const workspace = {
@@ -33,65 +34,76 @@ const workspace = {
     bundler.onLoad({ filter: /./, namespace: 'required' }, (args) => ({
       contents: `module.exports = require('${args.path}');`,
     }));
-    bundler.onResolve({ filter: /\?raw$/ }, (args) => ({
-      path: path.resolve(args.resolveDir, args.path.replace(/\?raw$/, '')),
-      suffix: '?raw',
-    }));
     bundler.onLoad({ filter: /./ }, (args) =>
       args.suffix === '?raw' ? { contents: fs.readFileSync(args.path), loader: 'text' } : undefined,
     );
   },
 };
 
-/** @returns {Promise<Map<string, string>>} Each file's text, chunks before the entries that import them. */
-async function bundle() {
-  const { outputFiles } = await build({
-    absWorkingDir: ROOT,
-    entryPoints: ENTRIES,
-    outdir: DIST,
-    // Chunks lie beside the entries, so that any of them finds ./keeper.js.
-    chunkNames: 'chunk-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    packages: 'external',
-    banner: {
-      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-    },
-    plugins: [workspace],
-    write: false,
-  }).catch((error) => {
-    // esbuild has printed its own errors.
-    if (error.errors) process.exit(1);
-    throw error;
-  });
-  const isEntry = (/** @type {{ path: string }} */ file) => Number(path.basename(file.path, '.js') in ENTRIES);
-  const files = new Map(outputFiles.sort((a, b) => isEntry(a) - isEntry(b)).map((file) => [file.path, file.text]));
-  return files.set(CLI, `#!/usr/bin/env node\n${files.get(CLI)?.replace(/^#!.*\n/, '')}`);
-}
+const { outputFiles } = await build({
+  absWorkingDir: ROOT,
+  entryPoints: ENTRIES,
+  outdir: DIST,
+  // Chunks lie beside the entries, so that any of them finds ./keeper.js.
+  chunkNames: 'chunk-[hash]',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  packages: 'external',
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
+  plugins: [workspace],
+  write: false,
+}).catch((error) => {
+  // esbuild has printed its own errors.
+  if (error.errors) process.exit(1);
+  throw error;
+});
 
-/**
- * By renaming, so that a command that starts during the build reads whole files.
- * @param {string} file
- * @param {string} text
- */
-function write(file, text) {
+// A command may start during the build, so each file is renamed into place, and the chunks go before the entries.
+const isEntry = (/** @type {{ path: string }} */ file) => Number(path.basename(file.path, '.js') in ENTRIES);
+fs.mkdirSync(DIST, { recursive: true });
+for (const { path: file, text } of outputFiles.sort((a, b) => isEntry(a) - isEntry(b))) {
   const draft = `${file}.${process.pid}.draft`;
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(draft, text, { mode: file === CLI ? 0o755 : 0o644 });
+  if (file === CLI) fs.writeFileSync(draft, text.replace(/^(#!.*\n)?/, '#!/usr/bin/env node\n'), { mode: 0o755 });
+  else fs.writeFileSync(draft, text);
   fs.renameSync(draft, file);
 }
 
-const files = await bundle();
-if (release) for (const [name, text] of declarations(ENTRIES.index)) files.set(path.join(DIST, 'types', name), text);
-for (const [file, text] of files) write(file, text);
+if (process.argv.includes('--release')) {
+  // Only a release removes old files, because a running command may still load a chunk of the build that it started from.
+  for (const file of fs.readdirSync(DIST).map((name) => path.join(DIST, name))) {
+    const stale = !file.endsWith('.draft') && !outputFiles.some((output) => output.path === file);
+    if (stale) fs.rmSync(file, { recursive: true, force: true });
+  }
+  writeDeclarations();
+}
 
-// Only a release does this, because a running command may still load a chunk of the build that it started from.
-if (release) {
-  for (const name of fs.readdirSync(DIST, { recursive: true, encoding: 'utf8' })) {
-    const file = path.join(DIST, name);
-    if (/\.[jt]s$/.test(name) && !files.has(file)) fs.rmSync(file, { force: true });
+/** Keeps what the library's entry reaches. Imports of the workspace's packages, which are not published, become relative. */
+function writeDeclarations() {
+  const project = path.join(ROOT, 'infra/scripts/tsconfig.types.json');
+  execFileSync(path.join(ROOT, 'node_modules/.bin/tsc'), ['--project', project], { stdio: 'inherit' });
+  const fileOf = (/** @type {string} */ source) => path.join(DIST, 'types', source.replace(/\.[jt]s$/, '.d.ts'));
+  const texts = new Map([[ENTRIES.index, '']]);
+  for (const source of texts.keys()) {
+    const folder = path.dirname(source);
+    const text = fs.readFileSync(fileOf(source), 'utf8').replace(IMPORTED, (specifier) => {
+      const target = specifier.startsWith('.') ? path.join(folder, specifier) : entryOf(specifier);
+      if (!texts.has(target)) texts.set(target, '');
+      return path
+        .relative(folder, target)
+        .replace(/^(?!\.)/, './')
+        .replace(/\.ts$/, '.js');
+    });
+    // The declarations use Node's types, which a user's compiler does not load unasked.
+    texts.set(source, `/// <reference types="node" />\n${text}`);
+  }
+  fs.rmSync(path.join(DIST, 'types'), { recursive: true });
+  for (const [source, text] of texts) {
+    fs.mkdirSync(path.dirname(fileOf(source)), { recursive: true });
+    fs.writeFileSync(fileOf(source), text);
   }
 }
