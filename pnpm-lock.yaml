@@ -536,6 +536,9 @@ importers:
       '@steadfetch/services':
         specifier: workspace:*
         version: link:../services
+      '@steadfetch/store':
+        specifier: workspace:*
+        version: link:../store
 
   packages/transport:
     dependencies:

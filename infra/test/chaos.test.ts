@@ -1,25 +1,25 @@
-import { execFileSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
+import { built } from '../../packages/testkit/src/index.ts';
 import { copyBuild } from '../bench/product.ts';
 import { complaintsOf } from '../chaos/manners.ts';
 import { scheduleOf } from '../chaos/schedule.ts';
 import { trial } from '../chaos/trial.ts';
 
-/** Between them these have every kind of fault. `npm run chaos -- 1-50` runs more. */
-const SEEDS = [5, 34, 39];
-/** A seed that has found a fault of the product stays here, with a few words on what it found. */
-const ONCE_FAILED = [4, 21, 50]; // a session lost its jar while its killed producer was being run again
+/**
+ * Between them these have every kind of fault. `npm run chaos -- 1-50` runs more. A seed that has found a fault of the
+ * product stays here: under 4, 21 and 50, a session lost its cookies while its killed producer was being run again.
+ */
+const SEEDS = [3, 4, 21, 50];
 
 let build: ReturnType<typeof copyBuild>;
 
-beforeAll(() => {
-  execFileSync(process.execPath, [fileURLToPath(new URL('../scripts/build.mjs', import.meta.url))]);
+beforeAll(async () => {
+  await built('cli.js');
   build = copyBuild();
   return build.remove;
 });
 
-test.concurrent.for([...SEEDS, ...ONCE_FAILED])(
+test.concurrent.for(SEEDS)(
   'the guarantees hold under the faults of seed %i',
   { timeout: 480_000 },
   async (seed, { expect }) => {

@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { transformSync } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../packages/sdk/src/index.ts';
-import { freshServices, startOrigin } from '../../packages/testkit/src/index.ts';
+import { built, freshServices, startOrigin } from '../../packages/testkit/src/index.ts';
 import { ROOT } from '../scripts/workspace.mjs';
 import { run, scratch } from './command.ts';
 
@@ -13,7 +13,7 @@ const linesOf = (text) => text.trim().split('\n');
 /** An empty folder, `steadfetch` on PATH, and a fleet that may fetch from loopback. */
 async function user() {
   const [cwd, services] = [scratch(), await freshServices()];
-  fs.symlinkSync(path.join(ROOT, 'dist/cli.js'), path.join(cwd, 'steadfetch'));
+  fs.symlinkSync(await built('cli.js'), path.join(cwd, 'steadfetch'));
   const env = { ...services.env, PATH: `${cwd}:${process.env.PATH}` };
   const fleet = await connect({ env });
   onTestFinished(() => fleet.close());

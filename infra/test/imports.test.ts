@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { built } from '../../packages/testkit/src/index.ts';
 import { PACKAGES, ROOT } from '../scripts/workspace.mjs';
 
 /** A package may import those of the layers below its own, so the adapters cannot import each other. */
@@ -54,7 +55,8 @@ test.each(PACKAGES)('%s imports only what lies below it', (folder) => {
   expect(imports.filter(([file, specifier]) => !isAllowed(folder, file, specifier))).toEqual([]);
 });
 
-test('the build imports no ES module that it also requires, since Node throws where the two overlap', () => {
+test('the build imports no ES module that it also requires, since Node throws where the two overlap', async () => {
+  await built('cli.js');
   const read = (name) => fs.readFileSync(path.join(ROOT, name), 'utf8');
   const files = new Set(['cli.js', 'index.js']);
   for (const file of files)

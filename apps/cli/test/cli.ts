@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { built } from '@steadfetch/testkit';
 import { onTestFinished } from 'vitest';
 
-const CLI = fileURLToPath(new URL('../../../dist/cli.js', import.meta.url));
+const CLI = await built('cli.js');
 
 /** The built command line, in a folder of its own, with only these variables. */
 export function terminal(env = {}) {

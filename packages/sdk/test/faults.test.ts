@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { startOrigin } from '@steadfetch/testkit';
+import { built, startOrigin } from '@steadfetch/testkit';
 import { expect, it, onTestFinished } from 'vitest';
 import { collect, eventually, quick, start } from './harness.ts';
 import { attemptsOf, endings, moved, times } from './outcomes.ts';
 
-const LIBRARY = new URL('../../../dist/index.js', import.meta.url).href;
+const LIBRARY = await built('index.js');
 
 /** Runs `code` in a process of its own, with `steadfetch` connected. It may `process.send` and be sent messages. */
 function inProcess(env, code, descriptors = 1024) {

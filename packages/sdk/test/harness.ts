@@ -22,7 +22,7 @@ export interface Harness extends FreshServices {
 
 /** A client on empty services, closed when the test ends. `env` adds variables such as `PROXY_URL`. */
 export async function start(env: Record<string, string> = {}): Promise<Harness> {
-  const services = await freshServices();
+  const services = await freshServices({ migrated: true });
   const logs: Logged[] = [];
   const at = (level: keyof Log) => (fields: object, message: string) => void logs.push({ level, message, fields });
   const log = { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };

@@ -1,16 +1,18 @@
-// One Postgres for a whole run of vitest. It starts when the first test asks, so tests that need none pay nothing.
+// One Postgres and one build for a whole run of vitest. Each is made when the first test asks, so other tests pay nothing.
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import type { TestProject } from 'vitest/node';
 
 declare module 'vitest' {
   interface ProvidedContext {
-    /** Answers a GET with the URL of the shared Postgres. */
-    postgresStarter: string;
+    /** Answers GET /postgres with the URL of the shared Postgres, and GET /build once dist/ is up to date. */
+    setupServer: string;
   }
 }
 
@@ -64,18 +66,29 @@ async function fromLocalPrograms(): Promise<SharedPostgres> {
 
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   let postgres: Promise<SharedPostgres> | undefined;
-  const starter = http.createServer((_request, response) => {
+  let build: Promise<unknown> | undefined;
+  project.onTestsRerun(() => {
+    build = undefined;
+  });
+  const provide = async (path?: string): Promise<string> => {
+    if (path === '/build') {
+      build ??= promisify(execFile)(process.execPath, ['infra/scripts/build.mjs'], { cwd: project.config.root });
+      return build.then(() => '');
+    }
     postgres ??= engineAnswers().then((answers) => (answers ? inContainer() : fromLocalPrograms()));
+    return (await postgres).url;
+  };
+  const server = http.createServer((request, response) => {
     response.setHeader('connection', 'close');
-    postgres.then(
-      ({ url }) => response.end(url),
+    provide(request.url).then(
+      (answer) => response.end(answer),
       (error: unknown) => response.writeHead(500).end(String(error)),
     );
   });
-  await once(starter.listen(0, '127.0.0.1'), 'listening');
-  project.provide('postgresStarter', `http://127.0.0.1:${(starter.address() as AddressInfo).port}`);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  project.provide('setupServer', `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
   return async () => {
-    starter.close();
+    server.close();
     await (await postgres?.catch(() => undefined))?.stop();
   };
 }

@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { fileURLToPath } from 'node:url';
+import { Store } from '@steadfetch/store';
 import pg from 'pg';
 import { inject, onTestFinished } from 'vitest';
 import { type RedisServer, startRedis } from './servers.ts';
@@ -22,23 +24,49 @@ async function query<Row extends pg.QueryResultRow>(url: string, text: string, p
   }
 }
 
-async function sharedPostgresUrl(): Promise<string> {
-  const response = await fetch(inject('postgresStarter'));
+async function askSetup(what: 'postgres' | 'build'): Promise<string> {
+  const response = await fetch(`${inject('setupServer')}/${what}`);
   const answer = await response.text();
-  if (!response.ok) throw new Error(`the tests' Postgres did not start: ${answer}`);
+  if (!response.ok) throw new Error(`the tests got no ${what}: ${answer}`);
   return answer;
 }
 
-/** An empty database and an empty Redis, both removed when the test ends. Call it in a test or in `beforeEach`. */
-export async function freshServices(): Promise<FreshServices> {
-  const name = `test_${randomBytes(8).toString('hex')}`;
-  const adminUrl = await sharedPostgresUrl();
+/** The path of a file in dist/, such as `cli.js`. The first call in a run of vitest builds it. */
+export async function built(name: string): Promise<string> {
+  await askSetup('build');
+  return fileURLToPath(new URL(`../../../dist/${name}`, import.meta.url));
+}
+
+let sharedPostgres: Promise<string> | undefined;
+let template: Promise<string> | undefined;
+
+const newName = (): string => `test_${randomBytes(8).toString('hex')}`;
+
+/** Copying a migrated database takes a third of the processor time that creating and migrating one does. */
+async function createTemplate(adminUrl: string): Promise<string> {
+  const name = newName();
+  await query(adminUrl, `create database ${name}`);
+  await (await Store.open(new URL(`/${name}`, adminUrl).href)).close();
+  return name;
+}
+
+/**
+ * An empty Redis and a database of the test's own, both removed when the test ends. The database is empty too, unless
+ * `migrated` asks for the product's schema in it. Call it in a test or in `beforeEach`.
+ */
+export async function freshServices({ migrated = false } = {}): Promise<FreshServices> {
+  sharedPostgres ??= askSetup('postgres');
+  const adminUrl = await sharedPostgres;
+  if (migrated) template ??= createTemplate(adminUrl);
+  const name = newName();
+  const create = `create database ${name} template ${migrated ? await template : 'template1'}`;
   const starting = startRedis();
   onTestFinished(async () => {
     await (await starting).stop();
-    await query(adminUrl, `drop database if exists ${name} with (force)`);
+    // A drop waits for a checkpoint, which the next test need not do. What is left at the end goes with the server.
+    query(adminUrl, `drop database if exists ${name} with (force)`).catch(() => {});
   });
-  const [redis] = await Promise.all([starting, query(adminUrl, `create database ${name}`)]);
+  const [redis] = await Promise.all([starting, query(adminUrl, create)]);
   const databaseUrl = new URL(`/${name}`, adminUrl).href;
   return {
     env: { REDIS_URL: redis.url, DATABASE_URL: databaseUrl },
