@@ -5,6 +5,7 @@ export * from './options.ts';
 export * from './outage.ts';
 export * from './outcome.ts';
 export * from './records.ts';
+export * from './redis-url.ts';
 export * from './reports.ts';
 export * from './runs.ts';
 export * from './scraping-api.ts';

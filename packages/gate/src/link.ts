@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { addressOf, messageOf, ServiceError } from '@steadfetch/core';
+import { messageOf, redisAddress, redisOptions, ServiceError } from '@steadfetch/core';
 import { Redis } from 'ioredis';
+import { explain, sentinelProblem } from './connection-advice.ts';
 import breaker from './lua/breaker.lua?raw';
 import epoch from './lua/epoch.lua?raw';
 import exits from './lua/exits.lua?raw';
@@ -22,12 +23,14 @@ export class Link {
   readonly #redis: Redis & Scripts;
   readonly #address: string;
   #lastError: unknown;
+  readonly #sentinelProblems = new Set<string>();
+  #opened = false;
   /** The server's run_id, or null until it has been read on this connection. */
   #server: string | null = null;
 
   private constructor(url: string) {
-    this.#address = addressOf(url);
-    this.#redis = new Redis(url, {
+    this.#address = redisAddress(url);
+    this.#redis = new Redis({
       lazyConnect: true,
       enableOfflineQueue: false,
       autoResendUnfulfilledCommands: false,
@@ -43,8 +46,13 @@ export class Link {
         gate: { numberOfKeys: 2, lua: [state, breaker, exits, quota, limits, main].join('\n') },
         epoch: { numberOfKeys: 1, lua: epoch },
       },
+      ...redisOptions(url),
+      // At the start, sentinels that do not answer are an error to report. Later they are an outage to wait out.
+      sentinelRetryStrategy: () => (this.#opened ? 200 : null),
     }) as Redis & Scripts;
     this.#redis.on('error', (error) => (this.#lastError = error));
+    this.#redis.on('sentinelError', (error: Error) => this.#sentinelProblems.add(sentinelProblem(error)));
+    this.#redis.on('ready', () => this.#sentinelProblems.clear());
     this.#redis.on('close', () => (this.#server = null));
   }
 
@@ -56,6 +64,7 @@ export class Link {
       link.close();
       throw error;
     }
+    link.#opened = true;
     return link;
   }
 
@@ -66,13 +75,7 @@ export class Link {
     } catch (error) {
       if (/^ERR .*user_script/.test(messageOf(error)) && !/OOM|READONLY|MISCONF/.test(messageOf(error))) throw error;
       const cause = this.#redis.status === 'ready' ? error : (this.#lastError ?? error);
-      const words = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause).replace(
-        /\.? script: .*|\.$/,
-        '',
-      );
-      throw new ServiceError(
-        `cannot use Redis at ${this.#address}: ${words}. Check REDIS_URL, and that the server is up.`,
-      );
+      throw new ServiceError(`cannot use Redis at ${this.#address}: ${explain(cause, this.#sentinelProblems)}`);
     }
   }
 

@@ -1,3 +1,4 @@
+import { redisOptions } from '@steadfetch/core';
 import { type Command, Redis } from 'ioredis';
 
 /**
@@ -23,12 +24,13 @@ class CorkedRedis extends Redis {
 
 /** A connection as BullMQ wants it: its commands wait through an outage. The gate is what reports that. */
 export function connectionTo(url: string): Redis {
-  const connection = new CorkedRedis(url, {
+  const connection = new CorkedRedis({
     maxRetriesPerRequest: null,
     keepAlive: 10_000,
     disconnectTimeout: 100,
     retryStrategy: () => 200,
     reconnectOnError: (error) => error.message.includes('READONLY'),
+    ...redisOptions(url),
   });
   // Each queue and consumer listens on it.
   return connection.setMaxListeners(0).on('error', () => {});

@@ -11,5 +11,5 @@ export {
   type Programs,
 } from './programs.ts';
 export { launchRedis } from './redis.ts';
-export type { Server } from './server.ts';
+export { launch, type Server } from './server.ts';
 export { type SetupOptions, setup } from './setup.ts';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Environment, ServiceError, UsageError } from '@steadfetch/core';
+import { type Environment, REDIS_SCHEMES, redisOptions, ServiceError, UsageError } from '@steadfetch/core';
 import { dataDirOf, makePrivateFolder, serversDirOf, shortPathTo } from './folders.ts';
 import { leaseServers } from './lease.ts';
 import { POSTGRES_USER } from './postgres.ts';
@@ -15,18 +15,28 @@ export interface Services {
   release(): Promise<void>;
 }
 
-/** The value is never shown, since it may hold a password. */
-/** Returns the URL with its scheme in lower case, without which ioredis would take `REDISS:` for plain text. */
-function checkUrl(name: string, value: string, schemes: string[], example: string): string {
-  if (!schemes.some((scheme) => value.toLowerCase().startsWith(scheme))) {
-    throw new UsageError(`${name} must start with ${schemes.join(' or ')}, as in ${example}`);
-  }
-  // A Postgres URL for a socket may name a user and no host.
-  const strayPercent = name === 'REDIS_URL' && /%(?![0-9a-f]{2})/i.test(value);
-  if (strayPercent || !URL.canParse(value.replace('@/', '@localhost/'))) {
-    throw new UsageError(`${name} is not a URL like ${example}; percent-encode any / ? # % or @ in its password`);
-  }
-  return value.replace(/^\w+/, (scheme) => scheme.toLowerCase());
+/** Returns the URL with its scheme in lower case. The value is never shown, since it may hold a password. */
+function checkScheme(name: string, value: string, schemes: string[], example: string): string {
+  const url = value.replace(/^[\w+]+/, (scheme) => scheme.toLowerCase());
+  if (schemes.some((scheme) => url.startsWith(scheme))) return url;
+  // `kubectl --from-env-file` and `docker run --env-file` keep the quotes that a shell would remove.
+  if (/^["']/.test(value))
+    throw new UsageError(`${name} begins with a quote; write it with none in its env file or secret`);
+  throw new UsageError(`${name} must start with ${schemes.join(' or ')}, as in ${example}`);
+}
+
+function checkRedisUrl(value: string): string {
+  const url = checkScheme('REDIS_URL', value, REDIS_SCHEMES, 'redis://host:6379');
+  redisOptions(url);
+  return url;
+}
+
+function checkDatabaseUrl(value: string): string {
+  const example = 'postgres://user@host:5432/database';
+  const url = checkScheme('DATABASE_URL', value, ['postgres://', 'postgresql://'], example);
+  // A URL for a socket may name a user and no host.
+  if (URL.canParse(url.replace('@/', '@localhost/'))) return url;
+  throw new UsageError(`DATABASE_URL is not a URL like ${example}; percent-encode any / ? # % or @ in its password`);
 }
 
 function givenServices(redisUrl: string | undefined, databaseUrl: string | undefined): Services {
@@ -35,13 +45,8 @@ function givenServices(redisUrl: string | undefined, databaseUrl: string | undef
     throw new UsageError(`${set} is set but ${unset} is not; set both, or neither to use private servers`);
   }
   return {
-    redisUrl: checkUrl('REDIS_URL', redisUrl, ['redis://', 'rediss://'], 'redis://host:6379'),
-    databaseUrl: checkUrl(
-      'DATABASE_URL',
-      databaseUrl,
-      ['postgres://', 'postgresql://'],
-      'postgres://user@host:5432/database',
-    ),
+    redisUrl: checkRedisUrl(redisUrl),
+    databaseUrl: checkDatabaseUrl(databaseUrl),
     dataDir: null,
     release: async () => {},
   };

@@ -16,7 +16,8 @@ export interface LaunchOptions {
 
 /** Both servers take SIGINT for "disconnect the clients, and stop cleanly". */
 const CLEAN_STOP = 'SIGINT';
-const READY = /ready to accept connections/i;
+/** A sentinel has no such line as the two servers, and gives its id once it listens. */
+const READY = /ready to accept connections|Sentinel ID is/i;
 
 /** A server outlives the command that started it, and has no use for that command's credentials or PG* settings. */
 export const serverEnvironment = (): NodeJS.ProcessEnv => ({

@@ -22,6 +22,11 @@ test.each([
   [{ REDIS_URL, DATABASE_URL: 'app:sesame@db.test' }, /DATABASE_URL must start with postgres:/],
   [{ REDIS_URL, DATABASE_URL: 'postgres://app:sesame#1@db.test' }, /percent-encode/],
   [{ DATABASE_URL, REDIS_URL: 'redis://:sesame%zz@cache.test' }, /percent-encode/],
+  [{ DATABASE_URL, REDIS_URL: `'${REDIS_URL}'` }, /REDIS_URL begins with a quote/],
+  [{ DATABASE_URL, REDIS_URL: 'redis://:sesame/1@cache.test' }, /percent-encode/],
+  [{ DATABASE_URL, REDIS_URL: 'redis+sentinel://:sesame@one,two' }, /like redis\+sentinel:.*mymaster/],
+  [{ DATABASE_URL, REDIS_URL: `${REDIS_URL}?ssl_ca_certs=/no/such.pem` }, /ssl_ca_certs .* cannot be read/],
+  [{ DATABASE_URL, REDIS_URL: 'redis://cache.test?ssl_ca_certs=ca.pem' }, /write rediss/],
 ])('a wrong environment is refused without its password: %#', async (env, message) => {
   const error = await openServices(env).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UsageError);

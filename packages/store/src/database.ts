@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { addressOf, UsageError } from '@steadfetch/core';
 import pg from 'pg';
 import { sqlStateOf, translate } from './errors.ts';
+import { connectionOf, lacksTls } from './tls.ts';
 
 /** A worker's calls are batched by kind, so it never needs more than a few at once. */
 const CONNECTIONS = 6;
@@ -34,13 +35,16 @@ export class Database {
   readonly #pool: pg.Pool;
   readonly #clients = new Set<pg.PoolClient>();
   readonly #address: string;
+  readonly #tlsOptional: boolean;
   /** Set once the database has shown a stricter default than read committed, which the ledger's locks rely on. */
   #setsIsolation = false;
 
   constructor(url: string) {
     this.#address = addressOf(url);
+    const { config, tlsOptional } = connectionOf(url);
+    this.#tlsOptional = tlsOptional;
     this.#pool = new pg.Pool({
-      connectionString: url,
+      ...config,
       max: CONNECTIONS,
       connectionTimeoutMillis: 10_000,
       query_timeout: 60_000,
@@ -74,12 +78,22 @@ export class Database {
     await this.#withClient((client) => client.query({ text, query_timeout: SCRIPT_TIMEOUT_MS } as pg.QueryConfig));
   }
 
+  async #connect(): Promise<pg.PoolClient> {
+    try {
+      return await this.#pool.connect();
+    } catch (error) {
+      if (!this.#tlsOptional || !lacksTls(error)) throw error;
+      this.#pool.options.ssl = false;
+      return this.#pool.connect();
+    }
+  }
+
   async #withClient<T>(use: (client: pg.PoolClient) => Promise<T>): Promise<T> {
     for (let conflicts = 0; ; conflicts++) {
       if (this.#pool.ending) throw new UsageError('steadfetch has been closed; call connect() again');
       let client: pg.PoolClient | undefined;
       try {
-        client = await this.#pool.connect();
+        client = await this.#connect();
         const value = await use(client);
         client.release();
         return value;

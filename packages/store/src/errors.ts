@@ -1,5 +1,6 @@
 import { messageOf, RefusedError, ServiceError } from '@steadfetch/core';
 import pg from 'pg';
+import { tlsFix } from './tls.ts';
 
 /** Errors that say nothing about the statement, by their SQLSTATE, each with its fix. The first match applies. */
 const OUTAGES: [RegExp, string][] = [
@@ -18,7 +19,7 @@ export const sqlStateOf = (error: unknown): string =>
 export function translate(error: unknown, address: string): ServiceError {
   const words = messageOf(error instanceof AggregateError ? error.errors[0] : error);
   const state = sqlStateOf(error);
-  const fix = OUTAGES.find(([states]) => states.test(state))?.[1];
+  const fix = (state === '' && tlsFix(words)) || OUTAGES.find(([states]) => states.test(state))?.[1];
   if (!fix) {
     return new RefusedError(
       `Postgres at ${address} refused a statement: ${words}. Check the triggers and constraints in the schema steadfetch, and statement_timeout.`,

@@ -10,6 +10,7 @@ import {
   createCluster,
   findPostgres,
   findRedis,
+  launch,
   launchPostgres,
   launchRedis,
   notInstalled,
@@ -75,11 +76,11 @@ function signalWithChildren(parent: number, signal: NodeJS.Signals): void {
 }
 
 /** Another process can take a free port before the server binds it. */
-async function launchOnFreePort(launch: (port: number) => Promise<Server>): Promise<[Server, number]> {
+async function launchOnFreePort(start: (port: number) => Promise<Server>): Promise<[Server, number]> {
   for (let tries = 1; ; tries++) {
     const port = await freePort();
     try {
-      return [await launch(port), port];
+      return [await start(port), port];
     } catch (error) {
       if (tries === PORT_TRIES) throw error;
     }
@@ -89,9 +90,9 @@ async function launchOnFreePort(launch: (port: number) => Promise<Server>): Prom
 async function control(
   folder: string,
   killSignal: NodeJS.Signals,
-  launch: (port: number) => Promise<Server>,
+  start: (port: number) => Promise<Server>,
 ): Promise<Omit<TestServer, 'url'>> {
-  const [first, port] = await launchOnFreePort(launch);
+  const [first, port] = await launchOnFreePort(start);
   let server: Server | null = first;
   let frozen = false;
   const setFrozen = (wanted: boolean): void => {
@@ -111,7 +112,7 @@ async function control(
     thaw: () => setFrozen(false),
     async start() {
       // While the server was down, its port may have become the local end of some connection.
-      server ??= await launch(port).catch(() => until(`port ${port}`, () => launch(port).catch(() => null)));
+      server ??= await start(port).catch(() => until(`port ${port}`, () => start(port).catch(() => null)));
     },
     async stop() {
       await kill();
@@ -122,18 +123,18 @@ async function control(
 
 let redisProgram: string | undefined;
 
-/** `settings` are those of redis.conf. */
-export async function startRedis(settings: Record<string, string> = {}): Promise<RedisServer> {
+async function startRedisProgram(
+  password: string | undefined,
+  launchIn: (program: string, folder: string, port: number) => Promise<Server>,
+): Promise<RedisServer> {
   redisProgram ??= findRedis(process.env)?.path;
   const program = redisProgram;
   if (!program) throw notInstalled('redis');
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'steadfetch-redis-'));
-  const server = await control(folder, 'SIGKILL', (port) =>
-    launchRedis(program, folder, { bind: '127.0.0.1', port: String(port), ...settings }),
-  );
+  const server = await control(folder, 'SIGKILL', (port) => launchIn(program, folder, port));
   const url = `redis://127.0.0.1:${server.port}`;
   const command: RedisServer['command'] = async (name, ...args) => {
-    const client = new Redis(url, { retryStrategy: () => null }).on('error', () => {});
+    const client = new Redis(url, { password, retryStrategy: () => null }).on('error', () => {});
     try {
       return await client.call(name, ...args);
     } finally {
@@ -143,8 +144,28 @@ export async function startRedis(settings: Record<string, string> = {}): Promise
   return { ...server, url, command };
 }
 
-/** Tuned like the private server, and as durable, unless `settings` (those of postgresql.conf) say otherwise. */
-export async function startPostgres(settings: Record<string, string> = {}): Promise<PostgresServer> {
+/** `settings` are those of redis.conf. */
+export const startRedis = (settings: Record<string, string> = {}): Promise<RedisServer> =>
+  startRedisProgram(settings.requirepass, (program, folder, port) =>
+    launchRedis(program, folder, { bind: '127.0.0.1', port: String(port), ...settings }),
+  );
+
+/** `lines` are those of sentinel.conf. */
+export const startSentinel = (password: string, lines: string[]): Promise<RedisServer> =>
+  startRedisProgram(password, (program, folder, port) => {
+    const file = path.join(folder, 'sentinel.conf');
+    fs.writeFileSync(file, ['bind 127.0.0.1', `port ${port}`, `requirepass ${password}`, ...lines].join('\n'));
+    return launch(program, [file, '--sentinel'], { cwd: folder });
+  });
+
+/**
+ * Tuned like the private server, and as durable, unless `settings` (those of postgresql.conf) say otherwise. With an
+ * `identity`, it takes only TLS.
+ */
+export async function startPostgres(
+  settings: Record<string, string> = {},
+  identity?: { key: string; cert: string },
+): Promise<PostgresServer> {
   const program = findPostgres(process.env)?.path;
   if (!program) throw notInstalled('postgres');
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'steadfetch-postgres-'));
@@ -152,7 +173,19 @@ export async function startPostgres(settings: Record<string, string> = {}): Prom
   fs.chmodSync(folder, 0o711);
   const cluster = path.join(folder, 'data');
   await createCluster(program, cluster, { sync: false });
-  const listen = { listen_addresses: '127.0.0.1', unix_socket_directories: '' };
+  if (identity) {
+    const { uid, gid } = fs.statSync(cluster);
+    const files = {
+      'server.key': identity.key,
+      'server.crt': identity.cert,
+      'pg_hba.conf': 'hostssl all all all trust\n',
+    };
+    for (const [name, text] of Object.entries(files)) {
+      fs.writeFileSync(path.join(cluster, name), text, { mode: 0o600 });
+      fs.chownSync(path.join(cluster, name), uid, gid);
+    }
+  }
+  const listen = { listen_addresses: '127.0.0.1', unix_socket_directories: '', ssl: identity ? 'on' : 'off' };
   // SIGQUIT ends every backend without a checkpoint, so the next start has to recover.
   const server = await control(folder, 'SIGQUIT', (port) =>
     launchPostgres(program, cluster, { ...listen, port: String(port), ...settings }),

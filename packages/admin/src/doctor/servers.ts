@@ -1,4 +1,4 @@
-import { addressOf, type Environment, messageOf, type Policy } from '@steadfetch/core';
+import { addressOf, type Environment, messageOf, type Policy, redisAddress } from '@steadfetch/core';
 import { Link } from '@steadfetch/gate';
 import { openServices, type Services } from '@steadfetch/services';
 import { Store } from '@steadfetch/store';
@@ -37,7 +37,7 @@ async function checkRedis({ redisUrl, dataDir }: Services): Promise<Check[]> {
   try {
     const link = await Link.open(redisUrl);
     const info = await link.use((redis) => redis.info()).finally(() => link.close());
-    return redisChecks(info, dataDir ? '' : ` at ${addressOf(redisUrl)}`);
+    return redisChecks(info, dataDir ? '' : ` at ${redisAddress(redisUrl)}`);
   } catch (error) {
     return [failed('redis', messageOf(error)), ...skipped('it needs Redis', 'eviction')];
   }
