@@ -30,7 +30,7 @@ export async function whoWorks(client: Client, status: Status): Promise<string[]
   const { run_id, state, workers } = status;
   const ofFleet = (await client.context.store.runs.find(run_id))?.queue === FLEET_QUEUE;
   if (state === 'paused' || (state === 'blocked' && ofFleet)) return ['resume', run_id];
-  if (state === 'done' || state === 'cancelled' || (state === 'running' && workers > 0)) return null;
+  if (state === 'done' || state === 'cancelled' || (state === 'running' && (workers > 0 || status.outage))) return null;
   return ofFleet ? ['worker'] : ['fetch', '--run', run_id];
 }
 
@@ -43,9 +43,10 @@ export async function fleetInstead(client: Client, next: string[] | null): Promi
 
 /** Where a run stands, why, where its results are, and what to do next. */
 export async function summaryOf(client: Client, run: Run, status: Status, savedTo?: string): Promise<string> {
-  const { run_id, failed, skipped, undelivered, blocked_reason, waiting } = status;
+  const { run_id, failed, skipped, undelivered, blocked_reason, outage, waiting } = status;
   const sections = [headline(status)];
   if (blocked_reason) sections.push(`Blocked, with nothing lost: ${blocked_reason}`);
+  if (outage) sections.push(`Waiting for ${outage.service}, with nothing lost: ${outage.cause}`);
   if (waiting.length > 0 && status.workers > 0) {
     const rows = waiting.slice(0, SHOWN_GROUPS).map((one) => [one.urls, one.target_host, waitingLine(one)]);
     sections.push(`Waiting:\n${table(rows, '  ')}`);

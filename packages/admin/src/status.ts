@@ -1,10 +1,19 @@
 import { pausedBy, type Rules, rulesOf } from '@steadfetch/config';
-import { FLEET_QUEUE, NotFoundError, type Status, type Waiting } from '@steadfetch/core';
+import {
+  FLEET_QUEUE,
+  NotFoundError,
+  ServiceError,
+  type ServiceOutage,
+  type Status,
+  type Waiting,
+} from '@steadfetch/core';
 import type { Memory } from '@steadfetch/gate';
 import { concurrencyDetail, limitsOf, pausedDetail, rateDetail, stricter } from '@steadfetch/policy';
 import type { LaneRow, RunRow, Store } from '@steadfetch/store';
 
 const MOST_WAITING = 20;
+/** A worker that has sent no heartbeat for this long has missed several. */
+const SILENT_MS = 2000;
 
 export const pendingOf = (run: RunRow): number => run.total - run.ok - run.failed - run.skipped;
 
@@ -24,6 +33,7 @@ export const briefStatus = (run: RunRow): Status => ({
   created_at: run.created_at.toISOString(),
   last_progress_at: run.progress_at?.toISOString() ?? null,
   blocked_reason: run.blocked_reason,
+  outage: null,
   waiting: [],
 });
 
@@ -75,9 +85,26 @@ export async function rowOf(store: Store, name: string): Promise<RunRow> {
   return run;
 }
 
+/** The service that all of a run's workers are waiting for, if any. */
+async function outageOf(store: Store, run: RunRow): Promise<ServiceOutage | null> {
+  const workers = (await store.fleet.workers()).filter(({ queue }) => queue === run.queue);
+  const heard = workers.filter(({ silent_ms }) => silent_ms < SILENT_MS);
+  if (heard.length > 0) return heard.every(({ outage }) => outage) ? (heard[0]?.outage ?? null) : null;
+  // A Postgres that refuses every write refuses the heartbeats too, so the workers cannot say it themselves.
+  try {
+    await store.ledger.testWrite();
+    return null;
+  } catch (error) {
+    if (error instanceof ServiceError) return { service: 'Postgres', cause: error.message };
+    throw error;
+  }
+}
+
 export async function statusOf(store: Store, name: string): Promise<Status> {
   const run = await rowOf(store, name);
   if (pendingOf(run) === 0 || (run.state !== 'running' && run.state !== 'paused')) return briefStatus(run);
+  const outage = run.state === 'running' ? await outageOf(store, run) : null;
+  if (outage) return { ...briefStatus(run), outage };
   const lanes = await store.standing.lanes(run, MOST_WAITING);
   const { policy, holds, runs } = await store.fleet.controls(null, [
     ...new Set(lanes.flatMap((lane) => lane.rivals ?? [])),

@@ -29,11 +29,11 @@ export async function waitFor(context: Context, name: string, stallMs: number, s
   for (let pollMs = FIRST_POLL_MS; ; pollMs = Math.min(pollMs * 1.1, LONGEST_POLL_MS)) {
     signal.throwIfAborted();
     const asked = performance.now();
-    const run = await postgres.outlast(() => rowOf(store, name), signal);
+    const run = await postgres.retryUntilAvailable(() => rowOf(store, name), signal);
     if (run.state !== 'running') return run;
     // Nobody's heartbeat gets through an outage, so that is no stall.
     if (run.workers > 0 || performance.now() - asked > 1000) attendedAt = performance.now();
-    else if (pendingOf(run) === 0) await postgres.outlast(() => store.runs.finishIfDone(run.id), signal);
+    else if (pendingOf(run) === 0) await postgres.retryUntilAvailable(() => store.runs.finishIfDone(run.id), signal);
     if (run.workers === 0 && performance.now() - attendedAt > stallMs) return reportStall(context, run).then(() => run);
     // As many URLs as are left have ended since the last look, so the end is near.
     if (2 * pendingOf(run) <= pending && pending > 0) pollMs = FIRST_POLL_MS;

@@ -4,4 +4,4 @@ export { extract } from './extract.ts';
 export { loadParsers } from './libraries.ts';
 export { findLinks } from './links.ts';
 export { Page, type StoredBody } from './page.ts';
-export { parseRobots, ROBOTS_MAX_BYTES, type Robots, robotsText } from './robots.ts';
+export { parseRobots, productToken, ROBOTS_MAX_BYTES, type Robots, robotsText } from './robots.ts';

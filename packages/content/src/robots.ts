@@ -36,8 +36,11 @@ export function robotsText(body: Buffer): string {
   );
 }
 
-/** The rules for our token, or else those for `*`, by RFC 9309. */
-export function parseRobots(text: string): Robots {
+/** The name by which robots.txt knows a client: `acmebot` for the User-Agent `AcmeBot/1.0 (+https://acme.example)`. */
+export const productToken = (userAgent: string): string => /^\s*([\w-]*)/.exec(userAgent)?.[1]?.toLowerCase() || TOKEN;
+
+/** The rules of RFC 9309 for a product token. If the file has none for it, those for `steadfetch` apply, or else those for `*`. */
+export function parseRobots(text: string, token = TOKEN): Robots {
   if (text === '') return ALLOW_ALL;
   const groups = new Map<string, { rules: Rule[]; delay: number | null }>();
   const agents = new Set<string>();
@@ -52,7 +55,7 @@ export function parseRobots(text: string): Robots {
       if (inRules) agents.clear();
       if (!inAgents) delayed.clear();
       const agent = /^(\*(?!\S)|[\w-]*)/.exec(value)?.[0].toLowerCase();
-      if (agent === TOKEN || agent === '*') {
+      if (agent === token || agent === TOKEN || agent === '*') {
         agents.add(agent);
         delayed.add(agent);
         if (!groups.has(agent)) groups.set(agent, { rules: [], delay: null });
@@ -65,7 +68,7 @@ export function parseRobots(text: string): Robots {
     inAgents = key === 'user-agent';
     if (key !== 'crawl-delay') inRules = !inAgents;
   }
-  const { rules = [], delay = null } = groups.get(TOKEN) ?? groups.get('*') ?? {};
+  const { rules = [], delay = null } = groups.get(token) ?? groups.get(TOKEN) ?? groups.get('*') ?? {};
   if (rules.length === 0) return { ...ALLOW_ALL, crawlDelaySeconds: delay };
   rules.sort((a, b) => b.weight - a.weight || Number(b.allow) - Number(a.allow));
   return {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseRobots, ROBOTS_MAX_BYTES, robotsText } from '../src/index.ts';
+import { parseRobots, productToken, ROBOTS_MAX_BYTES, robotsText } from '../src/index.ts';
 
 const read = (text) => parseRobots(robotsText(Buffer.from(text)));
 const allows = (text, path) => read(text).allows(new URL(path, 'https://site.test').href);
@@ -67,4 +67,15 @@ test('a rule that the size limit cuts is dropped', () => {
 test('thousands of agents, rules and wildcards do not multiply', () => {
   const text = `${'User-agent: *\n'.repeat(15_000)}${'Disallow: /b\n'.repeat(15_000)}Disallow: /${'*a'.repeat(2000)}b`;
   expect([allows(text, `/${'a'.repeat(8000)}`), allows(text, `/${'a'.repeat(8000)}b`)]).toEqual([true, false]);
+});
+
+test.each([
+  ['AcmeBot/2.1 (+https://acme.test)', '/acme'],
+  ['Mozilla/5.0 (compatible; AcmeBot/2.1)', '/ours'],
+  ['', '/ours'],
+])('the User-Agent "%s" gets the group of its first product token, else ours', (userAgent, closed) => {
+  const text =
+    'User-agent: *\nDisallow: /all\nUser-agent: steadfetch\nDisallow: /ours\nUser-agent: acmebot\nDisallow: /acme';
+  const robots = parseRobots(text, productToken(userAgent));
+  expect(['/all', '/ours', '/acme'].filter((path) => !robots.allows(`https://site.test${path}`))).toEqual([closed]);
 });

@@ -58,7 +58,9 @@ export interface Failure {
   reply?: Answer;
 }
 
-export type Outcome = Answer | Failure;
+/** What came of a request that was sent. */
+export type Reply = Answer | Failure;
+export type Outcome = Reply;
 
 export const failure = (kind: FailureKind, message: string, sent: boolean): Failure => ({
   type: 'failure',

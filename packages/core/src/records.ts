@@ -138,6 +138,13 @@ export interface Waiting {
   detail: string;
 }
 
+export interface ServiceOutage {
+  /** Such as `Redis` or `Postgres`. */
+  service: string;
+  /** What the service said, and the fix. */
+  cause: string;
+}
+
 /** Where a run stands. `total = ok + failed + skipped + pending`. */
 export interface Status {
   run_id: string;
@@ -155,6 +162,8 @@ export interface Status {
   created_at: string;
   last_progress_at: string | null;
   blocked_reason: string | null;
+  /** Set while a running run cannot go on for a fault of one of our own services. It goes on by itself afterwards. */
+  outage: ServiceOutage | null;
   waiting: Waiting[];
 }
 

@@ -1,3 +1,5 @@
+import type { Cause, Layer, Reason } from './records.ts';
+
 /** One URL's job. It holds no header, body or cookie. */
 export interface UrlJob {
   url: string;
@@ -38,5 +40,36 @@ export interface Work {
   deliveries: DeliveryJob[];
   wakeMs: number | null;
 }
+
+/** A time in which a lane gets no jobs. With `whole` it holds for every lane behind the same gate. */
+export interface Wait {
+  cause: Cause;
+  detail: string;
+  /** Null means until the controls change. */
+  ms: number | null;
+  /** How much earlier the next job should be made, so that it is there in time. */
+  lead?: number;
+  whole?: boolean;
+  /** It is looked at again after this long at the latest. */
+  recheck?: number;
+  /** How far along the backlog a breaker's probe is taken from, and whether a page that worked may stand in for it. */
+  probe?: number;
+  witness?: boolean;
+  /** The version of the controls that the worker had. */
+  version?: number;
+}
+
+/** Why a URL failed or was skipped. */
+export interface Ending {
+  reason: Reason;
+  layer: Layer | null;
+  /** Null keeps the URL's last error. */
+  error: string | null;
+}
+
+/** Why a run is blocked. Code acts on `cause`; `reason` gives people the cause and the fix. */
+export type Block =
+  | { cause: 'route'; route: string; reason: string }
+  | { cause: 'budget' | 'deliver' | 'host_down' | 'unusable' | 'internal_error'; reason: string };
 
 export const FLEET_QUEUE = 'steadfetch-fetch';

@@ -67,7 +67,7 @@ export class Channel {
     const batch = ++this.#batches;
     // A batch that is sent again in the same epoch must hold the same ops, because it may get its first reply.
     const openIn = this.#openIn;
-    return this.options.outage.outlast(() => this.#run(calls, batch, openIn), this.options.signal);
+    return this.options.outage.retryUntilAvailable(() => this.#run(calls, batch, openIn), this.options.signal);
   }, 500);
 
   async #run(

@@ -1,5 +1,5 @@
 import type { Settings } from '@steadfetch/core';
-import { adjustPace, type Limits, type Pace, pauseFloorSeconds, type Verdict } from '@steadfetch/policy';
+import { adjustPace, type Fault, type Limits, type Pace, pauseFloorSeconds } from '@steadfetch/policy';
 import { Channel, type ChannelOptions } from './channel.ts';
 import type { AskOp, Grant, Op, Quota, Refusal, Released, ReleaseOp, Terms } from './protocol.ts';
 import { Turns } from './turns.ts';
@@ -25,9 +25,10 @@ export interface Permit extends Grant {
 }
 
 /** How a request ended. */
-export interface Report extends Pick<Verdict, 'host' | 'exit' | 'error' | 'layer' | 'hint'> {
+export interface Report extends Pick<Fault, 'host' | 'exit' | 'layer' | 'hint'> {
+  error: string | null;
   /** The verdict on the run's own breaker, if it is known already. Otherwise `reportRun` gives it. */
-  run?: Verdict['run'];
+  run?: 'healthy' | 'failure' | null;
   quota?: Quota;
   /** Set where the host answered. */
   status?: number;
@@ -136,7 +137,7 @@ export class Gate {
    */
   async reportRun(
     permit: Permit,
-    { run, error, layer }: Pick<Verdict, 'run'> & Partial<Pick<Verdict, 'error' | 'layer'>>,
+    { run, error, layer }: Partial<Pick<Report, 'run' | 'error' | 'layer'>>,
   ): Promise<void> {
     if (this.#runReported.has(permit) || (!run && !permit.forRun)) return;
     this.#runReported.add(permit);

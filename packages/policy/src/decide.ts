@@ -1,121 +1,163 @@
-import type { DecisionName, Outcome, Reason, Settings } from '@steadfetch/core';
-import { backoffMs, hintedMs, type Random } from './backoff.ts';
-import { type Circumstances, canMove, classify, type Verdict } from './classify.ts';
+import type { Block, DecisionName, Ending, Reason, Settings, Wait } from '@steadfetch/core';
+import { type Circumstances, canMove } from './classify.ts';
 import type { History } from './history.ts';
+import type { Fault, NotSent, Outcome } from './outcome.ts';
+import { type Interruption, interruptionBy, type SessionStep } from './session.ts';
 
-export interface Situation extends Circumstances {
-  /** Sending the request twice does no harm. */
+export interface Situation extends Pick<Circumstances, 'settings' | 'history' | 'exit'> {
+  /** Sending the last request twice does no harm. */
   repeatable: boolean;
-  /** Before this request, the attempt made one that is unsafe to repeat, and another attempt would make it again. */
+  /** An earlier request of this attempt is unsafe to repeat, and another attempt would send it again. */
   pastUnsafe?: boolean;
+  session?: SessionStep;
 }
 
+/** Times on the run's clock, which stands still while the run does. Deadlines are measured on it. */
 export interface Now {
-  /** The run's clock, which stands still while the run does. Deadlines are measured on it. */
   runMs: number;
-  /** The run's clock when this attempt began. */
+  /** When this attempt began. */
   startedMs: number;
-  wallMs: number;
 }
 
-export type Next =
-  | { type: 'store' }
-  | { type: 'fail'; reason: Reason }
-  /** The URL waits for `waitMs`. */
-  | { type: 'backoff' }
-  /** The URL goes as soon as its host and route allow. */
-  | { type: 'again' };
+/** What happens to a URL next. */
+export type Decision<Page = unknown> = Next<Page> & {
+  /** Null where no request was made, or only one that this worker's own fault spoilt. */
+  attempt: Attempt | null;
+  /** Set where the URL's session cannot go on as it is. */
+  interruption?: Interruption;
+};
 
-export interface Decision extends Verdict {
-  next: Next;
+type Next<Page> =
+  | { type: 'store'; page: Page }
+  | { type: 'fail' | 'skip'; ending: Ending }
+  /** The URL fails, and so do its run's others that wait for `host` and begin with `prefix`. */
+  | { type: 'fail_host'; host: string; prefix: string; ending: Ending }
+  /** The URL's job is delayed. */
+  | { type: 'backoff'; waitMs: number }
+  /** The URL goes back to the ledger, and is claimed again as soon as its host and route allow. */
+  | { type: 'requeue' }
+  /** The URL goes back to the ledger, to wait for a host that turned it away. */
+  | { type: 'wait'; host: string; wait: Wait | null; window: number | null }
+  /** The run stops, and keeps its URLs. */
+  | { type: 'block'; block: Block }
+  /** The URL's session begins again from its first step. */
+  | { type: 'restart' };
+
+interface Attempt {
+  /** The decision as evidence names it. */
   name: DecisionName;
-  /** The wait that was drawn: the URL's, or after a refusal the whole host's or route's. */
-  waitMs: number;
-  /** False where the attempt was not the URL's to pay for. */
+  /** False where the route was at fault, so that the URL keeps all its attempts. */
   counts: boolean;
+  /** What the URL's next attempt starts from. */
   history: History;
 }
 
 const IDEMPOTENT = new Set(['GET', 'HEAD', 'OPTIONS', 'TRACE', 'PUT', 'DELETE']);
-const NOT_ACTED_ON = new Set([408, 425, 429]);
 
 /** `headers` have lower-case names. */
 export const isRepeatable = (method: string, headers: Record<string, string>): boolean =>
   IDEMPOTENT.has(method) || 'idempotency-key' in headers;
 
-export const mayHaveArrived = (outcome: Outcome): boolean =>
-  outcome.type === 'failure' ? outcome.sent : !NOT_ACTED_ON.has(outcome.status);
-
 export const pastDeadline = (history: History, settings: Settings, runMs: number): boolean =>
   history.firstAt !== undefined && runMs > history.firstAt + settings.deadline_seconds * 1000;
 
-function drawWait(verdict: Verdict, { settings, history }: Situation, random: Random): number {
-  const refused = verdict.host === 'refusal' || verdict.exit === 'limited';
-  if (!refused && verdict.remedy.type !== 'retry' && verdict.remedy.type !== 'once') return 0;
-  const hinted = verdict.hint && hintedMs(verdict.hint.seconds, random);
-  if (refused && hinted !== null) return hinted;
-  return Math.max(hinted ?? 0, backoffMs(settings, history.tries ?? 0, history.lastWaitMs, random));
+/** Says what follows an outcome. It does no I/O, and reads no clock. */
+export function decide<Page>(outcome: Outcome<Page>, situation: Situation, now: Now): Decision<Page> {
+  if (outcome.type === 'success')
+    return { type: 'store', page: outcome.page, attempt: { name: 'stored', counts: true, history: situation.history } };
+  const decision = outcome.type === 'fault' ? afterFault(outcome, situation, now) : withoutRequest(outcome);
+  return situation.session ? inSession(decision, outcome, situation.session, situation.settings) : decision;
 }
 
-function afterFreeAttempt(verdict: Verdict, { history, way }: Situation): History {
-  const suspects = verdict.exit === 'suspect' && way ? [...(history.suspects ?? []), way.exit] : history.suspects;
-  return { ...history, exit: way?.exit, leave: true, fresh: true, suspects };
+function withoutRequest(outcome: NotSent): Decision<never> {
+  if (outcome.type === 'hand_back' || outcome.type === 'session_over') return { type: 'requeue', attempt: null };
+  if (outcome.type !== 'host_down') return { ...outcome, attempt: null };
+  const { host, layer, error } = outcome;
+  if (outcome.onGiveUp === 'fail')
+    return { type: 'fail_host', host, prefix: '', ending: { reason: 'circuit_open', layer, error }, attempt: null };
+  const reason = `${host} stayed down past breaker.give_up_seconds (${error}), and on_give_up is block`;
+  return { type: 'block', block: { cause: 'host_down', reason }, attempt: null };
 }
 
-function afterAttempt(outcome: Outcome, verdict: Verdict, situation: Situation, waitMs: number, now: Now): History {
-  const { history, way, settings } = situation;
-  const refusals = (history.refusals ?? 0) + (verdict.host === 'refusal' ? 1 : 0);
-  const status = outcome.type === 'answer' ? outcome.status : null;
-  const listed = status !== null && settings.rotate_on.includes(status);
-  // A limit is waited out where it was met, unless the policy opts in; then every second refusal moves.
-  const leave =
-    status === 429
-      ? listed && refusals % 2 === 0
-      : status === null || status >= 500 || listed || verdict.run === 'failure';
-  return {
-    tries: (history.tries ?? 0) + 1,
-    firstAt: history.firstAt ?? now.startedMs,
-    lastWaitMs: waitMs,
-    exit: way?.exit,
-    leave,
-    fresh: leave && (status === null || canMove(way)),
-    refusals,
-    secondChance: history.secondChance || verdict.remedy.type === 'once',
-    noTarget: verdict.layer === 'proxy' ? way?.exit : history.noTarget,
-  };
-}
-
-/** What happens after one attempt. It does no I/O: the clock and the dice are arguments. */
-export function decide(outcome: Outcome, situation: Situation, now: Now, random: Random): Decision {
+function afterFault(fault: Fault, situation: Situation, now: Now): Decision<never> {
+  const { remedy, layer, error, waitMs } = fault;
   const { settings } = situation;
-  const verdict = classify(outcome, situation, now.wallMs);
-  const { remedy } = verdict;
-  const waitMs = drawWait(verdict, situation, random);
-  const unsafe = situation.pastUnsafe || (!situation.repeatable && mayHaveArrived(outcome));
-  const counts = remedy.type !== 'free' || unsafe;
-  const history = counts
-    ? afterAttempt(outcome, verdict, situation, waitMs, now)
-    : afterFreeAttempt(verdict, situation);
-  const then = (name: DecisionName, next: Next): Decision =>
-    Object.assign(verdict, { next, name, waitMs, counts, history });
-  const fail = (name: DecisionName, reason: Reason): Decision => then(name, { type: 'fail', reason });
-
-  if (remedy.type === 'none') return then('stored', { type: 'store' });
-  if (remedy.type === 'stop') return fail('stop', remedy.reason);
-  if (unsafe) return fail('stop', 'unsafe_to_retry');
-  if (remedy.type === 'free') {
-    if (verdict.exit === 'stopped') return then('stop_route', { type: 'again' });
-    return then(verdict.exit === 'limited' ? 'backoff_same_policy' : 'rotate_route', { type: 'again' });
+  const unsafe = situation.pastUnsafe || (!situation.repeatable && fault.mayHaveArrived);
+  if (remedy.type === 'hand_back' && !unsafe) return { type: 'requeue', attempt: null };
+  if (remedy.type === 'free' && !unsafe) {
+    const name =
+      fault.exit === 'stopped' ? 'stop_route' : fault.exit === 'limited' ? 'backoff_same_policy' : 'rotate_route';
+    return { type: 'requeue', attempt: { name, counts: false, history: afterFreeAttempt(fault, situation) } };
   }
 
+  const history = afterCountedAttempt(fault, situation, now);
+  const attempt = (name: DecisionName): Attempt => ({ name, counts: true, history });
+  const fail = (name: DecisionName, reason: Reason): Decision<never> => ({
+    type: 'fail',
+    ending: { reason, layer, error },
+    attempt: attempt(name),
+  });
+  if (remedy.type === 'stop') return fail('stop', remedy.reason);
+  if (unsafe) return fail('stop', 'unsafe_to_retry');
   const exhausted = (history.tries ?? 0) >= settings.max_attempts;
   if (remedy.type === 'once' && (exhausted || situation.history.secondChance)) return fail('stop', remedy.reason);
   if (exhausted) return fail('give_up', 'attempts_exhausted');
-  const tooLong = (verdict.hint?.seconds ?? 0) > settings.max_hint_seconds;
-  if (tooLong || pastDeadline(history, settings, now.runMs + waitMs)) return fail('give_up', 'deadline_exceeded');
+  const hintTooLong = (fault.hint?.seconds ?? 0) > settings.max_hint_seconds;
+  if (hintTooLong || pastDeadline(history, settings, now.runMs + waitMs)) return fail('give_up', 'deadline_exceeded');
 
-  const listed =
-    outcome.type === 'answer' && (verdict.run === 'failure' || settings.rotate_on.includes(outcome.status));
-  const name = listed && history.leave && canMove(situation.way) ? 'rotate_route' : 'backoff_same_policy';
-  return then(name, { type: remedy.type === 'pause' ? 'again' : 'backoff' });
+  const rotates = asksToRotate(fault, settings) && history.leave && canMove(situation.exit);
+  const retry = attempt(rotates ? 'rotate_route' : 'backoff_same_policy');
+  // After a refusal the gate holds the whole host back, so the URL needs no wait of its own.
+  return remedy.type === 'pause' ? { type: 'requeue', attempt: retry } : { type: 'backoff', waitMs, attempt: retry };
+}
+
+const asksToRotate = ({ treatedAs, run }: Fault, settings: Settings): boolean =>
+  treatedAs !== null && (run === 'failure' || settings.rotate_on.includes(treatedAs));
+
+function afterFreeAttempt(fault: Fault, { history, exit }: Situation): History {
+  const suspects = fault.exit === 'suspect' && exit ? [...(history.suspects ?? []), exit.id] : history.suspects;
+  return { ...history, exit: exit?.id, leave: true, fresh: true, suspects };
+}
+
+function afterCountedAttempt(fault: Fault, { history, exit, settings }: Situation, now: Now): History {
+  const { treatedAs: status } = fault;
+  const refusals = (history.refusals ?? 0) + (fault.host === 'refusal' ? 1 : 0);
+  // A rate limit is waited out on the exit that met it. If `rotate_on` lists 429, every second refusal moves on.
+  const leave =
+    status === 429
+      ? asksToRotate(fault, settings) && refusals % 2 === 0
+      : status === null || status >= 500 || asksToRotate(fault, settings);
+  return {
+    tries: (history.tries ?? 0) + 1,
+    firstAt: history.firstAt ?? now.startedMs,
+    lastWaitMs: fault.waitMs,
+    exit: exit?.id,
+    leave,
+    fresh: leave && (status === null || canMove(exit)),
+    refusals,
+    secondChance: history.secondChance || fault.remedy.type === 'once',
+    noTarget: fault.layer === 'proxy' ? exit?.id : history.noTarget,
+  };
+}
+
+/** Where the outcome interrupts the URL's session, that changes what happens to the URL too. */
+function inSession(
+  decision: Decision<never>,
+  outcome: Fault | NotSent,
+  step: SessionStep,
+  settings: Settings,
+): Decision<never> {
+  const ending = 'ending' in decision ? decision.ending : null;
+  const interruption = interruptionBy(outcome, ending, step, settings);
+  if (!interruption) return decision;
+  const attempt: Attempt | null = decision.attempt && {
+    ...decision.attempt,
+    name: ending ? decision.attempt.name : 'stop',
+  };
+  if (interruption.type === 'restart') return { type: 'restart', attempt, interruption };
+  if (ending) return { ...decision, interruption };
+  if (interruption.type === 'renew') return { type: 'requeue', attempt, interruption };
+  const error = `session ${step.name} was interrupted: ${interruption.why}`;
+  const layer = 'layer' in outcome ? outcome.layer : null;
+  return { type: 'fail', ending: { reason: 'session_interrupted', layer, error }, attempt, interruption };
 }

@@ -1,19 +1,30 @@
 import { failure } from '@steadfetch/core';
 import { expect, it } from 'vitest';
-import { classify } from '../src/index.ts';
+import { classify, invalidContent } from '../src/index.ts';
 import { answer, POOL, SESSION, situation, UNTRIED } from './situations.ts';
 
-/** The remedy, the layer, and the verdicts on the host, the run and the exit. */
-function verdictOf(outcome, known) {
-  const { remedy, layer, host, run, exit } = classify(outcome, situation(known), 0);
+/** The remedy, the layer, and what a fault means for the host, the run and the exit. */
+function verdictOf(reply, { invalid, ...known }) {
+  const outcome = invalid
+    ? invalidContent(reply, invalid, situation(known), () => 0.5)
+    : classify(reply, situation(known), 0, () => 0.5);
+  if (outcome.type === 'success') return 'success';
+  const { remedy, layer, host, run, exit } = outcome;
   return [Object.values(remedy).join(':'), layer, host, run, exit].map((part) => part ?? '-').join(' ');
 }
-const rotating = (way) => ({ way, settings: { rotate_on: [403, 'invalid_content'] } });
+const rotating = (exit) => ({ exit, settings: { rotate_on: [403, 'invalid_content'] } });
 
 it.each([
-  [200, {}, 'none - healthy healthy'],
-  [204, {}, 'none - healthy healthy'],
-  [304, { conditional: true }, 'none - healthy healthy'],
+  [200, {}],
+  [204, {}],
+  [304, { conditional: true }],
+])('takes HTTP %i under %j for a success', (status, known) => {
+  expect(verdictOf(answer(status), known)).toBe('success');
+});
+
+it.each([
+  ...[520, 522, 523, 524].map((status) => [status, {}, 'retry origin failure -']),
+  [525, {}, 'stop:http_status origin failure -'],
   [304, {}, 'stop:http_status origin healthy -'],
   [200, { invalid: 'no h1' }, 'stop:invalid_content origin healthy failure'],
   [200, { invalid: 'no h1', ...rotating(POOL) }, 'once:invalid_content origin healthy failure'],
@@ -22,7 +33,7 @@ it.each([
   [404, {}, 'stop:http_status origin healthy -'],
   [451, {}, 'stop:http_status origin healthy -'],
   [501, {}, 'stop:http_status origin failure -'],
-  [403, { way: POOL }, 'stop:http_status origin failure -'],
+  [403, { exit: POOL }, 'stop:http_status origin failure -'],
   [403, rotating(POOL), 'once:http_status origin failure -'],
   [403, rotating(SESSION), 'stop:http_status origin failure -'],
   [403, rotating(null), 'stop:http_status origin failure -'],
@@ -42,29 +53,48 @@ it('takes a hint for a refusal on a 503, and on no other server error', () => {
 });
 
 it.each([
+  [{ 'retry-after': '2' }, {}, 'pause origin refusal -'],
+  [{ 'x-ratelimit-remaining': '0' }, {}, 'pause origin refusal -'],
+  [{ ratelimit: '"day";r=0;t=60' }, {}, 'pause origin refusal -'],
+  [{ 'retry-after': '2' }, rotating(POOL), 'pause origin refusal -'],
+  [{ 'retry-after': '2' }, { settings: { stop_statuses: [403] } }, 'stop:http_status origin refusal -'],
+  [{ 'x-ratelimit-remaining': '7', 'x-ratelimit-reset': '60' }, {}, 'stop:http_status origin failure -'],
+])('takes a 403 with %j for a rate limit only if it says so', (headers, known, verdict) => {
+  expect(verdictOf(answer(403, headers), known)).toBe(`${verdict} answered`);
+});
+
+it.each([
+  [202, { 'x-amzn-waf-action': 'challenge' }],
+  [200, { 'x-amzn-waf-action': 'captcha' }],
+  [200, { 'cf-mitigated': 'Challenge' }],
+])('takes HTTP %i with %j for a challenge', (status, headers) => {
+  expect(verdictOf(answer(status, headers), {})).toBe('stop:invalid_content origin healthy failure answered');
+});
+
+it.each([
   ['refused', {}, 'retry network failure - -'],
   ['unreachable', {}, 'retry network failure - -'],
-  ['cut_off', { way: UNTRIED }, 'retry network failure - -'],
+  ['cut_off', { exit: UNTRIED }, 'retry network failure - -'],
   ['reset', {}, 'retry network failure - suspect'],
-  ['silent', { way: UNTRIED }, 'free proxy - - suspect'],
-  ['silent', { way: UNTRIED, history: { suspects: ['pool#2', 'pool#3'] } }, 'retry network failure - suspect'],
-  ['silent', { way: SESSION }, 'retry network failure - suspect'],
-  ['reset', { way: POOL, settings: { max_attempts: 1 } }, 'free proxy - - suspect'],
+  ['silent', { exit: UNTRIED }, 'free proxy - - suspect'],
+  ['silent', { exit: UNTRIED, history: { suspects: ['pool#2', 'pool#3'] } }, 'retry network failure - suspect'],
+  ['silent', { exit: SESSION }, 'retry network failure - suspect'],
+  ['reset', { exit: POOL, settings: { max_attempts: 1 } }, 'free proxy - - suspect'],
   ['dns', {}, 'once:dns network failure - -'],
   ['tls', {}, 'stop:tls network failure - -'],
   ['bad_response', {}, 'stop:bad_response origin - - -'],
   ['too_large', {}, 'stop:too_large origin healthy - answered'],
   ['too_many_redirects', {}, 'stop:too_many_redirects origin healthy - answered'],
   ['blocked_address', {}, 'stop:blocked_address network - - -'],
-  ['local', {}, 'free - - - -'],
-  ['proxy_unreachable', { way: POOL }, 'free proxy - - down'],
-  ['proxy_silent', { way: { ...UNTRIED, others: 0 } }, 'free proxy - - down'],
-  ['proxy_no_target', { way: POOL }, 'retry proxy - - -'],
-  ['proxy_no_target', { way: POOL, history: { noTarget: 'pool#1' } }, 'retry proxy - - -'],
-  ['proxy_no_target', { way: POOL, history: { noTarget: 'pool#2' } }, 'retry proxy failure - -'],
-  ['proxy_refused', { way: POOL }, 'stop:proxy_refused proxy - - -'],
-  ['proxy_auth', { way: POOL, settings: { stop_statuses: [] } }, 'free proxy - - stopped'],
-  ['route_limited', { way: POOL }, 'free proxy - - limited'],
+  ['local', {}, 'hand_back - - - -'],
+  ['proxy_unreachable', { exit: POOL }, 'free proxy - - down'],
+  ['proxy_silent', { exit: { ...UNTRIED, others: 0 } }, 'free proxy - - down'],
+  ['proxy_no_target', { exit: POOL }, 'retry proxy - - -'],
+  ['proxy_no_target', { exit: POOL, history: { noTarget: 'pool#1' } }, 'retry proxy - - -'],
+  ['proxy_no_target', { exit: POOL, history: { noTarget: 'pool#2' } }, 'retry proxy failure - -'],
+  ['proxy_refused', { exit: POOL }, 'stop:proxy_refused proxy - - -'],
+  ['proxy_auth', { exit: POOL, settings: { stop_statuses: [] } }, 'free proxy - - stopped'],
+  ['route_limited', { exit: POOL }, 'free proxy - - limited'],
 ] as const)('classifies the failure %s under %j', (kind, known, verdict) => {
   expect(verdictOf(failure(kind, 'the cause', true), known)).toBe(verdict);
 });

@@ -1,5 +1,5 @@
 import { type Answer, BUILT_IN } from '@steadfetch/core';
-import type { Situation, Way } from '../src/index.ts';
+import type { ExitUsed, Situation } from '../src/index.ts';
 
 export const answer = (status: number, headers = {}, body = ''): Answer => ({
   type: 'answer',
@@ -9,14 +9,14 @@ export const answer = (status: number, headers = {}, body = ''): Answer => ({
 });
 
 /** An exit that has been answering, in a pool of three. */
-export const POOL: Way = { exit: 'pool#1', gateway: false, others: 2, proven: true, known: true };
-export const UNTRIED: Way = { ...POOL, proven: false, known: false };
-export const SESSION: Way = { ...POOL, others: 0 };
+export const POOL: ExitUsed = { id: 'pool#1', gateway: false, others: 2, proven: true, known: true };
+export const UNTRIED: ExitUsed = { ...POOL, proven: false, known: false };
+export const SESSION: ExitUsed = { ...POOL, others: 0 };
 
 export const situation = ({ settings = {}, ...rest } = {}): Situation => ({
   settings: { ...BUILT_IN, ...settings },
   history: {},
-  way: null,
+  exit: null,
   repeatable: true,
   ...rest,
 });

@@ -95,7 +95,7 @@ export class Producer {
   async close(): Promise<void> {
     const { postgres, store, signal } = this.options;
     clearInterval(this.#renewing);
-    await postgres.outlast(() => store.runs.close(this.id, this.#whole), signal);
+    await postgres.retryUntilAvailable(() => store.runs.close(this.id, this.#whole), signal);
   }
 
   #accept(entry: Listed): UrlRecord | null {
@@ -126,7 +126,7 @@ export class Producer {
 
   async #write(urls: Addition[]): Promise<void> {
     const { store, postgres, signal, dispatch } = this.options;
-    const written = await postgres.outlast(() => store.runs.add(this.id, urls), signal);
+    const written = await postgres.retryUntilAvailable(() => store.runs.add(this.id, urls), signal);
     if (!written) {
       this.#cancelled = true;
       return;

@@ -83,6 +83,8 @@ export interface WorkOptions extends Hooks {
   concurrency?: number;
   /** Stops the worker, as `stop()` does. */
   signal?: AbortSignal;
+  /** Told that the worker has stopped by itself, because another release has upgraded the database. The default logs it. */
+  onOutdated?(error: Error): void;
   /** Told of each attempt, for metrics. */
   onAttempt?(attempt: {
     decision: Evidence['decision'];

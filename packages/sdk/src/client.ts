@@ -34,12 +34,14 @@ export class Client implements Steadfetch {
   constructor(readonly context: Context) {}
 
   fetch(input: Input, options: FetchOptions = {}): Promise<RunHandle> {
-    return this.#track(options.signal, async (signal) => {
+    const outdated = new AbortController();
+    const onOutdated = (error: Error): void => outdated.abort(error);
+    return this.#track(AbortSignal.any([outdated.signal, options.signal ?? outdated.signal]), async (signal) => {
       const { context } = this;
       concurrencyOf(options);
       let worker: Worker | undefined;
       const opened = async (run: RunHandle): Promise<void> => {
-        worker = await this.#start((await rowOf(context.store, run.id)).queue, options, signal);
+        worker = await this.#start((await rowOf(context.store, run.id)).queue, { ...options, onOutdated }, signal);
       };
       try {
         const run = await produce(context, input, options, { own: true, signal, opened });

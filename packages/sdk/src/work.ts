@@ -51,6 +51,8 @@ export async function startWorker(
     hooks: { extract: options.extract, browse: options.browse, onAttempt: options.onAttempt },
     status: (run) => statusOf(context.store, run),
     reopen: async (run, seq) => void (await context.controls.retry(run, { positions: [seq] })),
+    onOutdated:
+      options.onOutdated ?? ((error) => context.log.error({ cause: error.message }, 'the worker has stopped')),
     intake: (data) => takeIn(enqueue, context, data),
   });
 }

@@ -1,12 +1,14 @@
-import { OutdatedError, type Policy, type RunOptions, type RunState, VERSION, type Work } from '@steadfetch/core';
+import {
+  OutdatedError,
+  type Policy,
+  type RunOptions,
+  type RunState,
+  type ServiceOutage,
+  VERSION,
+  type Work,
+} from '@steadfetch/core';
 import { type Database, safeJson } from './database.ts';
 import { CHECKSUM } from './schema.ts';
-
-/** The service that a worker is waiting for, and why. */
-export interface WorkerOutage {
-  service: string;
-  cause: string;
-}
 
 export interface Heartbeat {
   id: string;
@@ -17,7 +19,7 @@ export interface Heartbeat {
   epoch: string | null;
   orphans: number[];
   resolved: string | null;
-  outage?: WorkerOutage | null;
+  outage: ServiceOutage | null;
 }
 
 export interface Tick {
@@ -63,7 +65,9 @@ export interface WorkerRow {
   busy: number;
   started_at: Date;
   seen_at: Date;
-  outage: WorkerOutage | null;
+  /** How long ago that was, on the database's clock. */
+  silent_ms: number;
+  outage: ServiceOutage | null;
 }
 
 /** The workers, and the controls that they all follow. */
@@ -85,8 +89,8 @@ export class Fleet {
 
   workers(): Promise<WorkerRow[]> {
     return this.db.rows(
-      `select id, name, queue, slots, busy, started_at, seen_at, outage from steadfetch.live_workers
-       where queue is not null order by started_at`,
+      `select id, name, queue, slots, busy, started_at, seen_at, outage, steadfetch.ms(now()) - steadfetch.ms(seen_at) as silent_ms
+       from steadfetch.live_workers where queue is not null order by started_at`,
     );
   }
 

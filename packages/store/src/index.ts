@@ -1,11 +1,11 @@
 export { type Addition, additionOf, keyOf, laneShape } from './addition.ts';
+export type { Body, Commit, EvidenceRecord, LaneUpdate, Next, SessionUpdate, Spend, StoredPage } from './commit.ts';
 export { safeJson } from './database.ts';
-export type { Body, Entry, Park } from './entry.ts';
-export type { Controls, Hold, RunControls, Tick, WorkerOutage } from './fleet.ts';
+export type { Controls, Hold, RunControls, Tick } from './fleet.ts';
 export type { RobotsLease, RobotsReading } from './hosts.ts';
 export * from './insight/index.ts';
-export type { Claim, Committed, EarlierPage, Ending } from './ledger.ts';
+export type { Claim, Committed, EarlierPage } from './ledger.ts';
 export type { LaneRow, RunRow } from './progress.ts';
 export { prune } from './prune.ts';
-export type { Block, FoundRun } from './runs.ts';
+export type { FoundRun } from './runs.ts';
 export { Store } from './store.ts';

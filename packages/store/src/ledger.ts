@@ -1,7 +1,7 @@
-import { batched, type Json, type JsonObject, type Layer, type Reason, type Work } from '@steadfetch/core';
+import { batched, type Ending, type Json, type JsonObject, type Work } from '@steadfetch/core';
 import type { RequestDetails } from './addition.ts';
+import { type Body, type Commit, toEntry } from './commit.ts';
 import { type Database, safeJson } from './database.ts';
-import type { Body, Entry } from './entry.ts';
 
 /** All that the ledger knows of a claimed URL. */
 export interface Claim {
@@ -38,32 +38,25 @@ export interface EarlierPage extends Body {
   has_body: boolean;
 }
 
-export interface Ending {
-  reason: Reason;
-  layer: Layer | null;
-  /** Null keeps the last one. */
-  error: string | null;
-}
-
-interface Item {
-  entry: Entry;
-  body?: Body;
-}
-
-/** The entries as JSON, and their bodies as one string of bytes. */
-function encode(items: Item[]): [string, Buffer] {
-  // Postgres copies one string of bytes less often than an array of them.
+/** The entries as JSON, and their bodies as one string of bytes, which Postgres copies less often than an array of them. */
+function encode(commits: Commit[]): [string, Buffer] {
   const bodies: Buffer[] = [];
-  let at = 1;
-  const place = (name: string, bytes: Buffer | null | undefined): string => {
-    if (!bytes) return '';
+  let end = 1;
+  const place = (bytes: Buffer | null): number | undefined => {
+    if (!bytes) return undefined;
     bodies.push(bytes);
-    at += bytes.length;
-    return `"${name}_at":${at - bytes.length},"${name}_size":${bytes.length},`;
+    end += bytes.length;
+    return end - bytes.length;
   };
-  const entries = items.map(
-    ({ entry, body }) => `{${place('text', body?.text)}${place('raw', body?.raw)}${safeJson(entry).slice(1)}`,
-  );
+  const entries = commits.map((commit) => {
+    const { text = null, raw = null } = (commit.next === 'ok' && commit.body) || {};
+    return toEntry(commit, {
+      text_at: place(text),
+      text_size: text?.length,
+      raw_at: place(raw),
+      raw_size: raw?.length,
+    });
+  });
   return [`[${entries.join()}]`, Buffer.concat(bodies)];
 }
 
@@ -90,15 +83,20 @@ export class Ledger {
     return tickets.map((ticket) => found.get(ticket) ?? null);
   }, 200);
 
-  async commit(queue: string, items: Item[]): Promise<Committed> {
+  async commit(queue: string, commits: Commit[]): Promise<Committed> {
     const [row] = await this.db.rows<{ value: Committed }>('call steadfetch.commit_entries($1, $2, $3)', [
       queue,
-      ...encode(items),
+      ...encode(commits),
     ]);
     const committed = (row as { value: Committed }).value;
-    const late = items.filter(({ entry }) => committed.stale.includes(entry.id) && (entry.decision || entry.counted));
+    const late = commits.filter(({ id, evidence, counted }) => committed.stale.includes(id) && (evidence || counted));
     if (late.length > 0) await this.db.rows('call steadfetch.commit_cancelled($1, $2)', encode(late));
     return committed;
+  }
+
+  /** Throws `ServiceError` unless Postgres takes an ordinary page. Nothing is kept. */
+  testWrite(): Promise<void> {
+    return this.db.call('test_write');
   }
 
   refill(queue: string): Promise<Work> {

@@ -1,4 +1,4 @@
-import type { Filter } from '@steadfetch/core';
+import type { Block, Filter } from '@steadfetch/core';
 import { FLEET_QUEUE, type Policy, type RunOptions, type RunState, type Work } from '@steadfetch/core';
 import type { Addition, LaneShape } from './addition.ts';
 import { type Database, safeJson } from './database.ts';
@@ -31,11 +31,6 @@ export interface Lane extends LaneShape {
   id: number;
   host: string;
 }
-
-/** Why a run is blocked. Code acts on `cause`; `reason` gives people the cause and the fix. */
-export type Block =
-  | { cause: 'route'; route: string; reason: string }
-  | { cause: 'budget' | 'deliver' | 'host_down' | 'unusable' | 'internal_error'; reason: string };
 
 const BATCH = 2000;
 

@@ -1,5 +1,5 @@
-export { Documents } from './documents.ts';
-export type { Hooks } from './hooks.ts';
-export type { Connections } from './runtime.ts';
-export { notifyStalled } from './webhook.ts';
+export { notifyStalled } from './delivery/webhook.ts';
+export type { Hooks } from './page/hooks.ts';
+export type { Connections } from './process/runtime.ts';
+export { Documents } from './request/documents.ts';
 export { Worker } from './worker.ts';

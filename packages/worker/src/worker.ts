@@ -1,4 +1,12 @@
-import { FLEET_QUEUE, messageOf, ServiceError, type Status, type UrlJob, within } from '@steadfetch/core';
+import {
+  FLEET_QUEUE,
+  messageOf,
+  type OutdatedError,
+  ServiceError,
+  type Status,
+  type UrlJob,
+  within,
+} from '@steadfetch/core';
 import {
   Consumer,
   type Disposal,
@@ -8,41 +16,44 @@ import {
   type Taken,
   upkeepQueueOf,
 } from '@steadfetch/queue';
-import { Committer } from './committer.ts';
-import { Courier, type Delivery } from './deliver.ts';
-import type { Hooks } from './hooks.ts';
-import { Processor } from './processor.ts';
-import type { Load } from './pulse.ts';
-import { reconcile } from './reconcile.ts';
-import { type Connections, Runtime } from './runtime.ts';
+import { Deliverer, type Delivery } from './delivery/deliverer.ts';
+import { Committer } from './job/committer.ts';
+import { Processor, type ProcessorOptions } from './job/processor.ts';
+import { Dispatcher } from './process/dispatcher.ts';
+import type { Load } from './process/heartbeat.ts';
+import { reconcile } from './process/reconcile.ts';
+import { type Connections, Runtime } from './process/runtime.ts';
 
-export interface WorkerOptions {
+export interface WorkerOptions extends ProcessorOptions {
   queue: string;
   /** How many URLs it may have in hand. */
   concurrency: number;
-  hooks: Hooks;
   status(run: string): Promise<Status>;
-  /** What the board's Retry does to a failed URL. */
-  reopen(run: number, seq: number): Promise<void>;
-  /** What a job of the intake queue does; the fleet's workers take those too. */
+  /** What a job of the intake queue does. The fleet's workers take those too. */
   intake(data: unknown): Promise<Disposal>;
+  /** Told that the worker is stopping by itself, because another release has replaced the database's functions. */
+  onOutdated(error: OutdatedError): void;
 }
 
 const UPKEEP_MS = 2000;
 const DELIVERIES_AT_ONCE = 16;
-/** Fits, with the closing, in the 30 s that Kubernetes gives a pod by default. */
+/** With the closing, this fits in the 30 s that Kubernetes gives a pod by default. */
 const DRAIN_MS = 25_000;
-/** Every lapsed lock and failed command of an outage is also an error of BullMQ's; the outage is logged once. */
-const ECHOES =
-  /lock|missing key|not in the active|ECONN|EPIPE|ENOENT|ETIMEDOUT|connection is closed|OOM|LOADING|READONLY|MISCONF/i;
+/** BullMQ reports each command that an outage fails, up to 1,000 a second. At most one is looked into in this time. */
+const QUEUE_ERROR_MS = 2000;
+/** Locks that lapsed during an outage are still being reported this long after its end. */
+const AFTERMATH_MS = 15_000;
+/** A job whose lock has lapsed is run again, and the ledger sees to it that it counts once. */
+const LAPSED_LOCK = /lock|missing key|not in the active/i;
 
-/** One process's work on one set of queues. */
+/** Starts one process's work on one set of queues, and shuts it down. */
 export class Worker {
   readonly #runtime: Runtime;
-  readonly #committer: Committer;
+  readonly #dispatcher: Dispatcher;
   readonly #processor: Processor;
   readonly #consumers: Pick<Consumer<never>, 'drain' | 'close'>[] = [];
-  #timers: NodeJS.Timeout[] = [];
+  #scheduling?: NodeJS.Timeout;
+  #queueError?: NodeJS.Timeout;
   #stopping?: Promise<void>;
 
   private constructor(
@@ -50,13 +61,13 @@ export class Worker {
     private readonly queues: Queues,
     private readonly options: WorkerOptions,
   ) {
-    this.#runtime = new Runtime(
-      connections,
-      () => this.#load(),
-      (work) => this.#committer.dispatch(work),
+    this.#runtime = new Runtime(connections, options.queue);
+    this.#dispatcher = new Dispatcher(this.#runtime, queues, options.queue);
+    this.#processor = new Processor(
+      this.#runtime,
+      new Committer(this.#runtime, this.#dispatcher, options.queue),
+      options,
     );
-    this.#committer = new Committer(this.#runtime, queues, options.queue);
-    this.#processor = new Processor(this.#runtime, this.#committer, options);
   }
 
   static async start(connections: Connections, queues: Queues, options: WorkerOptions): Promise<Worker> {
@@ -72,7 +83,8 @@ export class Worker {
 
   /** URLs in hand, and whether Postgres and Redis both answer. */
   get health(): { busy: number; healthy: boolean } {
-    return { busy: this.#processor.active.size, healthy: this.#runtime.pulse.healthy && !this.#runtime.redis.ongoing };
+    const { heartbeat, redis } = this.#runtime;
+    return { busy: this.#processor.active.size, healthy: heartbeat.healthy && !redis.ongoing };
   }
 
   /** Takes no more jobs, finishes what is in flight, and hands back what is not done in time. A later call may shorten that. */
@@ -85,7 +97,14 @@ export class Worker {
   async #start(): Promise<void> {
     const { queues, options } = this;
     const runtime = this.#runtime;
-    await runtime.pulse.start();
+    await runtime.heartbeat.start({
+      load: () => this.#load(),
+      onWork: (work) => this.#dispatcher.dispatch(work),
+      onOutdated: (error) => {
+        void this.stop(0);
+        options.onOutdated(error);
+      },
+    });
     const urls = this.#consume<UrlJob>(options.queue, options.concurrency, (job) => this.#processor.handle(job));
     runtime.selfCheck.onSick = (restMs) => {
       if (runtime.draining) return;
@@ -93,20 +112,16 @@ export class Worker {
       setTimeout(() => runtime.draining || urls.resume(), restMs).unref();
     };
 
-    const courier = new Courier(runtime, queues, {
-      status: options.status,
-      redeliver: async (run, ticket) => void (await runtime.store.deliveries.retry(run, { ticket })),
-      onSent: () => this.#committer.refillIn(20),
-    });
-    this.#consume<Delivery>(deliverQueueOf(options.queue), DELIVERIES_AT_ONCE, (job) => courier.handle(job));
+    const deliverer = new Deliverer(runtime, queues, this.#dispatcher, options.status);
+    this.#consume<Delivery>(deliverQueueOf(options.queue), DELIVERIES_AT_ONCE, (job) => deliverer.handle(job));
     this.#consume(upkeepQueueOf(options.queue), 1, async () => {
       await reconcile(runtime, queues, options.queue).catch((error) => this.#report(error));
       return { type: 'done' };
     });
     if (options.queue === FLEET_QUEUE)
-      this.#consume(INTAKE_QUEUE, 2, (job) => runtime.patiently(() => options.intake(job.data)));
+      this.#consume(INTAKE_QUEUE, 2, (job) => runtime.withStore(() => options.intake(job.data)));
 
-    // A flush deletes the schedule too, so it is set up on a plain timer.
+    // A flush of Redis deletes the schedule too, so a plain timer sets it up again.
     let scheduling: Promise<void> | null = null;
     const schedule = (): void => {
       scheduling ??= queues
@@ -115,7 +130,7 @@ export class Worker {
         .finally(() => (scheduling = null));
     };
     schedule();
-    this.#timers.push(setInterval(schedule, UPKEEP_MS));
+    this.#scheduling = setInterval(schedule, UPKEEP_MS);
     await urls.ready();
   }
 
@@ -134,42 +149,47 @@ export class Worker {
     return consumer;
   }
 
+  /** Logs an error of the queue after a moment, unless by then it has turned out to be part of an outage. */
   #report(error: unknown): void {
-    const { log, draining } = this.#runtime;
     const cause = messageOf(error);
-    const echo = draining || error instanceof ServiceError || error instanceof AggregateError || ECHOES.test(cause);
-    log[echo ? 'debug' : 'error']({ cause }, 'the queue reported an error');
+    if (this.#queueError || error instanceof ServiceError || LAPSED_LOCK.test(cause)) return;
+    this.#queueError = setTimeout(() => {
+      const { log, draining, redis } = this.#runtime;
+      this.#queueError = undefined;
+      log[draining || redis.happenedWithin(AFTERMATH_MS) ? 'debug' : 'error']({ cause }, 'the queue reported an error');
+    }, QUEUE_ERROR_MS).unref();
   }
 
   #load(): Load {
     const { epoch } = this.#runtime.gate.channel;
     const { active } = this.#processor;
     const orphans = [...active].filter(([, takenIn]) => takenIn !== epoch).map(([job]) => job.ticket);
-    return { queue: this.options.queue, slots: this.options.concurrency, busy: active.size, orphans };
+    return { slots: this.options.concurrency, busy: active.size, orphans };
   }
 
   async #stop(): Promise<void> {
     const runtime = this.#runtime;
     const { queue } = this.options;
     runtime.draining = true;
-    for (const timer of this.#timers) clearInterval(timer);
+    clearInterval(this.#scheduling);
 
     const drained = Promise.all(this.#consumers.map((consumer) => consumer.drain()));
-    // With Redis down nothing can be acknowledged, and only the commits are worth waiting for.
+    // With Redis down no job can be acknowledged, so only the commits are worth waiting for.
     const stuck = (): boolean =>
       runtime.aborted.aborted || (runtime.redis.ongoing && this.#processor.active.size === 0);
     while (!(await within(50, drained)) && !stuck());
     await within(
       1500,
-      drained.then(() => this.#committer.close()),
+      drained.then(() => this.#dispatcher.close()),
     );
-    void this.#committer.close();
+    void this.#dispatcher.close();
+    clearTimeout(this.#queueError);
     await Promise.all([
       within(1000, Promise.all(this.#consumers.map((consumer) => consumer.close()))),
       runtime.close(),
     ]);
 
-    // A `fetch` leaves nothing in Redis: its run waits in the ledger for whoever goes on with it.
+    // A `fetch` leaves nothing in Redis. Its run waits in the ledger for whoever goes on with it.
     if (queue === FLEET_QUEUE) return;
     await within(
       1500,

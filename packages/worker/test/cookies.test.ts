@@ -1,7 +1,24 @@
 import { expect, it } from 'vitest';
-import { Cookies } from '../src/cookies.ts';
+import { Cookies } from '../src/request/cookies.ts';
 
 const SHOP = new URL('https://www.shop.example/');
+
+async function sent(jar, url, cookie?) {
+  const headers = cookie ? { cookie } : {};
+  await jar.addTo(headers, new URL(url));
+  return headers.cookie;
+}
+
+it("lets the site's cookie replace or delete one that was given, also after being saved", async () => {
+  const jar = new Cookies();
+  await jar.take(SHOP, {
+    'set-cookie': ['sid=new', 'cart=; Max-Age=0', 'old=; Expires=Thu, 01 Jan 1970 00:00:00 GMT'],
+  });
+  const restored = new Cookies(JSON.parse(JSON.stringify(jar)));
+
+  expect(await sent(restored, SHOP, 'sid=old;lang=en; cart=3; old=1')).toBe('lang=en; sid=new');
+  expect(await sent(restored, 'https://other.example/', 'sid=old; cart=3')).toBe('sid=old; cart=3');
+});
 
 it('gives a cookie only where it belongs, also after being saved', async () => {
   const jar = new Cookies();
@@ -10,6 +27,6 @@ it('gives a cookie only where it belongs, also after being saved', async () => {
   const restored = new Cookies(JSON.parse(JSON.stringify(jar)));
 
   const places = [SHOP, 'http://www.shop.example/', 'https://img.shop.example/', 'https://other.example/'];
-  const sent = await Promise.all(places.map((place) => restored.headerFor(new URL(place))));
-  expect(sent).toEqual(['own=1; wide=2; safe=3', 'own=1; wide=2', 'wide=2', '']);
+  const headers = await Promise.all(places.map((place) => sent(restored, place)));
+  expect(headers).toEqual(['own=1; wide=2; safe=3', 'own=1; wide=2', 'wide=2', undefined]);
 });

@@ -1,6 +1,6 @@
 import { BUILT_IN } from '@steadfetch/core';
 import { expect, it } from 'vitest';
-import { evidenceOf, scrubbedUrl } from '../src/evidence.ts';
+import { evidenceOf, scrubbedUrl } from '../src/page/evidence.ts';
 
 const kept = (sent, body, headers = {}) =>
   evidenceOf({ type: 'answer', status: 403, headers, body: Buffer.from(body) }, sent, BUILT_IN, {});

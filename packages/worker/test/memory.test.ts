@@ -1,8 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { BodyMemory } from '../src/memory.ts';
+import { BodyMemory } from '../src/process/memory.ts';
 
 const MB = 1 << 20;
-const isPending = async (promise) => (await Promise.race([promise, 'pending'])) === 'pending';
+const isPending = async (promise) => (await Promise.race([promise, setImmediate('pending')])) === 'pending';
 
 it('pauses large downloads past the bound, but neither the oldest nor small ones', async () => {
   const memory = new BodyMemory();
@@ -16,12 +17,13 @@ it('pauses large downloads past the bound, but neither the oldest nor small ones
   expect(await isPending(paused)).toBe(false);
 });
 
-it('lets one more download go on when the oldest has ended and is not yet stored', async () => {
+it('keeps downloads paused until the oldest body is stored, and then lets one more go on', async () => {
   const memory = new BodyMemory();
   const [first, second, third] = [memory.share(), memory.share(), memory.share()];
-  first.hold(70 * MB);
-  const paused = [second.hold(MB), third.hold(MB)];
-  first.rest();
+  first.hold(20 * MB);
+  const paused = [second.hold(50 * MB), third.hold(50 * MB)];
+  expect(await Promise.all(paused.map(isPending))).toEqual([true, true]);
+  first.free();
 
   expect(await Promise.all(paused.map(isPending))).toEqual([false, true]);
 });

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { jsonLog } from '@steadfetch/admin';
 import type { Address } from '@steadfetch/dashboard';
+import type { Worker, WorkOptions } from '@steadfetch/sdk';
+import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
 import { concurrencyOption, example, wholeNumber } from '../options.ts';
 import { connected, interruption } from '../session.ts';
@@ -12,6 +14,22 @@ const portNumber = wholeNumber(0, 65_535);
 const loadDashboard = (): Promise<typeof import('@steadfetch/dashboard')> => import('@steadfetch/dashboard');
 
 const stopped = async (signal: AbortSignal): Promise<unknown> => signal.aborted || once(signal, 'abort');
+
+/** Starts a worker, and resolves on the signal. It rejects if another release upgrades the database first. */
+function workUntil(
+  signal: AbortSignal,
+  client: Client,
+  options: WorkOptions,
+  onReady: (worker: Worker) => void,
+): Promise<Worker> {
+  return new Promise((resolve, reject) => {
+    client.work({ ...options, onOutdated: reject }).then(async (running) => {
+      onReady(running);
+      await stopped(signal);
+      resolve(running);
+    }, reject);
+  });
+}
 
 async function worker({
   concurrency,
@@ -30,10 +48,10 @@ async function worker({
     const monitor = port === undefined ? undefined : new (await loadDashboard()).WorkerMonitor();
     const server = await monitor?.serve(client, { host, port: port ?? 0 });
     try {
-      const running = await client.work({ concurrency, onAttempt: monitor?.onAttempt });
-      if (monitor) monitor.worker = running;
-      log.info({ url: server?.url }, 'worker ready');
-      await stopped(signal);
+      const running = await workUntil(signal, client, { concurrency, onAttempt: monitor?.onAttempt }, (ready) => {
+        if (monitor) monitor.worker = ready;
+        log.info({ url: server?.url }, 'worker ready');
+      });
       log.info({ busy: running.health.busy }, 'worker stopping');
       await client.close();
     } finally {
@@ -61,9 +79,10 @@ async function dashboard(
       // The worker has connections of its own, so that no slow page holds up a commit.
       await connected(async (client) => {
         insist = () => void client.close(0);
-        monitor.worker = await client.work({ concurrency, onAttempt: monitor.onAttempt });
-        log.info({}, 'worker ready');
-        await stopped(signal);
+        await workUntil(signal, client, { concurrency, onAttempt: monitor.onAttempt }, (ready) => {
+          monitor.worker = ready;
+          log.info({}, 'worker ready');
+        });
       }, log);
     } finally {
       await server.close();

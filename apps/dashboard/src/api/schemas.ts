@@ -67,6 +67,7 @@ export const status = z.object({
   created_at: z.string(),
   last_progress_at: text,
   blocked_reason: text,
+  outage: z.object({ service: z.string(), cause: z.string() }).nullable(),
   waiting: z.array(
     z.object({ target_host: z.string(), cause: z.string(), urls: z.int(), until: text, detail: z.string() }),
   ),

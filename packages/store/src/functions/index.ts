@@ -25,5 +25,6 @@ export { default as robots } from './robots.sql?raw';
 export { default as runState } from './run-state.sql?raw';
 export { default as sessions } from './sessions.sql?raw';
 export { default as sweep } from './sweep.sql?raw';
+export { default as testWrite } from './test-write.sql?raw';
 export { default as types } from './types.sql?raw';
 export { default as views } from './views.sql?raw';

@@ -1,0 +1,123 @@
+// What a worker has to say about one claim. The names are those of the SQL type `entry`, which `toEntry` fills.
+import type { DecisionName, Layer, Reason, RouteType, Wait } from '@steadfetch/core';
+import type { Addition } from './addition.ts';
+import { safeJson } from './database.ts';
+
+export type Commit = Common & Next;
+
+/** Where the URL goes. A checkpoint is JSON that its next job starts from; leaving it out keeps the one that is stored. */
+export type Next =
+  | { next: 'ok'; page: StoredPage; body: Body | null }
+  /** `residue` is the checkpoint that a `retry` begins with. */
+  | { next: 'failed' | 'skipped'; reason: Reason; final_url?: string; residue?: string }
+  /** The job is delayed by `wait_ms`, and keeps its ticket. */
+  | { next: 'backoff'; wait_ms: number; memory?: string; residue?: string }
+  /** The URL goes back to a backlog: with `shelve` to its very end, behind URLs that may fare better. */
+  | { next: 'return'; wait_ms?: number; memory?: string; residue?: string; shelve?: boolean }
+  /** The URL's session begins again. */
+  | { next: 'restart'; memory: string }
+  /** The job goes on, with a request that is unsafe to repeat. The checkpoint says so, in case its worker dies. */
+  | { next: 'sending'; memory: string; residue: string };
+
+interface Common {
+  /** The claim's ticket, and how many commits it has had, so that one which is sent twice is applied once. */
+  id: number;
+  at_step: number;
+  /** This commit adds one to the URL's attempts and to its run's requests. */
+  counted?: boolean;
+  /** The latest cause. Leaving it out keeps the one that is stored. */
+  layer?: Layer | null;
+  error?: string | null;
+  /** The job was a breaker's probe, so the wait that let it out is over. */
+  unpark?: boolean;
+  spend?: Spend;
+  evidence?: EvidenceRecord;
+  lane?: LaneUpdate;
+  session?: SessionUpdate;
+}
+
+/** All that a job has sent and received. Where it took several routes, all is put down to the last that was not direct. */
+export interface Spend {
+  bytes: number;
+  cost: number;
+  route?: string;
+}
+
+/** The record of one attempt. */
+export interface EvidenceRecord {
+  decision: DecisionName;
+  /** The attempt was counted by an earlier commit, when it had to wait between two redirects. */
+  prepaid: boolean;
+  at_ms: number;
+  duration_ms: number;
+  bytes_received: number;
+  route_type: RouteType;
+  /** The URL of its last request, where that is not the URL's own. */
+  request_url?: string;
+  http_status?: number;
+  retry_after?: string;
+  exit?: string;
+  session_id?: string;
+  session_scope?: string;
+  response_headers?: Record<string, string>;
+  body_excerpt?: string;
+}
+
+/** News of the host at which the job stood last. A URL that returns goes to that host's lane. */
+export interface LaneUpdate {
+  host: string;
+  /** The name under which the host is limited, in case its lane has to be made. */
+  host_gate: string;
+  /** Its new window. */
+  size?: number;
+  /** The lane gets no jobs until this is over. */
+  park?: Wait;
+}
+
+export interface SessionUpdate {
+  /** JSON. */
+  session_state: string;
+  interrupted: boolean;
+}
+
+export interface StoredPage {
+  /** Left out where it is the URL's own. */
+  final_url?: string;
+  content_type: string | null;
+  /** JSON. */
+  data?: string;
+  etag?: string;
+  last_modified?: string;
+  link?: string;
+  /** Where no body is kept, a hash of the rules that gave `data`. */
+  recipe?: string;
+  changed: boolean;
+  /** A plain GET gave it with no redirect, so a breaker's probe can ask for it again. */
+  witness?: boolean;
+  links?: Addition[];
+  links_later?: boolean;
+}
+
+/** A page's text as UTF-8, and its bytes where the text does not give them back. */
+export interface Body {
+  text: Buffer | null;
+  raw: Buffer | null;
+}
+
+/**
+ * A commit as one flat JSON object, with `more` fields. Its parts are serialised one by one and joined as text, since V8
+ * turns an object that is merged from this many fields into a slow hash table.
+ */
+export function toEntry(commit: Commit, more: object): string {
+  const {
+    spend,
+    evidence,
+    lane,
+    session,
+    page,
+    body: _,
+    ...own
+  } = commit as Common & Partial<Extract<Next, { next: 'ok' }>>;
+  const fields = [own, spend, evidence, lane, session, page, more].map((part) => part && safeJson(part).slice(1, -1));
+  return `{${fields.filter(Boolean).join()}}`;
+}

@@ -1,0 +1,128 @@
+import { type Ending, messageOf, UnusableError } from '@steadfetch/core';
+import {
+  type Fault,
+  HAND_BACK,
+  invalidContent,
+  type NotSent,
+  pastDeadline,
+  type Situation,
+  type Success,
+} from '@steadfetch/policy';
+import type { EarlierPage } from '@steadfetch/store';
+import type { Hooks } from '../page/hooks.ts';
+import { type Arrival, canReject, type PageToStore, readPage } from '../page/read.ts';
+import { validatorsOf } from '../page/since.ts';
+import { followRedirects } from '../request/redirects.ts';
+import { Rendering } from '../request/render.ts';
+import { reportCheck, type Sent } from '../request/send.ts';
+import { probeHost } from './probe.ts';
+import type { Task } from './task.ts';
+
+/** A URL fails when this many workers, or browsers, have died on it. */
+const MOST_CRASHES = 10;
+
+/** `pastUnsafe` is set where a rendered page went on after a request that is unsafe to repeat. */
+export type AttemptOutcome = Sent<Success<PageToStore> | (Fault & { pastUnsafe?: boolean })> | NotSent;
+
+/** Makes one attempt at a URL: its requests, and the reading of its page. `crashes` counts the workers that died on it. */
+export async function makeAttempt(task: Task, crashes: number, hooks: Hooks): Promise<AttemptOutcome> {
+  try {
+    return whyNotToBegin(task, crashes) ?? (await fetchAndRead(task, hooks));
+  } catch (error) {
+    return outcomeOfError(task, error);
+  }
+}
+
+/** What `decide` needs to know beside the outcome. */
+export function situationOf({ job, method, settings, context, session }: Task, outcome: AttemptOutcome): Situation {
+  const exchange = 'exchange' in outcome ? outcome.exchange : null;
+  return {
+    settings,
+    history: context.history,
+    exit: exchange?.exit ?? null,
+    repeatable: exchange?.request.repeatable ?? true,
+    pastUnsafe: outcome.type === 'fault' && outcome.pastUnsafe,
+    session: session
+      ? { name: session.name, url: job.url, method, exit: session.exitId, canRestart: session.canRestart }
+      : undefined,
+  };
+}
+
+/** No exception is the URL's fault, so none fails it. Unless this worker is stopping, the run is blocked and says why. */
+export function outcomeOfError({ runtime, job }: Task, error: unknown): NotSent {
+  if (error instanceof UnusableError) return { type: 'block', block: { cause: 'unusable', reason: error.message } };
+  if (runtime.aborted.aborted) return HAND_BACK;
+  runtime.log.error({ url: job.url, err: error }, 'steadfetch met an error of its own');
+  const reason =
+    `steadfetch met an error of its own at ${job.url} (${messageOf(error)}). ` +
+    "This is a bug, and the worker's log has its stack; please report it";
+  return { type: 'block', block: { cause: 'internal_error', reason } };
+}
+
+function whyNotToBegin(
+  { runtime, run, settings, checkpoint, context, session }: Task,
+  crashes: number,
+): NotSent | null {
+  const fail = (reason: Ending['reason'], error: string | null): NotSent => ({
+    type: 'fail',
+    ending: { reason, layer: null, error },
+  });
+  if (checkpoint.sending)
+    return fail('unsafe_to_retry', 'its worker stopped while the request was on its way, and it may have arrived');
+  if (crashes >= MOST_CRASHES) return fail('worker_crashed', `${crashes} workers died while they held this URL`);
+  if ((checkpoint.crashes ?? 0) >= MOST_CRASHES)
+    return fail('worker_crashed', `the browser crashed ${checkpoint.crashes} times on this page`);
+  if (run.queue !== runtime.queue || run.state !== 'running') return HAND_BACK;
+  if (pastDeadline(context.history, settings, runtime.controls.clockOf(run))) return fail('deadline_exceeded', null);
+  // A step that waited between two redirects has begun, so its session's bounds no longer stop it.
+  const why =
+    session && (session.state.broken ?? (checkpoint.hop ? null : session.whyOver(settings, runtime.controls.now())));
+  return why ? { type: 'session_over', why, layer: null } : null;
+}
+
+async function fetchAndRead(task: Task, hooks: Hooks): Promise<AttemptOutcome> {
+  const { runtime, run, job, settings, context, chain } = task;
+  const prevented = job.witness && (await probeHost(task, job.witness, hooks));
+  if (prevented) return prevented;
+
+  const earlier = run.options.since ? await earlierPage(task, run.options.since, false) : null;
+  if (earlier && !settings.render && chain.hop.method === 'GET')
+    chain.validators = validatorsOf(earlier, settings, run, hooks);
+  if (canReject(settings, hooks)) chain.purpose = 'page_to_check';
+
+  // A browser opens a URL; it cannot send a record's method and body.
+  const rendering = settings.render && task.method === 'GET' ? new Rendering(context, chain) : null;
+  const fetched = await (rendering ? rendering.run(hooks.browse) : followRedirects(context, chain));
+  if (!('exchange' in fetched)) return fetched;
+  const outcome = fetched.type === 'success' ? await read(task, fetched, earlier, hooks) : fetched;
+  await reportCheck(runtime, outcome);
+  return outcome.type === 'fault' && rendering?.pastUnsafe ? { ...outcome, pastUnsafe: true } : outcome;
+}
+
+const earlierPage = ({ runtime, run, job }: Task, since: string, withBody: boolean): Promise<EarlierPage | null> =>
+  runtime.withStore((store) => store.ledger.earlier(run.id, job.seq, since, withBody));
+
+/** Turns an answer into the page to store, or into a fault if `expect` or a hook rejects it. */
+async function read(
+  task: Task,
+  { page: answer, exchange }: Sent<Success>,
+  earlier: EarlierPage | null,
+  hooks: Hooks,
+): Promise<Sent<Success<PageToStore> | Fault>> {
+  const { run, job, claim, settings, context, chain, checkpoint } = task;
+  const { since } = run.options;
+  const arrival: Arrival = {
+    url: job.url,
+    finalUrl: chain.hop.url,
+    answer,
+    run,
+    settings,
+    claim,
+    attempt: (claim?.attempts ?? 0) + (checkpoint.counted ? 0 : 1),
+    earlier: since && earlier?.has_body ? await earlierPage(task, since, true) : earlier,
+  };
+  const page = await readPage(arrival, hooks);
+  if (page.type === 'page') return { type: 'success', page, exchange };
+  const known = { settings, history: context.history, exit: exchange.exit };
+  return { ...invalidContent(answer, page.why, known, Math.random), exchange };
+}

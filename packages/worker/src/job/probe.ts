@@ -1,0 +1,39 @@
+import { type Fault, invalidContent, type NotSent, type Success } from '@steadfetch/policy';
+import { keyOf } from '@steadfetch/store';
+import type { Hooks } from '../page/hooks.ts';
+import { type Arrival, readPage } from '../page/read.ts';
+import { RequestContext } from '../request/context.ts';
+import { followRedirects, plainGet } from '../request/redirects.ts';
+import { reportCheck, type Sent } from '../request/send.ts';
+import type { Task } from './task.ts';
+
+/**
+ * Probes an open breaker with another URL than the job's own, usually one that has worked before. That tells a bad host
+ * from bad pages, and costs no URL an attempt. The gate hears the result, and lets the job's own request go or not.
+ */
+export async function probeHost(task: Task, url: string, hooks: Hooks): Promise<NotSent | null> {
+  const { runtime, settings, context, chain } = task;
+  const probe = plainGet(url, { purpose: 'page_to_check', read: chain.read, checkRobots: chain.checkRobots });
+  const outcome = await followRedirects(new RequestContext(context.caller, settings), probe);
+  if (!('exchange' in outcome)) return outcome;
+  // Only the run's own breaker asks what the page says, and a page that should be rendered cannot tell without a browser.
+  const { permit } = outcome.exchange;
+  if (!permit.forRun || settings.render) await runtime.gate.reportRun(permit, { run: null });
+  else await reportCheck(runtime, outcome.type === 'success' ? await check(task, url, outcome, hooks) : outcome);
+  return null;
+}
+
+/** Whether the page still passes. The hook sees it as that URL's own, with that URL's `meta`. */
+async function check(task: Task, url: string, success: Sent<Success>, hooks: Hooks): Promise<Sent<Success | Fault>> {
+  const { runtime, run, settings } = task;
+  const { page: answer, exchange } = success;
+  const idem_key = keyOf(run.name, { url, variant: '' });
+  const [stored] = hooks.extract
+    ? await runtime.withStore((store) => store.results.byKeys(run.id, [idem_key], false))
+    : [];
+  const claim = { idem_key, meta: stored?.meta ?? null, depth: Infinity, request: null, session: null };
+  const arrival: Arrival = { url, finalUrl: url, answer, run, settings, claim, attempt: 1, earlier: null };
+  const page = await readPage(arrival, hooks);
+  if (page.type === 'page') return success;
+  return { ...invalidContent(answer, page.why, { settings, history: {}, exit: null }, Math.random), exchange };
+}

@@ -1,0 +1,84 @@
+import { routeNameOf } from '@steadfetch/config';
+import { hostOf, type Settings, type UrlJob } from '@steadfetch/core';
+import type { History } from '@steadfetch/policy';
+import type { Claim } from '@steadfetch/store';
+import type { Run } from '../process/controls.ts';
+import type { Runtime } from '../process/runtime.ts';
+import { type Caller, RequestContext } from '../request/context.ts';
+import { Cookies } from '../request/cookies.ts';
+import type { Chain, RobotsCheck } from '../request/redirects.ts';
+import { Session } from '../request/session.ts';
+import type { Checkpoint } from './checkpoint.ts';
+
+/** One job at one URL: what the ledger knew of it when the job began, and how far its requests have got since. */
+export class Task {
+  readonly settings: Settings;
+  readonly method: string;
+  readonly checkpoint: Readonly<Checkpoint>;
+  readonly session: Session | null;
+  readonly context: RequestContext;
+  readonly chain: Chain;
+  /** How many commits the claim has had. */
+  step: number;
+  /** The hop at which a request that is unsafe to repeat was last about to be sent. */
+  unsafeHop: number | null = null;
+
+  /** `claim` is left out where the job says all that there is to know, as it does for a plain GET's first attempt. */
+  constructor(
+    readonly runtime: Runtime,
+    readonly job: UrlJob,
+    readonly run: Run,
+    readonly claim: Claim | undefined,
+    checkRobots: RobotsCheck,
+  ) {
+    const { method = 'GET', headers, body, route } = claim?.request ?? {};
+    const { settings } = run.rules.for(hostOf(job.url));
+    const checkpoint = (claim?.memory ?? {}) as Checkpoint;
+    const wanted = {
+      route: routeNameOf(route, settings, Boolean(claim?.session), run.options),
+      byRecord: route !== undefined,
+    };
+    const session = claim?.session ? new Session(claim.session, wanted, run.rules) : null;
+    // The session may not know of an unsafe request: its worker died with that on its way, or a `retry` began it afresh.
+    if (session && (checkpoint.sending || checkpoint.hop?.pastUnsafe)) session.state.unsafe = true;
+    const routeName = session?.routeName ?? wanted.route;
+    const caller: Caller = {
+      runtime,
+      run,
+      host: job.host,
+      since: job.since,
+      rivals: job.rivals,
+      probe: job.probe,
+      routeName,
+      pinned: wanted.byRecord || (session !== null && (routeName !== 'direct' || session.state.pinned === true)),
+      spend: { bytes: 0, cost: 0 },
+      memory: runtime.memory.share(),
+    };
+    this.settings = settings;
+    this.method = method;
+    this.checkpoint = checkpoint;
+    this.session = session;
+    this.step = claim?.step ?? 0;
+    this.context = new RequestContext(caller, settings, this.#history(), session);
+    this.chain = {
+      start: new URL(job.url),
+      headers,
+      body,
+      hop: checkpoint.hop ?? { url: job.url, method, count: 0 },
+      cookies: session?.cookies ?? new Cookies(checkpoint.cookies),
+      checkRobots,
+      purpose: 'page',
+      read: settings.store === 'status' ? 'head' : 'whole',
+    };
+  }
+
+  #history(): History {
+    const { runtime, run, job, session } = this;
+    const { history } = this.checkpoint;
+    if (!history) return session?.state.lost ? { exit: session.state.lost, leave: true } : {};
+    if (history.firstAt === undefined || !job.released) return history;
+    // Where an operator's pause of its host or route has been lifted since its first attempt, its deadline starts anew.
+    const releasedAt = runtime.controls.clockOf(run) - (runtime.controls.now() - job.released);
+    return { ...history, firstAt: Math.max(history.firstAt, releasedAt) };
+  }
+}

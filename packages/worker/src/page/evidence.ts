@@ -1,0 +1,66 @@
+import { unescape as percentDecoded } from 'node:querystring';
+import { isSecretHeader } from '@steadfetch/config';
+import { excerpt } from '@steadfetch/content';
+import { type Answer, type Environment, type Settings, VARIABLE } from '@steadfetch/core';
+import type { EvidenceRecord } from '@steadfetch/store';
+import { eraser } from '@steadfetch/transport';
+
+const REDACTED = '[redacted]';
+/** Far more than an excerpt shows, so that a secret is gone before the text is cut. */
+const SCRUBBED_BYTES = 65_536;
+const LONGEST_VALUE = 2048;
+const MOST_HEADERS = 100;
+
+/** A shorter value, such as a language or a version, is in URLs by right. */
+const SHORTEST_IN_URL = 12;
+
+const variablesOf = (settings: Settings, env: Environment): string[] =>
+  [...Object.values(settings.headers).join().matchAll(VARIABLE)].map(([, name]) => env[name as string] ?? '');
+
+/** A URL that a site redirected to, which may echo a header's variable. */
+export const scrubbedUrl = (url: string, settings: Settings, env: Environment): string =>
+  eraser(variablesOf(settings, env), SHORTEST_IN_URL)(url);
+
+/** Everything secret that this exchange carried, since a server may echo it anywhere. */
+function secretsOf(answer: Answer, sent: Record<string, string>, settings: Settings, env: Environment): string[] {
+  const credentials = Object.entries(sent).flatMap(([name, value]) =>
+    name !== 'cookie' && isSecretHeader(name) ? [value, value.slice(value.indexOf(' ') + 1)] : [],
+  );
+  const given = [answer.headers['set-cookie'] ?? []].flat().map((line) => line.split(';')[0] ?? '');
+  const cookies = [...(sent.cookie?.split(';') ?? []), ...given].map((pair) =>
+    pair.slice(pair.indexOf('=') + 1).trim(),
+  );
+  const basic = credentials
+    .filter((value) => /^basic /i.test(value))
+    .map((value) => Buffer.from(value.slice(6), 'base64').toString());
+  return [
+    ...variablesOf(settings, env),
+    ...credentials,
+    ...basic,
+    ...basic.map((pair) => pair.slice(pair.indexOf(':') + 1)),
+    ...cookies,
+    ...cookies.map((value) => percentDecoded(value.replace(/^"(.*)"$/, '$1'))),
+  ].map((secret) => secret.trim());
+}
+
+/** An answer's headers and the start of its body, with no credential or cookie in them. */
+export function evidenceOf(
+  answer: Answer,
+  sent: Record<string, string>,
+  settings: Settings,
+  env: Environment,
+): Pick<EvidenceRecord, 'response_headers' | 'body_excerpt'> {
+  const scrub = eraser(secretsOf(answer, sent, settings, env));
+  const body = Buffer.from(scrub(answer.body.toString('latin1', 0, SCRUBBED_BYTES)), 'latin1');
+  const headers = Object.entries(answer.headers)
+    .slice(0, MOST_HEADERS)
+    .map(([name, value]) => [
+      name,
+      isSecretHeader(name) ? REDACTED : scrub([value].flat().join(', ')).slice(0, LONGEST_VALUE),
+    ]);
+  return {
+    response_headers: Object.fromEntries(headers),
+    // The text is scrubbed again, for encodings in which a letter is not one byte.
+    body_excerpt: scrub(excerpt({ ...answer, body }, settings.charset)),
+  };
+}

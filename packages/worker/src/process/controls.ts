@@ -1,0 +1,71 @@
+import { pausedBy, type Rules, rulesOf } from '@steadfetch/config';
+import { batched, type Policy } from '@steadfetch/core';
+import type { Controls, RunControls, Tick } from '@steadfetch/store';
+
+export interface Run extends RunControls {
+  rules: Rules;
+}
+
+/** A run's clock advances by at most this much between two heartbeats. The ledger has the same bound. */
+const LONGEST_TICK_MS = 1000;
+
+/** A worker's copy of the controls: policies, pauses, and each open run's state and clock. */
+export class ControlsCache {
+  version = -1;
+  isHostPaused: (host: string) => boolean = () => false;
+  #pausedRoutes = new Set<string>();
+  #fleet: Policy = {};
+  #runs = new Map<number, Run>();
+  #clocks: Record<string, number> = {};
+  #tick = { now: Date.now(), at: performance.now() };
+
+  constructor(private readonly read: (seen: number, also: number[]) => Promise<Controls>) {}
+
+  /** The database's clock, carried forward on a monotonic one. */
+  now(): number {
+    return this.#tick.now + performance.now() - this.#tick.at;
+  }
+
+  /** A run's own clock, which stands still while the run is paused, blocked or without a worker. */
+  clockOf(run: Run): number {
+    const since = run.state === 'running' ? Math.min(performance.now() - this.#tick.at, LONGEST_TICK_MS) : 0;
+    return (this.#clocks[run.id] ?? 0) + since;
+  }
+
+  isRoutePaused(name: string): boolean {
+    return this.#pausedRoutes.has(name);
+  }
+
+  peek(id: number): Run | undefined {
+    return this.#runs.get(id);
+  }
+
+  /** A run, read again if this copy is older than `version`. Undefined if the run has been removed. */
+  async run(id: number, version = 0): Promise<Run | undefined> {
+    if (version > this.version || !this.#runs.has(id)) await this.#refresh(id);
+    return this.#runs.get(id);
+  }
+
+  async update(tick: Tick): Promise<void> {
+    this.#tick = { now: tick.now, at: performance.now() };
+    this.#clocks = tick.clocks;
+    for (const run of this.#runs.values()) {
+      if (!(run.id in tick.clocks) && run.version <= tick.version) this.#runs.delete(run.id);
+    }
+    if (tick.version > this.version) await this.#refresh(0);
+  }
+
+  readonly #refresh: (run: number) => Promise<void> = batched(async (ids: number[]) => {
+    const { version, policy, holds, runs } = await this.read(this.version, [...new Set(ids)]);
+    const named = (kind: string): string[] => holds.filter((hold) => hold.kind === kind).map((hold) => hold.name);
+    const fleetChanged = JSON.stringify(policy) !== JSON.stringify(this.#fleet);
+    for (const run of [...(fleetChanged ? this.#runs.values() : []), ...runs]) {
+      this.#runs.set(run.id, { ...run, rules: rulesOf(policy, run) });
+    }
+    this.#fleet = policy;
+    this.#pausedRoutes = new Set(named('route'));
+    this.isHostPaused = pausedBy(named('host'));
+    this.version = version;
+    return [];
+  }, 10_000);
+}

@@ -1,0 +1,114 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { routeNameOf } from '@steadfetch/config';
+import { hostOf, InputError, UnusableError, type UrlRecord } from '@steadfetch/core';
+import { type Decision, decide, type History } from '@steadfetch/policy';
+import { type Connections, Runtime } from '../process/runtime.ts';
+import { type Caller, RequestContext } from './context.ts';
+import { followRedirects, plainGet } from './redirects.ts';
+import { RobotsFiles } from './robots.ts';
+
+/** The sitemap protocol allows 50 MiB. */
+const MOST_BYTES = 64 << 20;
+/** How long to wait where the gate names no time, as for a free slot. */
+const RETRY_MS = 250;
+
+interface Document {
+  /** Where its redirects led. */
+  url: string;
+  body: Buffer;
+}
+
+/** Fetches what a producer reads, such as sitemaps, through the same gate and route as its run's pages. */
+export class Documents {
+  readonly #robots: RobotsFiles;
+
+  private constructor(private readonly runtime: Runtime) {
+    this.#robots = new RobotsFiles(runtime);
+  }
+
+  static async open(connections: Connections): Promise<Documents> {
+    const runtime = new Runtime(connections, null);
+    await runtime.heartbeat.start().catch(async (error) => {
+      await runtime.close();
+      throw error;
+    });
+    return new Documents(runtime);
+  }
+
+  /** Gets a document, with the retries that the run's policy allows. Throws `InputError` with the cause if it cannot. */
+  async get(runId: number, { url, headers, route }: UrlRecord): Promise<Document> {
+    const { runtime } = this;
+    const host = hostOf(url);
+    const run = await runtime.controls.run(runId);
+    if (!run) throw new InputError(`${url} was not fetched, as its run is gone`);
+    const spent = await runtime.withStore((store) => store.progress.run(run.name));
+    const used = (['bytes', 'cost'] as const).find((key) => (spent?.[key] ?? 0) >= (run.rules.budget[key] ?? Infinity));
+    if (used)
+      throw new InputError(`${url} was not fetched, as budget.${used} is used up; raise it and give the input again`);
+    const caller: Caller = {
+      runtime,
+      run,
+      host,
+      since: runtime.controls.now(),
+      routeName: routeNameOf(route, run.rules.for(host).settings, false, run.options),
+      pinned: route !== undefined,
+      probe: true,
+      isProducer: true,
+      spend: { bytes: 0, cost: 0 },
+      memory: runtime.memory.share(),
+    };
+    try {
+      return await this.#getWithRetries(caller, url, headers);
+    } catch (error) {
+      throw error instanceof UnusableError ? new InputError(`cannot fetch ${url}: ${error.message}`) : error;
+    } finally {
+      caller.memory.free();
+      const { bytes, cost } = caller.spend;
+      await runtime.withStore((store) => store.ledger.spend(runId, host, caller.routeName, bytes, cost));
+    }
+  }
+
+  close(): Promise<void> {
+    return this.runtime.close();
+  }
+
+  /** A document is no URL of the ledger, so its backoffs and its host's pauses are waited out here. */
+  async #getWithRetries(caller: Caller, url: string, headers: UrlRecord['headers']): Promise<Document> {
+    const { controls, aborted } = this.runtime;
+    const { settings } = caller.run.rules.for(caller.host);
+    const deadline = controls.now() + settings.deadline_seconds * 1000;
+    for (let history: History = {}; ; ) {
+      const chain = plainGet(url, {
+        headers,
+        purpose: 'resource',
+        read: 'whole',
+        checkRobots: this.#robots.check,
+        waitsInPlace: true,
+        maxBodyBytes: MOST_BYTES,
+      });
+      const outcome = await followRedirects(new RequestContext(caller, settings, history), chain);
+      if (outcome.type === 'success') return { url: chain.hop.url, body: outcome.page.body };
+      const exit = outcome.type === 'fault' ? outcome.exchange.exit : null;
+      const now = controls.now();
+      const decision = decide(outcome, { settings, history, exit, repeatable: true }, { runMs: now, startedMs: now });
+      const waitMs = waitAfter(decision);
+      if (!decision.attempt ? now + waitMs > deadline : waitMs === Infinity)
+        throw new InputError(`cannot fetch ${url}: ${explain(decision)}`);
+      history = decision.attempt?.history ?? history;
+      await sleep(waitMs, undefined, { signal: aborted });
+    }
+  }
+}
+
+/** Infinity where waiting would not help. */
+function waitAfter(decision: Decision): number {
+  if (decision.type === 'backoff') return decision.waitMs;
+  if (decision.type === 'wait') return decision.wait ? (decision.wait.ms ?? Infinity) : RETRY_MS;
+  return decision.type === 'requeue' ? RETRY_MS : Infinity;
+}
+
+function explain(decision: Decision): string {
+  if ('ending' in decision) return decision.ending.error ?? decision.ending.reason;
+  if (decision.type === 'block') return decision.block.reason;
+  return (decision.type === 'wait' && decision.wait?.detail) || 'its host is busy';
+}

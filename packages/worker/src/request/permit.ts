@@ -1,0 +1,148 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { HostRules } from '@steadfetch/config';
+import type { Settings } from '@steadfetch/core';
+import { type Ask, PATIENCE_MS, type Permit, type Report } from '@steadfetch/gate';
+import { HAND_BACK, limitsOf, type NotSent, pausedDetail, stricter } from '@steadfetch/policy';
+import type { Exit, Route } from '@steadfetch/transport';
+import { type Caller, type RequestContext, waitingMs } from './context.ts';
+import { outcomeOfRefusal, waitFor } from './refusals.ts';
+
+export interface PermitRequest {
+  url: URL;
+  /** The Crawl-delay of the host's robots.txt, in seconds. */
+  crawlDelay: number | null;
+  /** The request cannot be taken up later from the ledger, so even a long wait is spent in the worker. */
+  waitsInPlace?: boolean;
+  signal?: AbortSignal;
+}
+
+/** The longest that a request waits in place. */
+const LONGEST_WAIT_MS = 60_000;
+
+/**
+ * Calls `use` with the gate's permit for one request, and gives the permit back whatever happens. `use` returns its own
+ * result and what the gate should learn. `pausedMs` is how long the host is paused for after a fault.
+ */
+export async function withPermit<Result>(
+  context: RequestContext,
+  request: PermitRequest,
+  route: Route,
+  use: (permit: Permit) => Promise<{ result: Result; report?: Report }>,
+): Promise<{ result: Result | NotSent; pausedMs: number }> {
+  const permit = await acquire(context, request, route);
+  if ('type' in permit) return { result: permit, pausedMs: 0 };
+
+  let used: { result: Result | NotSent; report?: Report } | undefined;
+  let releasing: Promise<number>;
+  try {
+    // An operator may have acted while the gate was being asked.
+    const obstacle = obstacleTo(context, request.url.host, route);
+    used = obstacle ? { result: obstacle } : await use(permit);
+  } finally {
+    releasing = context.caller.runtime.gate.release(permit, used?.report);
+    // It fails only when this process stops during an outage of Redis, and the permit then lapses by itself.
+    releasing.catch(() => {});
+  }
+  // A fault is waited for, so that a pause is in force before the URL is requeued. Redis keeps the order in any case.
+  return { result: used.result, pausedMs: used.report?.error ? await releasing : 0 };
+}
+
+async function acquire(context: RequestContext, request: PermitRequest, route: Route): Promise<Permit | NotSent> {
+  for (let waitedMs = 0; ; ) {
+    const answer = await ask(context, request, route);
+    if (!('type' in answer) || answer.type !== 'wait' || !request.waitsInPlace) return answer;
+    const ms = answer.wait ? (answer.wait.ms ?? Infinity) : 0;
+    waitedMs += Math.max(ms, PATIENCE_MS);
+    if (waitedMs > LONGEST_WAIT_MS) return answer;
+    await sleep(ms, undefined, { signal: request.signal ?? context.caller.runtime.aborted });
+  }
+}
+
+/** Asks the gate once for the host, and again for each exit that turns out to be resting. */
+async function ask(context: RequestContext, request: PermitRequest, route: Route): Promise<Permit | NotSent> {
+  const { caller } = context;
+  const { gate, controls, exits } = caller.runtime;
+  const { host } = request.url;
+  for (;;) {
+    const { version } = controls;
+    const obstacle = obstacleTo(context, host, route);
+    if (obstacle) return obstacle;
+    const rules = (controls.peek(caller.run.id) ?? caller.run).rules.for(host);
+    const exit = chooseExit(context, host, route, rules.settings);
+    if ('type' in exit) {
+      const ms = (exit.type === 'wait' && exit.wait?.ms) || 0;
+      if (exit.type !== 'wait' || ms > PATIENCE_MS) return exit;
+      await sleep(ms + 1);
+      continue;
+    }
+    const asked: Ask = {
+      host,
+      run: caller.run.id,
+      ageMs: waitingMs(caller, host),
+      settings: rules.settings,
+      exit,
+      probe: caller.probe,
+      ...strictestLimits(caller, host, rules, request.crawlDelay),
+    };
+    const answer = await gate.acquire(asked);
+    if (!answer.cause) return answer;
+    if (answer.cause !== 'exit') return outcomeOfRefusal(answer, asked, request.crawlDelay);
+    exits.noteRefusal(exit, answer, version);
+  }
+}
+
+/** What stands in a request's way before any limit does: a shutdown, an outage, or something that an operator did. */
+function obstacleTo({ caller, exit }: RequestContext, host: string, route: Route): NotSent | null {
+  const { controls, heartbeat, draining } = caller.runtime;
+  const run = caller.isProducer ? caller.run : controls.peek(caller.run.id);
+  // A worker that is stopping still finishes the redirects of an attempt that it has begun.
+  if ((draining && !exit) || !heartbeat.healthy) return HAND_BACK;
+  if (run?.queue !== caller.run.queue || (run.state !== 'running' && !caller.isProducer)) return HAND_BACK;
+
+  const { paused } = run.rules.for(host).settings;
+  const { version } = controls;
+  if (paused || controls.isHostPaused(host))
+    return waitFor(host, { cause: 'paused', detail: pausedDetail(host, paused), ms: null, version });
+  if (!controls.isRoutePaused(route.name)) return null;
+  const detail = `route ${route.name} is paused; to go on: steadfetch resume --route ${route.name}`;
+  return waitFor(host, { cause: 'route', detail, ms: null, version });
+}
+
+/** The strictest limits of all the runs on the host, and its Crawl-delay. If one of the runs shares the limits, all do. */
+function strictestLimits(
+  caller: Caller,
+  host: string,
+  own: HostRules,
+  crawlDelay: number | null,
+): Pick<Ask, 'gate' | 'limits'> {
+  let { gate } = own;
+  let limits = limitsOf(own.settings);
+  if (crawlDelay) limits = stricter(limits, { concurrency: Infinity, rate: 1 / crawlDelay });
+  for (const id of (host === caller.host && caller.rivals) || []) {
+    const other = caller.runtime.controls.peek(id);
+    if (other?.state !== 'running') continue;
+    const theirs = other.rules.for(host);
+    limits = stricter(limits, limitsOf(theirs.settings));
+    if (theirs.gate !== host && (gate === host || theirs.gate < gate)) gate = theirs.gate;
+  }
+  return { gate, limits };
+}
+
+/** A session's own exit; else the exit that this series of requests has been using; else the route's next. */
+function chooseExit(context: RequestContext, host: string, route: Route, settings: Settings): Exit | NotSent {
+  const { caller, session } = context;
+  const { exits } = caller.runtime;
+  const unavailable = (wanted: Exit[]): NotSent =>
+    exits.whyUnavailable(route, wanted, host, settings, waitingMs(caller, host));
+  if (!session?.exitId || route.name !== caller.routeName) {
+    const kept = context.exit && route.exits.includes(context.exit) && !exits.refusalOf(context.exit);
+    return (kept ? context.exit : exits.choose(route, context.history)) ?? unavailable(route.exits);
+  }
+  const own = session.exitIn(route);
+  const refusal = own && exits.refusalOf(own);
+  // If a route's only exit is refused, the run is blocked instead, since corrected credentials mend that.
+  const lost = !own || refusal?.state === 'resting' || (refusal?.state === 'stopped' && route.exits.length > 1);
+  if (!lost) return refusal ? unavailable([own]) : own;
+  const why = `it lost its exit ${session.exitId}${refusal?.error ? ` (${refusal.error})` : ''}`;
+  return { type: 'session_over', why, layer: 'proxy' };
+}

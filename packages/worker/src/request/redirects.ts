@@ -1,0 +1,120 @@
+import { type Fault, isRepeatable, type NotSent, type Success } from '@steadfetch/policy';
+import { refusedAddress } from '@steadfetch/transport';
+import type { Caller, RequestContext } from './context.ts';
+import { Cookies } from './cookies.ts';
+import { headersFor } from './headers.ts';
+import { type Request, type Sent, send } from './send.ts';
+
+/** The outcome of asking for a URL, with its last exchange if there was one. */
+export type RequestOutcome = Sent<Success | Fault> | NotSent;
+
+/** Where a chain of redirects has got to. */
+export interface Hop {
+  url: string;
+  method: string;
+  count: number;
+  /** A request before this one is unsafe to repeat, so the chain must never begin again. */
+  pastUnsafe?: boolean;
+}
+
+/** Says whether robots.txt allows a URL. If it does, gives the host's Crawl-delay in seconds, or null. */
+export type RobotsCheck = (caller: Caller, url: URL, userAgent: string) => Promise<NotSent | number | null>;
+
+/** A request and the redirects that it leads to. */
+export interface Chain extends Pick<Request, 'purpose' | 'read' | 'maxBodyBytes' | 'waitsInPlace'> {
+  /** The record's URL, headers and body. */
+  start: URL;
+  headers?: Record<string, string>;
+  body?: string;
+  /** These two change as the chain goes, so that a later job can take it up where it had to wait. */
+  hop: Hop;
+  cookies: Cookies;
+  /** Null for robots.txt itself. */
+  checkRobots: RobotsCheck | null;
+  /** The validators of an earlier run's page, for the URL that it came from. */
+  validators?: { url: string; headers: Record<string, string> };
+  /** In place of the policy's `max_redirects`. */
+  maxRedirects?: number;
+  /** Called just before a request that is unsafe to repeat. */
+  beforeUnsafe?: Request['beforeSend'];
+}
+
+/** The chain of a GET that has no record behind it. */
+export const plainGet = (url: string, rest: Omit<Chain, 'start' | 'hop' | 'cookies'>): Chain => ({
+  start: new URL(url),
+  hop: { url, method: 'GET', count: 0 },
+  cookies: new Cookies(),
+  ...rest,
+});
+
+/** Sends a chain's requests, each under a permit of its own, until one is not answered with a redirect. */
+export async function followRedirects(context: RequestContext, chain: Chain): Promise<RequestOutcome> {
+  for (let url = chain.hop.count === 0 ? chain.start : new URL(chain.hop.url); ; ) {
+    const request = await requestOf(context, chain, url);
+    if ('type' in request) return request;
+    const outcome = await send(context, request);
+    if (!('exchange' in outcome)) return outcome;
+    const { reply, permit } = outcome.exchange;
+    if (reply.type === 'answer' && (outcome.type === 'redirect' || context.session))
+      await chain.cookies.take(url, reply.headers);
+    if (outcome.type !== 'redirect') return outcome;
+
+    // If a breaker's probe went back to the ledger here, another probe would follow it. The fleet waits for robots.txt too.
+    if (permit.probe || chain.purpose === 'robots') chain.waitsInPlace = true;
+    const { count, pastUnsafe } = chain.hop;
+    url = outcome.url;
+    chain.hop = {
+      url: url.href,
+      method: outcome.method,
+      count: count + 1,
+      pastUnsafe: pastUnsafe || !request.repeatable,
+    };
+  }
+}
+
+/** Refuses a private address that is written in the URL. The transport guards names, once it has resolved them. */
+export function guardAddress({ run }: Caller, url: URL): NotSent | null {
+  const error = refusedAddress(url, run.rules.allowPrivate);
+  if (!error) return null;
+  return {
+    type: 'fail_host',
+    host: url.host,
+    prefix: '',
+    ending: { reason: 'blocked_address', layer: 'network', error },
+  };
+}
+
+async function requestOf({ caller }: RequestContext, chain: Chain, url: URL): Promise<Request | NotSent> {
+  const { hop, start, validators } = chain;
+  const blocked = guardAddress(caller, url);
+  if (blocked) return blocked;
+  const headers = headersFor(caller, url, start, chain.headers);
+  const crawlDelay = chain.checkRobots && (await chain.checkRobots(caller, url, headers['user-agent'] ?? ''));
+  if (crawlDelay !== null && typeof crawlDelay !== 'number') return crawlDelay;
+
+  await chain.cookies.addTo(headers, url);
+  const conditional = validators?.url === hop.url;
+  if (conditional) Object.assign(headers, validators.headers);
+  const body = hop.count === 0 || hop.method !== 'GET' ? chain.body : undefined;
+  if (body === undefined && chain.body !== undefined) delete headers['content-type'];
+  // A body that a 307 or 308 takes to another origin cannot be read without its type.
+  const type = body === undefined ? undefined : headersFor(caller, start, start, chain.headers)['content-type'];
+  if (type) headers['content-type'] = type;
+  const repeatable = isRepeatable(hop.method, headers);
+  const maxRedirects = chain.maxRedirects ?? caller.run.rules.for(start.host).settings.max_redirects;
+  return {
+    url,
+    method: hop.method,
+    headers,
+    body,
+    repeatable,
+    conditional,
+    crawlDelay,
+    purpose: chain.purpose,
+    read: chain.read,
+    maxBodyBytes: chain.maxBodyBytes,
+    waitsInPlace: chain.waitsInPlace,
+    reachedMaxRedirects: hop.count >= maxRedirects ? maxRedirects : undefined,
+    beforeSend: repeatable ? undefined : chain.beforeUnsafe,
+  };
+}
