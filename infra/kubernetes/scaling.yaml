@@ -18,5 +18,7 @@ spec:
         serverAddress: http://prometheus.monitoring.svc:9090
         # The dashboard and every worker report the whole fleet's figure.
         query: max(steadfetch_ready_urls)
+        # Otherwise KEDA reads a missing metric as zero, and shrinks a busy fleet when Prometheus loses its targets.
+        ignoreNullValues: "false"
         # For each replica: a quarter of the 2,048 URLs that a worker can have in hand.
         threshold: "512"

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { loopbackProblem } from './loopback.mjs';
 import { manifestOf, PACKAGES, ROOT } from './workspace.mjs';
 
 const { packageManager, engines } = manifestOf('.');
@@ -126,6 +127,8 @@ async function start(args) {
 
 /** @param {string[]} args For vitest. */
 async function test(args) {
+  const problem = await loopbackProblem();
+  if (problem) fail(problem, 3);
   install();
   build();
   // The tests start servers of their own, whichever ones the environment names.

@@ -1,8 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import type { Environment } from '@steadfetch/core';
 import { isRoot } from './account.ts';
 import { programsDirOf } from './folders.ts';
-import { findExecutables, type Programs } from './programs.ts';
+import { findExecutables, isRecent, type Programs } from './programs.ts';
 
 export type Name = keyof Programs;
 
@@ -10,13 +11,23 @@ export interface Installer {
   source: string;
   /** The commands that install what this source has of `names`. */
   commands(names: Name[]): string[][];
+  /** The version that this source has of `name`, where that is known to be too old. */
+  outdated?(name: Name): string | undefined;
   /** It needs root, and this process is not root. */
   needsSudo: boolean;
 }
 
 const HOMEBREW_POSTGRES = '17';
 
-function apt(program: string, major: string | null): Installer {
+/** The version that apt would install, without its epoch. It knows none until its lists have been fetched. */
+function aptCandidate(env: Environment, name: string): string | undefined {
+  const [aptCache] = findExecutables(env, ['apt-cache']);
+  if (!aptCache) return undefined;
+  const { stdout } = spawnSync(aptCache, ['policy', name], { env: { ...env, LC_ALL: 'C' }, encoding: 'utf8' });
+  return stdout?.match(/Candidate: (?:\d+:)?(\d[\d.]*)/)?.[1];
+}
+
+function apt(program: string, major: string | null, env: Environment): Installer {
   const packages = {
     redis: 'redis-server',
     postgres: major ? `postgresql-${major}` : 'postgresql',
@@ -25,6 +36,11 @@ function apt(program: string, major: string | null): Installer {
   return {
     source: 'apt',
     needsSudo: !isRoot(),
+    outdated(name) {
+      if (name === 'chromium') return undefined;
+      const version = aptCandidate(env, packages[name]);
+      return version && !isRecent(name, version) ? version : undefined;
+    },
     commands: (names) => [
       [program, 'update'],
       [program, 'install', '-y', '--no-install-recommends', ...names.map((name) => packages[name])],
@@ -62,7 +78,7 @@ export function findInstallers(env: Environment, major: string | null): Installe
   const mamba = findExecutables(env, ['micromamba', 'mamba', 'conda'])[0] ?? env.MAMBA_EXE ?? env.CONDA_EXE;
   const [brew] = findExecutables(env, ['brew']);
   return [
-    ...(aptGet ? [apt(aptGet, major)] : []),
+    ...(aptGet ? [apt(aptGet, major, env)] : []),
     ...(mamba ? [conda(mamba, major, programsDirOf(env))] : []),
     ...(brew && !isRoot() ? [homebrew(brew, major)] : []),
   ];

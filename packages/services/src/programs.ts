@@ -26,11 +26,16 @@ export const LABELS: Record<keyof Programs, string> = {
   chromium: 'Chromium',
 };
 
+const OLDEST = { redis: '6.2', postgres: '14' };
+
 const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const CHROMIUM_APPS = ['Chromium', 'Google Chrome'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
 const BREW_PREFIXES = ['/opt/homebrew', '/usr/local', '/home/linuxbrew/.linuxbrew'];
 
 const compareVersions = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
+
+export const isRecent = (name: keyof typeof OLDEST, version: string): boolean =>
+  compareVersions(version, OLDEST[name]) >= 0;
 
 /** The `bin` folders of a parent's children, newest version first. */
 function binFolders(parent: string, prefix = ''): string[] {
@@ -85,18 +90,14 @@ function firstThatFits(files: string[], fits: (version: string) => boolean, acco
 }
 
 export const findRedis = (env: Environment): Program | null =>
-  firstThatFits(
-    findExecutables(env, ['redis-server', 'valkey-server']),
-    (version) => compareVersions(version, '6.2') >= 0,
-    null,
-  );
+  firstThatFits(findExecutables(env, ['redis-server', 'valkey-server']), (version) => isRecent('redis', version), null);
 
 /** It is tried as the account that will run it, which passes over a copy inside root's home. */
 export function findPostgres(env: Environment, major: string | null = null): Program | null {
   const files = new Set(findExecutables(env, ['postgres']).map((file) => fs.realpathSync(file)));
   return firstThatFits(
     [...files].filter((file) => isExecutable(path.join(path.dirname(file), 'initdb'))),
-    (version) => (major ? version.split('.')[0] === major : compareVersions(version, '14') >= 0),
+    (version) => (major ? version.split('.')[0] === major : isRecent('postgres', version)),
     postgresAccount(),
   );
 }

@@ -31,13 +31,28 @@ async function install(commands: string[][], env: Environment, say: SetupOptions
   }
 }
 
+const offers = (installer: Installer, name: Name): boolean =>
+  installer.commands([name]).length > 0 && !installer.outdated?.(name);
+
 function advice(installers: Installer[], missing: Name[]): string {
-  const installer = installers.find((each) => missing.every((name) => each.commands([name]).length > 0));
+  const installer = installers.find((each) => missing.every((name) => offers(each, name)));
   if (installer) {
     const commands = installer
       .commands(missing)
       .map((command) => (installer.needsSudo ? 'sudo ' : '') + shown(command));
     return `run: ${commands.join(' && ')}`;
+  }
+  const [old] = installers.flatMap((each) =>
+    missing.flatMap((name) => {
+      const version = each.outdated?.(name);
+      return version ? [`${each.source} has only ${name} ${version}`] : [];
+    }),
+  );
+  if (old) {
+    return (
+      `${old}, so install micromamba (https://mamba.readthedocs.io) and then run \`steadfetch setup\`, ` +
+      'which takes a newer one from conda-forge; or set REDIS_URL and DATABASE_URL'
+    );
   }
   return missing.includes('chromium')
     ? 'install Chromium or Chrome, and set STEADFETCH_CHROMIUM to it if it is not on PATH'
@@ -61,7 +76,7 @@ export async function installMissing(env: Environment, { browser = false, say }:
 
   const installers = findInstallers(env, major);
   for (const installer of installers.filter((each) => !each.needsSudo)) {
-    const offered = missing.filter((name) => installer.commands([name]).length > 0);
+    const offered = missing.filter((name) => offers(installer, name));
     if (offered.length === 0) continue;
     say(`Installing ${listed(offered)} from ${installer.source}`);
     await install(installer.commands(offered), env, say);

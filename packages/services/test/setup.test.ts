@@ -89,6 +89,19 @@ test('when no installer succeeds, the error has the command to run', async () =>
   );
 });
 
+test("where apt's Redis is too old, as on Ubuntu 22.04, conda-forge's is taken or asked for", async () => {
+  const { env, root, script, redis, postgres, say } = machine();
+  postgres('bin', '14.9');
+  script('bin/apt-cache', 'printf "redis-server:\\n  Installed: (none)\\n  Candidate: 5:6.0.16-1ubuntu1\\n"');
+  script('bin/apt-get', `touch "${root}/apt-ran"`);
+  await expect(setup(env, { say })).rejects.toThrow(/apt has only redis 6\.0\.16, so install micromamba/);
+
+  redis('package/bin/redis-server', '8.2.0');
+  script('bin/micromamba', `mkdir -p "${root}/programs"; cp -R "${root}/package" "$5"`);
+  expect((await setup(env, { say })).redis.version).toBe('8.2.0');
+  expect(fs.existsSync(`${root}/apt-ran`)).toBe(false);
+});
+
 test('with servers from the environment, none are installed', async () => {
   const { env, say, said } = machine();
   const programs = await setup(
