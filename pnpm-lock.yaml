@@ -249,7 +249,7 @@ importers:
         specifier: ^8.0.2
         version: 8.0.2
       pg:
-        specifier: ^8.23.1
+        specifier: 8.23.1
         version: 8.23.1
       pino:
         specifier: ^10.4.0
@@ -475,6 +475,10 @@ importers:
       '@steadfetch/store':
         specifier: workspace:*
         version: link:../store
+    devDependencies:
+      '@steadfetch/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/queue:
     dependencies:
@@ -530,6 +534,10 @@ importers:
       '@steadfetch/policy':
         specifier: workspace:*
         version: link:../policy
+    devDependencies:
+      '@steadfetch/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/testkit:
     dependencies:

@@ -7,6 +7,7 @@ export { hostPattern, normalised } from './filters.ts';
 export { hostStates } from './hosts.ts';
 export * from './insight/insight.ts';
 export { checkProxies, type RouteCheck } from './proxy-check/check-proxies.ts';
+export { pruneRuns } from './prune.ts';
 export { reportOf } from './report.ts';
 export { briefStatus, rowOf, statusOf } from './status.ts';
 export { waitFor } from './wait.ts';

@@ -4,8 +4,8 @@ import type { Intake, Outage, Rejection, UrlRecord, Work } from '@steadfetch/cor
 import type { Entry } from '@steadfetch/formats';
 import type { Addition, Store } from '@steadfetch/store';
 import { Additions } from './additions.ts';
-import { Batches } from './batches.ts';
 import type { Plan } from './opening.ts';
+import { ReadAhead } from './read-ahead.ts';
 import { reshape, unmatchedWarning } from './reshape.ts';
 import { expandSitemaps, type GetDocument, type Listed } from './sitemaps.ts';
 
@@ -72,7 +72,7 @@ export class Producer {
     for (const warning of plan.warnings) options.onWarning(warning);
 
     const additions = new Additions(plan.rules);
-    const batches = new Batches((urls) => this.#write(urls));
+    const batches = new ReadAhead((urls) => this.#write(urls));
     try {
       for await (const entries of expandSitemaps(source, get)) {
         if (this.#cancelled || options.signal.aborted) return;

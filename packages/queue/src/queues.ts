@@ -100,6 +100,16 @@ export class Queues {
     });
   }
 
+  /** The names of the sets of queues that a `fetch` has made and not removed. */
+  ofFetches(): Promise<string[]> {
+    return this.#use(async () => {
+      const names = new Set<string>();
+      for await (const keys of this.connection.scanStream({ match: 'bull:steadfetch-run-*', count: 1000 }))
+        for (const name of keys.join(' ').match(/steadfetch-run-\d+\b/g) ?? []) names.add(name);
+      return [...names];
+    });
+  }
+
   /** Removes a set of queues with all their jobs. */
   async obliterate(name: string): Promise<void> {
     const names = [name, deliverQueueOf(name), upkeepQueueOf(name)];

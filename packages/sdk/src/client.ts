@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '@steadfetch/admin';
-import { applyPolicy, briefStatus, hostPattern, hostStates, rowOf, waitFor } from '@steadfetch/admin';
+import { applyPolicy, briefStatus, hostPattern, hostStates, pruneRuns, rowOf, waitFor } from '@steadfetch/admin';
 import { diffPolicies, loadPolicy, redactPolicy, rulesOf } from '@steadfetch/config';
 import { FLEET_QUEUE, type Policy, type Status, UsageError } from '@steadfetch/core';
 import { checkCount, findRun } from '@steadfetch/producer';
-import { prune } from '@steadfetch/store';
 import type {
   AppliedPolicy,
   EnqueueOptions,
@@ -112,7 +111,7 @@ export class Client implements Steadfetch {
     dryRun?: boolean;
   }): Promise<{ runs: string[]; urls: number }> {
     if (!(olderThanSeconds >= 0)) throw new UsageError(`olderThanSeconds is ${olderThanSeconds}; give 0 or more`);
-    return prune(this.context.store.db, olderThanSeconds, dryRun);
+    return pruneRuns(this.context, olderThanSeconds, dryRun);
   }
 
   close(drainSeconds?: number): Promise<void> {

@@ -34,6 +34,21 @@ test('prune removes finished runs whole, and spares what is unfinished or still 
   expect(await (await steadfetch.fetch(site.urls(3), { run: 'base' })).status()).toMatchObject({ ok: 3, requests: 3 });
 });
 
+test('prune removes what a killed fetch left in Redis, and its run can still be continued', async () => {
+  const { steadfetch, sql, redis } = await start();
+  const site = await startOrigin();
+  await steadfetch.enqueue(site.urls(3), { run: 'r', policy: quick() });
+  await sql("select steadfetch.move_to_queue(1, 'steadfetch-run-1'), steadfetch.refill('steadfetch-run-1')");
+  for (const queue of ['steadfetch-run-1', 'steadfetch-run-1-upkeep', 'steadfetch-run-77']) {
+    await redis.command('hset', `bull:${queue}:meta`, 'version', '1');
+    await redis.command('lpush', `bull:${queue}:active`, 't1');
+    await redis.command('hset', `bull:${queue}:t1`, 'data', '{}');
+  }
+  await steadfetch.prune({ olderThanSeconds: 3600 });
+  expect(await redis.command('keys', '*steadfetch-run-*')).toEqual([]);
+  expect(await (await steadfetch.fetch(null, { run: 'r' })).status()).toMatchObject({ state: 'done', ok: 3 });
+});
+
 test('clients that start at once migrate once, and a database from a newer release is left untouched', async () => {
   const { env, sql } = await freshServices();
   const clients = await Promise.all(Array.from({ length: 6 }, () => connect({ env })));

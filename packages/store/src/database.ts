@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { addressOf, UsageError } from '@steadfetch/core';
 import pg from 'pg';
+import { binaryQuery, type Pieces } from './binary-call.ts';
 import { sqlStateOf, translate } from './errors.ts';
 import { connectionOf, lacksTls } from './tls.ts';
 
@@ -60,17 +61,13 @@ export class Database {
   }
 
   /** Throws `ServiceError` where Postgres cannot be used or refuses the statement. */
-  async rows<Row>(text: string, values?: unknown[]): Promise<Row[]> {
-    return this.#withClient(async (client) => {
-      if (!this.#setsIsolation) return (await client.query(text, values)).rows;
-      // The three are sent together, so the transaction never waits for this process.
-      const [, result] = await Promise.all([
-        client.query('begin isolation level read committed'),
-        client.query(text, values),
-        client.query('commit'),
-      ]);
-      return result.rows;
-    });
+  rows<Row>(text: string, values?: unknown[]): Promise<Row[]> {
+    return this.#readCommitted(async (client) => (await client.query(text, values)).rows);
+  }
+
+  /** As `rows`, for large parameters. */
+  binaryRows<Row>(text: string, parameters: Pieces[]): Promise<Row[]> {
+    return this.#readCommitted((client) => binaryQuery<Row>(client, text, parameters));
   }
 
   /** Several statements in one transaction, which may take long. */
@@ -86,6 +83,19 @@ export class Database {
       this.#pool.options.ssl = false;
       return this.#pool.connect();
     }
+  }
+
+  #readCommitted<T>(query: (client: pg.PoolClient) => Promise<T>): Promise<T> {
+    return this.#withClient(async (client) => {
+      if (!this.#setsIsolation) return query(client);
+      // The three are sent together, so the transaction never waits for this process.
+      const [, value] = await Promise.all([
+        client.query('begin isolation level read committed'),
+        query(client),
+        client.query('commit'),
+      ]);
+      return value;
+    });
   }
 
   async #withClient<T>(use: (client: pg.PoolClient) => Promise<T>): Promise<T> {

@@ -6,6 +6,6 @@ export type { RobotsLease, RobotsReading } from './hosts.ts';
 export * from './insight/index.ts';
 export type { Claim, Committed, EarlierPage } from './ledger.ts';
 export type { LaneRow, RunRow } from './progress.ts';
-export { prune } from './prune.ts';
+export { type Pruned, prune, unusedQueues } from './prune.ts';
 export type { FoundRun } from './runs.ts';
 export { Store } from './store.ts';

@@ -24,13 +24,13 @@ begin
     execute format('lock %s in share update exclusive mode', tables);
     lock steadfetch.workers in share mode;
     -- Workers take tables in several orders. Letting go of all of them after a short wait avoids a deadlock.
-    set local lock_timeout = '50ms';
-    for try in 1 .. 40 loop
+    set local lock_timeout = '200ms';
+    for try in 1 .. 20 loop
       begin
         execute format('lock %s', tables);
         exit;
       exception when lock_not_available or deadlock_detected then
-        if try = 40 then raise; end if;
+        if try = 20 then raise; end if;
         perform pg_sleep(0.05);
       end;
     end loop;
@@ -70,4 +70,9 @@ begin
     execute format('alter routine %s set enable_seqscan = off set enable_bitmapscan = off set enable_memoize = off
       set jit = off set plan_cache_mode = force_generic_plan', item.name);
   end loop;
+
+  -- A commit that waits for our locks would go on with the old routine, and fail as if its pages were at fault. A lost
+  -- connection is an outage to every release, so its worker sends the same pages again.
+  perform pg_terminate_backend(pid) from pg_stat_activity
+  where usename = current_user and query like 'call steadfetch.%' and pg_backend_pid() = any(pg_blocking_pids(pid));
 end

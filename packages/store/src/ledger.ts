@@ -1,5 +1,6 @@
 import { batched, type Ending, type Json, type JsonObject, type Work } from '@steadfetch/core';
 import type { RequestDetails } from './addition.ts';
+import type { Pieces } from './binary-call.ts';
 import { type Body, type Commit, toEntry } from './commit.ts';
 import { type Database, safeJson } from './database.ts';
 
@@ -39,7 +40,7 @@ export interface EarlierPage extends Body {
 }
 
 /** The entries as JSON, and their bodies as one string of bytes, which Postgres copies less often than an array of them. */
-function encode(commits: Commit[]): [string, Buffer] {
+function encode(commits: Commit[]): Pieces[] {
   const bodies: Buffer[] = [];
   let end = 1;
   const place = (bytes: Buffer | null): number | undefined => {
@@ -57,7 +58,7 @@ function encode(commits: Commit[]): [string, Buffer] {
       raw_size: raw?.length,
     });
   });
-  return [`[${entries.join()}]`, Buffer.concat(bodies)];
+  return [[Buffer.from(`[${entries.join()}]`)], bodies];
 }
 
 /** The ledger as a worker uses it. */
@@ -84,13 +85,14 @@ export class Ledger {
   }, 200);
 
   async commit(queue: string, commits: Commit[]): Promise<Committed> {
-    const [row] = await this.db.rows<{ value: Committed }>('call steadfetch.commit_entries($1, $2, $3)', [
-      queue,
+    const [row] = await this.db.binaryRows<{ value: Committed }>('call steadfetch.commit_entries($1, $2, $3)', [
+      [Buffer.from(queue)],
       ...encode(commits),
     ]);
     const committed = (row as { value: Committed }).value;
+    // A claim may be stale because its URL was cancelled while the request was in flight.
     const late = commits.filter(({ id, evidence, counted }) => committed.stale.includes(id) && (evidence || counted));
-    if (late.length > 0) await this.db.rows('call steadfetch.commit_cancelled($1, $2)', encode(late));
+    if (late.length > 0) await this.db.binaryRows('call steadfetch.commit_cancelled($1, $2)', encode(late));
     return committed;
   }
 

@@ -26,6 +26,15 @@ const PRUNABLE = `closed_at < now() - $1 * interval '1 second' and not exists (
   select from steadfetch.runs later where later.closed_at is null and later.options ->> 'since' = r.name)
   and not exists (select from steadfetch.producers where run = r.id and until > now())`;
 
+/** Hosts that are in no run any more, and of which nothing was learnt lately. A pause that a host asked for stays. */
+const UNUSED_HOSTS = `with gone as (
+    delete from steadfetch.hosts where ctid = any(array(
+      select ctid from steadfetch.hosts h where at < steadfetch.ms(now()) - $1::float8 * 1000
+        and coalesce((memory ->> 'pausedUntil')::float8, 0) < steadfetch.ms(now())
+        and not exists (select from steadfetch.lanes where gate = h.name)
+        and not exists (select from steadfetch.lanes where host = h.name) limit ${BATCH * 100})) returning 1)
+  select from gone limit 1`;
+
 async function removeRows(db: Database, run: number): Promise<void> {
   for (let more = true; more; ) {
     const rows = await db.rows(
@@ -71,5 +80,18 @@ export async function prune(db: Database, olderThanSeconds: number, dryRun: bool
   const expired = `delete from steadfetch.robots where ctid = any(array(select ctid from steadfetch.robots
     where reader is null and coalesce(fetched_at, retry_at, '-infinity') < now() - interval '1 day' limit ${BATCH * 10})) returning 1`;
   while ((await db.rows(expired)).length > 0);
+  while ((await db.rows(UNUSED_HOSTS, [olderThanSeconds])).length > 0);
   return pruned;
+}
+
+/** Of these queues, those that belong to no `fetch` that is starting or at work. */
+export async function unusedQueues(db: Database, queues: string[]): Promise<string[]> {
+  const rows = await db.rows<{ name: string }>(
+    `select unnest($1::text[]) as name
+     except select 'steadfetch-run-' || id from steadfetch.runs r
+     where exists (select from steadfetch.live_workers where queue = 'steadfetch-run-' || r.id)
+       or exists (select from steadfetch.producers where run = r.id and until > now())`,
+    [queues],
+  );
+  return rows.map((row) => row.name);
 }

@@ -1,4 +1,4 @@
-import type { Evidence } from '@steadfetch/core';
+import type { Evidence, Reason, Result } from '@steadfetch/core';
 import { MOST_POSITION, whole } from '../api/schemas.ts';
 import { parsed } from '../failure.ts';
 import { clipped, duration, size, utc } from '../view/format.ts';
@@ -39,6 +39,17 @@ function attemptItem(attempt: Evidence, isLast: boolean): Html {
     ${!!wait_ms && note(`Wait of ${duration(wait_ms / 1000)}`)}</li>`;
 }
 
+/** A request leaves its record when it ends, so with these reasons one may have been sent all the same. */
+const CUT_SHORT: (Reason | null)[] = ['cancelled', 'worker_crashed', 'unsafe_to_retry', 'not_stored'];
+
+function whyNoAttempt({ state, reason, attempts }: Result): string {
+  if (state === 'pending') return "It is under way, or waits for its turn; the run's overview says why.";
+  if (attempts > 0) return 'Its request was sent, and the attempt ended before it left a record.';
+  return CUT_SHORT.includes(reason)
+    ? 'A request may have been on its way when it ended.'
+    : 'No request was sent for it.';
+}
+
 export const urlPage = runView(async ({ insight, run, params }) => {
   const position = parsed(whole(1, MOST_POSITION), params.position);
   const { result, attempts } = await insight.url(run, position);
@@ -50,10 +61,7 @@ export const urlPage = runView(async ({ insight, run, params }) => {
     Object.keys(value).length > 0 ? clipped(JSON.stringify(value, null, 2), MOST_DATA) : null;
   const timeline =
     attempts.length === 0
-      ? empty(
-          'Never tried',
-          state === 'pending' ? "It waits for its turn; the run's overview says why." : 'No request was sent for it.',
-        )
+      ? empty('No attempt on record', whyNoAttempt(result))
       : html`<ol class="timeline">${attempts.map((attempt, i) => attemptItem(attempt, i === attempts.length - 1))}</ol>`;
   const body = [
     html`<div class="heading"><h2 class="url">${url} ${badge(state)}</h2><div class="tools">${retry}</div></div>`,

@@ -1,0 +1,76 @@
+import { rulesOf } from '@steadfetch/config';
+import { FLEET_QUEUE, hostOf } from '@steadfetch/core';
+import { freshServices } from '@steadfetch/testkit';
+import { onTestFinished } from 'vitest';
+import { additionOf, Store } from '../src/index.ts';
+
+export const WORKER = {
+  id: 'w',
+  name: 'w',
+  queue: FLEET_QUEUE,
+  slots: 64,
+  busy: 0,
+  epoch: 'e',
+  orphans: [],
+  resolved: null,
+};
+
+export async function openStore(url) {
+  const store = await Store.open(url);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+export async function freshStore() {
+  const { env, sql } = await freshServices();
+  return { sql, url: env.DATABASE_URL, store: await openStore(env.DATABASE_URL) };
+}
+
+export const additions = (records) => {
+  const rules = rulesOf({}, { policy: {}, options: {} });
+  return records
+    .map((record) => (typeof record === 'string' ? { url: record } : record))
+    .map((record) => additionOf(record, hostOf(record.url), rules));
+};
+
+export const urls = (count, host = 'a.test') => Array.from({ length: count }, (_, i) => `http://${host}/${i}`);
+
+/** Makes a run of URLs or records, and returns its id with the first jobs. */
+export async function addRun(store, records, name = 'r', policy = {}) {
+  const run = await store.runs.open({ name, policy, options: {}, own: false, producer: name });
+  const { work } = await store.runs.add(name, additions(records));
+  await store.runs.close(name, true);
+  return { run, jobs: work.jobs };
+}
+
+function attempt(job, decision, { http_status, request_url, ...fields }) {
+  const timing = { at_ms: Date.now(), duration_ms: 1, bytes_received: 1, route_type: 'direct' };
+  return {
+    id: job.ticket,
+    at_step: 0,
+    counted: true,
+    evidence: { decision, http_status, request_url, ...timing },
+    ...fields,
+  };
+}
+
+/** What a worker commits for a page, and for a refusal. */
+export const stored = (job, text = 'page', page = {}) =>
+  attempt(job, 'stored', {
+    next: 'ok',
+    http_status: 200,
+    page: { changed: true, ...page },
+    body: { text: Buffer.from(text), raw: null },
+  });
+export const failed = (job, fields = {}) =>
+  attempt(job, 'stop', { next: 'failed', reason: 'http_status', http_status: 401, ...fields });
+
+/** Returns the successors' jobs. */
+export const commit = async (store, ...items) => (await store.ledger.commit(FLEET_QUEUE, items)).work.jobs;
+
+/** Commits `answer(job)` for each job and its successors, until there are none. */
+export async function drain(store, jobs, answer = (job) => stored(job)) {
+  while (jobs.length > 0) jobs = await commit(store, ...jobs.map(answer));
+}
+
+export const resultsOf = async (store, run) => (await store.results.page(run, {})).results;
