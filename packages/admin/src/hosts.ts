@@ -6,7 +6,7 @@ import type { Context } from './context.ts';
 const SHARED = 'shared/';
 
 export async function hostStates({ store, gate }: Context, most: number): Promise<HostState[]> {
-  const [{ policy, holds, runs }, rows] = await Promise.all([store.fleet.controls(-1), store.standing.hosts(most)]);
+  const [{ policy, holds, runs }, rows] = await Promise.all([store.fleet.controls(-1), store.progress.hosts(most)]);
   const rulesByRun = new Map(runs.map((run) => [run.id, rulesOf(policy, run)]));
   const fleetRules = new Rules(policy, {});
   const held = holds.filter((hold) => hold.kind === 'host').map((hold) => hold.name);

@@ -1,7 +1,7 @@
 import { rulesOf } from '@steadfetch/config';
 import type { Report } from '@steadfetch/core';
 import { adviseHost, adviseSessions } from '@steadfetch/policy';
-import { type Store, tallyRun } from '@steadfetch/store';
+import { runTotals, type Store } from '@steadfetch/store';
 import { rowOf } from './status.ts';
 
 /** Counting this many URLs' attempts takes a few seconds. */
@@ -13,7 +13,7 @@ const priced = <Row extends { cost: number }>(row: Row): Row => ({ ...row, cost:
 
 export async function reportOf(store: Store, name: string, most = MOST_URLS): Promise<Report> {
   const run = await rowOf(store, name);
-  const [tally, { policy }] = await Promise.all([tallyRun(store.db, run, most), store.fleet.controls()]);
+  const [tally, { policy }] = await Promise.all([runTotals(store.db, run, most), store.fleet.controls()]);
   const { covered, tried, stored, requests, sessions, hosts } = tally;
   const rules = rulesOf(policy, run);
   const proxied = tally.by_route.reduce((sum, { route, bytes }) => sum + (route === 'direct' ? 0 : bytes), 0);

@@ -43,7 +43,7 @@ function causeOf(
   run: RunRow,
   rules: Rules,
   held: boolean,
-  rivals: { name: string; rules: Rules }[],
+  otherRuns: { name: string; rules: Rules }[],
 ): Pick<Waiting, 'cause' | 'detail'> & { until?: Date | null } {
   const { settings } = rules.for(lane.host);
   if (run.state === 'paused')
@@ -62,7 +62,7 @@ function causeOf(
   if (lane.starved)
     return { cause: 'concurrency', detail: "the workers' slots are all in use; add workers or raise --concurrency" };
   const own = { name: run.name, limits: limitsOf(settings) };
-  const all = [own, ...rivals.map(({ name, rules }) => ({ name, limits: limitsOf(rules.for(lane.host).settings) }))];
+  const all = [own, ...otherRuns.map(({ name, rules }) => ({ name, limits: limitsOf(rules.for(lane.host).settings) }))];
   const configured = all.map(({ limits }) => limits).reduce(stricter);
   const whose = (key: 'rate' | 'concurrency'): string => {
     const strictest = all.find(({ limits }) => limits[key] === configured[key]);
@@ -80,7 +80,7 @@ function causeOf(
 }
 
 export async function rowOf(store: Store, name: string): Promise<RunRow> {
-  const run = await store.standing.run(name);
+  const run = await store.progress.run(name);
   if (!run) throw new NotFoundError(`there is no run "${name}"; \`steadfetch status\` lists the runs`);
   return run;
 }
@@ -105,16 +105,16 @@ export async function statusOf(store: Store, name: string): Promise<Status> {
   if (pendingOf(run) === 0 || (run.state !== 'running' && run.state !== 'paused')) return briefStatus(run);
   const outage = run.state === 'running' ? await outageOf(store, run) : null;
   if (outage) return { ...briefStatus(run), outage };
-  const lanes = await store.standing.lanes(run, MOST_WAITING);
+  const lanes = await store.progress.lanes(run, MOST_WAITING);
   const { policy, holds, runs } = await store.fleet.controls(null, [
-    ...new Set(lanes.flatMap((lane) => lane.rivals ?? [])),
+    ...new Set(lanes.flatMap((lane) => lane.other_runs ?? [])),
   ]);
   const others = runs.map((other) => ({ ...other, rules: rulesOf(policy, other) }));
   const rules = rulesOf(policy, run);
   const isHeld = pausedBy(holds.filter((hold) => hold.kind === 'host').map((hold) => hold.name));
   const waiting = lanes.map((lane): Waiting => {
-    const rivals = others.filter((other) => lane.rivals?.includes(other.id));
-    const { cause, detail, until } = causeOf(lane, run, rules, isHeld(lane.host), rivals);
+    const otherRuns = others.filter((other) => lane.other_runs?.includes(other.id));
+    const { cause, detail, until } = causeOf(lane, run, rules, isHeld(lane.host), otherRuns);
     return { target_host: lane.host, cause, urls: lane.pending, until: until?.toISOString() ?? null, detail };
   });
   return { ...briefStatus(run), waiting };

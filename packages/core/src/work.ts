@@ -17,11 +17,11 @@ export interface UrlJob {
   /** The ledger knows more about it than its URL. */
   detailed?: true;
   urgent?: true;
-  /** It may be an open breaker's probe, and asks for `witness` in its own stead if there is one. */
+  /** It may be an open breaker's probe, which requests `probeUrl` in place of its own URL if there is one. */
   probe?: true;
-  witness?: string;
+  probeUrl?: string;
   /** Other runs that are active on its host. */
-  rivals?: number[];
+  otherRuns?: number[];
 }
 
 /** A result (`seq`) on its way to `deliver`, or an `event` on its way to `notify`. */
@@ -54,7 +54,7 @@ export interface Wait {
   recheck?: number;
   /** How far along the backlog a breaker's probe is taken from, and whether a page that worked may stand in for it. */
   probe?: number;
-  witness?: boolean;
+  lastOk?: boolean;
   /** The version of the controls that the worker had. */
   version?: number;
 }

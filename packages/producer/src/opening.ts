@@ -89,7 +89,7 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
   const changed =
     !isDeepStrictEqual(policy ?? existing?.policy, existing?.policy) ||
     (allowPrivate && !existing?.options.allowPrivate);
-  if (existing && changed && (await store.standing.run(name))?.failed)
+  if (existing && changed && (await store.progress.run(name))?.failed)
     warnings.push(`a new policy does not try the run's failed URLs again; \`steadfetch retry ${name}\` does`);
   return { name, existing, policy, options, rules, warnings };
 }

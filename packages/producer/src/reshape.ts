@@ -22,7 +22,7 @@ export async function reshape(
         shape.gate === lane.gate && shape.sticky === lane.sticky && shape.size === laneShape(before, lane.host).size;
       return same ? [] : [{ ...lane, ...shape }];
     });
-    if (changed.length > 0) await store.runs.reshape(run, changed);
+    if (changed.length > 0) await store.runs.updateLanes(run, changed);
   }
   return [...unmatched];
 }

@@ -69,7 +69,7 @@ export class Client implements Steadfetch {
   }
 
   async runs(most = 100): Promise<Status[]> {
-    return (await this.context.store.standing.runs(checkCount(most, 1, 'most'))).map(briefStatus);
+    return (await this.context.store.progress.runs(checkCount(most, 1, 'most'))).map(briefStatus);
   }
 
   async hosts(most = 100): Promise<HostState[]> {

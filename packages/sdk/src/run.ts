@@ -48,7 +48,7 @@ export class RunHandle implements Run {
   }
 
   failures(most = 20): Promise<FailureGroup[]> {
-    return this.#context.store.standing.failures(this.key, most);
+    return this.#context.store.progress.failures(this.key, most);
   }
 
   report({ sample }: { sample?: number } = {}): Promise<Report> {

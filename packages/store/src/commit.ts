@@ -8,16 +8,16 @@ export type Commit = Common & Next;
 /** Where the URL goes. A checkpoint is JSON that its next job starts from; leaving it out keeps the one that is stored. */
 export type Next =
   | { next: 'ok'; page: StoredPage; body: Body | null }
-  /** `residue` is the checkpoint that a `retry` begins with. */
-  | { next: 'failed' | 'skipped'; reason: Reason; final_url?: string; residue?: string }
+  /** `retry_checkpoint` is the checkpoint that a `retry` begins with. */
+  | { next: 'failed' | 'skipped'; reason: Reason; final_url?: string; retry_checkpoint?: string }
   /** The job is delayed by `wait_ms`, and keeps its ticket. */
-  | { next: 'backoff'; wait_ms: number; memory?: string; residue?: string }
-  /** The URL goes back to a backlog: with `shelve` to its very end, behind URLs that may fare better. */
-  | { next: 'return'; wait_ms?: number; memory?: string; residue?: string; shelve?: boolean }
+  | { next: 'backoff'; wait_ms: number; checkpoint?: string; retry_checkpoint?: string }
+  /** The URL goes back to a backlog: with `to_back` to its very end, behind URLs that may fare better. */
+  | { next: 'return'; wait_ms?: number; checkpoint?: string; retry_checkpoint?: string; to_back?: boolean }
   /** The URL's session begins again. */
-  | { next: 'restart'; memory: string }
+  | { next: 'restart'; checkpoint: string }
   /** The job goes on, with a request that is unsafe to repeat. The checkpoint says so, in case its worker dies. */
-  | { next: 'sending'; memory: string; residue: string };
+  | { next: 'sending'; checkpoint: string; retry_checkpoint: string };
 
 interface Common {
   /** The claim's ticket, and how many commits it has had, so that one which is sent twice is applied once. */
@@ -29,7 +29,7 @@ interface Common {
   layer?: Layer | null;
   error?: string | null;
   /** The job was a breaker's probe, so the wait that let it out is over. */
-  unpark?: boolean;
+  ends_wait?: boolean;
   spend?: Spend;
   evidence?: EvidenceRecord;
   lane?: LaneUpdate;
@@ -47,7 +47,7 @@ export interface Spend {
 export interface EvidenceRecord {
   decision: DecisionName;
   /** The attempt was counted by an earlier commit, when it had to wait between two redirects. */
-  prepaid: boolean;
+  already_counted: boolean;
   at_ms: number;
   duration_ms: number;
   bytes_received: number;
@@ -71,7 +71,7 @@ export interface LaneUpdate {
   /** Its new window. */
   size?: number;
   /** The lane gets no jobs until this is over. */
-  park?: Wait;
+  wait?: Wait;
 }
 
 export interface SessionUpdate {
@@ -90,10 +90,10 @@ export interface StoredPage {
   last_modified?: string;
   link?: string;
   /** Where no body is kept, a hash of the rules that gave `data`. */
-  recipe?: string;
+  rules_hash?: string;
   changed: boolean;
   /** A plain GET gave it with no redirect, so a breaker's probe can ask for it again. */
-  witness?: boolean;
+  good_probe?: boolean;
   links?: Addition[];
   links_later?: boolean;
 }

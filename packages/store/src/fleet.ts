@@ -22,7 +22,7 @@ export interface Heartbeat {
   outage: ServiceOutage | null;
 }
 
-export interface Tick {
+export interface HeartbeatReply {
   /** The database's clock. */
   now: number;
   version: number;
@@ -75,8 +75,12 @@ export class Fleet {
   constructor(private readonly db: Database) {}
 
   /** Throws `OutdatedError` once another release has installed its functions. */
-  async tick(heartbeat: Heartbeat): Promise<Tick> {
-    const reply = await this.db.call<Tick | { replacedBy: string }>('heartbeat', safeJson(heartbeat), CHECKSUM);
+  async heartbeat(heartbeat: Heartbeat): Promise<HeartbeatReply> {
+    const reply = await this.db.call<HeartbeatReply | { replacedBy: string }>(
+      'heartbeat',
+      safeJson(heartbeat),
+      CHECKSUM,
+    );
     if (!('replacedBy' in reply)) return reply;
     throw new OutdatedError(
       `another build of steadfetch (${reply.replacedBy}) has upgraded the database, so this one (${VERSION}) cannot go on. Nothing was lost. Upgrade steadfetch here, and start it again.`,

@@ -1,7 +1,7 @@
 export { type Addition, additionOf, keyOf, laneShape } from './addition.ts';
 export type { Body, Commit, EvidenceRecord, LaneUpdate, Next, SessionUpdate, Spend, StoredPage } from './commit.ts';
 export { safeJson } from './database.ts';
-export type { Controls, Hold, RunControls, Tick } from './fleet.ts';
+export type { Controls, HeartbeatReply, Hold, RunControls } from './fleet.ts';
 export type { RobotsLease, RobotsReading } from './hosts.ts';
 export * from './insight/index.ts';
 export type { Claim, Committed, EarlierPage } from './ledger.ts';

@@ -15,7 +15,7 @@ export interface Claim {
   depth: number;
   request: RequestDetails | null;
   meta: JsonObject | null;
-  memory: Json;
+  checkpoint: Json;
   /** Null outside a session. The session of `mode: sticky` has no name. `missed` is an earlier step, not a GET, that did not succeed. */
   session: { name: string | null; state: Json; last: boolean; missed: string | null } | null;
 }
@@ -35,7 +35,7 @@ export interface EarlierPage extends Body {
   etag: string | null;
   last_modified: string | null;
   link: string | null;
-  recipe: string | null;
+  rules_hash: string | null;
   has_body: boolean;
 }
 
@@ -70,7 +70,7 @@ export class Ledger {
     // `order by` keeps the session's subqueries on its index; for `exists` the planner would scan the ledger.
     const rows = await this.db.rows<Claim>(
       `select c.ticket, c.step, steadfetch.ms(c.due_at) - steadfetch.ms(now()) as wait_ms,
-         encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.checkpoint as memory,
+         encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.checkpoint,
          (select json_build_object('name', name, 'state', state,
             'last', (select seq from steadfetch.urls where session = s.id and seq > u.seq order by seq limit 1) is null,
             'missed', (select url from steadfetch.urls where session = s.id and seq < u.seq and reason is not null
@@ -114,7 +114,7 @@ export class Ledger {
   /** The page that the run `since` stored for the same request. The body is read only if it is asked for. */
   async earlier(run: number, seq: number, since: string, withBody: boolean): Promise<EarlierPage | null> {
     const [row] = await this.db.rows<EarlierPage & { html: string | null }>(
-      `select final_url, http_status, content_type, data, etag, last_modified, link, rules_hash as recipe,
+      `select final_url, http_status, content_type, data, etag, last_modified, link, rules_hash,
          html is not null or raw is not null as has_body, case when $4 then html end as html, case when $4 then raw end as raw
        from steadfetch.pages where idem_key = (
          select encode(sha256(convert_to($3 || ':' || url || variant, 'UTF8')), 'hex') from steadfetch.urls where run = $1 and seq = $2)`,
@@ -139,7 +139,7 @@ export class Ledger {
   }
 
   /** Takes back every claim and delivery of a queue that no worker is left on. Says whether that was so. */
-  async vacate(queue: string): Promise<boolean> {
+  async releaseQueue(queue: string): Promise<boolean> {
     if ((await this.db.rows('select from steadfetch.live_workers where queue = $1', [queue])).length > 0) return false;
     await this.db.rows(
       `select steadfetch.release(array(select ticket from steadfetch.claims where queue = $1)),

@@ -37,7 +37,7 @@ export interface LaneRow {
   until: Date | null;
   memory: JsonObject | null;
   /** Other active runs on its host. */
-  rivals: number[] | null;
+  other_runs: number[] | null;
 }
 
 export interface HostRow {
@@ -81,7 +81,7 @@ export class Progress {
        select host, gate, pending, starved_at is not null as starved, cause, detail, until, c.due_at,
          coalesce(c.queued, 0) as queued, coalesce(c.resting, 0) as resting,
          (select memory from steadfetch.hosts where name = top.gate),
-         steadfetch.other_runs($1, host, gate, (select steadfetch.active_runs())) as rivals
+         steadfetch.other_runs($1, host, gate, (select steadfetch.active_runs())) as other_runs
        from top left join (
          select lane, count(*) filter (where coalesce(due_at <= now(), true)) as queued,
            count(*) filter (where due_at > now()) as resting, min(due_at) filter (where due_at > now()) as due_at

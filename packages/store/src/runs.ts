@@ -110,7 +110,7 @@ export class Runs {
   }
 
   /** Cancelled runs that still have pending URLs. */
-  async unswept(queue: string): Promise<number[]> {
+  async halfCancelled(queue: string): Promise<number[]> {
     const rows = await this.db.rows<{ id: number }>(
       `select id from steadfetch.runs
        where closed_at is null and queue = $1 and state = 'cancelled' and total + refetching > ok + failed + skipped`,
@@ -155,7 +155,7 @@ export class Runs {
     }
   }
 
-  reshape(run: number, lanes: Lane[]): Promise<void> {
+  updateLanes(run: number, lanes: Lane[]): Promise<void> {
     return this.db.call('update_lanes', run, JSON.stringify(lanes));
   }
 }

@@ -17,8 +17,6 @@ export class Store {
   readonly results: Results;
   readonly runs: Runs;
   readonly progress: Progress;
-  /** The former name of `progress`. */
-  readonly standing: Progress;
 
   private constructor(readonly db: Database) {
     this.deliveries = new Deliveries(db);
@@ -28,7 +26,6 @@ export class Store {
     this.results = new Results(db);
     this.runs = new Runs(db);
     this.progress = new Progress(db);
-    this.standing = this.progress;
   }
 
   /** Connects, and brings the schema up to date. */

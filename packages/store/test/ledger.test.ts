@@ -101,9 +101,9 @@ test('a block is lifted by its cause, whatever its words say', async () => {
 test("a worker's outage is shown until its next heartbeat has none", async () => {
   const { store } = await freshStore();
   const outage = { service: 'Redis', cause: 'it is full' };
-  await store.fleet.tick({ ...WORKER, outage });
+  await store.fleet.heartbeat({ ...WORKER, outage });
   expect(await store.fleet.workers()).toMatchObject([{ outage }]);
-  await store.fleet.tick({ ...WORKER, outage: null });
+  await store.fleet.heartbeat({ ...WORKER, outage: null });
   expect(await store.fleet.workers()).toMatchObject([{ outage: null }]);
 });
 
@@ -123,6 +123,6 @@ test('prune forgets hosts that no run has, but not a pause that still holds, and
   expect(left.map((row) => row.name)).toEqual(['open.test', 'paused.test', 'recent.test']);
 
   const [live, gone] = [`steadfetch-run-${run}`, 'steadfetch-run-999'];
-  await store.fleet.tick({ ...WORKER, queue: live });
+  await store.fleet.heartbeat({ ...WORKER, queue: live });
   expect(await unusedQueues(store.db, [live, gone])).toEqual([gone]);
 });

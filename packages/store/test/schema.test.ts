@@ -30,8 +30,8 @@ test("a database of version 1 opens whole, its run goes on, and users' own objec
       has_table_privilege('public', 'steadfetch.results', 'select') as granted from my_urls`),
   ).toEqual([{ count: 8, my_function: 1, old: null, granted: true }]);
 
-  expect(await store.ledger.claim(4)).toMatchObject({ memory: { crashes: 1 } });
-  const { jobs } = (await store.fleet.tick(WORKER)).work;
+  expect(await store.ledger.claim(4)).toMatchObject({ checkpoint: { crashes: 1 } });
+  const { jobs } = (await store.fleet.heartbeat(WORKER)).work;
   const step = await store.ledger.claim(jobs.find((job) => job.seq === 8).ticket);
   expect(step.session).toMatchObject({ state: { id: 'abc' }, missed: 'http://a.test/7' });
   await drain(store, [{ ticket: 4 }, ...jobs]);
@@ -61,11 +61,11 @@ test("other functions are replaced unless they are a later release's, and a work
   const { store, sql, url } = await freshStore();
   await sql(`update steadfetch.functions set checksum = 'other', release = '{0,0,9}'`);
   await openStore(url);
-  await store.fleet.tick(WORKER);
+  await store.fleet.heartbeat(WORKER);
 
   await sql(`update steadfetch.functions set checksum = 'other', release = '{10,0,0}'`);
   await expect(openStore(url)).rejects.toThrow(/10\.0\.0, from a newer steadfetch.*Nothing was changed/);
-  await expect(store.fleet.tick(WORKER)).rejects.toThrow(OutdatedError);
+  await expect(store.fleet.heartbeat(WORKER)).rejects.toThrow(OutdatedError);
   expect(await sql('select checksum from steadfetch.functions')).toEqual([{ checksum: 'other' }]);
 });
 
@@ -95,6 +95,6 @@ test("the first release's worker is told to stop, its results are stored, and it
   await sql('call steadfetch.commit($1, $2, $3)', [FLEET_QUEUE, JSON.stringify(entries), Buffer.from('old')]);
   expect(await resultsOf(store, run)).toMatchObject([{ body: 'old' }, { state: 'pending' }, { state: 'pending' }]);
   expect(await sql('select rules_hash from steadfetch.pages')).toEqual([{ rules_hash: 'hash' }]);
-  expect(await store.ledger.claim(jobs[2].ticket)).toMatchObject({ memory: { sending: true } });
+  expect(await store.ledger.claim(jobs[2].ticket)).toMatchObject({ checkpoint: { sending: true } });
   expect((await store.ledger.refill(FLEET_QUEUE)).jobs).toMatchObject([{ seq: 2 }]);
 });

@@ -193,7 +193,9 @@ export class Worker {
     if (queue === FLEET_QUEUE) return;
     await within(
       1500,
-      runtime.store.ledger.vacate(queue).then((vacated) => (vacated ? this.queues.obliterate(queue) : undefined)),
+      runtime.store.ledger
+        .releaseQueue(queue)
+        .then((released) => (released ? this.queues.obliterate(queue) : undefined)),
     );
   }
 }

@@ -44,7 +44,7 @@ begin
     continue when not found;
     update steadfetch.lanes set pending = pending + 1 where id = c.lane;
     insert into steadfetch.claims (ticket, lane, run, seq, step, gate, queue) values (c.ticket, c.lane, c.run, c.seq, c.step, '', '');
-    c.entry := c.entry - '{session_state,park,unpark}'::text[];
+    c.entry := c.entry - '{session_state,wait,ends_wait}'::text[];
     if c.entry ->> 'next' not in ('ok', 'failed', 'skipped') then
       c.entry := c.entry || '{"next": "skipped", "reason": "cancelled"}';
     end if;

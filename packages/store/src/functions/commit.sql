@@ -14,7 +14,7 @@ declare
 begin
   select array_agg(e) filter (where ticket is not null), array_agg(c) filter (where ticket is not null),
     array_agg((e).id) filter (where ticket is null), array_agg(distinct run) filter (where ticket is not null),
-    bool_or((e).next in ('return', 'restart') or (e).park is not null or (e).unpark
+    bool_or((e).next in ('return', 'restart') or (e).wait is not null or (e).ends_wait
       or (e).links is not null or (e).session_state is not null)
   into mine, held, stale, run_ids, unusual
   from (select e from json_populate_recordset(null::steadfetch.entry, _entries) e order by id) sorted
@@ -30,7 +30,7 @@ begin
     insert into steadfetch.pages as p
     select encode(key, 'hex'), (select name from steadfetch.runs where id = e.run), url, coalesce(final_url, url), http_status,
       content_type, convert_from(substr(_bodies, text_at, text_size), 'UTF8'), substr(_bodies, raw_at, raw_size),
-      data::json, etag, last_modified, link, recipe, changed, to_timestamp(at_ms / 1000)
+      data::json, etag, last_modified, link, rules_hash, changed, to_timestamp(at_ms / 1000)
     from entries e where next = 'ok'
     on conflict (idem_key) do update set final_url = excluded.final_url, http_status = excluded.http_status,
       content_type = excluded.content_type, html = excluded.html, raw = excluded.raw, data = excluded.data,
@@ -40,8 +40,8 @@ begin
     insert into steadfetch.evidence (captured_at, run, seq, attempt, http_status, duration_ms, wait_ms, bytes_received, counted,
       host, request_class, decision, route_type, layer, error, retry_after, exit, session_id, session_scope,
       response_headers, body_excerpt, request_url)
-    select to_timestamp(at_ms / 1000), run, seq, attempts + (prepaid is not true)::int, http_status, duration_ms, wait_ms,
-      bytes_received, counted or prepaid is true,
+    select to_timestamp(at_ms / 1000), run, seq, attempts + (already_counted is not true)::int, http_status, duration_ms, wait_ms,
+      bytes_received, counted or already_counted is true,
       coalesce(host, url_host), coalesce(request_class, 'default'), decision, route_type, layer, error, retry_after, exit,
       session_id, session_scope, response_headers, body_excerpt, nullif(request_url, url)
     from entries where decision is not null order by at_ms
@@ -53,13 +53,13 @@ begin
       http_status = case when decision is null then u.http_status else e.http_status end,
       size = coalesce(text_size, 0) + coalesce(raw_size, 0) + coalesce(octet_length(data), 0),
       final_url = case when next <> 'ok' then coalesce(e.final_url, case when decision is null then u.final_url end) end,
-      checkpoint = case when not final then coalesce(e.memory::json, u.checkpoint) end, retry_checkpoint = e.residue::json,
+      checkpoint = case when not final then coalesce(e.checkpoint::json, u.checkpoint) end, retry_checkpoint = e.retry_checkpoint::json,
       refetch = false
-    from entries e where u.ctid = e.tid and (final or decision is not null or e.memory is not null) and (next = 'ok' or not e.refetch)
+    from entries e where u.ctid = e.tid and (final or decision is not null or e.checkpoint is not null) and (next = 'ok' or not e.refetch)
   ), still_ok as (
     -- A stored URL that is fetched again keeps its result until a new page replaces it.
     update steadfetch.urls u set refetch = not final, attempts = u.attempts + coalesce(counted::int, 0),
-      checkpoint = case when not final then coalesce(e.memory::json, u.checkpoint) end
+      checkpoint = case when not final then coalesce(e.checkpoint::json, u.checkpoint) end
     from entries e where u.ctid = e.tid and e.refetch and next <> 'ok'
   ), kept as (
     update steadfetch.claims c set step = c.step + 1,
@@ -72,7 +72,7 @@ begin
   select array_agg((run, seq, lane, session, case when final and refetch then 'refetched' when final then next end,
     next = 'ok' or (not refetch and reason is distinct from 'cancelled'),
     keeps::int - 1, -(due_at is null and next <> 'sending')::int, coalesce(counted::int, 0), coalesce(bytes, 0), coalesce(cost, 0),
-    host, size, witness)::steadfetch.change)
+    host, size, good_probe)::steadfetch.change)
   into changes from entries;
 
   if unusual then
@@ -97,10 +97,10 @@ begin
           interrupted = interrupted or (name is not null and coalesce(mine[i].interrupted, false))
         where id = (select session from steadfetch.urls where run = held[i].run and seq = held[i].seq);
       end if;
-      if mine[i].unpark then
+      if mine[i].ends_wait then
         delete from steadfetch.waits where gate = held[i].gate and queue = held[i].queue and lane = held[i].lane;
       end if;
-      if mine[i].next in ('return', 'restart') or mine[i].park is not null then
+      if mine[i].next in ('return', 'restart') or mine[i].wait is not null then
         perform steadfetch.return_to_backlog(mine[i], held[i]);
       end if;
     end loop;

@@ -4,7 +4,7 @@ create or replace function steadfetch.return_to_backlog(_entry steadfetch.entry,
 declare
   u record;
   target record;
-  park record;
+  wait record;
 begin
   select lane, priority, session, checkpoint is not null as retry into u from steadfetch.urls where run = _claim.run and seq = _claim.seq;
   select id, gate into target from steadfetch.lanes where id = u.lane and host = coalesce(_entry.host, host);
@@ -19,7 +19,7 @@ begin
 
   if _entry.next = 'return' then
     insert into steadfetch.backlog values (target.id,
-      case when _entry.shelve then steadfetch.last_rank() else steadfetch.rank(u.priority, u.retry) end, _claim.seq);
+      case when _entry.to_back then steadfetch.last_rank() else steadfetch.rank(u.priority, u.retry) end, _claim.seq);
     if (select queue from steadfetch.runs where id = _claim.run) <> _claim.queue or target.gate <> _claim.gate then
       perform steadfetch.wake_lanes(array[target.id]);
     end if;
@@ -28,17 +28,17 @@ begin
     perform steadfetch.reopen_urls(_claim.run, array(select seq from steadfetch.urls where session = u.session and seq < _claim.seq));
     perform steadfetch.advance_sessions(array[u.session]);
   end if;
-  if _entry.park is null then return; end if;
+  if _entry.wait is null then return; end if;
 
-  select * into park from json_to_record(_entry.park) as p
-    (whole boolean, ms float8, lead float8, recheck float8, cause text, detail text, probe float8, witness boolean, version int);
+  select * into wait from json_to_record(_entry.wait) as p
+    (whole boolean, ms float8, lead float8, recheck float8, cause text, detail text, probe float8, "lastOk" boolean, version int);
   insert into steadfetch.waits (queue, gate, lane, shown_lane, run, wake_at, until, cause, detail, probe, probe_last_ok)
-  select _claim.queue, target.gate, case when park.whole then 0 else target.id end, target.id, _claim.run,
+  select _claim.queue, target.gate, case when wait.whole then 0 else target.id end, target.id, _claim.run,
     -- A worker that has not seen the latest controls may be wrong about the cause.
-    least(coalesce(until - park.lead * interval '1 ms', 'infinity'), now() + park.recheck * interval '1 ms',
-      (select now() + interval '1 second' from steadfetch.fleet where version > park.version)),
-    until, park.cause, park.detail, park.probe, coalesce(park.witness, false)
-  from (select now() + park.ms * interval '1 ms' as until) t
+    least(coalesce(until - wait.lead * interval '1 ms', 'infinity'), now() + wait.recheck * interval '1 ms',
+      (select now() + interval '1 second' from steadfetch.fleet where version > wait.version)),
+    until, wait.cause, wait.detail, wait.probe, coalesce(wait."lastOk", false)
+  from (select now() + wait.ms * interval '1 ms' as until) t
   on conflict (gate, queue, lane) do update set wake_at = excluded.wake_at, until = excluded.until, run = excluded.run,
     shown_lane = excluded.shown_lane, cause = excluded.cause, detail = excluded.detail, probe = excluded.probe,
     probe_last_ok = excluded.probe_last_ok;

@@ -1,29 +1,29 @@
 -- What a worker reports about one claim. `next` is a result (ok, failed, skipped), or:
 --   backoff  the job is delayed, and keeps its ticket
---   sending  the job goes on, and `memory` must be on disk before it does
+--   sending  the job goes on, and `checkpoint` must be on disk before it does
 --   return   the URL goes back to a backlog
 --   restart  its session begins again
--- `memory`, `residue`, `data` and `session_state` are JSON as text, which is stored unread.
+-- `checkpoint`, `retry_checkpoint`, `data` and `session_state` are JSON as text, which is stored unread.
 create type steadfetch.entry as (
-  id bigint, at_step int, next text, reason text, layer text, error text, http_status int, memory text, residue text,
+  id bigint, at_step int, next text, reason text, layer text, error text, http_status int, checkpoint text, retry_checkpoint text,
   wait_ms float8,
   -- The host that the job reached last, and that host's gate and window.
   host text, host_gate text, size int,
-  -- The attempt, if one was made. `prepaid`: an earlier commit counted it, while it waited between two redirects.
-  decision text, counted boolean, prepaid boolean, duration_ms int, bytes_received bigint, retry_after text, route_type text,
+  -- The attempt, if one was made. `already_counted`: an earlier commit counted it, while it waited between two redirects.
+  decision text, counted boolean, already_counted boolean, duration_ms int, bytes_received bigint, retry_after text, route_type text,
   exit text, session_id text, session_scope text, response_headers jsonb, body_excerpt text, at_ms float8,
   request_url text,
   -- Everything that was sent and received for it.
   route text, bytes bigint, cost float8,
   -- The page, with where its text and its bytes stand in the commit's bodies. A failure may have a `final_url` too.
   text_at int, text_size int, raw_at int, raw_size int,
-  final_url text, content_type text, data text, etag text, last_modified text, link text, recipe text, changed boolean,
-  witness boolean, links json, links_later boolean,
+  final_url text, content_type text, data text, etag text, last_modified text, link text, rules_hash text, changed boolean,
+  good_probe boolean, links json, links_later boolean,
   session_state text, interrupted boolean,
   -- A wait for its lane or gate, or the end of one.
-  park json, unpark boolean,
+  wait json, ends_wait boolean,
   -- It returns to the end of the backlog, behind URLs that may fare better.
-  shelve boolean
+  to_back boolean
 );
 
 -- One URL to add. `request` and `meta` are JSON as text, which is stored unread. `gate`, `size` and `sticky` describe its

@@ -82,7 +82,7 @@ function whyNotToBegin(
 
 async function fetchAndRead(task: Task, hooks: Hooks): Promise<AttemptOutcome> {
   const { runtime, run, job, settings, context, chain } = task;
-  const prevented = job.witness && (await probeHost(task, job.witness, hooks));
+  const prevented = job.probeUrl && (await probeHost(task, job.probeUrl, hooks));
   if (prevented) return prevented;
 
   const earlier = run.options.since ? await earlierPage(task, run.options.since, false) : null;

@@ -23,7 +23,7 @@ export function commitOf(task: Task, outcome: AttemptOutcome, decision: Decision
     counted: isCounted(task, decision) && !checkpoint.counted,
     layer: cause?.layer,
     error: cause?.error,
-    unpark: job.probe,
+    ends_wait: job.probe,
     spend: context.caller.spend,
     evidence: evidenceRecordOf(task, outcome, decision),
     lane: laneUpdateOf(task, outcome, decision),
@@ -35,8 +35,14 @@ export function commitOf(task: Task, outcome: AttemptOutcome, decision: Decision
 /** The commit that comes before a request which is unsafe to repeat. */
 export function sendingCommitOf(task: Task): Commit {
   const checkpoint = { ...checkpointOf(task, null), counted: task.checkpoint.counted, sending: true };
-  const residue = retryCheckpointOf(checkpoint) as string;
-  return { id: task.job.ticket, at_step: task.step, next: 'sending', memory: JSON.stringify(checkpoint), residue };
+  const retry_checkpoint = retryCheckpointOf(checkpoint) as string;
+  return {
+    id: task.job.ticket,
+    at_step: task.step,
+    next: 'sending',
+    checkpoint: JSON.stringify(checkpoint),
+    retry_checkpoint,
+  };
 }
 
 /** An attempt that has to wait between two redirects is counted at once, since a budget must hold while it waits. */
@@ -49,25 +55,31 @@ const goesToBack = ({ run, session }: Task, decision: Decision): boolean =>
 
 function nextOf(task: Task, outcome: AttemptOutcome, decision: Decision<PageToStore>): Next {
   const { chain, claim, session } = task;
-  if (decision.type === 'restart') return { next: 'restart', memory: '{}' };
+  if (decision.type === 'restart') return { next: 'restart', checkpoint: '{}' };
   const final_url = otherUrl(task, chain.hop.url);
   if (decision.type === 'store') {
-    const witness = chain.hop.count === 0 && !claim?.request && !session?.name;
-    return { next: 'ok', page: { ...decision.page.fields, final_url, witness }, body: decision.page.body };
+    const good_probe = chain.hop.count === 0 && !claim?.request && !session?.name;
+    return { next: 'ok', page: { ...decision.page.fields, final_url, good_probe }, body: decision.page.body };
   }
 
   const checkpoint = checkpointOf(task, { outcome, decision });
   if ('ending' in decision) {
     const next = decision.type === 'skip' ? 'skipped' : 'failed';
-    return { next, reason: decision.ending.reason, final_url, residue: retryCheckpointOf({ hop: checkpoint.hop }) };
+    return {
+      next,
+      reason: decision.ending.reason,
+      final_url,
+      retry_checkpoint: retryCheckpointOf({ hop: checkpoint.hop }),
+    };
   }
   const json = JSON.stringify(checkpoint);
   // The ledger takes a URL that has a checkpoint for a retry, so an empty one is written only to replace another.
-  const memory = json !== '{}' || claim?.memory || task.step > 0 ? json : undefined;
-  const residue = retryCheckpointOf(checkpoint);
-  if (decision.type === 'backoff') return { next: 'backoff', wait_ms: decision.waitMs, memory, residue };
+  const saved = json !== '{}' || claim?.checkpoint || task.step > 0 ? json : undefined;
+  const retry_checkpoint = retryCheckpointOf(checkpoint);
+  if (decision.type === 'backoff')
+    return { next: 'backoff', wait_ms: decision.waitMs, checkpoint: saved, retry_checkpoint };
   const wait_ms = outcome.type === 'fault' ? outcome.waitMs : undefined;
-  return { next: 'return', wait_ms, memory, residue, shelve: goesToBack(task, decision) };
+  return { next: 'return', wait_ms, checkpoint: saved, retry_checkpoint, to_back: goesToBack(task, decision) };
 }
 
 /** What the URL's next job starts from. `end` is null while this job goes on. */
@@ -104,7 +116,7 @@ function evidenceRecordOf(task: Task, outcome: AttemptOutcome, decision: Decisio
   const shown = shows ? evidenceOf(answer, exchange.request.headers, exchange.permit.ask.settings, runtime.env) : null;
   return {
     decision: decision.attempt?.name ?? 'stop',
-    prepaid: counted && checkpoint.counted === true,
+    already_counted: counted && checkpoint.counted === true,
     at_ms: Math.round(runtime.controls.now()),
     duration_ms: Math.round(context.durationMs),
     bytes_received: context.bytesReceived,
@@ -141,13 +153,18 @@ function laneUpdateOf(task: Task, outcome: AttemptOutcome, decision: Decision): 
     const shape = laneShape(run.rules, host);
     // The lane waits for a route only when the URL comes round a second time, after the lane's other URLs.
     const forRoute = wait && checkpoint.sentToBack ? { ...wait, recheck: RECHECK_MS } : null;
-    const park = dated(goesToBack(task, decision) ? forRoute : wait);
-    return { host, host_gate: shape.gate, size: window ?? (host === job.host ? undefined : shape.size), park };
+    const laneWait = dated(goesToBack(task, decision) ? forRoute : wait);
+    return {
+      host,
+      host_gate: shape.gate,
+      size: window ?? (host === job.host ? undefined : shape.size),
+      wait: laneWait,
+    };
   }
   if (!('exchange' in outcome) || !decision.attempt) return undefined;
   const { permit, request, durationMs, pausedMs } = outcome.exchange;
   const refused = outcome.type === 'fault' && outcome.host === 'refusal' && decision.type === 'requeue';
   const nextTurnMs = permit.nextIn - (performance.now() - permit.grantedAt);
   const wait = refused ? pauseWait(pausedMs) : rateWait(nextTurnMs, permit, permit.ask, request.crawlDelay);
-  return { host: request.url.host, host_gate: permit.ask.gate, size: windowOf(permit, durationMs), park: dated(wait) };
+  return { host: request.url.host, host_gate: permit.ask.gate, size: windowOf(permit, durationMs), wait: dated(wait) };
 }

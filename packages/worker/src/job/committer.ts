@@ -24,7 +24,7 @@ function weightOf(commit: Commit): number {
 }
 
 /** The URL fails in place of its page. What it spent and what it did to its session are still recorded. */
-function notStored({ id, at_step, counted, unpark, spend, evidence, session }: Commit, cause: string): Commit {
+function notStored({ id, at_step, counted, ends_wait, spend, evidence, session }: Commit, cause: string): Commit {
   const error = `the result could not be stored: ${cause}`;
   const attempt = evidence && {
     ...evidence,
@@ -36,7 +36,7 @@ function notStored({ id, at_step, counted, unpark, spend, evidence, session }: C
     id,
     at_step,
     counted,
-    unpark,
+    ends_wait,
     spend,
     session,
     evidence: attempt,

@@ -33,7 +33,7 @@ export class Task {
   ) {
     const { method = 'GET', headers, body, route } = claim?.request ?? {};
     const { settings } = run.rules.for(hostOf(job.url));
-    const checkpoint = (claim?.memory ?? {}) as Checkpoint;
+    const checkpoint = (claim?.checkpoint ?? {}) as Checkpoint;
     const wanted = {
       route: routeNameOf(route, settings, Boolean(claim?.session), run.options),
       byRecord: route !== undefined,
@@ -47,7 +47,7 @@ export class Task {
       run,
       host: job.host,
       since: job.since,
-      rivals: job.rivals,
+      otherRuns: job.otherRuns,
       probe: job.probe,
       routeName,
       pinned: wanted.byRecord || (session !== null && (routeName !== 'direct' || session.state.pinned === true)),

@@ -66,7 +66,7 @@ export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToSt
     etag: header(answer.headers, 'etag'),
     last_modified: header(answer.headers, 'last-modified'),
     link: link && /next/i.test(String(link)) ? [link].flat().join(', ') : undefined,
-    recipe: settings.store === 'body' ? undefined : rulesHashOf(settings, hooks),
+    rules_hash: settings.store === 'body' ? undefined : rulesHashOf(settings, hooks),
     changed: hasChanged(answer, data, earlier, settings),
     ...(claim && linksOf(page, url, claim, run, settings)),
   };

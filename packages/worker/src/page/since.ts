@@ -22,7 +22,7 @@ export function validatorsOf(
   hooks: Hooks,
 ): { url: string; headers: Record<string, string> } | undefined {
   const { final_url: url, etag, last_modified } = earlier;
-  const sameRules = earlier.recipe === rulesHashOf(settings, hooks);
+  const sameRules = earlier.rules_hash === rulesHashOf(settings, hooks);
   const needsBody = settings.store === 'body' || run.options.follow !== undefined || !sameRules;
   if ((needsBody && !earlier.has_body) || (!etag && !last_modified)) return undefined;
   const headers = {

@@ -1,13 +1,13 @@
 import { pausedBy, type Rules, rulesOf } from '@steadfetch/config';
 import { batched, type Policy } from '@steadfetch/core';
-import type { Controls, RunControls, Tick } from '@steadfetch/store';
+import type { Controls, HeartbeatReply, RunControls } from '@steadfetch/store';
 
 export interface Run extends RunControls {
   rules: Rules;
 }
 
 /** A run's clock advances by at most this much between two heartbeats. The ledger has the same bound. */
-const LONGEST_TICK_MS = 1000;
+const LONGEST_STEP_MS = 1000;
 
 /** A worker's copy of the controls: policies, pauses, and each open run's state and clock. */
 export class ControlsCache {
@@ -17,18 +17,18 @@ export class ControlsCache {
   #fleet: Policy = {};
   #runs = new Map<number, Run>();
   #clocks: Record<string, number> = {};
-  #tick = { now: Date.now(), at: performance.now() };
+  #heard = { now: Date.now(), at: performance.now() };
 
   constructor(private readonly read: (seen: number, also: number[]) => Promise<Controls>) {}
 
   /** The database's clock, carried forward on a monotonic one. */
   now(): number {
-    return this.#tick.now + performance.now() - this.#tick.at;
+    return this.#heard.now + performance.now() - this.#heard.at;
   }
 
   /** A run's own clock, which stands still while the run is paused, blocked or without a worker. */
   clockOf(run: Run): number {
-    const since = run.state === 'running' ? Math.min(performance.now() - this.#tick.at, LONGEST_TICK_MS) : 0;
+    const since = run.state === 'running' ? Math.min(performance.now() - this.#heard.at, LONGEST_STEP_MS) : 0;
     return (this.#clocks[run.id] ?? 0) + since;
   }
 
@@ -46,13 +46,13 @@ export class ControlsCache {
     return this.#runs.get(id);
   }
 
-  async update(tick: Tick): Promise<void> {
-    this.#tick = { now: tick.now, at: performance.now() };
-    this.#clocks = tick.clocks;
+  async update(reply: HeartbeatReply): Promise<void> {
+    this.#heard = { now: reply.now, at: performance.now() };
+    this.#clocks = reply.clocks;
     for (const run of this.#runs.values()) {
-      if (!(run.id in tick.clocks) && run.version <= tick.version) this.#runs.delete(run.id);
+      if (!(run.id in reply.clocks) && run.version <= reply.version) this.#runs.delete(run.id);
     }
-    if (tick.version > this.version) await this.#refresh(0);
+    if (reply.version > this.version) await this.#refresh(0);
   }
 
   readonly #refresh: (run: number) => Promise<void> = batched(async (ids: number[]) => {

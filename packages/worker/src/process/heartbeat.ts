@@ -104,7 +104,7 @@ export class Heartbeat {
   async #beat(): Promise<void> {
     const { id, queue, gate, store, controls, selfCheck, postgres, redis } = this.parts;
     const { epoch } = gate.channel;
-    const tick = await store.fleet.tick({
+    const reply = await store.fleet.heartbeat({
       id,
       name: `${hostname()}:${process.pid}`,
       queue,
@@ -114,11 +114,11 @@ export class Heartbeat {
       outage: postgres.report() ?? redis.report(),
       ...(this.#listener?.load() ?? { slots: 0, busy: 0, orphans: [] }),
     });
-    if (tick.work) this.#listener?.onWork(tick.work);
-    await controls.update(tick);
+    if (reply.work) this.#listener?.onWork(reply.work);
+    await controls.update(reply);
     this.#heardAt = performance.now();
-    this.resolved = tick.resolved;
+    this.resolved = reply.resolved;
     if (this.#epoch.name !== epoch) this.#epoch = { name: epoch, since: this.#heardAt };
-    if (epoch && (tick.agreed || this.#heardAt - this.#epoch.since > AGREEMENT_MS)) gate.channel.open(epoch);
+    if (epoch && (reply.agreed || this.#heardAt - this.#epoch.since > AGREEMENT_MS)) gate.channel.open(epoch);
   }
 }

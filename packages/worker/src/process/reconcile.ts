@@ -23,5 +23,5 @@ export async function reconcile({ store, gate, log }: Runtime, queues: Queues, q
     if (urls > 0) log.info({ urls }, 'queued again URLs whose jobs were lost');
   }
   await store.ledger.sweep(queue, STALL_MS);
-  for (const run of await store.runs.unswept(queue)) await store.runs.cancelUrls(run);
+  for (const run of await store.runs.halfCancelled(queue)) await store.runs.cancelUrls(run);
 }

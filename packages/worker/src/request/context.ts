@@ -8,7 +8,7 @@ import type { Runtime } from '../process/runtime.ts';
 import type { Session } from './session.ts';
 
 /** On whose behalf requests are made. All the requests of one job share this. */
-export interface Caller extends Pick<UrlJob, 'host' | 'since' | 'rivals' | 'probe'> {
+export interface Caller extends Pick<UrlJob, 'host' | 'since' | 'otherRuns' | 'probe'> {
   runtime: Runtime;
   run: Run;
   routeName: string;

@@ -118,7 +118,7 @@ function strictestLimits(
   let { gate } = own;
   let limits = limitsOf(own.settings);
   if (crawlDelay) limits = stricter(limits, { concurrency: Infinity, rate: 1 / crawlDelay });
-  for (const id of (host === caller.host && caller.rivals) || []) {
+  for (const id of (host === caller.host && caller.otherRuns) || []) {
     const other = caller.runtime.controls.peek(id);
     if (other?.state !== 'running') continue;
     const theirs = other.rules.for(host);

@@ -57,7 +57,7 @@ export function outcomeOfRefusal(
         ms: Math.min(refusal.wait, left + WAKE_MARGIN_MS),
         probe: probePosition(round),
         // The page that last worked may itself be gone, so every second probe is an untried URL.
-        witness: round % 2 === 0,
+        lastOk: round % 2 === 0,
       });
     }
   }

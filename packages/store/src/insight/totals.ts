@@ -8,7 +8,7 @@ interface Spend {
   cost: number;
 }
 
-export interface RunTally {
+export interface RunTotals {
   /** How many of the run's URLs the figures from evidence cover. */
   covered: number;
   tried: number;
@@ -37,7 +37,7 @@ const STRETCH = 100;
 
 const list = (query: string): string => `(select coalesce(json_agg(r), '[]') from (${query}) r)`;
 
-const tallyOf = (evidence: string): string => `
+const totalsOf = (evidence: string): string => `
   with e as materialized (
     select seq, host, request_class, attempt, counted, http_status, duration_ms, route_type, captured_at,
       decision = 'stored' as stored from ${evidence}
@@ -73,15 +73,15 @@ const tallyOf = (evidence: string): string => `
   from e`;
 
 /** Counts a run's attempts: all of them, or past `most` URLs those of about that many, spread over the input. */
-export async function tallyRun(db: Database, run: { id: number; total: number }, most: number): Promise<RunTally> {
+export async function runTotals(db: Database, run: { id: number; total: number }, most: number): Promise<RunTotals> {
   if (run.total <= most) {
-    const [all] = await db.rows<RunTally>(tallyOf('steadfetch.evidence where run = $1'), [run.id]);
-    return { ...(all as RunTally), covered: run.total };
+    const [all] = await db.rows<RunTotals>(totalsOf('steadfetch.evidence where run = $1'), [run.id]);
+    return { ...(all as RunTotals), covered: run.total };
   }
   const stretches = Math.max(1, Math.floor(most / STRETCH));
   const starts = Array.from({ length: stretches }, (_, i) => Math.floor((i * run.total) / stretches));
   const sampled = `unnest($2::int[]) start, lateral (
     select * from steadfetch.evidence where run = $1 and seq > start and seq <= start + ${STRETCH} offset 0) s`;
-  const [sample] = await db.rows<RunTally>(tallyOf(sampled), [run.id, starts]);
-  return { ...(sample as RunTally), covered: Math.min(run.total, stretches * STRETCH) };
+  const [sample] = await db.rows<RunTotals>(totalsOf(sampled), [run.id, starts]);
+  return { ...(sample as RunTotals), covered: Math.min(run.total, stretches * STRETCH) };
 }
