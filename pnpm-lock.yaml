@@ -506,9 +506,6 @@ importers:
       '@steadfetch/queue':
         specifier: workspace:*
         version: link:../queue
-      '@steadfetch/store':
-        specifier: workspace:*
-        version: link:../store
       '@steadfetch/worker':
         specifier: workspace:*
         version: link:../worker
