@@ -23,6 +23,7 @@ export function explain(error: unknown, sentinelProblems: Iterable<string>): str
       /^All sentinels are unreachable.*/,
       () => `no sentinel named the primary (${[...sentinelProblems].join(', ')})`,
     )
+    .replace(/^Stream isn't writeable.*/, 'the connection is lost')
     .replace(/\.? script: .*|\.$/, '');
   const fix = FIXES.find(([pattern]) => pattern.test(words))?.[1] ?? 'Check REDIS_URL, and that the server is up.';
   return `${words}. ${fix}`;

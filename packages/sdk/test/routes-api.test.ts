@@ -98,3 +98,32 @@ it('sends exactly as many requests as budget.requests', async () => {
   expect(await run.status()).toMatchObject({ state: 'blocked', requests: 7, cost: 7, failed: 0 });
   expect(api.hits).toHaveLength(7);
 });
+
+it("obeys robots.txt through a provider, and reads a page's links from where the provider found it", async () => {
+  const { steadfetch } = await start(ENV);
+  const site = await startOrigin();
+  const pages = {
+    '/robots.txt': ['/robots.txt', 200, 'User-agent: *\nDisallow: /new/private'],
+    '/old': ['/new/', 200, '<a href="gone">a</a><a href="private">b</a>'],
+    '/new/gone': ['/missing', 404, ''],
+  };
+  const api = await startOrigin(({ body }) => {
+    const [path, statusCode, page] = pages[new URL(JSON.parse(body).url).pathname];
+    const httpResponseHeaders = [{ name: 'Content-Type', value: path.endsWith('.txt') ? 'text/plain' : 'text/html' }];
+    return {
+      body: JSON.stringify({ url: site.url(path), statusCode, httpResponseBody: btoa(page), httpResponseHeaders }),
+    };
+  });
+  const routes = { paid: { api: { provider: 'zyte' as const, key: variable('KEY'), endpoint: api.url('/') } } };
+  const run = await steadfetch.fetch([site.url('/old')], {
+    policy: quick({ route: 'paid' }, { routes }),
+    follow: 'links',
+  });
+
+  expect(await collect(run.results())).toMatchObject([
+    { state: 'ok', final_url: site.url('/new/') },
+    { url: site.url('/new/gone'), http_status: 404, final_url: site.url('/missing') },
+    { url: site.url('/new/private'), state: 'skipped' },
+  ]);
+  expect(site.wire().connections).toBe(0);
+});

@@ -32,7 +32,7 @@ export class Task {
     checkRobots: RobotsCheck,
   ) {
     const { method = 'GET', headers, body, route } = claim?.request ?? {};
-    const { settings } = run.rules.for(hostOf(job.url));
+    const { settings } = run.rules.for(hostOf(job.url), route);
     const checkpoint = (claim?.checkpoint ?? {}) as Checkpoint;
     const wanted = {
       route: routeNameOf(route, settings, Boolean(claim?.session), run.options),

@@ -55,6 +55,11 @@ export async function followRedirects(context: RequestContext, chain: Chain): Pr
     const outcome = await send(context, request);
     if (!('exchange' in outcome)) return outcome;
     const { reply, permit } = outcome.exchange;
+    // A scraping API follows redirects itself, and says where they ended.
+    if (reply.type === 'answer' && reply.url) {
+      url = new URL(reply.url);
+      chain.hop = { ...chain.hop, url: reply.url };
+    }
     if (reply.type === 'answer' && (outcome.type === 'redirect' || context.session))
       await chain.cookies.take(url, reply.headers);
     if (outcome.type !== 'redirect') return outcome;
