@@ -16,6 +16,7 @@ const exportFlags = (): Option[] => [
   ),
   new Option('--join <file>', 'give every row of this input file back, with its result'),
   new Option('--rows <field>', 'one row for each item of this list in data, instead of one for each URL'),
+  new Option('--changed', 'only what is new, changed or gone since the run that --since named'),
   new Option('--unique', 'leave out a page whose final URL, canonical link or body is that of an earlier one'),
   new Option('--files <folder>', 'also write each body as a file in this folder, and name it in the field "file"'),
 ];

@@ -1,6 +1,7 @@
 import { type FailureGroup, FLEET_QUEUE, type Status } from '@steadfetch/core';
 import type { Run } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
+import { changesSection } from './changes.ts';
 import { commandLine, count, plural, size, table } from './print.ts';
 import { waitingLine } from './progress.ts';
 
@@ -42,9 +43,14 @@ export async function fleetInstead(client: Client, next: string[] | null): Promi
 }
 
 /** Where a run stands, why, where its results are, and what to do next. */
-export async function summaryOf(client: Client, run: Run, status: Status, savedTo?: string): Promise<string> {
+export async function summaryOf(
+  client: Client,
+  run: Run,
+  status: Status,
+  { savedTo, atOnce = false }: { savedTo?: string; atOnce?: boolean } = {},
+): Promise<string> {
   const { run_id, failed, skipped, undelivered, blocked_reason, outage, waiting } = status;
-  const sections = [headline(status)];
+  const sections = [headline(status), ...(await changesSection(client, status, atOnce))];
   if (blocked_reason) sections.push(`Blocked, with nothing lost: ${blocked_reason}`);
   if (outage) sections.push(`Waiting for ${outage.service}, with nothing lost: ${outage.cause}`);
   if (waiting.length > 0 && status.workers > 0) {

@@ -1,6 +1,7 @@
 export { applyPolicy } from './apply-policy.ts';
 export { Context, jsonLog } from './context.ts';
 export { diagnose } from './doctor/diagnose.ts';
+export { caveatOf, compare, countChanges } from './export/changes.ts';
 export { checkExport, checkNamesAhead } from './export/check.ts';
 export { exportRun } from './export/export.ts';
 export { hostPattern, normalised } from './filters.ts';

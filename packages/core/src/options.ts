@@ -32,6 +32,8 @@ export interface ExportOptions extends ListOptions {
   join?: string;
   /** A list in `data`: each of its items is a row, with the record's `meta` and `page_url`. */
   rows?: string;
+  /** Only the new and changed results, and then, with `change: 'gone'`, the earlier run's pages that are gone. */
+  changed?: boolean;
   /** Leaves out a page whose final URL, canonical link or body is that of an earlier one. */
   unique?: boolean;
   /** A folder: each body is also written there, and the field `file` has its path within the folder. */

@@ -44,6 +44,9 @@ export type Reason = (typeof REASONS)[number];
 export const RESULT_STATES = ['ok', 'failed', 'skipped', 'pending'] as const;
 export type ResultState = (typeof RESULT_STATES)[number];
 
+export const CHANGES = ['new', 'changed', 'same'] as const;
+export type Change = (typeof CHANGES)[number];
+
 /** What became of one URL. */
 export interface Result {
   run_id: string;
@@ -64,6 +67,8 @@ export interface Result {
   data: JsonObject;
   /** False where the page is as it was in the run named by `since`. */
   changed: boolean | null;
+  /** How the page differs from that run's: by its `data` where both have some, else as `changed` says. */
+  change: Change | null;
   fetched_at: string | null;
   meta: JsonObject;
 }

@@ -3,7 +3,9 @@ export interface RunOptions {
   follow?: 'links' | 'next';
   maxDepth?: number;
   maxPages?: number;
-  since?: string;
+  /** The earlier run. It is null where `sincePattern` matched none. */
+  since?: string | null;
+  sincePattern?: string | null;
   /** `--allow-private`, which outlasts a change of policy. */
   allowPrivate?: boolean;
   /** Which of `PROXY_URL` and `STICKY_PROXY_URL` were set when URLs were added. */

@@ -1,4 +1,4 @@
-import type { JsonObject, Result, ResultState } from '@steadfetch/core';
+import type { Change, JsonObject, Result, ResultState } from '@steadfetch/core';
 
 /** The fields that a table has after `url` and the keys of `data`, in their order. */
 export const OUTCOME_FIELDS = [
@@ -19,7 +19,9 @@ export const OUTCOME_FIELDS = [
  * The fields that results have gained since the first release, with the type of each in Parquet. So that programs
  * that read tables keep working, these come last, and are named `result.NAME` where `meta` or `data` has the name.
  */
-const NEWER_TYPES = {} as const satisfies { [Name in keyof Result]?: 'text' | 'integer' | 'boolean' };
+const NEWER_TYPES = {
+  change: 'text',
+} as const satisfies { [Name in keyof Result]?: 'text' | 'integer' | 'boolean' };
 
 type NewerField = keyof typeof NEWER_TYPES;
 export const NEWER_FIELDS: readonly string[] = Object.keys(NEWER_TYPES);
@@ -37,11 +39,13 @@ export const BODY_FIELDS: readonly string[] = ['body', 'body_base64'];
 export type ExportRow = Omit<Result, 'state' | 'idem_key' | NewerField> & {
   state: ResultState | 'rejected';
   idem_key: string | null;
+  /** Only an export with `changed` has `gone`. */
+  change?: Change | 'gone' | null;
   /** With `files`, where the body was written. */
   file?: string | null;
   /** With `rows`, the page that the item is on. */
   page_url?: string;
-} & { [Name in NewerField]?: Result[Name] | null };
+} & { [Name in Exclude<NewerField, 'change'>]?: Result[Name] | null };
 
 /** The row for a line of an input that has no result. */
 export const rejectedRow = (run_id: string, url: string, error: string, meta: JsonObject): ExportRow => ({

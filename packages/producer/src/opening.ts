@@ -4,8 +4,10 @@ import { ignoredProxyWarnings, type Rules, rulesOf } from '@steadfetch/config';
 import { type Environment, NotFoundError, type Policy, type RunOptions, UsageError } from '@steadfetch/core';
 import type { FoundRun, Store } from '@steadfetch/store';
 import { checkChoice, checkCount } from './checks.ts';
+import { resolveSince } from './since.ts';
 
-export interface RunRequest extends Pick<RunOptions, 'follow' | 'maxDepth' | 'maxPages' | 'since' | 'allowPrivate'> {
+export interface RunRequest extends Pick<RunOptions, 'follow' | 'maxDepth' | 'maxPages' | 'allowPrivate'> {
+  since?: string;
   run?: string;
   policy?: Policy;
 }
@@ -52,10 +54,7 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
   checkChoice(follow, ['links', 'next'], 'follow');
   checkCount(maxDepth, 0, 'the maximum depth');
   checkCount(maxPages, 1, 'the maximum number of pages');
-  if (since === name)
-    throw new UsageError(`a run cannot be compared with itself; give this one a new id, and keep --since ${since}`);
-  if (since !== undefined && (await store.runs.find(checkName(since)))?.pruning !== false)
-    throw new NotFoundError(`there is no run "${since}" for --since to compare with; name another, or leave it out`);
+  if (since !== undefined) checkName(since);
 
   // Permission for private addresses goes with the policy that it was given beside. A proxy is never taken away.
   const allowPrivate = request.allowPrivate ?? (policy ? false : undefined);
@@ -63,7 +62,7 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
     follow,
     maxDepth,
     maxPages,
-    since,
+    ...(await resolveSince(store, name, since, existing?.options)),
     allowPrivate,
     proxy: env.PROXY_URL ? true : undefined,
     stickyProxy: env.STICKY_PROXY_URL ? true : undefined,

@@ -74,7 +74,7 @@ export class Producer {
     const additions = new Additions(plan.rules);
     const batches = new ReadAhead((urls) => this.#write(urls));
     try {
-      for await (const entries of expandSitemaps(source, get)) {
+      for await (const entries of expandSitemaps(source, get, (url, read) => this.#noteSitemap(url, read))) {
         if (this.#cancelled || options.signal.aborted) return;
         for (const entry of entries) {
           const record = this.#accept(entry);
@@ -122,6 +122,11 @@ export class Producer {
     this.intake.routes[route] = (this.intake.routes[route] ?? 0) + 1;
     if (this.#unmatched.size > 0) for (const pattern of rules.matching(addition.host)) this.#unmatched.delete(pattern);
     return addition;
+  }
+
+  #noteSitemap(url: string, read: boolean): Promise<void> {
+    const { store, postgres, signal } = this.options;
+    return postgres.retryUntilAvailable(() => store.changes.noteSitemap(this.run, url, read), signal);
   }
 
   async #write(urls: Addition[]): Promise<void> {

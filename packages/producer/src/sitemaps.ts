@@ -25,7 +25,11 @@ function heirOf({ url, headers, ...fields }: UrlRecord): (entry: Entry) => Entry
 }
 
 /** Replaces each sitemap among the entries by what it lists, fetching each one once. One that cannot be had is rejected. */
-export function expandSitemaps(source: AsyncIterable<Entry[]>, get: GetDocument): AsyncGenerator<Listed[]> {
+export function expandSitemaps(
+  source: AsyncIterable<Entry[]>,
+  get: GetDocument,
+  onTried: (url: string, read: boolean) => Promise<void>,
+): AsyncGenerator<Listed[]> {
   const seen = new Set<string>();
 
   async function* open({ type: _, place, cells: __, ...record }: Sitemap, depth: number): AsyncGenerator<Listed[]> {
@@ -39,8 +43,10 @@ export function expandSitemaps(source: AsyncIterable<Entry[]>, get: GetDocument)
       seen.add(url);
       const found = await get(record);
       yield* walk(readSitemap(found.body, found.url), depth + 1, record);
+      await onTried(url, true);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
+      await onTried(url, false);
       yield [{ type: 'rejected', place, why: error.message, text: '', meta: {} }];
     }
   }

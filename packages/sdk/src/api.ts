@@ -57,7 +57,7 @@ export interface EnqueueOptions {
   /** Inputs are at depth 0. The default is 5 for `links`, and none for `next`. */
   maxDepth?: number;
   maxPages?: number;
-  /** An earlier run: requests are conditional, and `changed` compares with it. */
+  /** An earlier run, or a pattern such as `shop-*`: requests are conditional, and `change` compares with that run. */
   since?: string;
   /** Stops the call, which stores what is in flight and rejects with the signal's reason. The run can be resumed. */
   signal?: AbortSignal;

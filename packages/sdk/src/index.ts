@@ -3,6 +3,7 @@
 export { loadPolicy } from '@steadfetch/config';
 export type {
   Cause,
+  Change,
   ErrorCode,
   Evidence,
   Json,

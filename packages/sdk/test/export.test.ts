@@ -61,7 +61,7 @@ test('a sheet comes back with its own rows, columns and results', async () => {
   expect(fs.readdirSync(file('.'))).toHaveLength(7);
 });
 
-test('--join keeps columns whose names are numbers in their place', async () => {
+test('columns whose names are numbers keep their place', async () => {
   const { steadfetch } = await start();
   const [file, site] = [folder(), await startOrigin()];
   const sheet = file('sheet.csv', `sku,2025,url,2024,note\na,5,${site.url()},4,n\nb,7,htp://social.test/@b,6,m\n`);
@@ -72,6 +72,8 @@ test('--join keeps columns whose names are numbers in their place', async () => 
     `a,5,4,n,${site.url()}`,
     'b,7,6,m,htp://social.test/@b',
   ]);
+  await run.export({ out: file('out.jsonl'), fields: ['meta'] });
+  expect(fs.readFileSync(file('out.jsonl'), 'utf8')).toBe('{"meta":{"sku":"a","2025":"5","2024":"4","note":"n"}}\n');
 });
 
 test("--join gives each of a session's repeated steps, and each body sent to one URL, its own result", async () => {

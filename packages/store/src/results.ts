@@ -1,7 +1,9 @@
-import type { Evidence, Result, ResultState } from '@steadfetch/core';
+import { type Evidence, parseInKeyOrder, type Result, type ResultState } from '@steadfetch/core';
+import { CHANGE } from './changes.ts';
 import type { Database } from './database.ts';
 
-type ResultRow = Omit<Result, 'fetched_at' | 'body_base64'> & {
+type ResultRow = Omit<Result, 'fetched_at' | 'body_base64' | 'meta'> & {
+  meta: string;
   seq: number;
   fetched_at: Date | null;
   raw: Buffer | null;
@@ -14,6 +16,8 @@ export interface ResultQuery {
   bodies?: boolean;
   /** A place in the run's input to start after. */
   after?: number;
+  /** Keeps numbered keys of `meta` in their place. Such a `meta` is a proxy, so it is not for users' own code. */
+  keyOrder?: boolean;
 }
 
 export interface EvidenceQuery {
@@ -34,12 +38,16 @@ const resultsOf = (urls: string): string => `
   select (select name from steadfetch.runs where id = $1) as run_id, encode(u.key, 'hex') as idem_key, u.url,
     case when u.reason is null then p.final_url else u.final_url end as final_url, u.state, u.reason, u.error, u.http_status, u.attempts, p.content_type, case when $2 then p.html end as body,
     case when $2 then p.raw end as raw, coalesce(p.data, '{}') as data, p.changed, p.fetched_at,
-    coalesce(u.meta, '{}') as meta, u.seq
+    coalesce(u.meta::text, '{}') as meta, ${CHANGE} as change, u.seq
   from (${urls}) u
   left join lateral (select * from steadfetch.pages where u.state = 'ok' and idem_key = encode(u.key, 'hex') limit 1) p on true
   order by u.seq`;
 
-function toResult({ seq: _, raw, data, changed, fetched_at, meta, ...head }: ResultRow): Result {
+function toResult(
+  { seq: _, raw, data, changed, fetched_at, meta: text, ...head }: ResultRow,
+  keyOrder = false,
+): Result {
+  const meta = keyOrder ? parseInKeyOrder(text) : JSON.parse(text);
   const bytes = raw ? { body_base64: raw.toString('base64') } : {};
   return { ...head, ...bytes, data, changed, fetched_at: fetched_at?.toISOString() ?? null, meta };
 }
@@ -74,7 +82,7 @@ export class Results {
       ),
       [run, bodies, after, range.last, state],
     );
-    return { results: found.map(toResult), next: range.last };
+    return { results: found.map((row) => toResult(row, query.keyOrder)), next: range.last };
   }
 
   /** One result for each URL, in input order. */
@@ -102,7 +110,7 @@ export class Results {
   async byKeys(run: number, keys: string[], bodies: boolean): Promise<Result[]> {
     const urls = `select u.* from unnest($3::text[]) k (hex),
       lateral (select * from steadfetch.urls where key = decode(k.hex, 'hex') limit 1) u`;
-    return (await this.db.rows<ResultRow>(resultsOf(urls), [run, bodies, keys])).map(toResult);
+    return (await this.db.rows<ResultRow>(resultsOf(urls), [run, bodies, keys])).map((row) => toResult(row));
   }
 
   /** One record for each attempt, oldest first. */

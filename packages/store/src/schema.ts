@@ -12,8 +12,9 @@ const inOrder = (files: Record<string, string>): string[] =>
     .map(([, text]) => text);
 
 const MIGRATIONS = inOrder(migrationFiles);
-const { types, ...routines } = functionFiles;
-const FUNCTIONS = [types, ...inOrder(routines)].join('\n');
+const { types, views, ...routines } = functionFiles;
+// A routine's types and a view's functions must exist when it is made.
+const FUNCTIONS = [types, ...inOrder(routines), views].join('\n');
 const RELEASE = `{${VERSION.split(/\D/, 3)}}`;
 
 /** Identifies this build's functions. A worker sends it with each heartbeat. */

@@ -1,3 +1,4 @@
+import { Changes } from './changes.ts';
 import { Database } from './database.ts';
 import { Deliveries } from './deliveries.ts';
 import { Fleet } from './fleet.ts';
@@ -10,6 +11,7 @@ import { migrate } from './schema.ts';
 
 /** Everything that is kept in Postgres. */
 export class Store {
+  readonly changes: Changes;
   readonly deliveries: Deliveries;
   readonly fleet: Fleet;
   readonly hosts: Hosts;
@@ -19,6 +21,7 @@ export class Store {
   readonly progress: Progress;
 
   private constructor(readonly db: Database) {
+    this.changes = new Changes(db);
     this.deliveries = new Deliveries(db);
     this.fleet = new Fleet(db);
     this.hosts = new Hosts(db);

@@ -28,6 +28,7 @@ export function exportCommands(program: Command): void {
     'export monday --state failed',
     'export prices --join products.csv --out prices.csv',
     'export shop --rows items --out items.parquet',
+    'export shop-tuesday --changed --fields change,url,price',
     'export docs --unique --files pages --out pages.csv',
   );
 

@@ -42,7 +42,7 @@ async function fetch(files: string[], flags: Flags): Promise<void> {
 
     const status = await run.status();
     if (out !== undefined) await run.export({ ...flags, onWarning: warn });
-    const summary = await summaryOf(client, run, status, out === '-' ? 'on stdout' : out);
+    const summary = await summaryOf(client, run, status, { savedTo: out === '-' ? 'on stdout' : out });
     if (json || out === '-') say(summary);
     if (out !== '-') report(json, { ...status, ...countsOf(run) }, () => summary);
     process.exitCode = exitCodeFor(status, flags.failUnder);
@@ -85,7 +85,10 @@ const withRunOptions = (command: Command): Command =>
         wholeNumber(0),
       )
       .option('--max-pages <n>', 'the most URLs that the run may have', wholeNumber(1))
-      .option('--since <run>', 'ask only for what has changed since that run'),
+      .option(
+        '--since <run>',
+        'compare with that run, or with the latest that is done and matches a pattern such as shop-*',
+      ),
   ).addOption(failUnderOption());
 
 export function runCommands(program: Command): void {

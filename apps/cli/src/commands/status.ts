@@ -68,7 +68,7 @@ function status(id: string | undefined, flags: Flags): Promise<void> {
     const run = await client.run(id);
     if (flags.wait) return waitShowing(client, run, flags);
     const now = await run.status();
-    const summary = flags.json ? '' : await summaryOf(client, run, now);
+    const summary = flags.json ? '' : await summaryOf(client, run, now, { atOnce: true });
     report(flags.json, now, () => summary);
   });
 }

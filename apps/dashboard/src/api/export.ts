@@ -22,6 +22,7 @@ const query = z.strictObject({
   state: z.enum(RESULT_STATES).optional().describe('Only results in this state.'),
   fields: words.optional().describe('Only these fields, separated by commas.'),
   rows: words.optional().describe('One row for each item of this list in `data`.'),
+  changed: flag.describe('`true` gives only what is new, changed or gone since the earlier run.'),
   unique: flag.describe('`true` leaves out a page whose final URL, canonical link or body is that of an earlier one.'),
 });
 

@@ -1,4 +1,4 @@
-import { REASONS, RESULT_STATES } from '@steadfetch/core';
+import { CHANGES, REASONS, RESULT_STATES } from '@steadfetch/core';
 import { MOST_SUBMITTED_URLS } from '@steadfetch/producer';
 import { z } from 'zod';
 
@@ -103,6 +103,7 @@ export const results = z.object({
       body_base64: z.string().optional(),
       data: object,
       changed: z.boolean().nullable(),
+      change: z.enum(CHANGES).nullable(),
       fetched_at: text,
       meta: object,
     }),

@@ -53,7 +53,7 @@ export async function* withFiles(
   async function save(row: ExportRow): Promise<ExportRow> {
     const body = row.body_base64 === undefined ? row.body : Buffer.from(row.body_base64, 'base64');
     if (body === null) {
-      if (row.state === 'ok') bodiless++;
+      if (row.state === 'ok' && row.change !== 'gone') bodiless++;
       return { ...row, file: null };
     }
     const { folders: wanted, name } = pathOf(row);

@@ -6,7 +6,7 @@ import { targetOf } from './destination.ts';
 export type Format = ExportFormat | 'tsv';
 
 /** What decides the bytes of an export and where they go, once the defaults are filled in. */
-export interface Choices extends Pick<ExportOptions, 'rows' | 'files'> {
+export interface Choices extends Pick<ExportOptions, 'rows' | 'files' | 'changed'> {
   format: Format;
   fields: string[];
   /** Undefined where the export goes to a stream. */
@@ -28,7 +28,7 @@ function formatOf({ format = 'jsonl', out = '' }: ExportOptions): Format {
 }
 
 export function choicesOf(options: ExportOptions): Choices {
-  const { out, rows, files, fields = [] } = options;
+  const { out, rows, files, changed, fields = [] } = options;
   const format = formatOf(options);
   if (format === 'parquet' && /\.gz$/i.test(out ?? ''))
     throw new UsageError(`--out ${out}: Parquet is compressed already, and would not open as .gz; leave .gz out`);
@@ -40,6 +40,7 @@ export function choicesOf(options: ExportOptions): Choices {
     file: out === '-' || out === '/dev/stdout' ? undefined : out,
     rows,
     files,
+    changed,
   };
 }
 

@@ -22,7 +22,7 @@ interface Layout {
   trailing: readonly string[];
 }
 
-function layoutOf({ rows, files }: Choices): Layout {
+function layoutOf({ rows, files, changed }: Choices): Layout {
   const file = files === undefined ? [] : ['file'];
   const released = ['url', ...OUTCOME_FIELDS, ...BODY_FIELDS];
   if (rows === undefined) {
@@ -35,7 +35,7 @@ function layoutOf({ rows, files }: Choices): Layout {
     reserved: GROUPS,
     yielding: ['page_url', ...released, ...NEWER_FIELDS, ...file],
     leading: ['data', 'meta'],
-    trailing: ['page_url', ...file],
+    trailing: ['page_url', ...(changed ? ['change'] : []), ...file],
   };
 }
 

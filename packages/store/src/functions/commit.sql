@@ -22,20 +22,25 @@ begin
     select c, ticket, run from steadfetch.claims c where ticket = (e).id and step = (e).at_step limit 1 for update) k on true;
 
   with entries as materialized (
-    select e.*, u.tid, u.key, u.url, u.session, u.attempts, u.request_class, u.host as url_host, u.refetch,
+    select e.*, u.tid, u.key, u.url, u.variant, u.session, u.attempts, u.request_class, u.host as url_host, u.refetch,
       next in ('ok', 'failed', 'skipped') as final, next in ('backoff', 'sending') as keeps
     from unnest(mine, held) e,
       lateral (select ctid as tid, * from steadfetch.urls where run = e.run and seq = e.seq limit 1) u
   ), stored as (
-    insert into steadfetch.pages as p
+    insert into steadfetch.pages as p (idem_key, run_id, url, final_url, http_status, content_type, html, raw, data, etag,
+      last_modified, link, rules_hash, changed, fetched_at, change)
     select encode(key, 'hex'), (select name from steadfetch.runs where id = e.run), url, coalesce(final_url, url), http_status,
       content_type, convert_from(substr(_bodies, text_at, text_size), 'UTF8'), substr(_bodies, raw_at, raw_size),
-      data::json, etag, last_modified, link, rules_hash, changed, to_timestamp(at_ms / 1000)
+      data::json, etag, last_modified, link, rules_hash, changed, to_timestamp(at_ms / 1000),
+      -- It is stored, so that it outlasts the earlier run. Without `--since` it is null, which reads as `new`.
+      (select coalesce((select steadfetch.change_from(earlier.data, e.data::json, e.changed) from steadfetch.pages earlier
+          where idem_key = encode(steadfetch.key_in(options ->> 'since', e.url || e.variant), 'hex')), 'new')
+        from steadfetch.runs where id = e.run and options ->> 'since' is not null)
     from entries e where next = 'ok'
     on conflict (idem_key) do update set final_url = excluded.final_url, http_status = excluded.http_status,
       content_type = excluded.content_type, html = excluded.html, raw = excluded.raw, data = excluded.data,
       etag = excluded.etag, last_modified = excluded.last_modified, link = excluded.link, rules_hash = excluded.rules_hash,
-      changed = excluded.changed, fetched_at = excluded.fetched_at
+      changed = excluded.changed, fetched_at = excluded.fetched_at, change = excluded.change
   ), noted as (
     insert into steadfetch.evidence (captured_at, run, seq, attempt, http_status, duration_ms, wait_ms, bytes_received, counted,
       host, request_class, decision, route_type, layer, error, retry_after, exit, session_id, session_scope,

@@ -4,6 +4,7 @@
 // probe for each row, also on a table that has no statistics or has grown a thousandfold since they were taken.
 export { default as add } from './add.sql?raw';
 export { default as cancel } from './cancel.sql?raw';
+export { default as changes } from './changes.sql?raw';
 export { default as claim } from './claim.sql?raw';
 export { default as commit } from './commit.sql?raw';
 export { default as controls } from './controls.sql?raw';

@@ -8,7 +8,11 @@ select r.name as run_id, encode(u.key, 'hex') as idem_key, u.url,
   coalesce(p.data::jsonb, '{}') as data, p.changed, p.fetched_at,
   -- One NUL or half a surrogate pair would make an operator on this column fail for the whole run.
   coalesce(regexp_replace(u.meta::text, '(?<!\\)((?:\\\\)*)\\u(?:0000|d[89a-f]..)', '\1\\ufffd', 'g'), '{}')::jsonb as meta,
-  u.host as target_host, u.seq as position
+  u.host as target_host, u.seq as position,
+  coalesce(p.change,
+    (select steadfetch.change_from(e.data, p.data, p.changed) from steadfetch.pages e
+      where p.changed is not null and e.idem_key = encode(steadfetch.key_in(r.options ->> 'since', u.url || u.variant), 'hex')),
+    case p.changed when true then 'new' when false then 'same' end) as change
 from steadfetch.urls u
 join steadfetch.runs r on r.id = u.run
 left join steadfetch.pages p on p.idem_key = encode(u.key, 'hex');

@@ -2,3 +2,4 @@
 // All tables are locked while migrations run, so a migration must not rewrite a large one.
 export { default as v1 } from './001-tables.sql?raw';
 export { default as v2 } from './002-codes-and-plain-names.sql?raw';
+export { default as v3 } from './003-changes.sql?raw';

@@ -79,6 +79,7 @@ function hookInputOf(
   data: JsonObject,
 ): HookInput {
   const { raw } = page.stored();
+  const changed = hasChanged(page.answer, data, earlier, settings);
   return {
     run_id: run.name,
     idem_key: claim?.idem_key ?? '',
@@ -93,7 +94,9 @@ function hookInputOf(
     body: page.text,
     ...(raw && { body_base64: raw.toString('base64') }),
     data,
-    changed: hasChanged(page.answer, data, earlier, settings),
+    changed,
+    // The stored `change` also depends on the data that the hook has yet to return.
+    change: !earlier ? 'new' : changed ? 'changed' : 'same',
     fetched_at: new Date().toISOString(),
     meta: claim?.meta ?? {},
     headers: page.answer.headers,
