@@ -1,11 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { until } from '../../packages/testkit/src/servers.ts';
+import { HTML, measureExports } from './exports.ts';
 import { type Origin, startNginx, writeList } from './origins.ts';
 import { measure, scratchFolder, start } from './processes.ts';
 import { type Services, withServices } from './services.ts';
@@ -23,17 +22,6 @@ export interface ScaleOptions {
 type Figures = Record<string, number>;
 
 const FEW_HOSTS = 20;
-/** About 1 KB, so that the figures show the cost of a URL and not that of its bytes. */
-const HTML = `<html>${Array.from({ length: 14 }, (_, n) => `<p>${createHash('sha256').update(`${n}`).digest('hex')}</p>`).join('')}</html>`;
-
-/** Gives every pending URL the page that it would have got, in about the order in which it would have got it. */
-const FILL = `
-  with filled as (
-    update steadfetch.urls set state = 'ok', attempts = 1, http_status = 200, size = ${HTML.length}
-    where state = 'pending' returning key, url, seq)
-  insert into steadfetch.pages (idem_key, run_id, url, final_url, http_status, content_type, html, changed, fetched_at)
-  select encode(key, 'hex'), 'scale', url, url, 200, 'text/html; charset=utf-8', '${HTML}', true, now() from filled
-  order by seq`;
 
 /**
  * A million addresses need a wildcard socket, which is safe only where loopback is the one network. So the command
@@ -74,20 +62,17 @@ async function work({ steadfetch, sql, redisInfo }: Services, { span, nodeFlag }
   return { 'pages/s': (now.ok - first) / seconds, 'worker MB': peakMb, 'Redis MB': redisMb };
 }
 
-async function countLines(file: string): Promise<number> {
-  let lines = 0;
-  for await (const chunk of fs.createReadStream(file) as AsyncIterable<Buffer>) {
-    for (let at = chunk.indexOf('\n'); at >= 0; at = chunk.indexOf('\n', at + 1)) lines++;
-  }
-  return lines;
-}
-
-function round(urls: number, hosts: number, origin: Origin, options: ScaleOptions): Promise<Figures> {
+function round(
+  urls: number,
+  hosts: number,
+  origin: Origin,
+  options: ScaleOptions,
+): Promise<{ figures: Figures; exports: Record<string, string>[] }> {
   const folder = scratchFolder();
-  const [list, out] = [path.join(folder, 'urls.txt'), path.join(folder, 'out.jsonl')];
+  const list = path.join(folder, 'urls.txt');
   writeList(list, urls, hosts, 1, origin);
   return withServices(async (services) => {
-    const { steadfetch, sql } = services;
+    const { steadfetch } = services;
     const enqueued = await measure(
       steadfetch(['enqueue', list, '--run', 'scale', '--allow-private'], options.nodeFlag),
     );
@@ -96,21 +81,16 @@ function round(urls: number, hosts: number, origin: Origin, options: ScaleOption
     const fresh = await status();
     const worked = await work(services, options);
     const statusSeconds = Math.max(fresh, await status());
-
-    await sql(FILL);
-    await sql(`update steadfetch.runs set ok = total, state = 'done'`);
-    const exported = await measure(steadfetch(['export', 'scale', '--out', out], options.nodeFlag));
-    const lines = await countLines(out);
-    if (lines !== urls || fs.statSync(out).size < urls * HTML.length)
-      throw new Error(`export wrote ${lines} lines and ${fs.statSync(out).size} bytes for ${urls} URLs`);
-    fs.rmSync(out);
-    return {
+    const figures = {
       'enqueue s': enqueued.seconds,
       'enqueue MB': enqueued.peakMb,
       'status s': statusSeconds,
       ...worked,
-      'export s': exported.seconds,
-      'export MB': exported.peakMb,
+    };
+    // An export does the same work however many hosts there are, so one shape is enough.
+    return {
+      figures,
+      exports: hosts === FEW_HOSTS ? await measureExports(services, urls, folder, options.nodeFlag) : [],
     };
   });
 }
@@ -122,11 +102,13 @@ export async function scale(options: ScaleOptions): Promise<void> {
   isolate();
   const origin = await startNginx([{ bytes: HTML.length, gzipped: gzipSync(HTML) }], ['*']);
   const rows: Record<string, string>[] = [];
+  const exportRows: Record<string, string>[] = [];
   for (const shape of options.shapes) {
     const rounds: Figures[] = [];
     for (const urls of options.urls) {
       const hosts = shape === 'few' ? FEW_HOSTS : urls;
-      const figures = await round(urls, hosts, origin, options);
+      const { figures, exports } = await round(urls, hosts, origin, options);
+      exportRows.push(...exports);
       const texts = cells(figures, (value, name) => figure(value, name.endsWith(' s') ? 2 : 0));
       const row = { URLs: figure(urls), hosts: figure(hosts), ...texts };
       console.error(JSON.stringify(row));
@@ -138,8 +120,6 @@ export async function scale(options: ScaleOptions): Promise<void> {
     rows.push({ URLs: `× ${figure(Number(options.urls.at(-1)) / Number(options.urls[0]), 1)}`, ...growth });
   }
   origin.close();
-  printTable(
-    `Pages of 1 KB. One worker fetches for ${options.span} s; SQL fills in the other pages before the export. MB are peaks.`,
-    rows,
-  );
+  printTable(`Pages of 1 KB. One worker fetches for ${options.span} s. MB are peaks.`, rows);
+  if (exportRows.length > 0) printTable('Exports of pages that SQL filled in. MB are peaks.', exportRows);
 }

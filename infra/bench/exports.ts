@@ -1,0 +1,102 @@
+// Measures each kind of export of the run `scale`, whose pages SQL fills in.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { start } from './processes.ts';
+import type { Services } from './services.ts';
+import { figure } from './table.ts';
+
+const PARAGRAPHS = Array.from({ length: 14 }, (_, n) => `<p>${createHash('sha256').update(`${n}`).digest('hex')}</p>`);
+/** About 1 KB, so that the figures show the cost of a URL and not that of its bytes. */
+export const HTML = `<html>${PARAGRAPHS.join('')}</html>`;
+const LIMIT_SECONDS = 3600;
+
+/**
+ * Gives every URL a page, in about the order in which it would have got it. Each has a body and a canonical link of its
+ * own, which is the most that `--unique` can have to remember, and two items in its data.
+ */
+const FILL = `
+  truncate steadfetch.pages;
+  with filled as (
+    update steadfetch.urls set state = 'ok', attempts = 1, http_status = 200, size = ${HTML.length + 200}
+    returning key, url, seq)
+  insert into steadfetch.pages (idem_key, run_id, url, final_url, http_status, content_type, html, data, changed, fetched_at)
+  select encode(key, 'hex'), 'scale', url, url, 200, 'text/html; charset=utf-8',
+    '<link rel="canonical" href="/canonical/' || seq || '">${HTML}',
+    json_build_object('price', seq, 'items', json_build_array(
+      json_build_object('name', 'cup ' || seq, 'price', 2.5), json_build_object('name', 'jug ' || seq, 'price', null))),
+    true, now()
+  from filled order by seq;
+  update steadfetch.runs set ok = total, state = 'done'`;
+
+/** A run `before` to compare with. Of every ten of its pages, one has another URL and one other data. */
+const EARLIER_RUN = `
+  insert into steadfetch.runs (name, queue, state, total, ok) select 'before', queue, state, total, ok from steadfetch.runs;
+  create temp table earlier as select * from steadfetch.urls order by seq;
+  update earlier set run = run + 1, url = url || case when seq % 10 = 0 then '/gone' else '' end,
+    key = sha256(convert_to('before:' || url || case when seq % 10 = 0 then '/gone' else '' end, 'UTF8'));
+  insert into steadfetch.urls select * from earlier;
+  insert into steadfetch.pages (idem_key, run_id, url, final_url, http_status, data, changed, fetched_at)
+  select encode(e.key, 'hex'), 'before', e.url, e.url, 200, case when e.seq % 10 = 1 then '{}' else p.data end, true, now()
+  from earlier e join steadfetch.urls u on u.run = e.run - 1 and u.seq = e.seq
+  join steadfetch.pages p on p.idem_key = encode(u.key, 'hex') order by e.seq;
+  update steadfetch.runs set options = options || '{"since": "before"}' where name = 'scale'`;
+
+interface Kind {
+  flags: string;
+  /** How many rows it writes for so many URLs. */
+  rows?(urls: number): number;
+  /** SQL to run first. */
+  needs?: string;
+}
+
+const KINDS: Kind[] = [
+  { flags: '--out out.jsonl' },
+  { flags: '--out out.csv' },
+  { flags: '--out out.parquet' },
+  { flags: '--fields url,body --out out.parquet' },
+  { flags: '--rows items --out out.parquet', rows: (urls) => 2 * urls },
+  { flags: '--join urls.txt --out out.csv' },
+  { flags: '--unique --out out.jsonl' },
+  { flags: '--files files --out out.csv' },
+  { flags: '--unique --files files --out out.parquet' },
+  {
+    flags: '--changed --out out.jsonl',
+    rows: (urls) => 2 * Math.floor(urls / 10) + Math.ceil(urls / 10),
+    needs: EARLIER_RUN,
+  },
+];
+
+/** A row of figures for each kind. `folder` holds the run's input as `urls.txt`. */
+export async function measureExports(
+  { steadfetch, sql }: Services,
+  urls: number,
+  folder: string,
+  nodeFlags?: string[],
+): Promise<Record<string, string>[]> {
+  await sql(FILL);
+  const figures: Record<string, string>[] = [];
+  for (const { flags, rows = (all: number): number => all, needs } of KINDS) {
+    if (needs) await sql(needs);
+    const words = flags.split(' ');
+    const running = start({ ...steadfetch(['export', 'scale', ...words], nodeFlags), cwd: folder }, LIMIT_SECONDS);
+    const { code, seconds, peakMb } = await running.ended;
+    if (code !== 0 || !running.lastWords().includes(`wrote ${figure(rows(urls))} `))
+      throw new Error(
+        `export ${flags} should write ${rows(urls)} rows, and ended with ${code}:\n${running.lastWords()}`,
+      );
+    const out = path.join(folder, `${words.at(-1)}`);
+    const fileMb = fs.statSync(out).size / 1e6;
+    for (const written of [out, path.join(folder, 'files')]) fs.rmSync(written, { recursive: true, force: true });
+    const row = {
+      export: flags,
+      URLs: figure(urls),
+      s: figure(seconds, 1),
+      MB: figure(peakMb),
+      'file MB': figure(fileMb),
+    };
+    console.error(JSON.stringify(row));
+    figures.push(row);
+  }
+  return figures;
+}
