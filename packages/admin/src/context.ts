@@ -1,6 +1,6 @@
 import type { ConnectOptions } from '@steadfetch/core';
 import { type Environment, type Log, Outage, UsageError } from '@steadfetch/core';
-import { GateControls, Link } from '@steadfetch/gate';
+import { GateControls, RedisConnection } from '@steadfetch/gate';
 import type { Queues } from '@steadfetch/queue';
 import { findChromium, openServices, type Services } from '@steadfetch/services';
 import { Store } from '@steadfetch/store';
@@ -33,9 +33,9 @@ export class Context {
     readonly log: Log,
     readonly services: Services,
     readonly store: Store,
-    readonly link: Link,
+    readonly redis: RedisConnection,
   ) {
-    this.gate = new GateControls(link, store.hosts);
+    this.gate = new GateControls(redis, store.hosts);
     this.controls = new Controls(store, this.gate);
     this.postgres = new Outage('Postgres', log);
   }
@@ -43,12 +43,15 @@ export class Context {
   static async open({ env = process.env, log }: ConnectOptions): Promise<Context> {
     const logger = log ?? (await jsonLog(env, 'warn'));
     const services = await openServices(env, { say: (line) => logger.info({}, line) });
-    const [store, link] = await Promise.allSettled([Store.open(services.databaseUrl), Link.open(services.redisUrl)]);
-    if (store.status === 'fulfilled' && link.status === 'fulfilled')
-      return new Context(env, logger, services, store.value, link.value);
-    await Promise.all([store, link].map((opened) => opened.status === 'fulfilled' && opened.value.close()));
+    const [store, redis] = await Promise.allSettled([
+      Store.open(services.databaseUrl),
+      RedisConnection.open(services.redisUrl),
+    ]);
+    if (store.status === 'fulfilled' && redis.status === 'fulfilled')
+      return new Context(env, logger, services, store.value, redis.value);
+    await Promise.all([store, redis].map((opened) => opened.status === 'fulfilled' && opened.value.close()));
     await services.release();
-    throw [store, link].find((opened) => opened.status === 'rejected')?.reason;
+    throw [store, redis].find((opened) => opened.status === 'rejected')?.reason;
   }
 
   /** Aborts when closing begins. */
@@ -72,7 +75,7 @@ export class Context {
 
   async close(): Promise<void> {
     await (await this.#queues)?.close();
-    this.link.close();
+    this.redis.close();
     await this.store.close();
     await this.services.release();
   }

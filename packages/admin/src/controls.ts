@@ -33,7 +33,7 @@ export class Controls {
     const { store, gate } = this;
     if ('host' in scope) return this.#hold(scope, false);
     const run = 'run' in scope ? (await findRun(store, scope.run)).id : null;
-    await gate.forgiveExits('route' in scope ? scope : {});
+    await gate.resetExits('route' in scope ? scope : {});
     if ('route' in scope) {
       const { changed } = await this.#hold(scope, false);
       const runs: string[] = [];
@@ -71,7 +71,7 @@ export class Controls {
     const filter = normalised(given);
     let retried = 0;
     for await (const { seqs, hosts } of store.runs.retriable(run, filter)) {
-      await Promise.all([gate.forgive(run, hosts), store.hosts.forgiveRobots(hosts, filter.reason === 'robots')]);
+      await Promise.all([gate.resetBreakers(run, hosts), store.hosts.forgiveRobots(hosts, filter.reason === 'robots')]);
       retried += await store.runs.retry(run, seqs);
     }
     const aboutFetching = filter.reason ?? filter.layer ?? filter.search ?? filter.positions;

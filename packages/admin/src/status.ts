@@ -7,7 +7,7 @@ import {
   type Status,
   type Waiting,
 } from '@steadfetch/core';
-import type { Memory } from '@steadfetch/gate';
+import type { SavedState } from '@steadfetch/gate';
 import { concurrencyDetail, limitsOf, pausedDetail, rateDetail, stricter } from '@steadfetch/policy';
 import type { LaneRow, RunRow, Store } from '@steadfetch/store';
 
@@ -68,7 +68,7 @@ function causeOf(
     const strictest = all.find(({ limits }) => limits[key] === configured[key]);
     return strictest === own ? '' : ` in run ${strictest?.name}, which is on this host too`;
   };
-  const learnt: Memory = lane.memory ?? {};
+  const learnt: SavedState = lane.memory ?? {};
   const { rate, concurrency } = stricter(configured, {
     concurrency: learnt.concurrency ?? Infinity,
     rate: learnt.rate ?? null,

@@ -1,64 +1,69 @@
-import { EXITS, type Link } from './link.ts';
-import type { ExitHealth, Inspection, Op, Place } from './protocol.ts';
-import { type Archive, runScript, seedsFor } from './script.ts';
+import { EXITS, type RedisConnection } from './connection.ts';
+import type { ExitHealth, HostKeys, Inspection, Op } from './protocol.ts';
+import { loadStates, runScript, type StateStore } from './script.ts';
 
 const FORGET_EXIT_MS = 86_400_000;
 
-/** The gate as an operator sees and steers it. */
+/** What an operator can read and reset in the gate. */
 export class GateControls {
   constructor(
-    private readonly link: Link,
-    private readonly archive: Archive,
+    private readonly redis: RedisConnection,
+    private readonly store: StateStore,
   ) {}
 
-  inspect(places: Place[]): Promise<Inspection[]> {
-    return this.#run(places.map((place) => ({ op: 'inspect', terms: place }))) as Promise<Inspection[]>;
+  inspect(hosts: HostKeys[]): Promise<Inspection[]> {
+    return this.#run(hosts.map((terms) => ({ op: 'inspect', terms }))) as Promise<Inspection[]>;
   }
 
-  /** Closes the hosts' breakers, so that their next requests find out afresh. A pause that a host asked for stays. */
-  async forgive(run: number, hosts: string[]): Promise<void> {
-    await this.#run(hosts.map((name) => ({ op: 'forgive', terms: { name, gate: name }, run: String(run) })));
+  /** Closes each host's breaker and the run's own breaker for it. A pause that a host asked for stays. */
+  async resetBreakers(run: number, hosts: string[]): Promise<void> {
+    await this.#run(hosts.map((name) => ({ op: 'resetBreakers', terms: { name, gate: name }, run: String(run) })));
   }
 
-  /** Every exit that was used in the last day. */
+  /** Every exit that was used in the last day. Older ones are deleted. */
   async exits(): Promise<(ExitHealth & { key: string })[]> {
-    const stored = await this.link.use((redis) => redis.hgetall(EXITS));
+    const stored = await this.redis.use((redis) => redis.hgetall(EXITS));
     const all = Object.entries(stored).map(([key, json]) => ({ key, ...(JSON.parse(json) as ExitHealth) }));
     const since = (await this.#now()) - FORGET_EXIT_MS;
     const old = all.filter((exit) => exit.seenAt < since).map((exit) => exit.key);
-    if (old.length > 0) await this.link.use((redis) => redis.hdel(EXITS, ...old));
+    if (old.length > 0) await this.redis.use((redis) => redis.hdel(EXITS, ...old));
     return all.filter((exit) => exit.seenAt >= since);
   }
 
-  /** Lets refused exits be tried again, and unless `onlyRefused` resting ones. A wait that an API asked for stays. */
-  async forgiveExits({ route, onlyRefused }: { route?: string; onlyRefused?: boolean } = {}): Promise<void> {
+  /** Lets refused and resting exits be tried again. A wait that a provider asked for stays. */
+  async resetExits({ route, onlyRefused }: { route?: string; onlyRefused?: boolean } = {}): Promise<void> {
     const rests = (exit: ExitHealth): boolean => !onlyRefused && exit.failures > 0 && !exit.limited;
     const faulty = (await this.exits()).filter(
       (exit) => (exit.stopped || rests(exit)) && (route === undefined || exit.id.startsWith(`${route}#`)),
     );
     if (faulty.length === 0) return;
     const forgivenAt = await this.#now();
-    const afresh = ({ id, seenAt }: ExitHealth): string => JSON.stringify({ id, failures: 0, seenAt, forgivenAt });
-    await this.link.use((redis) => redis.hset(EXITS, new Map(faulty.map((exit) => [exit.key, afresh(exit)]))));
+    const reset = ({ id, seenAt }: ExitHealth): string => JSON.stringify({ id, failures: 0, seenAt, forgivenAt });
+    await this.redis.use((redis) => redis.hset(EXITS, new Map(faulty.map((exit) => [exit.key, reset(exit)]))));
   }
 
   /** The server's INFO, by field. */
   async info(): Promise<Record<string, string>> {
-    const text = await this.link.use((redis) => redis.info());
+    const text = await this.redis.use((redis) => redis.info());
     return Object.fromEntries([...text.matchAll(/^(\w+):(.*?)\r?$/gm)].map(([, name, value]) => [name, value]));
   }
 
   async #now(): Promise<number> {
-    const [seconds, microseconds] = await this.link.use((redis) => redis.time());
+    const [seconds, microseconds] = await this.redis.use((redis) => redis.time());
     return Number(seconds) * 1000 + Number(microseconds) / 1000;
   }
 
   async #run(ops: Op[]): Promise<object[]> {
     if (ops.length === 0) return [];
-    const seeds = await seedsFor(this.archive, ops);
+    const saved = await loadStates(this.store, ops);
     for (;;) {
-      const ran = await runScript(this.link, this.archive, { epoch: await this.link.epoch(), worker: '', seeds, ops });
-      if (ran) return ran.archived.then(() => ran.replies);
+      const result = await runScript(this.redis, this.store, {
+        epoch: await this.redis.epoch(),
+        worker: '',
+        saved,
+        ops,
+      });
+      if (result) return result.saved.then(() => result.replies);
     }
   }
 }

@@ -1,4 +1,5 @@
+export { RedisConnection } from './connection.ts';
 export { GateControls } from './controls.ts';
-export { type Ask, Gate, PATIENCE_MS, type Permit, type Report } from './gate.ts';
-export { Link } from './link.ts';
-export type { Allowance, ExitRefusal, Inspection, Memory, Refusal } from './protocol.ts';
+export { Gate, MAX_SLEEP_MS } from './gate.ts';
+export type { Ask, Permit, Report } from './permit.ts';
+export type { EffectiveLimits, ExitRefusal, Inspection, Refusal, SavedState } from './protocol.ts';

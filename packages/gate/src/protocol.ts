@@ -1,34 +1,24 @@
 // What passes between the gate and its Lua script. Times are milliseconds, on Redis's clock. Lua takes JSON's null
-// for a value, so what is absent is left undefined.
+// for a true value, so what is absent is left undefined.
 import type { Layer } from '@steadfetch/core';
 import type { Sample } from '@steadfetch/policy';
 
-export interface Place {
-  /** The host, which has the breakers. */
+/** Breakers belong to the host `name`. Limits belong to `gate`, which is the same unless hosts share their limits. */
+export interface HostKeys {
   name: string;
-  /** The name under which it is limited. */
   gate: string;
 }
 
-/** The terms of one request, as both asking and releasing need them. */
-export interface Terms extends Place {
+/** The part of a request that every op on its permit carries, with the configured limits. */
+export interface Terms extends HostKeys {
   id: string;
   run: string;
   concurrency: number;
   rate?: number;
+  /** This many failures in a row open a breaker. */
   failures: number;
   exit?: string;
   exitId?: string;
-}
-
-export interface AskOp {
-  op: 'ask';
-  terms: Terms;
-  /** How long the host has had this run's URLs. */
-  age: number;
-  patience: number;
-  giveUp: number;
-  probe?: boolean;
 }
 
 /** What an answer says of the host's quota: how many more requests it takes, and for how long that holds. */
@@ -37,87 +27,88 @@ export interface Quota {
   resetMs: number;
 }
 
-export interface ReleaseOp {
-  op: 'release';
-  terms: Terms;
-  admitted: number;
-  cooldown?: number;
-  probe?: boolean;
-  host?: 'healthy' | 'failure' | 'refusal';
+export interface RunVerdict {
   runVerdict?: 'healthy' | 'failure';
-  /** The host answered, and `reportRun` will say whether the page was good. */
-  runVerdictFollows?: boolean;
-  /** The request may have reached the host, so it counts against the host's quota. */
-  sent?: boolean;
-  quota?: Quota;
-  unreported?: number;
-  exitVerdict?: 'answered' | 'suspect' | 'blamed' | 'down' | 'stopped' | 'limited';
-  /** Set for an answer, and not for a failure. */
-  latency?: number;
-  pause?: number;
-  hint?: number;
+  cooldown?: number;
   error?: string;
   layer?: Layer;
 }
 
-export type Op =
-  | AskOp
-  | ReleaseOp
-  | ({ op: 'reportRun' } & Pick<ReleaseOp, 'terms' | 'cooldown' | 'probe' | 'runVerdict' | 'error' | 'layer'>)
-  | { op: 'renew'; terms: Terms }
-  | { op: 'tune'; terms: Place; pace?: string; rate?: number; concurrency?: number; escorts?: number; floor?: number }
-  | { op: 'abandon'; terms: Place; scope: string }
-  | { op: 'forgive'; terms: Place; run: string }
-  | { op: 'inspect'; terms: Place };
+export interface ReleaseOp extends RunVerdict, Partial<Pick<Grant, 'probe' | 'unreported'>> {
+  op: 'release';
+  terms: Terms;
+  admitted: number;
+  host?: 'healthy' | 'failure' | 'refusal';
+  exitVerdict?: 'answered' | 'suspect' | 'down' | 'stopped' | 'limited';
+  runVerdictFollows?: boolean;
+  /** The request may have reached the host, so it counts against the host's quota. */
+  sent?: boolean;
+  quota?: Quota;
+  /** Set for an answer, and not for a failure. */
+  latency?: number;
+  pause?: number;
+  hint?: number;
+}
 
-/** The limits in force, configured or learnt, and how fast the host answers. */
-export interface Allowance {
+export type Op =
+  | { op: 'acquire'; terms: Terms; age: number; maxSleep: number; giveUp: number; probe?: boolean }
+  | ReleaseOp
+  | ({ op: 'reportRun'; terms: Terms; probe: boolean } & RunVerdict)
+  | { op: 'blameExit'; terms: Terms; admitted: number; error: string }
+  | { op: 'renew'; terms: Terms }
+  | ({ op: 'setPace'; terms: HostKeys; pace?: string; pause?: number } & Partial<EffectiveLimits>)
+  | { op: 'abandon'; terms: HostKeys; scope: string }
+  | { op: 'resetBreakers'; terms: HostKeys; run: string }
+  | { op: 'inspect'; terms: HostKeys };
+
+/** The stricter of the configured and the learnt limits, and how fast the host answers. */
+export interface EffectiveLimits {
   concurrency: number;
   rate?: number;
   latency?: number;
-  escorts?: number;
+  /** See `Pace.burst`. */
+  burst?: number;
 }
 
-export interface Grant extends Allowance {
+export interface Grant extends EffectiveLimits {
   cause?: undefined;
   admitted: number;
   inFlight: number;
   /** This is the one request that an open breaker lets through. */
   probe: boolean;
-  /** That breaker is the run's own, which its expectations or credentials opened. */
+  /** The breaker that it probes is the run's own. */
   forRun: boolean;
-  /** Whether the exit has ever answered, and whether that is the last that was heard of it. */
+  /** A `new` exit has never answered. A `known` one has, and a `proven` one has not failed since. */
   exit?: 'new' | 'known' | 'proven';
   /** How many requests had by then ended with no word on the host's quota. */
   unreported: number;
-  /** When the rate allows the next request. */
+  /** How long until the rate allows the next request. */
   nextIn: number;
-  /** How long ago the host last answered any worker well. */
+  /** How long ago the host last gave any worker a good answer. */
   answeredAgo?: number;
 }
 
-export interface LimitRefusal extends Allowance {
+interface LimitRefusal {
   cause: 'retry_after' | 'rate' | 'concurrency';
-  wait: number;
-  /** The asker has a place in the line, and should ask again. */
-  stays?: boolean;
-  /** The seconds that the host asked for. */
+  /** The request has a place in the gate's queue, and should ask again. */
+  queued?: boolean;
+  /** The seconds that the host asked us to wait. */
   hint?: number;
 }
 
-export interface BreakerRefusal extends Allowance {
+interface BreakerRefusal {
   cause: 'breaker_open';
-  wait: number;
+  /** `host`, or the id of a run. */
   scope: string;
   /** How many probes have failed. */
   round: number;
-  /** How long it has been open; absent while a probe could still change that. */
+  /** How long it has been open. It is absent while a probe could still close it. */
   down?: number;
   error: string;
   layer?: Layer;
 }
 
-export interface ExitRefusal extends Allowance {
+export interface ExitRefusal {
   cause: 'exit';
   state: 'stopped' | 'resting' | 'limited' | 'trial';
   wait: number;
@@ -125,36 +116,34 @@ export interface ExitRefusal extends Allowance {
   error?: string;
 }
 
-export type Refusal = LimitRefusal | BreakerRefusal | ExitRefusal;
+export type Refusal = EffectiveLimits & { wait: number } & (LimitRefusal | BreakerRefusal | ExitRefusal);
+
+export interface PaceInput {
+  sample: Omit<Sample, 'ceiling' | 'incident'>;
+  isIncident?: boolean;
+  pace?: string;
+}
 
 export interface Released {
-  sample?: Omit<Sample, 'ceiling' | 'incident'>;
-  incident?: boolean;
-  pace?: string;
   pausedFor: number;
+  /** Set when the pace controller is due to run. */
+  paceInput?: PaceInput;
 }
 
-export interface Breaker {
-  failures: number;
-  opened?: number;
-  probeAt?: number;
-  round?: number;
-  abandoned?: number;
-  error?: string;
-}
-
-/** What outlives Redis. */
-export interface Memory {
+/** The part of a host's state that is kept in Postgres, as `hosts.memory`. lua/state.lua explains the fields. */
+export interface SavedState {
   pausedUntil?: number;
   hint?: number;
   rate?: number;
   concurrency?: number;
   pace?: string;
-  /** By scope: `host`, or a run's id. */
-  breakers?: Record<string, Breaker>;
+  breakers?: Record<
+    string,
+    { failures: number; opened?: number; probeAt?: number; abandoned?: number; error?: string }
+  >;
 }
 
-export interface Inspection extends Memory {
+export interface Inspection extends SavedState {
   inFlight: number;
   latency?: number;
   now: number;
@@ -168,7 +157,7 @@ export interface ExitHealth {
   restUntil?: number;
   limited?: boolean;
   stopped?: boolean;
-  /** Faults of requests that were sent before this count for nothing. */
+  /** When an operator last reset it. Faults of requests that were sent before then are ignored. */
   forgivenAt?: number;
   error?: string;
 }

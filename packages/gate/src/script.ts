@@ -1,44 +1,38 @@
-import type { Link } from './link.ts';
-import type { Memory, Op } from './protocol.ts';
+import type { RedisConnection } from './connection.ts';
+import type { Op, SavedState } from './protocol.ts';
 
-/** Where the gate keeps what must outlive Redis. */
-export interface Archive {
+/** Postgres's copy of each host's pause, open breakers and learnt pace, which must survive a wipe of Redis. */
+export interface StateStore {
   recall(names: string[]): Promise<Record<string, object>>;
-  remember(note: { name: string; memory: object; at: number }): Promise<void>;
+  remember(state: { name: string; memory: object; at: number }): Promise<void>;
 }
 
-interface Output {
-  replies: { unknown?: true }[];
-  memories: Record<string, Memory>;
-  now: number;
+export interface ScriptResult {
+  /** One for each op. `needsState` means that Redis does not know the op's host, so the op was not run. */
+  replies: { needsState?: true }[];
+  /** Settles when the states that changed are in the store. */
+  saved: Promise<unknown>;
 }
 
-export interface Ran {
-  /** One for each op: `unknown` where Redis has no state for its host, and it must be sent again with a seed. */
-  replies: { unknown?: true }[];
-  /** Settles when what changed is in the archive. */
-  archived: Promise<unknown>;
-}
-
-/** Runs a batch of ops. Null if the epoch may be over, in which case nothing was done. */
+/** Runs a batch of ops. Resolves to null, with nothing done, if `epoch` may have ended. */
 export async function runScript(
-  link: Link,
-  archive: Archive,
-  input: { epoch: string; worker: string; batch?: number; seeds: Record<string, object>; ops: Op[] },
-): Promise<Ran | null> {
-  const json = await link.gate(input);
+  redis: RedisConnection,
+  store: StateStore,
+  input: { epoch: string; worker: string; batch?: number; saved: Record<string, SavedState>; ops: Op[] },
+): Promise<ScriptResult | null> {
+  const json = await redis.runGate(input);
   if (json === null) return null;
-  const { replies, memories, now }: Output = JSON.parse(json);
-  const archived = Promise.all(
-    Object.entries(memories).map(([name, memory]) => archive.remember({ name, memory, at: now })),
-  );
-  archived.catch(() => {});
-  return { replies, archived };
+  const { replies, changed, now }: { replies: object[]; changed: Record<string, SavedState>; now: number } =
+    JSON.parse(json);
+  const saved = Promise.all(Object.entries(changed).map(([name, memory]) => store.remember({ name, memory, at: now })));
+  // Not every caller waits for it, and a rejection that nobody handles would end the process.
+  saved.catch(() => {});
+  return { replies, saved };
 }
 
-/** The archive's memory of each op's host and gate, or an empty one. */
-export async function seedsFor(archive: Archive, ops: Op[]): Promise<Record<string, object>> {
+/** The saved state of each op's host and gate, which is empty for one that the store does not know. */
+export async function loadStates(store: StateStore, ops: Op[]): Promise<Record<string, SavedState>> {
   const names = [...new Set(ops.flatMap(({ terms }) => [terms.name, terms.gate]))];
-  const known = await archive.recall(names);
+  const known = await store.recall(names);
   return Object.fromEntries(names.map((name) => [name, Object.hasOwn(known, name) ? (known[name] as object) : {}]));
 }

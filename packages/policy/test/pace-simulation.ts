@@ -87,7 +87,7 @@ export function simulate(scenario: Scenario) {
     for (; place > 0 && flights[place - 1].answerAt <= answerAt; place--) flights[place] = flights[place - 1];
     flights[place] = { page, sentAt: now, answerAt, inFlight: 0, wait };
     flights[place].inFlight = flights.length;
-    const learnt = pace && count.sent < pace.escorts ? null : pace?.rate;
+    const learnt = pace && count.sent < pace.burst ? null : pace?.rate;
     nextAt =
       Math.max(nextAt, count.sent === 0 ? now : now - CATCH_UP) + 1 / Math.min(learnt ?? Infinity, maxRate ?? Infinity);
     if (count.sent++ === 0) count.at = now;

@@ -22,7 +22,7 @@ class CorkedRedis extends Redis {
   }
 }
 
-/** A connection as BullMQ wants it: its commands wait through an outage. The gate is what reports that. */
+/** BullMQ requires that commands wait through an outage. Errors are ignored here, because the gate reports the outage. */
 export function connectionTo(url: string): Redis {
   const connection = new CorkedRedis({
     maxRetriesPerRequest: null,
@@ -32,6 +32,6 @@ export function connectionTo(url: string): Redis {
     reconnectOnError: (error) => error.message.includes('READONLY'),
     ...redisOptions(url),
   });
-  // Each queue and consumer listens on it.
+  // Every queue and consumer adds listeners to it, which would set off Node's warning of a leak.
   return connection.setMaxListeners(0).on('error', () => {});
 }

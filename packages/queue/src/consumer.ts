@@ -1,51 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DelayedError, type Job, UnrecoverableError, WaitingError, Worker } from 'bullmq';
 import { INTAKE_QUEUE } from './names.ts';
 import type { Queues } from './queues.ts';
 
 /** A job as its handler sees it. */
-export interface Taken<Data> {
+export interface ActiveJob<Data> {
   data: Data;
-  /** It has been started before, or comes from an earlier life of Redis: the ledger may have moved on. */
-  again: boolean;
+  /** It was started before, or was added before Redis restarted, so it must be checked against the ledger. */
+  mayBeStale: boolean;
   /** How many workers died while they held it. */
   crashes: number;
   /** It had failed, and someone pressed Retry on the board. */
   retried: boolean;
 }
 
-export type Disposal<Data = never> =
+/** What a handler wants done with its job. */
+export type JobResult<Data = never> =
   | { type: 'done'; value?: object }
   | { type: 'failed'; message: string }
   | { type: 'delayed'; ms: number; data?: Data }
-  /** Back to the queue, for another worker. */
+  /** The job goes back to the queue, for another worker. */
   | { type: 'returned' };
 
 export interface ConsumerOptions<Data> {
   queue: string;
   concurrency: number;
-  handle(job: Taken<Data>): Promise<Disposal<Data>>;
+  handle(job: ActiveJob<Data>): Promise<JobResult<Data>>;
   onError(error: Error): void;
 }
 
 /** A BullMQ Worker fills its free slots one round trip at a time, so several narrow ones start jobs sooner than a wide one. */
 const SLOTS_PER_WORKER = 128;
-const MOST_WORKERS = 8;
-/** Every idle Worker wakes for a new job, so up to this many jobs at once there is only one. It is less than its slots. */
+const MAX_WORKERS = 8;
+/** Every idle Worker wakes for each new job, so a second one is added only when more jobs than this are active. */
 const FEW_JOBS = 48;
 const KEPT_FAILURES = 10_000;
 
-/** Takes one queue's jobs. */
+/** Runs a handler on the jobs of one queue. */
 export class Consumer<Data> {
   readonly #workers: Worker[] = [];
-  readonly #most: number;
-  #busy = 0;
-  #taking = true;
+  readonly #maxWorkers: number;
+  #active = 0;
+  #state: 'running' | 'paused' | 'closed' = 'running';
 
   constructor(
     private readonly queues: Queues,
     private readonly options: ConsumerOptions<Data>,
   ) {
-    this.#most = Math.min(MOST_WORKERS, Math.ceil(options.concurrency / SLOTS_PER_WORKER));
+    this.#maxWorkers = Math.min(MAX_WORKERS, Math.ceil(options.concurrency / SLOTS_PER_WORKER));
     this.#addWorker();
   }
 
@@ -55,33 +57,35 @@ export class Consumer<Data> {
 
   /** Takes no more jobs. Those that it has go on. */
   pause(): void {
-    this.#taking = false;
+    if (this.#state === 'running') this.#state = 'paused';
     for (const worker of this.#workers) void worker.pause(true);
   }
 
   resume(): void {
-    this.#taking = true;
+    if (this.#state !== 'paused') return;
+    this.#state = 'running';
     for (const worker of this.#workers) void worker.resume();
   }
 
-  /** Takes no more jobs, and resolves when those that it has are acknowledged, which is never while Redis is down. */
+  /** Takes no more jobs, and resolves when those that it has are acknowledged, or else when it is closed. */
   async drain(): Promise<void> {
-    // `pause()` would reconnect when the jobs end, also after `close`; and a `close()` that waits cannot be forced later.
+    // BullMQ's own ways to wait do not fit. `pause()` reconnects when the jobs end, even after `close`, and a `close()`
+    // that waits cannot be forced later. A paused Worker stops running once its wait for a job is cut and its jobs end.
     this.pause();
-    // biome-ignore lint/complexity/useLiteralKeys: the method is private
-    await Promise.allSettled(this.#workers.map((worker) => worker['whenCurrentJobsFinished'](false)));
+    await Promise.allSettled(this.#workers.map((worker) => worker.getBackend().disconnectBlocking(true)));
+    while (this.#state !== 'closed' && this.#workers.some((worker) => worker.isRunning())) await sleep(5);
   }
 
   /** Drops its connections and timers, whatever is under way. */
   async close(): Promise<void> {
-    this.#taking = false;
+    this.#state = 'closed';
     await Promise.all(this.#workers.map((worker) => worker.close(true)));
   }
 
   #addWorker(): void {
     const { queues, options } = this;
-    const [i, count] = [this.#workers.length, this.#most];
-    const worker = new Worker(options.queue, (job, token) => this.#take(job, token), {
+    const [i, count] = [this.#workers.length, this.#maxWorkers];
+    const worker = new Worker(options.queue, (job, token) => this.#run(job, token), {
       connection: queues.connection,
       concurrency: Math.floor((options.concurrency + i) / count),
       // A dead worker's jobs are back in 4 to 10 s. The ledger, not BullMQ, says when a job has crashed too often.
@@ -98,31 +102,32 @@ export class Consumer<Data> {
     this.#workers.push(worker.on('error', options.onError));
   }
 
-  async #take(job: Job, token: string | undefined): Promise<object | undefined> {
-    this.#busy++;
-    while (this.#taking && this.#busy > FEW_JOBS && this.#workers.length < this.#most) this.#addWorker();
+  async #run(job: Job, token: string | undefined): Promise<object | undefined> {
+    this.#active++;
+    while (this.#state === 'running' && this.#active > FEW_JOBS && this.#workers.length < this.#maxWorkers)
+      this.#addWorker();
     try {
       return await this.#process(job, token);
     } finally {
-      this.#busy--;
+      this.#active--;
     }
   }
 
   async #process(job: Job, token: string | undefined): Promise<object | undefined> {
-    const disposal = await this.options.handle({
+    const result = await this.options.handle({
       data: job.data,
-      again: job.attemptsStarted > 1 || !this.queues.server || job.data?.server !== this.queues.server,
+      mayBeStale: job.attemptsStarted > 1 || !this.queues.server || job.data?.server !== this.queues.server,
       crashes: job.stalledCounter,
       retried: job.attemptsMade > 0,
     });
-    switch (disposal.type) {
+    switch (result.type) {
       case 'done':
-        return disposal.value;
+        return result.value;
       case 'failed':
-        throw Object.assign(new UnrecoverableError(disposal.message), { stack: '' });
+        throw Object.assign(new UnrecoverableError(result.message), { stack: '' });
       case 'delayed':
-        if (disposal.data) await job.updateData(disposal.data);
-        await job.moveToDelayed(Date.now() + Math.round(disposal.ms), token);
+        if (result.data) await job.updateData(result.data);
+        await job.moveToDelayed(Date.now() + Math.round(result.ms), token);
         throw new DelayedError();
       case 'returned':
         await job.moveToWait(token);

@@ -5,14 +5,14 @@ import { connectionTo } from './connection.ts';
 import { deliverQueueOf, jobIdOf, upkeepQueueOf } from './names.ts';
 
 /** Nothing reads the event streams of our queues, and BullMQ's default would keep 10,000 entries in each. */
-const OURS = { streams: { events: { maxLen: 100 } } };
+const OUR_OPTIONS = { streams: { events: { maxLen: 100 } } };
 const SCHEDULER = 'reconcile';
 
 /** Adds jobs and looks them up, over one connection that this process's consumers share. */
 export class Queues {
   readonly connection: Redis;
   readonly #queues = new Map<string, Queue>();
-  /** The start of the server's run_id, once known. Jobs are stamped with it, so that one from an old snapshot shows. */
+  /** The start of the server's run_id, once known. Jobs carry it, so that one which came back from a snapshot is noticed. */
   server = '';
   #identified: Promise<void>;
 
@@ -22,23 +22,18 @@ export class Queues {
     this.#identified = new Promise((resolve) => this.connection.on('ready', () => resolve(this.#identify())));
   }
 
-  /** BullMQ's own object, for the board. */
+  /** BullMQ's own object. A queue that is not `ours` keeps the settings that its owner gave it. */
   queue(name: string, ours = true): Queue {
     let queue = this.#queues.get(name);
     if (!queue) {
-      queue = new Queue(name, {
-        connection: this.connection,
-        ...(ours ? OURS : { skipMetasUpdate: true }),
-      });
-      this.#queues.set(
-        name,
-        queue.on('error', () => {}),
-      );
+      queue = new Queue(name, { connection: this.connection, ...(ours ? OUR_OPTIONS : { skipMetasUpdate: true }) });
+      queue.on('error', () => {});
+      this.#queues.set(name, queue);
     }
     return queue;
   }
 
-  /** Makes jobs of what the ledger has handed out. Adding one twice does no harm. */
+  /** Adds a job for each claim. Adding one twice does no harm, because its ticket is its id. */
   async add({ queue, jobs, deliveries }: Work): Promise<void> {
     if (jobs.length + deliveries.length === 0) return;
     await this.#identified;
@@ -48,7 +43,7 @@ export class Queues {
       data: Object.assign(data, { server }),
       opts: lifo ? { jobId: jobIdOf(data.ticket), lifo } : { jobId: jobIdOf(data.ticket) },
     });
-    // Urgent jobs go to the front, the most urgent last.
+    // Each urgent job is pushed to the front of the queue, so they are added in reverse.
     const ordered = [...jobs.filter((data) => data.urgent).reverse(), ...jobs.filter((data) => !data.urgent)];
     await this.#use(() =>
       Promise.all([
@@ -59,7 +54,7 @@ export class Queues {
     );
   }
 
-  /** Adds a result to a queue of the user's, in place of an earlier one of its URL. False while that is being worked on. */
+  /** Adds a result to a user's queue, replacing an earlier one for its URL. Resolves to false while that one is active. */
   publish(name: string, result: Result): Promise<boolean> {
     const queue = this.queue(name, false);
     const { idem_key: jobId, attempts, state } = result;

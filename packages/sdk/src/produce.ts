@@ -62,7 +62,7 @@ export async function produce(
       `the fleet no longer works on this run; \`steadfetch enqueue --run ${plan.name}\` hands it back`,
     );
   // Credit may have been topped up since an exit was refused.
-  if (own || !plan.existing) await gate.forgiveExits({ onlyRefused: plan.existing?.state !== 'blocked' });
+  if (own || !plan.existing) await gate.resetExits({ onlyRefused: plan.existing?.state !== 'blocked' });
 
   let firstRejection = '';
   const producer = await Producer.open(plan, own, {

@@ -2,7 +2,7 @@ import type { Context } from '@steadfetch/admin';
 import { statusOf } from '@steadfetch/admin';
 import { ServiceError, SteadfetchError, UsageError } from '@steadfetch/core';
 import { parseSubmission } from '@steadfetch/producer';
-import type { Disposal } from '@steadfetch/queue';
+import type { JobResult } from '@steadfetch/queue';
 import type { Worker } from '@steadfetch/worker';
 import type { Steadfetch, WorkOptions } from './api.ts';
 
@@ -15,7 +15,7 @@ export function concurrencyOf({ concurrency = DEFAULT_CONCURRENCY }: WorkOptions
   throw new UsageError(`concurrency is ${concurrency}; give a whole number from 1 to ${MOST_CONCURRENCY}`);
 }
 
-async function takeIn(enqueue: Steadfetch['enqueue'], { log, closing }: Context, data: unknown): Promise<Disposal> {
+async function takeIn(enqueue: Steadfetch['enqueue'], { log, closing }: Context, data: unknown): Promise<JobResult> {
   try {
     const { urls, run, policy } = parseSubmission(data);
     // A job may be run twice, and only a named run then adds nothing the second time.

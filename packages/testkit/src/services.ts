@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
-import { Store } from '@steadfetch/store';
 import pg from 'pg';
 import { inject, onTestFinished } from 'vitest';
 import { type RedisServer, startRedis } from './servers.ts';
@@ -46,6 +45,7 @@ const newName = (): string => `test_${randomBytes(8).toString('hex')}`;
 async function createTemplate(adminUrl: string): Promise<string> {
   const name = newName();
   await query(adminUrl, `create database ${name}`);
+  const { Store } = await import('@steadfetch/store');
   await (await Store.open(new URL(`/${name}`, adminUrl).href)).close();
   return name;
 }

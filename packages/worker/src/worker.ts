@@ -8,12 +8,12 @@ import {
   within,
 } from '@steadfetch/core';
 import {
+  type ActiveJob,
   Consumer,
-  type Disposal,
   deliverQueueOf,
   INTAKE_QUEUE,
+  type JobResult,
   type Queues,
-  type Taken,
   upkeepQueueOf,
 } from '@steadfetch/queue';
 import { Deliverer, type Delivery } from './delivery/deliverer.ts';
@@ -30,7 +30,7 @@ export interface WorkerOptions extends ProcessorOptions {
   concurrency: number;
   status(run: string): Promise<Status>;
   /** What a job of the intake queue does. The fleet's workers take those too. */
-  intake(data: unknown): Promise<Disposal>;
+  intake(data: unknown): Promise<JobResult>;
   /** Told that the worker is stopping by itself, because another release has replaced the database's functions. */
   onOutdated(error: OutdatedError): void;
 }
@@ -137,7 +137,7 @@ export class Worker {
   #consume<Data>(
     queue: string,
     concurrency: number,
-    handle: (job: Taken<Data>) => Promise<Disposal<Data>>,
+    handle: (job: ActiveJob<Data>) => Promise<JobResult<Data>>,
   ): Consumer<Data> {
     const consumer = new Consumer<Data>(this.queues, {
       queue,
@@ -161,7 +161,7 @@ export class Worker {
   }
 
   #load(): Load {
-    const { epoch } = this.#runtime.gate.channel;
+    const { epoch } = this.#runtime.gate.client;
     const { active } = this.#processor;
     const orphans = [...active].filter(([, takenIn]) => takenIn !== epoch).map(([job]) => job.ticket);
     return { slots: this.options.concurrency, busy: active.size, orphans };

@@ -1,5 +1,5 @@
 import { addressOf, type Environment, messageOf, type Policy, redisAddress } from '@steadfetch/core';
-import { Link } from '@steadfetch/gate';
+import { RedisConnection } from '@steadfetch/gate';
 import { openServices, type Services } from '@steadfetch/services';
 import { Store } from '@steadfetch/store';
 import { type Check, check, failed, isOlder } from './check.ts';
@@ -35,8 +35,8 @@ function redisChecks(info: string, place: string): Check[] {
 
 async function checkRedis({ redisUrl, dataDir }: Services): Promise<Check[]> {
   try {
-    const link = await Link.open(redisUrl);
-    const info = await link.use((redis) => redis.info()).finally(() => link.close());
+    const connection = await RedisConnection.open(redisUrl);
+    const info = await connection.use((redis) => redis.info()).finally(() => connection.close());
     return redisChecks(info, dataDir ? '' : ` at ${redisAddress(redisUrl)}`);
   } catch (error) {
     return [failed('redis', messageOf(error)), ...skipped('it needs Redis', 'eviction')];

@@ -33,8 +33,8 @@ export class Insight {
 
   /** Throws `ServiceError` if the service does not answer. */
   async ping(service: 'postgres' | 'redis'): Promise<void> {
-    const { store, link } = this.context;
-    await (service === 'redis' ? link.use((redis) => redis.ping()) : store.db.rows('select'));
+    const { store, redis } = this.context;
+    await (service === 'redis' ? redis.use((client) => client.ping()) : store.db.rows('select'));
   }
 
   readyUrls(): Promise<number> {

@@ -1,5 +1,5 @@
 import { pausedBy, routeNameOf, rulesOf } from '@steadfetch/config';
-import type { Memory } from '@steadfetch/gate';
+import type { SavedState } from '@steadfetch/gate';
 import { limitsOf, stricter, windowSize } from '@steadfetch/policy';
 import { demandOf, type Store } from '@steadfetch/store';
 
@@ -16,7 +16,7 @@ export async function readyUrls(store: Store): Promise<number> {
     const run = byId.get(lane.run);
     if (!run) continue;
     const { settings } = run.rules.for(lane.host);
-    const learnt: Memory = lane.memory ?? {};
+    const learnt: SavedState = lane.memory ?? {};
     const breaker = [learnt.breakers?.host, learnt.breakers?.[lane.run]].find((one) => one?.opened && !one.abandoned);
     const paused =
       settings.paused || isHeld(lane.host) || heldRoutes.includes(routeNameOf(undefined, settings, false, run.options));

@@ -1,34 +1,35 @@
--- A host has one breaker for the fleet, under the scope "host", and one for each run, under the run's id.
--- Enough failures in a row open it with a probe that is due at once, in round 0: they may have been bad pages.
+-- A host has one circuit breaker for the fleet, under the scope "host", and one for each run, under the run's id.
+-- Enough failures in a row open it. They may have been broken pages on a healthy host, so the first probe (round 0)
+-- is due at once. If that succeeds, `slack` raises the threshold. Each later probe waits for the cooldown.
 
 local function threshold(breaker, op)
   return op.failures * (breaker.slack or 1)
 end
 
--- Returns a refusal; or nil, how many requests may be in flight, and when the probe is due if this is to be it.
+-- Returns a refusal, or else nil, how many requests may be in flight, and when a probe is due if this is to be one.
 local function checkBreakers(host, gate, op)
   local most, probeAt = math.huge, nil
   for _, scope in ipairs({ 'host', op.run }) do
     local breaker = host.breakers[scope]
-    -- URLs that came after it was given up on start afresh. The margin is for the two clocks.
+    -- URLs that came after it was given up on start with a closed breaker. `op.age` is from another clock, hence the 50 ms.
     if breaker and breaker.abandoned and now - op.age > breaker.abandoned + 50 then
       host.breakers[scope], breaker, host.changed = nil, nil, true
     end
     if breaker and breaker.opened then
       local probing = breaker.prober and (gate.permits[breaker.prober] or (breaker.verdictDue or 0) > now)
       local wait = probing and math.min(math.max(now - breaker.probedAt, 100), 2000) or breaker.probeAt - now
-      -- A probe that is due goes before anyone gives up, unless one has only just failed.
-      local settled = breaker.round > 0 and not probing and (wait > 0 or now - breaker.failedAt < math.min(op.age, 2000))
-      local hopeless = settled and math.min(now - breaker.opened, op.age) >= op.giveUp
-      if probing or hopeless or not op.probe or wait > op.patience then
+      -- No URL gives up while a probe is under way or due, unless the last probe has only just failed.
+      local isDown = breaker.round > 0 and not probing and (wait > 0 or now - breaker.failedAt < math.min(op.age, 2000))
+      local givesUp = isDown and math.min(now - breaker.opened, op.age) >= op.giveUp
+      if probing or givesUp or not op.probe or wait > op.maxSleep then
         return {
           cause = 'breaker_open', wait = math.max(wait, 0), scope = scope, round = breaker.round,
-          down = settled and now - breaker.opened or nil, error = breaker.error, layer = breaker.layer,
+          down = isDown and now - breaker.opened or nil, error = breaker.error, layer = breaker.layer,
         }
       end
       probeAt = math.max(probeAt or 0, breaker.probeAt)
     elseif breaker and breaker.failures >= 2 then
-      -- No more are sent than could still be needed to open it.
+      -- A failing host gets no more requests at once than it would take to open the breaker.
       most = math.min(most, math.max(1, threshold(breaker, op) - breaker.failures))
     end
   end
@@ -48,14 +49,14 @@ local function setVerdictDue(host, op, due)
   if breaker and breaker.prober == op.id then breaker.verdictDue = due end
 end
 
-local function judge(host, scope, verdict, op)
+local function recordVerdict(host, scope, verdict, op)
   local breaker = host.breakers[scope]
   if verdict == 'healthy' then
+    -- Once a probe has failed, only another probe closes the breaker, and a late answer does not.
     if not breaker or (breaker.opened and breaker.round > 0 and not op.probe) then return end
     host.changed = host.changed or breaker.opened ~= nil
-    -- Where the failures proved to be bad pages, more of them are let by before the next check.
-    local badPages = breaker.opened and breaker.round == 0 and op.probe
-    host.breakers[scope] = badPages and { failures = 0, slack = math.min(4, (breaker.slack or 1) * 2) } or nil
+    local brokenPages = breaker.opened and breaker.round == 0 and op.probe
+    host.breakers[scope] = brokenPages and { failures = 0, slack = math.min(4, (breaker.slack or 1) * 2) } or nil
   elseif verdict == 'failure' then
     breaker = breaker or { failures = 0 }
     host.breakers[scope] = breaker

@@ -1,6 +1,7 @@
--- Each exit's health, by the hash of its address.
+-- The health of each exit (a proxy or a scraping API), keyed by the hash of its address. One that fails rests, for
+-- twice as long each time, and then gets one trial request.
 local FIRST_REST, LONGEST_REST = 1000, 60000
--- An exit that has never answered gets this many requests in each of these spans, so wrong credentials are tried rarely.
+-- An exit that has never answered gets TRIALS requests in each TRIAL_SPAN, so that wrong credentials are seldom sent.
 local TRIALS, TRIAL_SPAN = 4, 250
 
 local exits = {}
@@ -29,7 +30,7 @@ local function checkExit(exit)
   return refusal
 end
 
--- Counts a trial, and returns the exit's standing.
+-- Counts the request if it is a trial, and returns `Grant.exit`.
 local function useExit(exit)
   if exit.failures > 0 or not exit.answeredAt then
     if (exit.trialsEnd or 0) <= now then exit.trials, exit.trialsEnd = 0, now + (exit.failures > 0 and 5000 or TRIAL_SPAN) end
@@ -38,12 +39,12 @@ local function useExit(exit)
   return not exit.answeredAt and 'new' or exit.suspect and 'known' or 'proven'
 end
 
--- `op.admitted` tells news from the echo of requests that were already in flight.
-local function judgeExit(exit, verdict, op)
-  local news = op.admitted >= (exit.faultAt or 0)
+local function recordExitVerdict(exit, verdict, op)
+  -- Requests that were in flight at the last fault fail for the same cause, so they do not lengthen the rest.
+  local sentSinceFault = op.admitted >= (exit.faultAt or 0)
   if verdict == 'answered' then
     exit.answeredAt, exit.suspect = now, nil
-    if news then exit.failures, exit.downSince, exit.trialsEnd, exit.limited, exit.error = 0, nil, nil, nil, nil end
+    if sentSinceFault then exit.failures, exit.downSince, exit.trialsEnd, exit.limited, exit.error = 0, nil, nil, nil, nil end
   elseif verdict == 'suspect' then
     exit.suspect = exit.suspect or (exit.answeredAt or 0) < op.admitted
   elseif verdict == 'blamed' and (exit.answeredAt or 0) > op.admitted then
@@ -56,7 +57,7 @@ local function judgeExit(exit, verdict, op)
       exit.stopped, exit.faultAt = true, now
     elseif verdict == 'limited' then
       exit.limited, exit.faultAt, exit.restUntil = true, now, math.max(exit.restUntil or 0, now + op.pause)
-    elseif news then
+    elseif sentSinceFault then
       exit.faultAt, exit.restUntil = now, now + math.min(LONGEST_REST, FIRST_REST * 2 ^ math.min(exit.failures, 10))
       exit.failures, exit.suspect, exit.limited = exit.failures + 1, true, nil
     end

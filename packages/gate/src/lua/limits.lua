@@ -1,8 +1,9 @@
 -- A gate's pause, rate and concurrency, and the counts that the pace controller learns from.
--- Timers fire late, so the spacing may catch up by this much.
+-- Timers fire late, so a request may follow its predecessor this much sooner than the rate allows.
 local CATCH_UP = 15
--- A waiter asks again at least this often, in case its wake-up call is lost.
+-- A waiter asks again at least this often, in case its wake-up message is lost.
 local POLL = 250
+-- The controller gets a sample each second once it has learnt a pace. Before that, the counters roll over every ten.
 local SAMPLE, ROLL_OVER, IDLE = 1000, 10000, 2000
 
 local function limitsOf(gate, op)
@@ -11,26 +12,26 @@ local function limitsOf(gate, op)
   return concurrency, rate
 end
 
-local function describe(reply, gate, op)
+local function withLimits(reply, gate, op)
   local concurrency, rate = limitsOf(gate, op)
   reply.concurrency, reply.rate = concurrency, rate < math.huge and rate or nil
-  reply.latency, reply.escorts = gate.latency, gate.escorts
+  reply.latency, reply.burst = gate.latency, gate.escorts
   return reply
 end
 
--- Waiters stand in one line for the whole fleet, so that no worker or run keeps a host to itself.
+-- Waiters form one queue for the whole fleet, so that no worker or run keeps a host to itself.
 local function placeOf(gate, id)
   for i, waiter in ipairs(gate.line) do
     if waiter.id == id then return i end
   end
 end
 
-local function leaveLine(gate, id)
+local function dequeue(gate, id)
   local place = placeOf(gate, id)
   if place then table.remove(gate.line, place) end
 end
 
-local function callWaiters(gate, op)
+local function wakeWaiters(gate, op)
   for i = 1, math.min(#gate.line, limitsOf(gate, op) - size(gate.permits)) do
     local waiter = gate.line[i]
     if waiter.listening then redis.call('PUBLISH', 'steadfetch:wake:' .. waiter.worker, waiter.id) end
@@ -38,7 +39,7 @@ local function callWaiters(gate, op)
   end
 end
 
--- Returns nil if the request may go now; else why not, and for how long.
+-- Returns nil if the request may go now, and otherwise the cause and the length of its wait.
 local function checkLimits(gate, op, most, probeAt)
   local concurrency, rate = limitsOf(gate, op)
   local ahead = (placeOf(gate, op.id) or #gate.line + 1) - 1
@@ -46,7 +47,7 @@ local function checkLimits(gate, op, most, probeAt)
   if (probeAt or 0) > now then return 'rate', probeAt - now end
   if rate < math.huge then
     if gate.count.sent + ahead <= (gate.escorts or -1) then rate = op.rate or math.huge end
-    -- A limit that has been raised is in force at once.
+    -- If the rate has been raised since the last request, the wait shrinks at once.
     gate.nextAt = math.min(gate.nextAt or 0, (gate.spacedAt or 0) + 1000 / rate)
     local due = math.max(gate.nextAt, now - CATCH_UP) + ahead * 1000 / rate
     if due > now then return 'rate', due - now end
@@ -58,18 +59,19 @@ local function admit(gate, op)
   local count = gate.count
   local _, rate = limitsOf(gate, op)
   if count.sent < (gate.escorts or 0) then rate = op.rate or math.huge end
-  -- Catching up is for a late timer; after idleness there is nothing to catch up with.
+  -- After an idle time or a pause the spacing starts from now, because catching up would send a burst.
   local due = gate.nextAt or 0
   local rested = rate == math.huge or due < (gate.pausedUntil or 0) or now - due > 1000 / rate + CATCH_UP
   gate.spacedAt = rested and now or math.max(due, now - CATCH_UP)
   gate.nextAt = gate.spacedAt + 1000 / rate
-  -- Time in which we asked for nothing, as in an outage of our own, says nothing of what the host accepts.
-  local idle = now - math.max(due, gate.admittedAt or now, gate.pausedUntil or 0) - 2 * (gate.latency or 0)
-  if idle > IDLE and count.sent > 0 then
+  -- Time in which we sent nothing, for lack of work or of quota, says nothing of the rate that the host accepts. So
+  -- it is left out of the sample.
+  local idle = now - math.max(due, gate.admittedAt or now, not gate.waitedForQuota and gate.pausedUntil or 0) - 2 * (gate.latency or 0)
+  if idle > (gate.waitedForQuota and 0 or IDLE) and count.sent > 0 then
     count.at = count.at + idle
     if gate.older then gate.older.at = gate.older.at + idle end
   end
-  gate.admittedAt = now
+  gate.admittedAt, gate.waitedForQuota = now, nil
   gate.permits[op.id] = now + LEASE
   if count.sent == 0 then count.at = now end
   count.sent, count.peak = count.sent + 1, math.max(count.peak, size(gate.permits))
@@ -78,11 +80,6 @@ end
 local function pause(gate, ms, hint)
   if now + ms <= (gate.pausedUntil or 0) then return end
   gate.pausedUntil, gate.hint, gate.changed = now + ms, hint or gate.hint, true
-end
-
-local function pauseForQuota(gate)
-  if not quotaUsedUp(gate) or gate.quota.resetAt <= (gate.pausedUntil or 0) then return end
-  gate.pausedUntil, gate.hint, gate.changed = gate.quota.resetAt, math.ceil((gate.quota.resetAt - now) / 1000), true
 end
 
 local function takeSample(gate)
@@ -98,7 +95,8 @@ local function takeSample(gate)
   return sample
 end
 
--- Counts an answer. Returns a sample when the controller is due, and whether a refusal was a new incident.
+-- Returns a sample when the pace controller is due, and whether the answer is an incident: the refusal of a request
+-- that was sent after the last incident. Those that were already in flight then are only counted.
 local function countAnswer(gate, op)
   local count = gate.count
   if op.host == 'refusal' then
@@ -109,7 +107,7 @@ local function countAnswer(gate, op)
     end
     gate.incidentAt, gate.nextAt = now, gate.spacedAt and op.rate and gate.spacedAt + 1000 / op.rate or 0
     if (gate.pausedUntil or 0) <= now then gate.hint = nil end
-    -- Even the shortest pause lasts until the controller has spoken.
+    -- The pause lasts at least until the worker has run the controller and sent the new pace.
     pause(gate, math.max(op.pause, 50), op.hint)
     return takeSample(gate), true
   end

@@ -31,8 +31,12 @@ local function countQuota(gate, op)
   end
 end
 
-local function quotaUsedUp(gate)
-  return gate.quota and gate.quota.remaining <= 0 and gate.quota.resetAt > now
+-- A quota that is used up becomes a pause until its reset.
+local function pauseForQuota(gate)
+  local quota = gate.quota
+  if not quota or quota.remaining > 0 or quota.resetAt <= math.max(now, gate.pausedUntil or 0) then return end
+  gate.pausedUntil, gate.hint, gate.changed = quota.resetAt, math.ceil((quota.resetAt - now) / 1000), true
+  gate.waitedForQuota = true
 end
 
 -- How many requests may be in flight. After a reset only what was left over is certain, or else one request.

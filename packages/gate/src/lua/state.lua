@@ -1,7 +1,15 @@
--- The gate: one script, joined from these files in the order state, breaker, exits, quota, limits, main.
+-- The gate is one script, joined from these files in the order state, breaker, exits, quota, limits, main.
 -- KEYS[1]  the epoch's hash; KEYS[2] the exits' hash. Each host's key is built from its name.
--- ARGV[1]  JSON: { epoch, worker, batch, seeds, ops }. The ops and their replies are typed in protocol.ts.
--- Replies with "stale" if the epoch is over, else JSON: { replies, one for each op; memories that changed; now }.
+-- ARGV[1]  JSON: { epoch, worker, batch, saved, ops }. The ops and their replies are typed in protocol.ts.
+-- Returns "stale" if the epoch has ended, and otherwise JSON: { replies, changed, now }.
+--
+-- Workers of two versions share each host's state during a rolling upgrade, so its fields keep their names:
+--   permits            when the lease of each request in flight ends, by its id
+--   line               the requests that wait for a permit, first come first served
+--   pausedUntil, hint  the end of a pause, and the seconds that the host asked for
+--   count, older       the counters of the pace controller's next sample, in two halves
+--   pace               that controller's JSON, from which rate, concurrency and escorts (its `burst`) are copied
+--   breakers, quota    see breaker.lua and quota.lua
 local LEASE = 8000
 local input = cjson.decode(ARGV[1])
 local time = redis.call('TIME')
@@ -9,16 +17,15 @@ local now = time[1] * 1000 + time[2] / 1000
 
 local epoch, seen, grace = unpack(redis.call('HMGET', KEYS[1], 'id', 'seen', 'grace'))
 if epoch ~= input.epoch then return 'stale' end
+local leasesLapse = now - tonumber(seen) < 5000 and now > (tonumber(grace) or 0)
 
--- A worker numbers its batches, and sends one again if the reply was lost. It then gets the first reply, and no op
+-- A worker numbers its batches, and sends one again if the reply was lost. It then gets the first reply, so no op
 -- runs twice. A batch that was delayed until after its successor is not run at all.
 local replyKey = 'steadfetch:reply:' .. input.worker
 if input.batch then
   local lastEpoch, lastBatch = unpack(redis.call('HMGET', replyKey, 'epoch', 'batch'))
   if lastEpoch == epoch and tonumber(lastBatch) >= input.batch then return redis.call('HGET', replyKey, 'reply') end
 end
-
-local leasesLapse = now - tonumber(seen) < 5000 and now > (tonumber(grace) or 0)
 
 local states = {}
 
@@ -32,30 +39,26 @@ local function size(set)
   return n
 end
 
--- Takes off a request that ended with no word on the quota, because the host may have counted it.
+-- A request that ends with no word on the quota is taken off it, because the host may have counted it.
 local function countUnreported(gate)
   gate.unreported = (gate.unreported or 0) + 1
-  local quota = gate.quota
-  if quota and quota.resetAt > now then quota.remaining = quota.remaining - 1 end
+  if gate.quota and gate.quota.resetAt > now then gate.quota.remaining = gate.quota.remaining - 1 end
 end
 
--- A host's or a shared gate's state; nil if Redis has none from this epoch and no seed came with the call.
+-- Returns nil if Redis has no state from this epoch, and the caller has not sent the one saved in Postgres.
 local function load(name)
   if states[name] then return states[name] end
   local packed = redis.call('GET', 'steadfetch:host:' .. name)
   local state = packed and cmsgpack.unpack(packed)
   if not state or state.epoch ~= epoch then
-    state = input.seeds[name]
+    state = input.saved[name]
     if not state then return nil end
-    state.epoch, state.permits, state.line, state.count = epoch, {}, {}, counters(now)
-    state.breakers = state.breakers or {}
+    state.epoch, state.permits, state.line, state.count, state.breakers = epoch, {}, {}, counters(now), state.breakers or {}
   end
-  if leasesLapse then
-    for id, ends in pairs(state.permits) do
-      if ends < now then
-        state.permits[id] = nil
-        countUnreported(state)
-      end
+  for id, ends in pairs(state.permits) do
+    if leasesLapse and ends < now then
+      state.permits[id] = nil
+      countUnreported(state)
     end
   end
   for i = #state.line, 1, -1 do
@@ -65,21 +68,20 @@ local function load(name)
   return state
 end
 
--- What must outlive Redis. The caller writes it to Postgres, and gives it back as a seed.
-local function memoryOf(state)
-  local memory = { pace = state.pace, rate = state.rate, concurrency = state.concurrency }
-  if state.pace then memory.sampledAt = state.sampledAt end
-  if (state.pausedUntil or 0) > now then memory.pausedUntil, memory.hint = state.pausedUntil, state.hint end
-  -- The count changes too often to be stored. A quota that is used up is stored as a pause, and any other starts again
+-- Returns the part that must survive a wipe. The caller writes it to Postgres whenever an op sets `changed`.
+local function durablePart(state)
+  local part = { pace = state.pace, rate = state.rate, concurrency = state.concurrency, sampledAt = state.pace and state.sampledAt }
+  if (state.pausedUntil or 0) > now then part.pausedUntil, part.hint = state.pausedUntil, state.hint end
+  -- The count changes too often to be saved. A quota that is used up is saved as a pause, and any other starts again
   -- with one request, whose answer gives the count.
-  if state.quota then memory.quota = { remaining = 0, resetAt = 0, reportedAt = 0 } end
+  if state.quota then part.quota = { remaining = 0, resetAt = 0, reportedAt = 0 } end
   for scope, breaker in pairs(state.breakers) do
     if breaker.opened then
-      memory.breakers = memory.breakers or {}
-      memory.breakers[scope] = breaker
+      part.breakers = part.breakers or {}
+      part.breakers[scope] = breaker
     end
   end
-  return memory
+  return part
 end
 
 -- An idle host's key soon expires, so Redis does not grow with the number of hosts.

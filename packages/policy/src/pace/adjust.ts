@@ -1,48 +1,46 @@
-import { firstGuess, resumed, retreat, waited } from './estimate.ts';
-import { probe, rateOf } from './probe.ts';
-import { beginSetback, extendSetback } from './setback.ts';
-import type { Belief, Incident, Pace, Sample, Setback } from './types.ts';
+import { afterStreak, decrease, firstGuess, whileRefusing } from './estimate.ts';
+import { increase, rateOf } from './increase.ts';
+import { beginStreak, extendStreak } from './streak.ts';
+import type { Estimate, Incident, Pace, Sample, Streak } from './types.ts';
 
 /** Below this rate, three requests at once are likely to be refused on their own account. */
-const SCARCE_RATE = 1;
+const LOW_RATE = 1;
 
-/** The pace to keep after `sample`; null when nothing is learnt, or the limit has lifted. */
+/** Returns the pace to keep after `sample`. It is null while no limit is known, and again once the limit has lifted. */
 export function adjustPace(pace: Pace | null, sample: Sample): Pace | null {
   const { incident } = sample;
   if (!pace) return incident && firstPace(sample, incident);
 
-  const { setback } = pace;
-  const extended = incident && setback && extendSetback(setback, sample, incident);
+  const { streak } = pace;
+  const extended = incident && streak && extendStreak(streak, sample, incident);
   if (extended?.fault === 'page') {
-    // A guess rests on one refusal, which may have been such a page's too.
+    // The earlier estimate comes back, unless it rested on one refusal, which may have been a broken page too.
     return paceOf(extended.before?.guessed ? null : extended.before, extended);
   }
-  if (extended) return paceOf(waited(pace.belief, sample.accepted, extended.seconds), extended);
+  if (extended) return paceOf(whileRefusing(pace.estimate, sample.accepted, extended.seconds), extended);
 
-  const belief = setback && setback.fault !== 'page' ? resumed(pace.belief, setback, sample) : pace.belief;
-  if (!incident) return paceOf(probe(belief, sample), null);
-  return paceOf(retreat(belief, sample, incident), beginSetback(setback ? setback.before : belief, incident));
+  const estimate = streak && streak.fault !== 'page' ? afterStreak(pace.estimate, streak, sample) : pace.estimate;
+  if (!incident) return paceOf(increase(estimate, sample), null);
+  return paceOf(decrease(estimate, sample, incident), beginStreak(streak ? streak.before : estimate, incident));
 }
 
 function firstPace(sample: Sample, incident: Incident): Pace | null {
-  // A retry that fails while other pages get through is that page's trouble, and the more surely the oftener it has.
+  // A retry that is refused while other pages are accepted points to a broken page, so it teaches no limit.
   const othersPass = sample.refused <= sample.accepted || (incident.refusals > 1 && sample.accepted > 0);
-  return incident.refusals > 0 && othersPass
-    ? null
-    : paceOf(firstGuess(sample, incident), beginSetback(null, incident));
+  return incident.refusals > 0 && othersPass ? null : paceOf(firstGuess(sample, incident), beginStreak(null, incident));
 }
 
-function paceOf(belief: Belief | null, setback: Setback | null): Pace | null {
-  if (!belief) return null;
-  const rate = belief.slots === null ? rateOf(belief) : null;
-  return { rate, concurrency: belief.slots, escorts: setback ? escortsFor(setback, belief) : 0, belief, setback };
+function paceOf(estimate: Estimate | null, streak: Streak | null): Pace | null {
+  if (!estimate) return null;
+  const rate = estimate.slots === null ? rateOf(estimate) : null;
+  return { rate, concurrency: estimate.slots, burst: streak ? burstFor(streak, estimate) : 0, estimate, streak };
 }
 
 /**
- * Alone, a retry that is refused again cannot tell a bad page from a shut host, and would open the breaker. So another
- * URL goes with it; two once that has not helped, in case the other is a bad page too, unless requests are scarce.
+ * A retry that is sent alone and refused again cannot tell a broken page from a host that refuses everything. So another
+ * URL is sent with it. If that has not helped, two are, in case the other was broken too, unless the rate is very low.
  */
-function escortsFor({ led, refusals }: Setback, { limit }: Belief): number {
-  if (refusals > 1 && limit > SCARCE_RATE) return 2;
-  return led ? 1 : 0;
+function burstFor({ retriedAlone, refusals }: Streak, { limit }: Estimate): number {
+  if (refusals > 1 && limit > LOW_RATE) return 2;
+  return retriedAlone ? 1 : 0;
 }

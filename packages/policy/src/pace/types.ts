@@ -1,16 +1,16 @@
-/** What has been learnt about a host. Plain JSON: the gate obeys the first three fields and keeps the rest as it is. */
+/** What has been learnt about a host. The gate obeys the first three fields, and stores all of it as JSON. */
 export interface Pace {
   /** Requests a second, evenly spaced. */
   rate: number | null;
   concurrency: number | null;
-  /** How many of the first permits after the pause do not advance the spacing of `rate`. Configured limits still hold. */
-  escorts: number;
-  belief: Belief;
-  setback: Setback | null;
+  /** This many requests may go together with the first one after a pause, despite `rate`. Configured limits still hold. */
+  burst: number;
+  estimate: Estimate;
+  streak: Streak | null;
 }
 
 /** Where the host's limit is thought to lie, and how far the search above it has come. */
-export interface Belief {
+export interface Estimate {
   /** Requests a second. */
   limit: number;
   /** The most requests in flight, while the refusals are put down to that and not to the rate. */
@@ -18,12 +18,12 @@ export interface Belief {
   /** Whether `limit` rests on one incident alone. */
   guessed: boolean;
   /** Seconds of use in which the rate about doubles. */
-  patience: number;
-  /** Use since the last incident, in units of `patience`. */
+  doublingSeconds: number;
+  /** Use since the last incident, in units of `doublingSeconds`. */
   progress: number;
-  /** Time at work since the last incident. */
+  /** The time spent sending requests since the last incident. */
   calmSeconds: number;
-  /** Accepted answers and the seconds that they took, pauses included; older ones count for less. */
+  /** Accepted answers and the seconds that they took, pauses included. Older ones count for less. */
   tally: { accepted: number; seconds: number };
   /** The most requests in flight that drew no refusal since the last incident. */
   safePeak: number;
@@ -32,21 +32,21 @@ export interface Belief {
 }
 
 /** The incidents in a row since the host last worked. */
-export interface Setback {
+export interface Streak {
   incidents: number;
-  /** From the first of them to the latest. */
+  /** The time from the first of them to the latest. */
   seconds: number;
   /** The latest one's `refusals`. */
   refusals: number;
-  /** Whether the latest one was a retry with nothing in flight before it: whatever is accepted next was sent later. */
-  led: boolean;
-  /** `host` once a second URL is refused after a pause; `page` once another is accepted where the retry is not. */
+  /** Whether the latest one was a retry with nothing in flight before it, so that whatever is accepted next was sent later. */
+  retriedAlone: boolean;
+  /** It is `host` once a second URL is refused after a pause, and `page` once another is accepted while the retry is not. */
   fault: 'unknown' | 'host' | 'page';
-  /** The belief to go back to if the fault is a page's. */
-  before: Belief | null;
+  /** The estimate to go back to if the fault is a page's. */
+  before: Estimate | null;
 }
 
-/** A refusal of a request that was admitted after the last incident began. */
+/** A refusal that is news, because its request was sent after the last incident and not already in flight then. */
 export interface Incident {
   hintSeconds: number | null;
   /** It was a 503, whose hint may tell the length of an outage and not of a limit's window. */

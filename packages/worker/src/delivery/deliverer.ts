@@ -1,6 +1,6 @@
 import { type DeliveryJob, messageOf, type Status, UnusableError, type Webhook } from '@steadfetch/core';
 import { classify, decide, type History } from '@steadfetch/policy';
-import type { Disposal, Queues, Taken } from '@steadfetch/queue';
+import type { ActiveJob, JobResult, Queues } from '@steadfetch/queue';
 import type { Run } from '../process/controls.ts';
 import type { Dispatcher } from '../process/dispatcher.ts';
 import type { Runtime } from '../process/runtime.ts';
@@ -25,12 +25,12 @@ export class Deliverer {
     private readonly statusOf: (run: string) => Promise<Status>,
   ) {}
 
-  async handle({ data: job, again, retried }: Taken<Delivery>): Promise<Disposal<Delivery>> {
+  async handle({ data: job, mayBeStale, retried }: ActiveJob<Delivery>): Promise<JobResult<Delivery>> {
     const { runtime } = this;
     const { ticket } = job;
     if (retried) return runtime.store.deliveries.retry(job.run, { ticket }).then(() => DONE);
     const run = await runtime.controls.run(job.run);
-    if (!run || (again && !(await runtime.withStore((store) => store.deliveries.isQueued(ticket))))) return DONE;
+    if (!run || (mayBeStale && !(await runtime.withStore((store) => store.deliveries.isQueued(ticket))))) return DONE;
     if (run.state === 'paused' && job.event === null) return this.#handBack(job);
 
     let sending: Sending;
@@ -59,7 +59,7 @@ export class Deliverer {
     return error ? { type: 'failed', message: error } : DONE;
   }
 
-  async #handBack({ ticket }: Delivery): Promise<Disposal> {
+  async #handBack({ ticket }: Delivery): Promise<JobResult> {
     await this.runtime.withStore((store) => store.deliveries.release([ticket]));
     return DONE;
   }

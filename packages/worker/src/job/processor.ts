@@ -1,6 +1,6 @@
 import type { UrlJob } from '@steadfetch/core';
 import { type Decision, decide, HAND_BACK, type NotSent } from '@steadfetch/policy';
-import type { Disposal, Taken } from '@steadfetch/queue';
+import type { ActiveJob, JobResult } from '@steadfetch/queue';
 import type { Commit } from '@steadfetch/store';
 import type { Hooks } from '../page/hooks.ts';
 import type { Runtime } from '../process/runtime.ts';
@@ -19,11 +19,11 @@ export interface ProcessorOptions {
 
 /** This few jobs cannot use up a process's file descriptors. */
 const FEW_JOBS = 16;
-const DONE: Disposal = { type: 'done' };
+const DONE: JobResult = { type: 'done' };
 
 /** Takes one URL's job from BullMQ to its commit, and says what BullMQ is to do with the job then. */
 export class Processor {
-  /** The jobs in hand, each with the epoch of Redis in which it was taken. */
+  /** The jobs in hand, each with the epoch of Redis in which it was active. */
   readonly active = new Map<UrlJob, string | null>();
   readonly #robots: RobotsFiles;
   /** A job that may be killing its workers is in hand. */
@@ -37,19 +37,19 @@ export class Processor {
     this.#robots = new RobotsFiles(runtime);
   }
 
-  async handle(taken: Taken<UrlJob>): Promise<Disposal> {
-    const job = taken.data;
+  async handle(active: ActiveJob<UrlJob>): Promise<JobResult> {
+    const job = active.data;
     if (!Number.isInteger(job?.ticket))
       return { type: 'failed', message: 'not a job of the ledger; add URLs through steadfetch-intake' };
-    if (taken.retried) return this.options.reopen(job.run, job.seq).then(() => DONE);
+    if (active.retried) return this.options.reopen(job.run, job.seq).then(() => DONE);
     // A dead worker's jobs all count its crash. If they then run one at a time, only the guilty one goes on counting.
-    const suspect = taken.crashes >= 2;
+    const suspect = active.crashes >= 2;
     if (suspect && this.#hasSuspect) return { type: 'delayed', ms: 100 + Math.random() * 400 };
     this.#hasSuspect ||= suspect;
-    this.active.set(job, this.runtime.gate.channel.epoch);
+    this.active.set(job, this.runtime.gate.client.epoch);
     try {
-      const task = await this.#load(taken);
-      return task instanceof Task ? await this.#process(task, taken.crashes) : task;
+      const task = await this.#load(active);
+      return task instanceof Task ? await this.#process(task, active.crashes) : task;
     } catch (error) {
       if (this.runtime.aborted.aborted) return { type: 'returned' };
       throw error;
@@ -60,7 +60,7 @@ export class Processor {
   }
 
   /** Reads what the job itself does not say. If the job is not to be worked on now, returns what to do with it instead. */
-  async #load({ data: job, again }: Taken<UrlJob>): Promise<Task | Disposal> {
+  async #load({ data: job, mayBeStale: restarted }: ActiveJob<UrlJob>): Promise<Task | JobResult> {
     const { runtime } = this;
     const waited = !runtime.heartbeat.healthy;
     // Another worker may be able to reach Postgres.
@@ -68,7 +68,7 @@ export class Processor {
     const run = await runtime.controls.run(job.run, job.version);
     if (!run) return DONE;
 
-    const mayBeStale = again || waited || job.version < run.version;
+    const mayBeStale = restarted || waited || job.version < run.version;
     const needsClaim = mayBeStale || job.detailed || run.options.follow || this.options.hooks.extract;
     const claim = needsClaim ? await runtime.withStore((store) => store.ledger.claim(job.ticket)) : undefined;
     if (claim === null) return DONE;
@@ -77,7 +77,7 @@ export class Processor {
     return new Task(runtime, job, run, claim, this.#robots.check);
   }
 
-  async #process(task: Task, crashes: number): Promise<Disposal> {
+  async #process(task: Task, crashes: number): Promise<JobResult> {
     task.chain.beforeUnsafe = () => this.#markSending(task);
     try {
       if (this.active.size > FEW_JOBS) await preload(task);
@@ -90,7 +90,7 @@ export class Processor {
   }
 
   /** Outcome, decision, commit: every job ends this way. */
-  async #conclude(task: Task, outcome: AttemptOutcome): Promise<Disposal> {
+  async #conclude(task: Task, outcome: AttemptOutcome): Promise<JobResult> {
     const { runtime, run, context, session } = task;
     const runMs = runtime.controls.clockOf(run);
     const decision = decide(outcome, situationOf(task, outcome), { runMs, startedMs: runMs - context.durationMs });
@@ -102,7 +102,7 @@ export class Processor {
     const ended = commit?.next === 'failed' || (commit?.next === 'ok' && !commit.page.links);
     if (session && (commit?.session?.interrupted || (session.isLastStep && ended)))
       runtime.transport.endSession(session.id);
-    return disposalOf(commit);
+    return resultOf(commit);
   }
 
   /** These two decisions concern more than the job's own URL. */
@@ -130,7 +130,7 @@ export class Processor {
 }
 
 /** `commit` is null where the claim had moved on, so that the job has nothing left to do. */
-function disposalOf(commit: Commit | null): Disposal {
+function resultOf(commit: Commit | null): JobResult {
   if (commit?.next === 'backoff') return { type: 'delayed', ms: commit.wait_ms };
   if (commit?.next !== 'failed') return DONE;
   return { type: 'failed', message: `${commit.reason}: ${commit.error ?? 'see its last attempt'}` };

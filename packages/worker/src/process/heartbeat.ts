@@ -66,10 +66,10 @@ export class Heartbeat {
   async start(listener?: Listener): Promise<void> {
     const { gate, redis, postgres } = this.parts;
     this.#listener = listener;
-    await gate.channel.sync();
+    await gate.client.sync();
     await this.#beat();
     this.#loops = Promise.all([
-      this.#repeat(redis, () => gate.channel.sync()),
+      this.#repeat(redis, () => gate.client.sync()),
       this.#repeat(postgres, () => this.#beat()),
     ]);
   }
@@ -103,7 +103,7 @@ export class Heartbeat {
 
   async #beat(): Promise<void> {
     const { id, queue, gate, store, controls, selfCheck, postgres, redis } = this.parts;
-    const { epoch } = gate.channel;
+    const { epoch } = gate.client;
     const reply = await store.fleet.heartbeat({
       id,
       name: `${hostname()}:${process.pid}`,
@@ -119,6 +119,6 @@ export class Heartbeat {
     this.#heardAt = performance.now();
     this.resolved = reply.resolved;
     if (this.#epoch.name !== epoch) this.#epoch = { name: epoch, since: this.#heardAt };
-    if (epoch && (reply.agreed || this.#heardAt - this.#epoch.since > AGREEMENT_MS)) gate.channel.open(epoch);
+    if (epoch && (reply.agreed || this.#heardAt - this.#epoch.since > AGREEMENT_MS)) gate.client.open(epoch);
   }
 }

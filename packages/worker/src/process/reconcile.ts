@@ -9,14 +9,14 @@ const STALL_MS = 300_000;
 /** Brings the queue back in line with the ledger, which is the truth. */
 export async function reconcile({ store, gate, log }: Runtime, queues: Queues, queue: string): Promise<void> {
   // Until every worker has said what it holds, a missing job may well be in hand.
-  await gate.channel.sync();
-  if (!gate.channel.isOpen) return;
-  const { epoch } = gate.channel;
+  await gate.client.sync();
+  if (!gate.client.isOpen) return;
+  const { epoch } = gate.client;
   const lost = await queues.missing(queue, await store.ledger.outstanding(queue, GRACE_MS));
   const undelivered = await queues.missing(deliverQueueOf(queue), await store.deliveries.outstanding(queue, GRACE_MS));
   if (lost.length + undelivered.length > 0) {
-    await gate.channel.sync();
-    if (gate.channel.epoch !== epoch) return;
+    await gate.client.sync();
+    if (gate.client.epoch !== epoch) return;
     // A job that ended meanwhile has no claim any more, and is not counted.
     const urls = await store.ledger.release(lost);
     await store.deliveries.release(undelivered);

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { type Environment, type Log, Outage, within } from '@steadfetch/core';
-import { Gate, type Link } from '@steadfetch/gate';
+import { Gate, type RedisConnection } from '@steadfetch/gate';
 import type { Store } from '@steadfetch/store';
 import { Browser, Transport } from '@steadfetch/transport';
 import { ControlsCache } from './controls.ts';
@@ -12,7 +12,7 @@ import { SelfCheck } from './self-check.ts';
 
 export interface Connections {
   store: Store;
-  link: Link;
+  redis: RedisConnection;
   env: Environment;
   log: Log;
   chromium(): string | null;
@@ -44,7 +44,7 @@ export class Runtime {
     connections: Connections,
     readonly queue: string | null,
   ) {
-    const { store, link, log, env } = connections;
+    const { store, redis, log, env } = connections;
     setMaxListeners(0, this.aborted);
     this.store = store;
     this.env = env;
@@ -52,11 +52,11 @@ export class Runtime {
     this.postgres = new Outage('Postgres', log);
     this.redis = new Outage('Redis', log);
     this.gate = new Gate({
-      link,
+      redis,
       worker: this.id,
       outage: this.redis,
       signal: this.aborted,
-      archive: {
+      store: {
         recall: (names) => this.withStore(() => store.hosts.recall(names)),
         remember: (note) => this.withStore(() => store.hosts.remember(note)),
       },

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HostRules } from '@steadfetch/config';
 import type { Settings } from '@steadfetch/core';
-import { type Ask, PATIENCE_MS, type Permit, type Report } from '@steadfetch/gate';
+import { type Ask, MAX_SLEEP_MS, type Permit, type Report } from '@steadfetch/gate';
 import { HAND_BACK, limitsOf, type NotSent, pausedDetail, stricter } from '@steadfetch/policy';
 import type { Exit, Route } from '@steadfetch/transport';
 import { type Caller, type RequestContext, waitingMs } from './context.ts';
@@ -52,7 +52,7 @@ async function acquire(context: RequestContext, request: PermitRequest, route: R
     const answer = await ask(context, request, route);
     if (!('type' in answer) || answer.type !== 'wait' || !request.waitsInPlace) return answer;
     const ms = answer.wait ? (answer.wait.ms ?? Infinity) : 0;
-    waitedMs += Math.max(ms, PATIENCE_MS);
+    waitedMs += Math.max(ms, MAX_SLEEP_MS);
     if (waitedMs > LONGEST_WAIT_MS) return answer;
     await sleep(ms, undefined, { signal: request.signal ?? context.caller.runtime.aborted });
   }
@@ -71,7 +71,7 @@ async function ask(context: RequestContext, request: PermitRequest, route: Route
     const exit = chooseExit(context, host, route, rules.settings);
     if ('type' in exit) {
       const ms = (exit.type === 'wait' && exit.wait?.ms) || 0;
-      if (exit.type !== 'wait' || ms > PATIENCE_MS) return exit;
+      if (exit.type !== 'wait' || ms > MAX_SLEEP_MS) return exit;
       await sleep(ms + 1);
       continue;
     }

@@ -1,6 +1,6 @@
 // What it means for a URL, and for its host's other URLs, when the gate refuses a permit.
 import type { Wait } from '@steadfetch/core';
-import { type Allowance, type Ask, PATIENCE_MS, type Refusal } from '@steadfetch/gate';
+import { type Ask, type EffectiveLimits, MAX_SLEEP_MS, type Refusal } from '@steadfetch/gate';
 import { limitsOf, type NotSent, probePosition, rateDetail, windowSize } from '@steadfetch/policy';
 
 /** A waiting host's next job is made this much before its time, and spends the rest of the wait in the worker. */
@@ -19,15 +19,18 @@ export const pauseWait = (ms: number): Wait => ({
 });
 
 /** The wait for a host's next turn under its rate. Null where that is short enough to spend in a worker. */
-export function rateWait(ms: number, { rate }: Allowance, ask: Ask, crawlDelay: number | null): Wait | null {
-  if (rate === undefined || ms <= PATIENCE_MS) return null;
+export function rateWait(ms: number, { rate }: EffectiveLimits, ask: Ask, crawlDelay: number | null): Wait | null {
+  if (rate === undefined || ms <= MAX_SLEEP_MS) return null;
   const detail = rateDetail(rate, limitsOf(ask.settings), crawlDelay);
   return { cause: 'rate', detail, ms, lead: LEAD_MS, whole: true };
 }
 
 /** How many of a host's URLs should be jobs. That includes those that the pace controller sends together after a pause. */
-export const windowOf = ({ concurrency, rate, latency, escorts = 0 }: Allowance, latencyMs: number | null): number =>
-  Math.max(Math.min(concurrency, 1 + escorts), windowSize({ concurrency, rate: rate ?? null }, latency ?? latencyMs));
+export const windowOf = (
+  { concurrency, rate, latency, burst = 0 }: EffectiveLimits,
+  latencyMs: number | null,
+): number =>
+  Math.max(Math.min(concurrency, 1 + burst), windowSize({ concurrency, rate: rate ?? null }, latency ?? latencyMs));
 
 export function outcomeOfRefusal(
   refusal: Exclude<Refusal, { cause: 'exit' }>,
@@ -43,7 +46,7 @@ export function outcomeOfRefusal(
       return waiting(rateWait(refusal.wait, refusal, ask, crawlDelay));
     case 'retry_after': {
       const most = settings.max_hint_seconds;
-      if ((refusal.hint ?? 0) <= most || refusal.wait <= PATIENCE_MS) return waiting(pauseWait(refusal.wait));
+      if ((refusal.hint ?? 0) <= most || refusal.wait <= MAX_SLEEP_MS) return waiting(pauseWait(refusal.wait));
       const error = `${host} asked for a wait of ${refusal.hint} s, and max_hint_seconds is ${most}`;
       return { type: 'fail_host', host, prefix: '', ending: { reason: 'deadline_exceeded', layer: 'origin', error } };
     }

@@ -18,8 +18,8 @@ interface Scripts {
   epoch(epochKey: string, server: string, name: string): Promise<string>;
 }
 
-/** The gate's connection to Redis. Commands fail rather than queue, so none is sent to a server of unknown age. */
-export class Link {
+/** The gate's connection to Redis. While it is down commands fail, because a queued one could reach a restarted server. */
+export class RedisConnection {
   readonly #redis: Redis & Scripts;
   readonly #address: string;
   #lastError: unknown;
@@ -56,16 +56,16 @@ export class Link {
     this.#redis.on('close', () => (this.#server = null));
   }
 
-  static async open(url: string): Promise<Link> {
-    const link = new Link(url);
+  static async open(url: string): Promise<RedisConnection> {
+    const connection = new RedisConnection(url);
     try {
-      await link.use((redis) => redis.connect().then(() => redis.select(redis.options.db ?? 0)));
+      await connection.use((redis) => redis.connect().then(() => redis.select(redis.options.db ?? 0)));
     } catch (error) {
-      link.close();
+      connection.close();
       throw error;
     }
-    link.#opened = true;
-    return link;
+    connection.#opened = true;
+    return connection;
   }
 
   /** Throws `ServiceError` where Redis is at fault. A fault in a script is a bug, and is thrown as it is. */
@@ -79,16 +79,16 @@ export class Link {
     }
   }
 
-  /** The name of Redis's present life. */
+  /** The id of the present epoch, which changes whenever Redis may have lost data. */
   async epoch(): Promise<string> {
     const server = this.#server ?? /run_id:(\w+)/.exec(await this.use((redis) => redis.info('server')))?.[1] ?? '';
-    const name = await this.use(() => this.#redis.epoch(EPOCH, server, randomUUID().slice(0, 8)));
+    const id = await this.use(() => this.#redis.epoch(EPOCH, server, randomUUID().slice(0, 8)));
     this.#server = server;
-    return name;
+    return id;
   }
 
-  /** Null if the epoch may be over. */
-  async gate(input: object): Promise<string | null> {
+  /** Resolves to null, with nothing done, if the input's epoch may have ended. */
+  async runGate(input: object): Promise<string | null> {
     if (this.#server === null) return null;
     const reply = await this.use(() => this.#redis.gate(EPOCH, EXITS, JSON.stringify(input)));
     return reply === 'stale' ? null : reply;
