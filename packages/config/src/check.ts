@@ -8,7 +8,8 @@ import { hasVariable } from './values.ts';
 export const POLICY_MAX_BYTES = 1024 * 1024;
 /** Aliases may make a policy larger than its file. */
 const MAX_EXPANDED = 4 * POLICY_MAX_BYTES;
-const MAX_DEPTH = 8;
+/** Each level of an extraction rule's `each` adds up to three. */
+const MAX_DEPTH = 24;
 const UNSTORABLE = /[\0\p{Surrogate}]/u;
 const UNTRUSTED = "in a policy sent over HTTP or a queue; put it in the fleet's policy, with `steadfetch policy apply`";
 

@@ -1,13 +1,13 @@
 export { type CheckOptions, checkPolicy } from './check.ts';
 export { diffPolicies, type PolicyChange } from './diff.ts';
+export { type ParsedRule, parseRule, RuleError, type Source } from './extract-rules.ts';
 export { encodings } from './libraries.ts';
 export { loadPolicy } from './load.ts';
 export { parsePolicy } from './parse.ts';
 export { normalisePattern } from './patterns.ts';
-export { nearest } from './problems.ts';
+export { nearest, showPath } from './problems.ts';
 export { isSecretHeader, redactPolicy } from './redact.ts';
 export { BUILT_IN_ROUTES, ignoredProxyWarnings, knownRoutes, routeNameOf, variableRoute } from './routes.ts';
 export { type ExplainedValue, type HostRules, Rules } from './rules.ts';
 export { pausedBy, rulesOf } from './runs.ts';
 export { policyJsonSchema } from './schema.ts';
-export { readExtractRule } from './selectors.ts';

@@ -1,8 +1,9 @@
 import type { Target } from '@steadfetch/core';
 import type { z } from 'zod';
+import { extractRuleSchema } from './extract-schema.ts';
 import { choice, flag, headers, list, named, number, optional, section, text, texts, whole } from './fields.ts';
 import { zod } from './libraries.ts';
-import { extractRuleProblem, pointerProblem, selectorProblem } from './selectors.ts';
+import { pointerProblem, selectorProblem } from './selectors.ts';
 import { charsetProblem, routeNameProblem } from './values.ts';
 
 const DAY = 86_400;
@@ -14,7 +15,6 @@ const MAX_BODY_BYTES = 256 * 1024 * 1024;
 export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Required<Target>[Key]> } {
   const z = zod();
   const statuses = (min: number): z.ZodType<number[]> => list(whole(min, 999), '[429, 503]');
-  const rule = text(extractRuleProblem);
   const rotates = '403, 429, a status from 500 to 599, or invalid_content';
   const serverError = z.int({ error: rotates }).min(500).max(599);
   return {
@@ -99,13 +99,8 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
         fields: list(text(), '[price]').describe('Each of these extracted fields is there, and not empty.'),
       }),
     ).describe('What a 2xx must satisfy to be a success.'),
-    extract: named(
-      undefined,
-      z.union([rule, z.tuple([rule], { error: 'a list of exactly one selector or pointer' })], {
-        error: 'a selector or a JSON pointer in quotes, such as "#price", or a list of exactly one',
-      }),
-    ).describe(
-      "The fields of a result's `data`, each with a CSS selector, `selector@attribute` or a JSON pointer. A list of one takes every match.",
+    extract: named(undefined, extractRuleSchema()).describe(
+      "The fields of a result's `data`, each with an [extraction rule](extraction.md).",
     ),
     store: choice('body', 'data', 'status').describe(
       'Keep the body, only what was extracted, or only the status (no body is downloaded).',

@@ -1,8 +1,6 @@
 import type { Expect, Json, JsonObject } from '@steadfetch/core';
 import type { Page } from './page.ts';
-import { MAX_ELEMENTS, selectOne } from './tree.ts';
-
-const TOO_LARGE = `the page is too large for selectors: it has over ${MAX_ELEMENTS} elements, or a field over 64 MiB`;
+import { selectOne } from './query.ts';
 
 const each = (value: string | string[] | undefined): string[] => (typeof value === 'string' ? [value] : (value ?? []));
 const quote = (text: string): string => JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);
@@ -31,7 +29,7 @@ export function unmet(page: Page, expect: Expect, data: JsonObject): string | nu
   const lacking = each(expect.contains).find((text) => !holds(text));
   if (lacking !== undefined) return `expect.contains: the body does not contain ${quote(lacking)}`;
   const unmatched = each(expect.selector).find((selector) => !selectOne(page.tree, selector));
-  if (page.cutShort) return TOO_LARGE;
+  if (page.pastLimit) return page.pastLimit;
   if (unmatched !== undefined) return `expect.selector: no element matches ${quote(unmatched)}`;
   const empty = expect.fields?.find((field) => !Object.hasOwn(data, field) || isEmpty(data[field]));
   return empty === undefined ? null : `expect.fields: the field ${quote(empty)} is missing or empty`;

@@ -1,6 +1,6 @@
 export { excerpt } from './excerpt.ts';
 export { unmet } from './expect.ts';
-export { extract } from './extract.ts';
+export { extract, select } from './extract.ts';
 export { loadParsers } from './libraries.ts';
 export { findLinks } from './links.ts';
 export { Page, type StoredBody } from './page.ts';

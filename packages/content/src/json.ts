@@ -1,7 +1,7 @@
 import type { Json } from '@steadfetch/core';
 
 /** `JSON.stringify` and Postgres both recurse, and fail some thousands of levels down. */
-const MAX_JSON_DEPTH = 200;
+export const MAX_JSON_DEPTH = 200;
 const INDEX = /^(0|[1-9]\d*)$/;
 
 /** Integers that a double would round, such as 64-bit ids and cursors, become strings. */
@@ -22,18 +22,23 @@ function quoteLargeIntegers(json: string): string {
   });
 }
 
+export const keysOf = (pointer: string): string[] =>
+  pointer
+    .split('/')
+    .slice(1)
+    .map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
+
+/** One step of a pointer. */
+export function pointAtKey(value: Json, key: string, wildcards: boolean): Json[] {
+  if (!Array.isArray(value)) return value instanceof Object && Object.hasOwn(value, key) ? [value[key] ?? null] : [];
+  if (wildcards && key === '*') return value;
+  return INDEX.test(key) ? value.slice(Number(key), Number(key) + 1) : [];
+}
+
 /** What a JSON pointer (RFC 6901) points at. With `wildcards`, a `*` stands for every item of an array. */
 export function pointAt(root: Json | undefined, pointer: string, wildcards = false): Json[] {
   let values = root === undefined ? [] : [root];
-  for (const token of pointer.split('/').slice(1)) {
-    const key = token.replaceAll('~1', '/').replaceAll('~0', '~');
-    values = values.flatMap((value): Json[] => {
-      if (!Array.isArray(value))
-        return value instanceof Object && Object.hasOwn(value, key) ? [value[key] ?? null] : [];
-      if (wildcards && key === '*') return value;
-      return INDEX.test(key) ? value.slice(Number(key), Number(key) + 1) : [];
-    });
-  }
+  for (const key of keysOf(pointer)) values = values.flatMap((value) => pointAtKey(value, key, wildcards));
   return values;
 }
 

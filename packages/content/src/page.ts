@@ -3,7 +3,9 @@ import type { Answer, Json } from '@steadfetch/core';
 import { decodeBuffer, getEncoding, type SnifferOptions } from 'encoding-sniffer';
 import { parseJson } from './json.ts';
 import { charsetOf, type Format, formatOf } from './media.ts';
-import { parseTree, type Tree } from './tree.ts';
+import { findElements } from './query.ts';
+import { attributeOf, type Element, MAX_ELEMENTS, parseTree, type Tree } from './tree.ts';
+import { baseOf } from './urls.ts';
 
 export interface StoredBody {
   /** UTF-8 that Postgres accepts as text. */
@@ -21,7 +23,10 @@ const TAG_BYTES = 1024;
 export class Page {
   readonly contentType: string | null;
   readonly format: Format;
+  /** Set, in words, once the page has proved too large for a rule to read it whole. */
+  pastLimit: string | null = null;
   readonly #charset: string;
+  #base?: string;
   #sniffing?: SnifferOptions;
   #text?: string | null;
   #tree?: Tree;
@@ -40,6 +45,11 @@ export class Page {
     this.#charset = charset;
   }
 
+  /** The Encoding standard's name for it, such as `UTF-8`. */
+  get encoding(): string {
+    return getEncoding(this.answer.body, this.#options());
+  }
+
   /** Null where the body is not text. */
   get text(): string | null {
     if (this.#text !== undefined) return this.#text;
@@ -54,7 +64,24 @@ export class Page {
 
   get tree(): Tree {
     this.#tree ??= parseTree(this.text ?? '', this.format);
+    if (this.#tree.cutShort)
+      this.pastLimit ??= `the page is too large for selectors: it has over ${MAX_ELEMENTS} elements`;
     return this.#tree;
+  }
+
+  /** The elements that have one of these names, in document order. */
+  elements(names: ReadonlySet<string>): Element[] {
+    return findElements(this.tree.root, (element) => names.has(element.tagName));
+  }
+
+  /** The URL that the page's links are relative to. */
+  get base(): string {
+    if (this.#base !== undefined) return this.#base;
+    const isBase = (element: Element): boolean =>
+      element.tagName === 'base' && attributeOf(element, 'href') !== undefined;
+    const [base] = findElements(this.tree.root, isBase, 1);
+    this.#base = baseOf(base && attributeOf(base, 'href'), this.url);
+    return this.#base;
   }
 
   /** The body as JSON, whatever its Content-Type says; undefined where it is not JSON. */
@@ -63,16 +90,11 @@ export class Page {
     return this.#json.value;
   }
 
-  /** Whether the page was parsed, and was too large to be parsed whole. */
-  get cutShort(): boolean {
-    return this.#tree?.cutShort ?? false;
-  }
-
   stored(): StoredBody {
     const { body } = this.answer;
     if (this.format === 'binary') return { text: null, raw: body };
     // Most pages are already what Postgres wants, and are stored without being decoded. A BOM begins with 0xef.
-    if (body[0] !== 0xef && isUtf8(body) && !body.includes(0) && getEncoding(body, this.#options()) === 'UTF-8') {
+    if (body[0] !== 0xef && isUtf8(body) && !body.includes(0) && this.encoding === 'UTF-8') {
       return { text: body, raw: null };
     }
     if (this.text === null) return { text: null, raw: body };

@@ -1,82 +1,86 @@
-import type { AnyNode, Document, Element } from 'domhandler';
-import { cssSelect, htmlparser2, parse5, treeAdapter } from './libraries.ts';
+import type { DefaultTreeAdapterTypes } from 'parse5';
+import { parse5 } from './libraries.ts';
 import type { Format } from './media.ts';
 import { MAX_DEPTH, scan } from './scan.ts';
+import { tokenize } from './tokenizer.ts';
 
+export type Node = DefaultTreeAdapterTypes.Node;
+export type Parent = DefaultTreeAdapterTypes.ParentNode;
+export type Element = DefaultTreeAdapterTypes.Element;
+
+/** Every rule of a page reads the same tree, so none may change it. */
 export interface Tree {
-  root: Document;
-  xml: boolean;
+  readonly root: DefaultTreeAdapterTypes.Document;
+  readonly xml: boolean;
   /** It holds only the first `MAX_ELEMENTS`. */
-  cutShort: boolean;
+  readonly cutShort: boolean;
 }
 
 /** A tree takes some hundreds of bytes for each, and workers hold several at once. */
 export const MAX_ELEMENTS = 500_000;
-/** The standard's algorithm takes about 0.3 s for each million characters, three times as long as a scan. */
-const MAX_STANDARD_CHARS = 4_000_000;
-const NOT_SHOWN = new Set(['script', 'style', 'template']);
 
-class PastLimit extends Error {}
+/** Stops the reading of a page that is too large. Its message says which limit the page is past. */
+export class PastLimit extends Error {}
+
+export const isElement = (node: Node): node is Element => (node as Element).tagName !== undefined;
+export const isText = (node: Node): node is DefaultTreeAdapterTypes.TextNode => node.nodeName === '#text';
+
+export function attributeOf(element: Element, name: string): string | undefined {
+  for (const attribute of element.attrs) if (attribute.name === name) return attribute.value;
+  return undefined;
+}
 
 /** HTML gets the tree that a browser builds. XML, and HTML past that algorithm's limits, is taken as it is written. */
 export function parseTree(text: string, format: Format): Tree {
   const markup = format === 'unknown' && /^<\?xml(?!.{0,500}<html)/s.test(text) ? 'xml' : format;
-  const standard = markup !== 'xml' && markup !== 'xhtml' && text.length <= MAX_STANDARD_CHARS;
-  const root = standard ? asInBrowser(text) : null;
+  const root = markup === 'xml' || markup === 'xhtml' ? null : asInBrowser(text);
   return root ? { root, xml: false, cutShort: false } : asWritten(text, markup);
 }
 
-function asInBrowser(text: string): Document | null {
-  const { adapter } = treeAdapter();
+function asInBrowser(text: string): Tree['root'] | null {
+  const { Parser, defaultTreeAdapter } = parse5();
   let [depth, elements] = [0, 0];
-  const bounded: typeof adapter = {
-    ...adapter,
+  const treeAdapter: typeof defaultTreeAdapter = {
+    ...defaultTreeAdapter,
     createElement: (name, namespace, attributes) => {
       if (depth >= MAX_DEPTH || ++elements > MAX_ELEMENTS) throw new PastLimit();
-      return adapter.createElement(name, namespace, attributes);
+      return defaultTreeAdapter.createElement(name, namespace, attributes);
     },
     onItemPush: () => depth++,
     onItemPop: () => depth--,
   };
+  // With scripting off, what is in <noscript> is elements, not text.
+  const builder = new Parser({ treeAdapter, scriptingEnabled: false });
   try {
-    // With scripting off, what is in <noscript> is elements, not text.
-    return parse5().parse(text, { treeAdapter: bounded, scriptingEnabled: false });
+    tokenize(text, builder);
+    return builder.document;
   } catch {
     return null;
   }
 }
 
 function asWritten(text: string, format: Format): Tree {
-  const xml = format === 'xml';
-  const builder = new (htmlparser2().DomHandler)(null, { xmlMode: xml });
+  const { defaultTreeAdapter: adapter, html } = parse5();
+  const [root, xml] = [adapter.createDocument(), format === 'xml'];
+  const open: Parent[] = [root];
   let elements = 0;
   try {
     scan(text, format, {
-      onopentag: (name, attributes) => {
+      onopentag: (tagName, attributes) => {
         if (++elements > MAX_ELEMENTS) throw new PastLimit();
-        builder.onopentag(name, attributes);
+        const attrs = Object.entries(attributes).map(([name, value]) => ({ name, value }));
+        // Outside HTML's namespace, an element such as a feed's <link> is written out with its content.
+        const element = adapter.createElement(tagName, xml ? html.NS.XML : html.NS.HTML, attrs);
+        adapter.appendChild(open.at(-1) ?? root, element);
+        const content = !xml && tagName === 'template' ? adapter.createDocumentFragment() : undefined;
+        if (content) Object.assign(element, { content });
+        open.push(content ?? element);
       },
-      ontext: (data) => builder.ontext(data),
-      onclosetag: () => builder.onclosetag(),
+      ontext: (data) => adapter.insertText(open.at(-1) ?? root, data),
+      onclosetag: () => open.pop(),
     });
-    return { root: builder.root, xml, cutShort: false };
+    return { root, xml, cutShort: false };
   } catch {
-    return { root: builder.root, xml, cutShort: true };
+    return { root, xml, cutShort: true };
   }
-}
-
-export const selectAll = ({ root, xml }: Tree, selector: string): Element[] =>
-  cssSelect().selectAll<AnyNode, Element>(selector, root, { xmlMode: xml });
-
-export const selectOne = ({ root, xml }: Tree, selector: string): Element | null =>
-  cssSelect().selectOne<AnyNode, Element>(selector, root, { xmlMode: xml });
-
-/** An element's text without the scripts and styles within it. A `<br>` is a line break. */
-export function textOf(element: Element): string {
-  let text = '';
-  for (const child of element.children) {
-    if (child.nodeType === 3) text += child.data;
-    else if ('attribs' in child && !NOT_SHOWN.has(child.name)) text += child.name === 'br' ? '\n' : textOf(child);
-  }
-  return text;
 }

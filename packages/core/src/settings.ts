@@ -9,8 +9,16 @@ export interface Expect {
   fields?: string[];
 }
 
-/** A CSS selector, `selector@attribute` or a JSON pointer; in a list, every match is taken. */
-export type Extract = Record<string, string | [string]>;
+/** One object for each match of `each`, whose `fields` are read within that match. */
+export interface EachRule {
+  each: string;
+  fields: Extract;
+}
+
+/** A CSS selector with an optional `@attribute` or `::ending`, or a JSON pointer; in a list, every match is taken. */
+export type ExtractRule = string | EachRule | [string | EachRule];
+
+export type Extract = Record<string, ExtractRule>;
 
 export interface NextCursor {
   json: string;

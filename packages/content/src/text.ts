@@ -1,0 +1,40 @@
+import { isElement, isText, type Parent } from './tree.ts';
+
+export const NOT_SHOWN = new Set(['script', 'style', 'template']);
+
+/** The elements that a browser puts on lines of their own. */
+export const BLOCKS = new Set(
+  `address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption figure footer form
+   h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol optgroup option p pre search section summary table
+   tbody tfoot thead title tr ul`.split(/\s+/),
+);
+
+const isSpace = (character: string | undefined): boolean => character !== undefined && character <= ' ';
+
+/**
+ * An element's text, trimmed, without the scripts and styles within it. A `<br>` is a line break. Where the page has no
+ * white space between two blocks they get a line break, and two cells get a space.
+ */
+export function textOf(root: Parent): string {
+  const parts: string[] = [];
+  let gap = '';
+  const add = (text: string): void => {
+    if (gap && !isSpace(text[0]) && !isSpace(parts.at(-1)?.at(-1))) parts.push(gap);
+    parts.push(text);
+    gap = '';
+  };
+  const visit = (parent: Parent): void => {
+    for (const child of parent.childNodes) {
+      if (isText(child)) add(child.value);
+      if (!isElement(child) || NOT_SHOWN.has(child.tagName)) continue;
+      const name = child.tagName;
+      if (name === 'br') add('\n');
+      const separator = BLOCKS.has(name) ? '\n' : name === 'td' || name === 'th' ? ' ' : '';
+      if (separator && gap !== '\n') gap = separator;
+      visit(child);
+      if (separator && gap !== '\n') gap = separator;
+    }
+  };
+  visit(root);
+  return parts.join('').trim();
+}
