@@ -69,22 +69,28 @@ function plainCopy(
   return copy(root, []);
 }
 
-function privileges({ routes = {}, allow_private: allowed = false }: Policy): Problem[] {
-  const used = {
-    routes: Object.keys(routes).length > 0,
-    allow_private: Array.isArray(allowed) ? allowed.length > 0 : allowed,
-  };
-  return Object.entries(used)
+const sectionsOf = ({ defaults = {}, targets = {} }: Policy): [Path, Target][] => [
+  [['defaults'], defaults],
+  ...Object.entries(targets).map(([pattern, target]): [Path, Target] => [['targets', pattern], target]),
+];
+
+/** The keys that would give a stranger the use of the workers' network, files or credentials. */
+function privileges(policy: Policy): Problem[] {
+  const { routes = {}, allow_private: allowed = false } = policy;
+  const used: [Path, unknown][] = [
+    [['routes'], Object.keys(routes).length],
+    [['allow_private'], Array.isArray(allowed) ? allowed.length : allowed],
+    ...sectionsOf(policy).map(([section, target]): [Path, unknown] => [[...section, 'auth'], target.auth]),
+  ];
+  return used
     .filter(([, isUsed]) => isUsed)
-    .map(([key]) => ({ path: [key], message: `${key} cannot be set ${UNTRUSTED}` }));
+    .map(([path]) => ({ path, message: `${showPath(path)} cannot be set ${UNTRUSTED}` }));
 }
 
 /** Only where the policy has an `extract` of its own: otherwise the fleet's policy or a hook may give the fields. */
-function unextractedFields({ defaults = {}, targets = {} }: Policy): Problem[] {
-  const sections: [Path, Target][] = [
-    [['defaults'], defaults],
-    ...Object.entries(targets).map(([pattern, target]): [Path, Target] => [['targets', pattern], target]),
-  ];
+function unextractedFields(policy: Policy): Problem[] {
+  const { defaults = {} } = policy;
+  const sections = sectionsOf(policy);
   const extracted = new Set(sections.flatMap(([, target]) => Object.keys(target.extract ?? {})));
   return sections.flatMap(([section, target]) => {
     const names = Object.keys({ ...defaults.extract, ...target.extract });

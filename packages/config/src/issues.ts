@@ -16,6 +16,7 @@ const HARMLESS_KEYS = ['gateway', 'requests_per_connection', 'cost_per_gb', 'cos
 const isSensitive = (path: Path): boolean =>
   path.length < 2 ||
   path.includes('headers') ||
+  path.includes('auth') ||
   (['routes', 'deliver', 'notify'].includes(String(path[0])) && !HARMLESS_KEYS.includes(String(path.at(-1))));
 
 function adviceOn(key: string, parent: Path, known: string[]): string {

@@ -1,5 +1,6 @@
 import type { Target } from '@steadfetch/core';
 import type { z } from 'zod';
+import { authSchema } from './auth-schema.ts';
 import { extractRuleSchema } from './extract-schema.ts';
 import { choice, flag, headers, list, named, number, optional, section, text, texts, whole } from './fields.ts';
 import { zod } from './libraries.ts';
@@ -87,6 +88,7 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
     headers: headers().describe(
       'Request headers. Values may use `${NAME}`. They do not follow a redirect to another origin.',
     ),
+    auth: authSchema().nullable().describe('How each worker signs in to the host.'),
     expect: section(
       optional({
         contains: texts().describe('The body holds each of these, in the same letter case.'),

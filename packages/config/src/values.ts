@@ -99,3 +99,8 @@ export function queueProblem(name: string): string | undefined {
   if (/^[^\s:\p{C}]([^:\p{C}]{0,198}[^\s:\p{C}])?$/u.test(name) && !hasVariable(name)) return undefined;
   return `must be a BullMQ queue's name, of up to 200 characters with no ":" or variable, not ${showValue(name)}`;
 }
+
+export function hookNameProblem(name: string): string | undefined {
+  if (/^[\p{ID_Start}$_][\p{ID_Continue}$]{0,99}$/u.test(name)) return undefined;
+  return `must be the name of a function that the --hooks file exports, not ${showValue(name)}`;
+}

@@ -1,3 +1,4 @@
+export * from './auth.ts';
 export * from './batcher.ts';
 export * from './errors.ts';
 export * from './key-order.ts';

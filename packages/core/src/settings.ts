@@ -1,3 +1,4 @@
+import type { Auth } from './auth.ts';
 import type { ScrapingApi } from './scraping-api.ts';
 
 export interface Expect {
@@ -67,6 +68,7 @@ export interface Settings {
   charset: string;
   robots: 'obey' | 'ignore';
   headers: Record<string, string>;
+  auth: Auth | null;
   expect: Expect;
   extract: Extract;
   store: 'body' | 'data' | 'status';
@@ -103,6 +105,7 @@ export const BUILT_IN: Settings = {
   charset: 'utf-8',
   robots: 'obey',
   headers: {},
+  auth: null,
   expect: {},
   extract: {},
   store: 'body',

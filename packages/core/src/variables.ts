@@ -28,3 +28,7 @@ export const expandHeaders = (headers: Record<string, string>, env: Environment)
       throw new UnusableError(`${names} holds a line break or another character that the header ${name} cannot carry`);
     }),
   );
+
+/** The values of the variables that these templates name. Each may be a credential. */
+export const variablesIn = (templates: Record<string, string>, env: Environment): string[] =>
+  [...Object.values(templates).join().matchAll(VARIABLE)].map(([, name]) => env[name as string] ?? '');

@@ -70,6 +70,6 @@ export interface Ending {
 /** Why a run is blocked. Code acts on `cause`; `reason` gives people the cause and the fix. */
 export type Block =
   | { cause: 'route'; route: string; reason: string }
-  | { cause: 'budget' | 'deliver' | 'host_down' | 'unusable' | 'internal_error'; reason: string };
+  | { cause: 'budget' | 'deliver' | 'host_down' | 'sign_in' | 'unusable' | 'internal_error'; reason: string };
 
 export const FLEET_QUEUE = 'steadfetch-fetch';

@@ -72,6 +72,8 @@ export interface EnqueueOptions {
 }
 
 export interface Hooks {
+  /** The functions that a policy names, as in `auth: { hook: NAME }`. */
+  hooks?: Record<string, unknown>;
   /** Gets a page's result and headers. Returns its `data`, or throws to reject it as `invalid_content`. */
   extract?(response: Result & { headers: Headers }): unknown;
   /** Drives the browser, for a target with `render: true`, before the page is taken. Throws to reject it. */

@@ -3,7 +3,7 @@ import { loadPolicy } from '@steadfetch/config';
 import { FLEET_QUEUE, InputError, NotFoundError, Outage, UsageError, type Work, within } from '@steadfetch/core';
 import { type Plan, Producer, planRun } from '@steadfetch/producer';
 import type { Documents } from '@steadfetch/worker';
-import type { EnqueueOptions, Input } from './api.ts';
+import type { EnqueueOptions, Hooks, Input } from './api.ts';
 import { entriesOf } from './input.ts';
 import { RunHandle } from './run.ts';
 
@@ -46,7 +46,7 @@ async function planOf(context: Context, input: Input, options: EnqueueOptions): 
 export async function produce(
   context: Context,
   input: Input,
-  options: EnqueueOptions,
+  options: EnqueueOptions & Hooks,
   production: Production,
 ): Promise<RunHandle> {
   const { store, gate, log, postgres } = context;
@@ -84,7 +84,7 @@ export async function produce(
     options.onOpen?.(run);
     await production.opened?.(run);
     await producer.add(entries, async (record) => {
-      documents ??= import('@steadfetch/worker').then((worker) => worker.Documents.open(context));
+      documents ??= import('@steadfetch/worker').then((worker) => worker.Documents.open(context, options.hooks));
       return (await documents).get(producer.run, record);
     });
   } catch (error) {

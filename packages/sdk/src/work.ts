@@ -48,7 +48,12 @@ export async function startWorker(
   return Worker.start(context, queues, {
     queue,
     concurrency,
-    hooks: { extract: options.extract, browse: options.browse, onAttempt: options.onAttempt },
+    hooks: {
+      named: options.hooks ?? {},
+      extract: options.extract,
+      browse: options.browse,
+      onAttempt: options.onAttempt,
+    },
     status: (run) => statusOf(context.store, run),
     reopen: async (run, seq) => void (await context.controls.retry(run, { positions: [seq] })),
     onOutdated:

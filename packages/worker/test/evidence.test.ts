@@ -1,9 +1,8 @@
-import { BUILT_IN } from '@steadfetch/core';
 import { expect, it } from 'vitest';
 import { evidenceOf, scrubbedUrl } from '../src/page/evidence.ts';
 
 const kept = (sent, body, headers = {}) =>
-  evidenceOf({ type: 'answer', status: 403, headers, body: Buffer.from(body) }, sent, BUILT_IN, {});
+  evidenceOf({ type: 'answer', status: 403, headers, body: Buffer.from(body) }, sent, [], 'utf-8');
 
 it('hides credentials and cookies, sent or given, and keeps the rest', () => {
   const sent = { authorization: 'Bearer hush-token', cookie: 'sid=hush-old; n=1' };
@@ -18,8 +17,7 @@ it('hides a cookie that is echoed unquoted or decoded, a secret in UTF-16, and a
   expect(kept({ cookie: 'a="hush-one"; b=s%3Ahush-two' }, 'hush-one s:hush-two').body_excerpt).not.toContain('hush');
   const wide = Buffer.from('\ufeffbad key hush-token', 'utf16le');
   expect(kept({ authorization: 'Bearer hush-token' }, wide).body_excerpt).toBe('bad key [redacted]');
-  const settings = { ...BUILT_IN, headers: { 'x-key': `\${KEY}`, 'x-place': `\${PLACE}` } };
-  expect(scrubbedUrl('http://a.test/shop?k=hush-long-token', settings, { KEY: 'hush-long-token', PLACE: 'shop' })).toBe(
+  expect(scrubbedUrl('http://a.test/shop?k=hush-long-token', ['hush-long-token', 'shop'])).toBe(
     'http://a.test/shop?k=[redacted]',
   );
 });

@@ -14,6 +14,8 @@ export interface Checkpoint {
   counted?: boolean;
   /** It has been put behind its lane's other URLs once. */
   sentToBack?: boolean;
+  /** Its credentials were refused in the attempt that is under way, and have been renewed. */
+  signedInAgain?: boolean;
   /** How many browsers crashed on it. */
   crashes?: number;
 }

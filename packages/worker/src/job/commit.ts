@@ -1,5 +1,5 @@
 // Puts a decision into the ledger's terms. Nothing here does I/O.
-import type { RouteType, Wait } from '@steadfetch/core';
+import { type RouteType, type Settings, variablesIn, type Wait } from '@steadfetch/core';
 import type { Decision } from '@steadfetch/policy';
 import { type Commit, type EvidenceRecord, type LaneUpdate, laneShape, type Next } from '@steadfetch/store';
 import { evidenceOf, scrubbedUrl } from '../page/evidence.ts';
@@ -97,8 +97,9 @@ function checkpointOf(task: Task, end: { outcome: AttemptOutcome; decision: Deci
     history: before.history && context.history,
     counted: before.counted || context.answered || undefined,
     // With no attempt to show for it, a fault is this worker's own, and `decide` has found that nothing unsafe was sent.
-    sending: (task.unsafeHop === chain.hop.count && !ownFault) || undefined,
+    sending: (chain.sending && !ownFault) || undefined,
     sentToBack: before.sentToBack || (end && goesToBack(task, end.decision)) || undefined,
+    signedInAgain: chain.signedInAgain,
     crashes: ownFault && settings.render ? (before.crashes ?? 0) + 1 : before.crashes,
     ...progress,
   };
@@ -113,7 +114,9 @@ function evidenceRecordOf(task: Task, outcome: AttemptOutcome, decision: Decisio
   const fault = outcome.type === 'fault' ? outcome : null;
   const answer = fault ? fault.answer : exchange?.reply.type === 'answer' ? exchange.reply : null;
   const shows = exchange && answer && (settings.evidence_on.includes(answer.status) || fault?.run === 'failure');
-  const shown = shows ? evidenceOf(answer, exchange.request.headers, exchange.permit.ask.settings, runtime.env) : null;
+  const shown = shows
+    ? evidenceOf(answer, exchange.request.headers, secretsOf(task, exchange.permit.ask.settings), settings.charset)
+    : null;
   return {
     decision: decision.attempt?.name ?? 'stop',
     already_counted: counted && checkpoint.counted === true,
@@ -133,8 +136,13 @@ function evidenceRecordOf(task: Task, outcome: AttemptOutcome, decision: Decisio
 }
 
 /** A URL that redirects led to, fit to be stored. Undefined where it is the job's own. */
-const otherUrl = ({ job, settings, runtime }: Task, url: string): string | undefined =>
-  url === job.url ? undefined : scrubbedUrl(url, settings, runtime.env);
+const otherUrl = (task: Task, url: string): string | undefined =>
+  url === task.job.url ? undefined : scrubbedUrl(url, secretsOf(task, task.settings));
+
+const secretsOf = ({ runtime, chain }: Task, settings: Settings): string[] => [
+  ...variablesIn(settings.headers, runtime.env),
+  ...(chain.secrets ?? []),
+];
 
 function routeTypeOf({ run, settings, session, context }: Task, exchange: Exchange | null): RouteType {
   if (settings.render) return 'browser';

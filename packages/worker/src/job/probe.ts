@@ -13,7 +13,8 @@ import type { Task } from './task.ts';
  */
 export async function probeHost(task: Task, url: string, hooks: Hooks): Promise<NotSent | null> {
   const { runtime, settings, context, chain } = task;
-  const probe = plainGet(url, { purpose: 'page_to_check', read: chain.read, checkRobots: chain.checkRobots });
+  const { read, checkRobots, send } = chain;
+  const probe = plainGet(url, { purpose: 'page_to_check', read, checkRobots, send });
   const outcome = await followRedirects(new RequestContext(context.caller, settings), probe);
   if (!('exchange' in outcome)) return outcome;
   // Only the run's own breaker asks what the page says, and a page that should be rendered cannot tell without a browser.

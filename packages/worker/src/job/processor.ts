@@ -4,6 +4,8 @@ import type { ActiveJob, JobResult } from '@steadfetch/queue';
 import type { Commit } from '@steadfetch/store';
 import type { Hooks } from '../page/hooks.ts';
 import type { Runtime } from '../process/runtime.ts';
+import { Authenticator } from '../request/authenticator.ts';
+import type { Chain } from '../request/redirects.ts';
 import { RobotsFiles } from '../request/robots.ts';
 import { type AttemptOutcome, makeAttempt, outcomeOfError, situationOf } from './attempt.ts';
 import { commitOf, sendingCommitOf } from './commit.ts';
@@ -25,7 +27,7 @@ const DONE: JobResult = { type: 'done' };
 export class Processor {
   /** The jobs in hand, each with the epoch of Redis in which it was active. */
   readonly active = new Map<UrlJob, string | null>();
-  readonly #robots: RobotsFiles;
+  readonly #shared: Pick<Chain, 'checkRobots' | 'send'>;
   /** A job that may be killing its workers is in hand. */
   #hasSuspect = false;
 
@@ -34,7 +36,7 @@ export class Processor {
     private readonly committer: Committer,
     private readonly options: ProcessorOptions,
   ) {
-    this.#robots = new RobotsFiles(runtime);
+    this.#shared = { checkRobots: new RobotsFiles(runtime).check, send: new Authenticator(options.hooks.named).send };
   }
 
   async handle(active: ActiveJob<UrlJob>): Promise<JobResult> {
@@ -74,7 +76,7 @@ export class Processor {
     if (claim === null) return DONE;
     // Its worker died between committing a backoff and delaying the job, or someone promoted it on the queue board.
     if (claim?.wait_ms && claim.wait_ms > 500) return { type: 'delayed', ms: claim.wait_ms };
-    return new Task(runtime, job, run, claim, this.#robots.check);
+    return new Task(runtime, job, run, claim, this.#shared);
   }
 
   async #process(task: Task, crashes: number): Promise<JobResult> {
@@ -118,7 +120,7 @@ export class Processor {
   async #markSending(task: Task): Promise<NotSent | null> {
     if (!(await this.committer.commit(sendingCommitOf(task)))) return HAND_BACK;
     task.step++;
-    task.unsafeHop = task.chain.hop.count;
+    task.chain.sending = true;
     return null;
   }
 

@@ -6,7 +6,7 @@ import type { Run } from '../process/controls.ts';
 import type { Runtime } from '../process/runtime.ts';
 import { type Caller, RequestContext } from '../request/context.ts';
 import { Cookies } from '../request/cookies.ts';
-import type { Chain, RobotsCheck } from '../request/redirects.ts';
+import type { Chain } from '../request/redirects.ts';
 import { Session } from '../request/session.ts';
 import type { Checkpoint } from './checkpoint.ts';
 
@@ -20,8 +20,6 @@ export class Task {
   readonly chain: Chain;
   /** How many commits the claim has had. */
   step: number;
-  /** The hop at which a request that is unsafe to repeat was last about to be sent. */
-  unsafeHop: number | null = null;
 
   /** `claim` is left out where the job says all that there is to know, as it does for a plain GET's first attempt. */
   constructor(
@@ -29,7 +27,7 @@ export class Task {
     readonly job: UrlJob,
     readonly run: Run,
     readonly claim: Claim | undefined,
-    checkRobots: RobotsCheck,
+    shared: Pick<Chain, 'checkRobots' | 'send'>,
   ) {
     const { method = 'GET', headers, body, route } = claim?.request ?? {};
     const { settings } = run.rules.for(hostOf(job.url), route);
@@ -66,7 +64,9 @@ export class Task {
       body,
       hop: checkpoint.hop ?? { url: job.url, method, count: 0 },
       cookies: session?.cookies ?? new Cookies(checkpoint.cookies),
-      checkRobots,
+      checkRobots: shared.checkRobots,
+      send: shared.send,
+      signedInAgain: checkpoint.signedInAgain,
       purpose: 'page',
       read: settings.store === 'status' ? 'head' : 'whole',
     };

@@ -1,7 +1,7 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import { isSecretHeader } from '@steadfetch/config';
 import { excerpt } from '@steadfetch/content';
-import { type Answer, type Environment, type Settings, VARIABLE } from '@steadfetch/core';
+import type { Answer } from '@steadfetch/core';
 import type { EvidenceRecord } from '@steadfetch/store';
 import { eraser } from '@steadfetch/transport';
 
@@ -14,15 +14,11 @@ const MOST_HEADERS = 100;
 /** A shorter value, such as a language or a version, is in URLs by right. */
 const SHORTEST_IN_URL = 12;
 
-const variablesOf = (settings: Settings, env: Environment): string[] =>
-  [...Object.values(settings.headers).join().matchAll(VARIABLE)].map(([, name]) => env[name as string] ?? '');
-
-/** A URL that a site redirected to, which may echo a header's variable. */
-export const scrubbedUrl = (url: string, settings: Settings, env: Environment): string =>
-  eraser(variablesOf(settings, env), SHORTEST_IN_URL)(url);
+/** A URL that a site redirected to, without the secrets that it may repeat. */
+export const scrubbedUrl = (url: string, secrets: string[]): string => eraser(secrets, SHORTEST_IN_URL)(url);
 
 /** Everything secret that this exchange carried, since a server may echo it anywhere. */
-function secretsOf(answer: Answer, sent: Record<string, string>, settings: Settings, env: Environment): string[] {
+function secretsOf(answer: Answer, sent: Record<string, string>, known: string[]): string[] {
   const credentials = Object.entries(sent).flatMap(([name, value]) =>
     name !== 'cookie' && isSecretHeader(name) ? [value, value.slice(value.indexOf(' ') + 1)] : [],
   );
@@ -34,7 +30,7 @@ function secretsOf(answer: Answer, sent: Record<string, string>, settings: Setti
     .filter((value) => /^basic /i.test(value))
     .map((value) => Buffer.from(value.slice(6), 'base64').toString());
   return [
-    ...variablesOf(settings, env),
+    ...known,
     ...credentials,
     ...basic,
     ...basic.map((pair) => pair.slice(pair.indexOf(':') + 1)),
@@ -43,14 +39,14 @@ function secretsOf(answer: Answer, sent: Record<string, string>, settings: Setti
   ].map((secret) => secret.trim());
 }
 
-/** An answer's headers and the start of its body, with no credential or cookie in them. */
+/** An answer's headers and the start of its body, with no credential, cookie or `known` secret in them. */
 export function evidenceOf(
   answer: Answer,
   sent: Record<string, string>,
-  settings: Settings,
-  env: Environment,
+  known: string[],
+  charset: string,
 ): Pick<EvidenceRecord, 'response_headers' | 'body_excerpt'> {
-  const scrub = eraser(secretsOf(answer, sent, settings, env));
+  const scrub = eraser(secretsOf(answer, sent, known));
   const body = Buffer.from(scrub(answer.body.toString('latin1', 0, SCRUBBED_BYTES)), 'latin1');
   const headers = Object.entries(answer.headers)
     .slice(0, MOST_HEADERS)
@@ -61,6 +57,6 @@ export function evidenceOf(
   return {
     response_headers: Object.fromEntries(headers),
     // The text is scrubbed again, for encodings in which a letter is not one byte.
-    body_excerpt: scrub(excerpt({ ...answer, body }, settings.charset)),
+    body_excerpt: scrub(excerpt({ ...answer, body }, charset)),
   };
 }

@@ -8,11 +8,13 @@ import {
   within,
 } from '@steadfetch/core';
 import type { RenderJob } from '@steadfetch/transport';
+import type { NamedHooks } from '../process/named-hooks.ts';
 
 export type HookInput = Result & { headers: Headers };
 
 /** Code of the user's that runs in the worker. */
 export interface Hooks {
+  named: NamedHooks;
   extract?: (response: HookInput) => unknown;
   browse?: RenderJob['browse'];
   /** Told of each attempt, for metrics. */

@@ -33,6 +33,10 @@ export class Cookies {
     if (!headers.cookie) delete headers.cookie;
   }
 
+  async namesFor(url: URL): Promise<string[]> {
+    return (await this.#open()).getCookiesSync(url.href).map((cookie) => cookie.key);
+  }
+
   async take(url: URL, headers: Headers): Promise<void> {
     const lines = [headers['set-cookie'] ?? []].flat().filter((line) => line.length <= LONGEST_COOKIE);
     if (lines.length === 0) return;

@@ -2,7 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { routeNameOf } from '@steadfetch/config';
 import { hostOf, InputError, UnusableError, type UrlRecord } from '@steadfetch/core';
 import { type Decision, decide, type History } from '@steadfetch/policy';
+import type { NamedHooks } from '../process/named-hooks.ts';
 import { type Connections, Runtime } from '../process/runtime.ts';
+import { Authenticator } from './authenticator.ts';
 import { type Caller, RequestContext } from './context.ts';
 import { followRedirects, plainGet } from './redirects.ts';
 import { RobotsFiles } from './robots.ts';
@@ -21,18 +23,23 @@ interface Document {
 /** Fetches what a producer reads, such as sitemaps, through the same gate and route as its run's pages. */
 export class Documents {
   readonly #robots: RobotsFiles;
+  readonly #authenticator: Authenticator;
 
-  private constructor(private readonly runtime: Runtime) {
+  private constructor(
+    private readonly runtime: Runtime,
+    hooks: NamedHooks,
+  ) {
+    this.#authenticator = new Authenticator(hooks);
     this.#robots = new RobotsFiles(runtime);
   }
 
-  static async open(connections: Connections): Promise<Documents> {
+  static async open(connections: Connections, hooks: NamedHooks = {}): Promise<Documents> {
     const runtime = new Runtime(connections, null);
     await runtime.heartbeat.start().catch(async (error) => {
       await runtime.close();
       throw error;
     });
-    return new Documents(runtime);
+    return new Documents(runtime, hooks);
   }
 
   /** Gets a document, with the retries that the run's policy allows. Throws `InputError` with the cause if it cannot. */
@@ -83,6 +90,7 @@ export class Documents {
         purpose: 'resource',
         read: 'whole',
         checkRobots: this.#robots.check,
+        send: this.#authenticator.send,
         waitsInPlace: true,
         maxBodyBytes: MOST_BYTES,
       });

@@ -20,6 +20,8 @@ export interface Hop {
 /** Says whether robots.txt allows a URL. If it does, gives the host's Crawl-delay in seconds, or null. */
 export type RobotsCheck = (caller: Caller, url: URL, userAgent: string) => Promise<NotSent | number | null>;
 
+export type Sender = (context: RequestContext, chain: Chain, request: Request) => ReturnType<typeof send>;
+
 /** A request and the redirects that it leads to. */
 export interface Chain extends Pick<Request, 'purpose' | 'read' | 'maxBodyBytes' | 'waitsInPlace'> {
   /** The record's URL, headers and body. */
@@ -29,14 +31,24 @@ export interface Chain extends Pick<Request, 'purpose' | 'read' | 'maxBodyBytes'
   /** These two change as the chain goes, so that a later job can take it up where it had to wait. */
   hop: Hop;
   cookies: Cookies;
-  /** Null for robots.txt itself. */
-  checkRobots: RobotsCheck | null;
+  /** Left out for robots.txt itself, and for a sign-in. */
+  checkRobots?: RobotsCheck;
+  /** Sends each request in place of `send`, so as to add the credentials of `auth`. */
+  send?: Sender;
+  /** For a sign-in, the origin that needs it. The policy's headers go where a redirect from there would take them. */
+  onBehalfOf?: URL;
   /** The validators of an earlier run's page, for the URL that it came from. */
   validators?: { url: string; headers: Record<string, string> };
   /** In place of the policy's `max_redirects`. */
   maxRedirects?: number;
   /** Called just before a request that is unsafe to repeat. */
   beforeUnsafe?: Request['beforeSend'];
+  /** Such a request may have been acted on, and has not been answered with a redirect. */
+  sending?: boolean;
+  /** Its credentials were refused, and have been renewed. A second refusal is final. */
+  signedInAgain?: boolean;
+  /** What a sign-in gave for it, to be kept out of evidence. */
+  secrets?: string[];
 }
 
 /** The chain of a GET that has no record behind it. */
@@ -52,7 +64,7 @@ export async function followRedirects(context: RequestContext, chain: Chain): Pr
   for (let url = chain.hop.count === 0 ? chain.start : new URL(chain.hop.url); ; ) {
     const request = await requestOf(context, chain, url);
     if ('type' in request) return request;
-    const outcome = await send(context, request);
+    const outcome = await (chain.send ? chain.send(context, chain, request) : send(context, request));
     if (!('exchange' in outcome)) return outcome;
     const { reply, permit } = outcome.exchange;
     // A scraping API follows redirects itself, and says where they ended.
@@ -68,6 +80,7 @@ export async function followRedirects(context: RequestContext, chain: Chain): Pr
     if (permit.probe || chain.purpose === 'robots') chain.waitsInPlace = true;
     const { count, pastUnsafe } = chain.hop;
     url = outcome.url;
+    chain.sending = false;
     chain.hop = {
       url: url.href,
       method: outcome.method,
@@ -93,8 +106,9 @@ async function requestOf({ caller }: RequestContext, chain: Chain, url: URL): Pr
   const { hop, start, validators } = chain;
   const blocked = guardAddress(caller, url);
   if (blocked) return blocked;
-  const headers = headersFor(caller, url, start, chain.headers);
-  const crawlDelay = chain.checkRobots && (await chain.checkRobots(caller, url, headers['user-agent'] ?? ''));
+  const own = url === start || url.origin === start.origin ? chain.headers : undefined;
+  const headers = { ...headersFor(caller, url, chain.onBehalfOf ?? start), ...own };
+  const crawlDelay = (await chain.checkRobots?.(caller, url, headers['user-agent'] ?? '')) ?? null;
   if (crawlDelay !== null && typeof crawlDelay !== 'number') return crawlDelay;
 
   await chain.cookies.addTo(headers, url);

@@ -14,7 +14,7 @@ import type { RequestContext } from './context.ts';
 import { mergeCookies } from './cookies.ts';
 import { headersFor } from './headers.ts';
 import { type Chain, guardAddress, type RequestOutcome } from './redirects.ts';
-import { type Sent, send } from './send.ts';
+import { type Request, type Sent, send } from './send.ts';
 
 /** This tells the browser that a request was not made. For the main document it ends the render. */
 const NOT_MADE = failure('refused', 'the request was not made', false);
@@ -124,7 +124,7 @@ export class Rendering {
     // The session's jar also has the cookies of its steps that were not rendered.
     if (main || url.host === this.#main?.exchange.request.url.host) await session?.cookies.addTo(headers, url);
     const repeatable = isRepeatable(method, headers);
-    const outcome = await send(context, {
+    const asked: Request = {
       url,
       method,
       headers,
@@ -137,7 +137,8 @@ export class Rendering {
       // Once the page has begun to load, a wait cannot be left to the ledger.
       waitsInPlace: this.#main !== undefined,
       beforeSend: main && !repeatable ? chain.beforeUnsafe : undefined,
-    });
+    };
+    const outcome = await (chain.send ? chain.send(context, chain, asked) : send(context, asked));
     const reply = 'exchange' in outcome ? outcome.exchange.reply : null;
     if (reply?.type === 'answer') await session?.cookies.take(url, reply.headers);
     return outcome;

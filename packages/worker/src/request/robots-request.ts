@@ -37,7 +37,6 @@ export async function requestRobots(caller: Caller, url: URL, failures: number):
     const chain = plainGet(`${url.origin}/robots.txt`, {
       purpose: 'robots',
       read: 'truncate',
-      checkRobots: null,
       maxBodyBytes: ROBOTS_MAX_BYTES,
       maxRedirects: MOST_REDIRECTS,
     });
