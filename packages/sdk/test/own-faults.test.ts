@@ -1,0 +1,88 @@
+// A fault of Postgres, of Redis or of our own code is never a URL's.
+import { startOrigin } from '@steadfetch/testkit';
+import { expect, test } from 'vitest';
+import { collect, eventually, quick, start } from './harness.ts';
+import { attemptsOf, endings, times } from './outcomes.ts';
+
+const refuse = (table, event, code = 'P0001') => `
+  create or replace function refuse() returns trigger language plpgsql as $$ begin raise 'closed' using errcode = '${code}'; end $$;
+  create trigger refuse before ${event} on steadfetch.${table} for each row execute function refuse()`;
+
+test('while a service refuses writes the run waits, status names the service, and the outage is logged once', async () => {
+  const { steadfetch, sql, redis, logs } = await start();
+  const site = await startOrigin();
+  await steadfetch.work();
+  const faults = [
+    ['Postgres', refuse('pages', 'insert'), 'drop trigger refuse on steadfetch.pages'],
+    ['Postgres', refuse('evidence', 'insert', '53100'), 'drop trigger refuse on steadfetch.evidence'],
+    [
+      'Postgres',
+      'alter table steadfetch.urls add constraint no check (attempts = 0) not valid',
+      'alter table steadfetch.urls drop constraint no',
+    ],
+    ['Redis', 'min-replicas-to-write 1', 'min-replicas-to-write 0'],
+  ];
+  for (const [i, [service, begin, end]] of faults.entries()) {
+    const apply = (change) =>
+      service === 'Redis' ? redis.command('config', 'set', ...change.split(' ')) : sql(change);
+    logs.length = 0;
+    await apply(begin);
+    const run = await steadfetch.enqueue(site.urls(10, `/${i}/`), { policy: quick() });
+    await eventually(() => run.status()).toMatchObject({
+      state: 'running',
+      failed: 0,
+      outage: { service },
+      waiting: [],
+    });
+    await apply(end);
+
+    expect(await run.wait()).toMatchObject({ ok: 10, requests: 10, outage: null });
+    expect(logs.filter(({ level }) => level === 'error')).toEqual([]);
+    expect(logs.filter(({ message }) => message === `${service} is back`)).toHaveLength(1);
+  }
+  expect(site.hits).toHaveLength(40);
+});
+
+test('a page that Postgres alone refuses, or cannot store in time, fails with not_stored', async () => {
+  const { steadfetch, sql } = await start();
+  await sql(`create function fault() returns trigger language plpgsql as $$ begin
+      if new.url like '%/refused' then raise 'not this one'; end if;
+      if new.url like '%/slow' then raise 'canceling statement due to statement timeout' using errcode = '57014'; end if;
+      return new; end $$;
+    create trigger fault before insert on steadfetch.pages for each row execute function fault()`);
+  const site = await startOrigin();
+  const run = await steadfetch.fetch([site.url('/refused'), site.url('/slow'), ...site.urls(38)], { policy: quick() });
+
+  expect(await endings(run)).toEqual(['not_stored', 'not_stored', ...times(38, 'ok')]);
+  expect(await attemptsOf(run)).toEqual(times(40, 1));
+  expect((await collect(run.results()))[0].error).toContain('not this one');
+  expect(site.hits).toHaveLength(40);
+});
+
+test('an exception in the worker blocks the run and says so, and no URL fails', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin();
+  const onAttempt = () => {
+    throw new TypeError('a slip');
+  };
+  const run = await steadfetch.fetch(site.urls(3), { policy: quick(), onAttempt });
+  expect(await run.status()).toMatchObject({
+    state: 'blocked',
+    pending: 3,
+    blocked_reason: expect.stringMatching(/error of its own.*a slip/),
+  });
+
+  await steadfetch.fetch(null, { run: run.id });
+  expect(await endings(run)).toEqual(times(3, 'ok'));
+});
+
+test("a worker stops, and says why, when another release has replaced the database's functions", async () => {
+  const { steadfetch, sql } = await start();
+  const site = await startOrigin(() => 'silence');
+  const fetching = steadfetch.fetch(site.urls(2), { run: 'r', policy: quick() });
+  await eventually(() => site.hits).toHaveLength(2);
+  await sql("update steadfetch.functions set checksum = 'other'");
+
+  await expect(fetching).rejects.toThrow(/has upgraded the database/);
+  expect(await (await steadfetch.run('r')).status()).toMatchObject({ pending: 2, failed: 0 });
+});
