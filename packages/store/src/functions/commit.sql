@@ -8,6 +8,7 @@ declare
   held steadfetch.claims[];
   stale bigint[];
   unusual boolean;
+  refetch_failed boolean;
   changes steadfetch.change[];
   run_ids int[];
   x record;
@@ -61,11 +62,6 @@ begin
       checkpoint = case when not final then coalesce(e.checkpoint::json, u.checkpoint) end, retry_checkpoint = e.retry_checkpoint::json,
       refetch = false
     from entries e where u.ctid = e.tid and (final or decision is not null or e.checkpoint is not null) and (next = 'ok' or not e.refetch)
-  ), still_ok as (
-    -- A stored URL that is fetched again keeps its result until a new page replaces it.
-    update steadfetch.urls u set refetch = not final, attempts = u.attempts + coalesce(counted::int, 0),
-      checkpoint = case when not final then coalesce(e.checkpoint::json, u.checkpoint) end
-    from entries e where u.ctid = e.tid and e.refetch and next <> 'ok'
   ), kept as (
     update steadfetch.claims c set step = c.step + 1,
       due_at = case when next = 'backoff' then now() + wait_ms * interval '1 ms' else c.due_at end
@@ -77,8 +73,17 @@ begin
   select array_agg((run, seq, lane, session, case when final and refetch then 'refetched' when final then next end,
     next = 'ok' or (not refetch and reason is distinct from 'cancelled'),
     keeps::int - 1, -(due_at is null and next <> 'sending')::int, coalesce(counted::int, 0), coalesce(bytes, 0), coalesce(cost, 0),
-    host, size, good_probe)::steadfetch.change)
-  into changes from entries;
+    host, size, good_probe)::steadfetch.change), bool_or(refetch and next <> 'ok')
+  into changes, refetch_failed from entries;
+
+  -- A stored URL that is fetched again keeps its result until a new page replaces it.
+  if refetch_failed then
+    update steadfetch.urls u set refetch = next not in ('failed', 'skipped'), attempts = u.attempts + coalesce(counted::int, 0),
+      checkpoint = case when next not in ('failed', 'skipped') then coalesce(e.checkpoint::json, u.checkpoint) end
+    from unnest(mine, held) e,
+      lateral (select ctid as tid from steadfetch.urls where run = e.run and seq = e.seq and refetch limit 1) found
+    where u.ctid = found.tid;
+  end if;
 
   if unusual then
     -- Links add URLs, and a URL that a redirect took elsewhere may add a lane.

@@ -56,6 +56,7 @@ begin
     select run, seq from unnest(_changes) where state is not null and deliver and run = any(delivering_runs);
   end if;
 
+  if not exists (select from unnest(_changes) where session is not null) then return; end if;
   with finished as (
     update steadfetch.sessions s set head = null
     from unnest(_changes) c, lateral (select ctid as tid from steadfetch.sessions where id = c.session and head = c.seq limit 1) found
