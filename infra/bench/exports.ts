@@ -15,7 +15,7 @@ const LIMIT_SECONDS = 3600;
  * Gives every URL a page, in about the order in which it would have got it. Each has a body and a canonical link of its
  * own, which is the most that `--unique` can have to remember, and two items in its data.
  */
-const FILL = `
+const FILL = `do $$ begin
   truncate steadfetch.pages;
   with filled as (
     update steadfetch.urls set state = 'ok', attempts = 1, http_status = 200, size = ${HTML.length + 200}
@@ -27,10 +27,11 @@ const FILL = `
       json_build_object('name', 'cup ' || seq, 'price', 2.5), json_build_object('name', 'jug ' || seq, 'price', null))),
     true, now()
   from filled order by seq;
-  update steadfetch.runs set ok = total, state = 'done'`;
+  update steadfetch.runs set ok = total, state = 'done';
+end $$`;
 
 /** A run `before` to compare with. Of every ten of its pages, one has another URL and one other data. */
-const EARLIER_RUN = `
+const EARLIER_RUN = `do $$ begin
   insert into steadfetch.runs (name, queue, state, total, ok) select 'before', queue, state, total, ok from steadfetch.runs;
   create temp table earlier as select * from steadfetch.urls order by seq;
   update earlier set run = run + 1, url = url || case when seq % 10 = 0 then '/gone' else '' end,
@@ -40,7 +41,8 @@ const EARLIER_RUN = `
   select encode(e.key, 'hex'), 'before', e.url, e.url, 200, case when e.seq % 10 = 1 then '{}' else p.data end, true, now()
   from earlier e join steadfetch.urls u on u.run = e.run - 1 and u.seq = e.seq
   join steadfetch.pages p on p.idem_key = encode(u.key, 'hex') order by e.seq;
-  update steadfetch.runs set options = options || '{"since": "before"}' where name = 'scale'`;
+  update steadfetch.runs set options = options || '{"since": "before"}' where name = 'scale';
+end $$`;
 
 interface Kind {
   flags: string;
