@@ -71,7 +71,7 @@ test('any JSON values can share a column', async () => {
 test('a type that shows only in a later row group holds for the whole file', async () => {
   const fetched_at = '2026-03-01T10:00:00.123Z';
   const pages = [
-    result({ body: 'x'.repeat(7e6), data: { 'a.b': null } }),
+    result({ body: 'x'.repeat(5e6), data: { 'a.b': null } }),
     result({ data: { 'a.b': 3 }, http_status: 200, changed: false, fetched_at }),
   ];
   const { rows, metadata } = await readBack(pages, {

@@ -4,9 +4,9 @@ import { type ColumnType, isList, itemType, type Scalar, typeOf, widen } from '.
 import type { Column } from './columns.ts';
 
 /** A row group is held in memory at several times its size, so it ends at about this many bytes. */
-const GROUP_BYTES = 6 << 20;
+const GROUP_BYTES = 4 << 20;
 /** What a value counts for beside its text. */
-const VALUE_BYTES = 16;
+const VALUE_BYTES = 32;
 
 const PARQUET_TYPES: Record<Scalar | 'json', Omit<SchemaElement, 'name'>> = {
   boolean: { type: 'BOOLEAN' },
