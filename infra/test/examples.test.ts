@@ -84,6 +84,42 @@ test('mirror: the second night downloads only the page that changed', async () =
   ]);
 });
 
+test('items: a missing price leaves the other rows in step', async () => {
+  const { shell, read } = await user();
+  const item = (name, price) => `<li class="item"><h3>${name}</h3>${price ? `<p class="price">${price}</p>` : ''}`;
+  const shop = await startOrigin(({ path }) => ({
+    body: path === '/2' ? item('Pot', '5.00') : `<ul>${item('Cup')}${item('Jug', '3.00')}</ul><a rel="next" href="/2">`,
+  }));
+  await shell('items/run.sh', shop);
+  expect(parse(read('items.csv'), { bom: true })).toEqual([
+    ['name', 'price', 'page_url'],
+    ['Cup', '', shop.url()],
+    ['Jug', '3.00', shop.url()],
+    ['Pot', '5.00', shop.url('/2')],
+  ]);
+});
+
+test('nightly: the same command lists what is new, changed and gone', async () => {
+  const { shell, read } = await user();
+  let prices = { '/cup': '1.00', '/jug': '2.00' };
+  const shop = await startOrigin(({ path }) => ({
+    body:
+      path === '/'
+        ? Object.keys(prices)
+            .map((link) => `<a href="${link}"></a>`)
+            .join('')
+        : `<p class="price">${prices[path]}`,
+  }));
+  await shell('nightly/run.sh', shop);
+  prices = { '/jug': '2.50', '/pot': '3.00' };
+  expect(await shell('nightly/run.sh', shop)).toContain('1 new, 1 changed, 1 gone, 1 the same');
+  expect(parse(read('changes.csv'), { from: 2 })).toEqual([
+    ['changed', shop.url('/jug'), '2.50'],
+    ['new', shop.url('/pot'), '3.00'],
+    ['gone', shop.url('/cup'), '1.00'],
+  ]);
+});
+
 test('queues: a BullMQ client adds URLs and takes their results', async () => {
   const [{ fleet, script }, shop] = [await user(), await startShop()];
   await fleet.work({ concurrency: 8 });

@@ -122,3 +122,19 @@ test('fetch spares its input, and says what a new policy or taking a run from th
   expect((await run('enqueue --run r --wait')).code).toBe(0);
   expect(site.hits).toHaveLength(1);
 });
+
+test('fetch refuses an export that it could not write, before it sends a request', async () => {
+  const { run, write } = terminal((await freshServices()).env);
+  const site = await startOrigin();
+  write('list.csv', `sku,url\n1,${site.url()}\n`);
+  write('policy.yaml', 'defaults: { extract: { items: { each: li, fields: { name: h3 } } } }');
+  for (const [flags, cause] of [
+    ['--unique', 'add --out'],
+    ['--out a.csv --rows itmes', 'did you mean "items"'],
+    ['--out a.csv --rows items --fields sku,name,page_ulr', 'did you mean "page_url"'],
+  ]) {
+    const refused = await run(`fetch list.csv --allow-private --policy policy.yaml ${flags}`);
+    expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+  }
+  expect(site.hits).toEqual([]);
+});

@@ -1,21 +1,19 @@
-import { extract, Page } from '@steadfetch/content';
-import type { Extract } from '@steadfetch/core';
+import { Page, select } from '@steadfetch/content';
 import { DigestSet, type ExportRow } from '@steadfetch/formats';
 
-const CANONICAL: Extract = { links: ['link[rel~="canonical" i]@href'] };
+const CANONICAL = 'link[rel~="canonical" i]@href';
 /** The bound keeps the search linear on a page of tags that never close. */
 const LIKELY_CANONICAL = /<link\s[^<>]{0,2000}canonical[^<>]{0,70000}>/gi;
 
 /** The URL that a page's first canonical link names, without its fragment. */
 function canonicalOf({ body, content_type }: ExportRow, url: string): string | undefined {
-  // Parsing takes most of the time, so only the text up to the last such link is parsed, which is seldom more than the head.
+  // Parsing is slow, so it stops after the last such link, which is nearly always in the head.
   const last = [...(body?.matchAll(LIKELY_CANONICAL) ?? [])].at(-1);
   if (!body || !last || !/html|^$/i.test(content_type ?? '')) return undefined;
   const head = Buffer.from(body.slice(0, last.index + last[0].length));
   const headers = { 'content-type': 'text/html; charset=utf-8' };
-  const { links } = extract(new Page(url, { type: 'answer', status: 200, headers, body: head }, 'utf-8'), CANONICAL);
-  const [link] = links as string[];
-  return link ? URL.parse(link, url)?.href.split('#', 1)[0] : undefined;
+  const link = select(new Page(url, { type: 'answer', status: 200, headers, body: head }, 'utf-8'), CANONICAL);
+  return typeof link === 'string' ? URL.parse(link, url)?.href.split('#', 1)[0] : undefined;
 }
 
 /** Leaves out each page whose final URL, canonical link or body is that of an earlier one. Other results all stay. */

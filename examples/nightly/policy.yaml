@@ -1,0 +1,2 @@
+defaults:
+  extract: { price: .price }
