@@ -69,7 +69,7 @@ function plainCopy(
   return copy(root, []);
 }
 
-const sectionsOf = ({ defaults = {}, targets = {} }: Policy): [Path, Target][] => [
+export const sectionsOf = ({ defaults = {}, targets = {} }: Policy): [Path, Target][] => [
   [['defaults'], defaults],
   ...Object.entries(targets).map(([pattern, target]): [Path, Target] => [['targets', pattern], target]),
 ];
@@ -81,6 +81,7 @@ function privileges(policy: Policy): Problem[] {
     [['routes'], Object.keys(routes).length],
     [['allow_private'], Array.isArray(allowed) ? allowed.length : allowed],
     ...sectionsOf(policy).map(([section, target]): [Path, unknown] => [[...section, 'auth'], target.auth]),
+    ...sectionsOf(policy).map(([section, target]): [Path, unknown] => [[...section, 'tls'], target.tls]),
   ];
   return used
     .filter(([, isUsed]) => isUsed)

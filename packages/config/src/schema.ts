@@ -5,6 +5,7 @@ import { flag, headers, list, named, number, optional, section, text, whole } fr
 import { zod } from './libraries.ts';
 import { normalisePattern, patternProblem } from './patterns.ts';
 import { targetShape, YEAR } from './target-schema.ts';
+import { certificatePathProblem } from './tls-schema.ts';
 import { endpointProblem, newRouteProblem, proxyProblem, queueProblem, rangeProblem } from './values.ts';
 
 const MAX_TARGETS = 20_000;
@@ -17,6 +18,9 @@ function routeSchema(): z.ZodType<RouteDefinition> {
         .describe('URLs of http, https or socks5 proxies. They may use `${NAME}`, `{session}` and `{session:N}`.'),
       proxies_file: text().describe('A file with one proxy URL a line, read where the requests are made.'),
       api: apiSchema().describe('A scraping API that fetches each page.'),
+      ca_file: text(certificatePathProblem).describe(
+        'A PEM file of more roots to trust: that of an https proxy or an API, or of a proxy that opens TLS.',
+      ),
       gateway: flag().describe('Each proxy URL has many exits behind it, so a new connection is another exit.'),
       requests_per_connection: whole(1, 1e9)
         .nullable()

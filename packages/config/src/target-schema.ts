@@ -5,6 +5,7 @@ import { extractRuleSchema } from './extract-schema.ts';
 import { choice, flag, headers, list, named, number, optional, section, text, texts, whole } from './fields.ts';
 import { zod } from './libraries.ts';
 import { pointerProblem, selectorProblem } from './selectors.ts';
+import { tlsSchema } from './tls-schema.ts';
 import { charsetProblem, routeNameProblem } from './values.ts';
 
 const DAY = 86_400;
@@ -81,6 +82,12 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
         total_seconds: number(0.001, DAY).describe('For one whole request.'),
       }),
     ).describe('Time limits of one request.'),
+    tls: tlsSchema(),
+    http2: z
+      .literal(['auto', true, false], { error: 'auto, true or false' })
+      .describe(
+        'With `auto`, HTTP/2 is used only where the host will not speak HTTP/1.1. With true, wherever it is offered.',
+      ),
     max_redirects: whole(0, 100).describe('Redirects that one attempt follows.'),
     max_body_bytes: whole(1, MAX_BODY_BYTES).describe('The largest body, after decompression.'),
     charset: text(charsetProblem).describe('The encoding of a page that declares none.'),

@@ -11,6 +11,7 @@ export * from './reports.ts';
 export * from './runs.ts';
 export * from './scraping-api.ts';
 export * from './settings.ts';
+export * from './tls-files.ts';
 export * from './variables.ts';
 export * from './version.ts';
 export * from './within.ts';

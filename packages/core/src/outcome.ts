@@ -23,8 +23,10 @@ export type FailureKind =
   | 'silent'
   /** An answer began and did not end: closed, reset, too slow, or a truncated compressed stream. */
   | 'cut_off'
-  /** The name does not resolve. */
+  /** There is no such name, or it has no address. */
   | 'dns'
+  /** The resolver failed, refused or stayed silent, so nothing is known of the name. */
+  | 'resolver'
   /** The certificate is bad, or the two sides share no protocol. */
   | 'tls'
   | 'bad_response'

@@ -132,7 +132,16 @@ export interface FailureGroup {
 
 export type RunState = 'running' | 'paused' | 'blocked' | 'done' | 'cancelled';
 export type Cause =
-  'breaker_open' | 'retry_after' | 'rate' | 'concurrency' | 'backoff' | 'robots' | 'sign_in' | 'route' | 'paused';
+  | 'breaker_open'
+  | 'retry_after'
+  | 'rate'
+  | 'concurrency'
+  | 'backoff'
+  | 'robots'
+  | 'sign_in'
+  | 'resolver'
+  | 'route'
+  | 'paused';
 
 /** Why the URLs of one host are not going faster. */
 export interface Waiting {

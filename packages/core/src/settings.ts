@@ -32,6 +32,15 @@ export interface Timeouts {
   total_seconds: number;
 }
 
+/** Files are named by absolute paths, and are read where the requests are made. */
+export interface TlsSettings {
+  ca_file: string | null;
+  cert_file: string | null;
+  key_file: string | null;
+  verify: boolean;
+  legacy: boolean;
+}
+
 export interface BreakerSettings {
   failures: number;
   cooldown_seconds: number;
@@ -63,6 +72,8 @@ export interface Settings {
   breaker: BreakerSettings;
   on_give_up: 'fail' | 'block';
   timeouts: Timeouts;
+  tls: TlsSettings;
+  http2: 'auto' | boolean;
   max_redirects: number;
   max_body_bytes: number;
   charset: string;
@@ -100,6 +111,8 @@ export const BUILT_IN: Settings = {
   breaker: { failures: 5, cooldown_seconds: 30, give_up_seconds: 300 },
   on_give_up: 'fail',
   timeouts: { connect_seconds: 10, read_seconds: 20, total_seconds: 60 },
+  tls: { ca_file: null, cert_file: null, key_file: null, verify: true, legacy: false },
+  http2: 'auto',
   max_redirects: 10,
   max_body_bytes: 33_554_432,
   charset: 'utf-8',
@@ -114,15 +127,17 @@ export const BUILT_IN: Settings = {
 };
 
 /** What `defaults` or one target sets. */
-export interface Target extends Partial<Omit<Settings, 'breaker' | 'timeouts'>> {
+export interface Target extends Partial<Omit<Settings, 'breaker' | 'timeouts' | 'tls'>> {
   breaker?: Partial<BreakerSettings>;
   timeouts?: Partial<Timeouts>;
+  tls?: Partial<TlsSettings>;
 }
 
 /** A way out: proxies, a file of them, or a scraping API. */
 export interface RouteDefinition {
   proxies?: string[];
   proxies_file?: string;
+  ca_file?: string;
   gateway?: boolean;
   requests_per_connection?: number | null;
   api?: ScrapingApi;

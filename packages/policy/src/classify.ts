@@ -142,6 +142,7 @@ function classifyFailure(failure: Failure, known: Circumstances, wallClockMs: nu
   switch (kind) {
     case 'refused':
     case 'unreachable':
+    case 'resolver':
     case 'cut_off':
       return network;
     case 'reset':

@@ -1,4 +1,5 @@
 export * from './loopback.ts';
 export * from './origin.ts';
 export * from './proxies.ts';
+export * from './resolver.ts';
 export * from './services.ts';

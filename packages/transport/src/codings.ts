@@ -2,11 +2,19 @@ import { isUtf8 } from 'node:buffer';
 import zlib from 'node:zlib';
 import type { Headers } from '@steadfetch/core';
 import { ByteReader } from './byte-reader.ts';
-import { corrupt, ENGINE_OPTIONS, type Engine, gunzip, inflate, isGzip, truncated } from './inflate.ts';
+import { corrupt, ENGINE_OPTIONS, gunzip, inflate, isGzip, truncated } from './inflate.ts';
+import { createZstd, isZstd, unzstd } from './zstd.ts';
 
-const createZstd = (zlib as { createZstdDecompress?: () => Engine }).createZstdDecompress;
+const DECODABLE = ['gzip', 'deflate', 'br', ...(createZstd ? ['zstd'] : [])];
+const ACCEPT_ENCODING = DECODABLE.join(', ');
+const ACCEPTABLE = new RegExp(`^\\s*(x-gzip|identity|${DECODABLE.join('|')})\\s*(;|$)|;\\s*q=0(\\.0*)?\\s*$`, 'i');
 
-export const ACCEPT_ENCODING = `gzip, deflate, br${createZstd ? ', zstd' : ''}`;
+/** The Accept-Encoding to send. One that was copied from a browser loses the codings that this Node cannot decode. */
+export function acceptEncoding(wanted: string | undefined): string {
+  if (wanted === undefined) return ACCEPT_ENCODING;
+  const offers = wanted.split(',').filter((offer) => ACCEPTABLE.test(offer));
+  return offers.join(',').trim() || 'identity';
+}
 
 const MAX_CODINGS = 5;
 /** Inflating this much holds the thread for about 2 ms. */
@@ -37,7 +45,6 @@ export function decodeAtOnce(codings: string[], bytes: Buffer): Buffer | null {
 
 const isZlib = (head: Buffer): boolean =>
   head.length >= 2 && (head.readUInt8() & 0x8f) === 8 && head.readUInt16BE() % 31 === 0;
-const isZstd = (head: Buffer): boolean => head.length >= 4 && head.readUInt32LE() === 0xfd2fb528;
 
 /** One compressed byte in nine is a control character, and a short run of them is hardly ever UTF-8. */
 function isText(head: Buffer, coding: string): boolean {
@@ -51,8 +58,8 @@ async function* undo(coding: string, source: AsyncIterable<Buffer>): AsyncGenera
   const head = await input.peek(SNIFF_BYTES);
   if (head.length === 0) return;
   if (isGzip(head)) yield* gunzip(input);
+  else if (isZstd(head) && createZstd) yield* unzstd(input, createZstd);
   else if (isText(head, coding)) yield* input.rest();
-  else if (isZstd(head) && createZstd) yield* inflate(createZstd(), input);
   else if (coding === 'br') yield* inflate(zlib.createBrotliDecompress(ENGINE_OPTIONS), input);
   else if (isZlib(head)) yield* inflate(zlib.createInflate(ENGINE_OPTIONS), input);
   else if (coding === 'deflate') yield* inflate(zlib.createInflateRaw(ENGINE_OPTIONS), input);

@@ -1,12 +1,11 @@
 import type { Socket } from 'node:net';
-import { Client, type Dispatcher } from 'undici';
+import { type Handler, type HttpClient, MAX_IDLE_MS, type Message } from './http/client.ts';
+import { Http1Client } from './http/http1.ts';
+import { Http2Client } from './http/http2.ts';
 import type { ProxyAddress } from './proxy-address.ts';
+import type { Handshake } from './tls/handshake.ts';
 
-const MAX_HEADER_BYTES = 256 * 1024;
 const IDLE_MS = 10_000;
-/** On a gateway a new connection may be a new exit, so a session's is kept for longer. */
-const SESSION_IDLE_MS = 120_000;
-const CLOSED = new Error('the connection is closed');
 
 const ignore = (): void => {};
 
@@ -15,13 +14,15 @@ export interface Traffic {
   bytesReceived: number;
 }
 
-/** One TCP connection, from before it opens. Its undici Client never gets another, so bytes and reuse are exact. */
+/** One TCP connection, from before it opens. It carries one request at a time. */
 export class Connection {
   requests = 0;
   /** The outermost layer, which carries HTTP. */
   socket: Socket | undefined;
+  /** The TLS handshake with the target, once it has begun. */
+  handshake: Handshake | undefined;
   #tcp: Socket | undefined;
-  #client: Client | undefined;
+  #client: HttpClient | undefined;
   #sent = 0;
   #received = 0;
 
@@ -34,7 +35,11 @@ export class Connection {
   ) {}
 
   get open(): boolean {
-    return this.socket?.destroyed === false;
+    return this.socket?.destroyed === false && this.#client?.reusable !== false;
+  }
+
+  get isHttp2(): boolean {
+    return this.#client ? this.#client.version === 2 : this.handshake?.protocol === 'h2';
   }
 
   /** Adds a layer: TCP first, then TLS. */
@@ -44,10 +49,12 @@ export class Connection {
     return socket;
   }
 
-  dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): void {
+  dispatch(message: Message, handler: Handler): void {
     this.requests++;
-    this.#client ??= this.#createClient();
-    this.#client.dispatch(options, handler);
+    // On a gateway a new connection may be a new exit, so a session's is kept for longer.
+    const idleMs = this.sessionId ? MAX_IDLE_MS : IDLE_MS;
+    this.#client ??= new (this.isHttp2 ? Http2Client : Http1Client)(this.socket as Socket, idleMs);
+    this.#client.dispatch(message, handler);
   }
 
   /** Adds the bytes that have crossed the wire since the last call. */
@@ -61,26 +68,7 @@ export class Connection {
   }
 
   close(): void {
-    this.#client?.destroy(CLOSED, ignore);
+    this.#client?.close();
     this.socket?.destroy();
-  }
-
-  #createClient(): Client {
-    let unused = this.socket;
-    // The origin is a placeholder: the socket is made here, and each request has its own Host.
-    return new Client('http://connection', {
-      maxHeaderSize: MAX_HEADER_BYTES,
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      keepAliveTimeout: this.sessionId ? SESSION_IDLE_MS : IDLE_MS,
-      keepAliveMaxTimeout: SESSION_IDLE_MS,
-      keepAliveTimeoutThreshold: 1000,
-      connect: (_, callback) => {
-        const socket = unused;
-        unused = undefined;
-        // undici stalls if it is called back synchronously.
-        queueMicrotask(() => (socket ? callback(null, socket) : callback(CLOSED, null)));
-      },
-    });
   }
 }

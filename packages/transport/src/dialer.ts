@@ -1,110 +1,126 @@
-import { constants } from 'node:crypto';
+import type { X509Certificate } from 'node:crypto';
 import type { LookupAddress } from 'node:dns';
 import { once } from 'node:events';
 import net from 'node:net';
-import tls from 'node:tls';
 import { type Failure, failure } from '@steadfetch/core';
 import type { Connection } from './connection.ts';
-import type { Deadline } from './deadline.ts';
-import { type DialStep, dialFailure, Fault } from './faults.ts';
+import type { Names } from './dns/names.ts';
+import { type DialStep, dialFailure, Fault, lookupFault } from './faults.ts';
 import { isAllowed, refusal, unbracketed } from './guard.ts';
-import { Names } from './names.ts';
-import type { Plan } from './plan.ts';
+import { type Plan, tlsFactsOf } from './plan.ts';
+import type { Deadline } from './timing/deadline.ts';
+import { Contexts } from './tls/contexts.ts';
+import { Handshake, type HandshakeOptions, type Protocol } from './tls/handshake.ts';
 import { type Endpoint, openTunnel } from './tunnels.ts';
 
 /** How long one of several addresses is tried. Node's 250 ms is too little for a distant host. */
 const ADDRESS_MS = 2000;
 
-const WAITED_FOR: Record<DialStep, string> = {
-  lookup: 'the name was not resolved',
-  connect: 'no connection was made',
-  tunnel: 'no tunnel was opened',
-  handshake: 'the TLS handshake did not end',
+const TIMED_OUT: Record<DialStep, [Failure['kind'], string]> = {
+  lookup: ['resolver', 'the name was not resolved'],
+  connect: ['unreachable', 'no connection was made'],
+  tunnel: ['proxy_silent', 'no tunnel was opened'],
+  handshake: ['unreachable', 'the TLS handshake did not end'],
 };
+
+/** What the handshake with the target offers and accepts, beyond the policy's settings. */
+export interface Offer {
+  protocols: Protocol[];
+  intermediates: X509Certificate[];
+}
 
 /** Opens connections: look-up, guard, TCP, tunnel and TLS, all under one deadline. */
 export class Dialer {
-  readonly #names = new Names();
-  readonly #ca: string | undefined;
-  #trust: tls.SecureContext | undefined;
+  readonly #contexts: Contexts;
 
-  constructor(ca: string | undefined) {
-    this.#ca = ca;
+  constructor(
+    private readonly names: Names,
+    roots: string | undefined,
+  ) {
+    this.#contexts = new Contexts(roots);
   }
 
-  /** Returns null once the connection is ready for a request. */
-  async open(connection: Connection, plan: Plan, deadline: Deadline): Promise<Failure | null> {
+  /** Returns null once the connection is ready for a request. Throws `UnusableError` if a certificate's file is. */
+  async open(connection: Connection, plan: Plan, offer: Offer, deadline: Deadline): Promise<Failure | null> {
     const { url, middleman } = plan;
     const { proxy } = connection;
     const secure = url.protocol === 'https:';
     const target = { hostname: url.hostname, port: Number(url.port) || (secure ? 443 : 80) };
     const first = proxy ?? target;
+    const proxyTls = proxy?.scheme === 'https' && this.#proxyTls(proxy.hostname, plan);
+    const targetTls = secure && this.#targetTls(plan, offer);
 
     let step: DialStep = 'lookup';
     let blamed = middleman;
     const run = <T>(name: DialStep, work: Promise<T>): Promise<T> => {
       step = name;
-      return new Promise((resolve, reject) => {
-        deadline.onStop = reject;
-        work.then(resolve, reject);
-        if (deadline.stopped) reject();
-      });
+      return deadline.race(work);
     };
 
     deadline.begin('connect_seconds');
     try {
       const addresses = await run('lookup', this.#addresses(first.hostname, plan));
-      let socket = connection.layer(connect(first, addresses));
+      let socket = connection.layer(connect(first, addresses, deadline.leftMs));
       await run('connect', once(socket, 'connect'));
-      if (proxy?.scheme === 'https') {
-        socket = connection.layer(this.#secure(socket, proxy.hostname));
-        await run('handshake', once(socket, 'secureConnect'));
+      if (addresses.length > 1) this.names.prefer(first.hostname, socket.remoteAddress);
+      if (proxyTls) {
+        const handshake = new Handshake(socket, proxyTls);
+        socket = connection.layer(handshake.socket);
+        await run('handshake', handshake.done());
       }
       if (proxy && middleman && !plan.forwarded) {
         await run('tunnel', openTunnel(socket, proxy, middleman, target));
         blamed = undefined;
       }
-      if (secure) await run('handshake', once(connection.layer(this.#secure(socket, url.hostname)), 'secureConnect'));
+      if (targetTls) {
+        connection.handshake = new Handshake(socket, targetTls);
+        connection.layer(connection.handshake.socket);
+        await run('handshake', connection.handshake.done());
+      }
       return null;
     } catch (error) {
       const peer = blamed ?? url.host;
-      const failed = deadline.stopped ? timeOut(step, peer, deadline) : dialFailure(error, step, peer);
-      const translated = error instanceof Fault || failed.kind === 'local' || failed.kind === 'proxy_silent';
+      const facts = tlsFactsOf(plan, connection.handshake);
+      const failed = deadline.stopped ? timeOut(step, peer, deadline) : dialFailure(error, step, peer, facts);
+      const translated = (error instanceof Fault && step !== 'lookup') || /^(local|proxy_silent)$/.test(failed.kind);
       return blamed && !translated ? { ...failed, kind: 'proxy_unreachable' } : failed;
     }
   }
 
   /** The socket gets the very addresses that were judged, so a name cannot change its answer in between. */
-  async #addresses(hostname: string, { allow }: Plan): Promise<LookupAddress[]> {
+  async #addresses(hostname: string, { allow, middleman }: Plan): Promise<LookupAddress[]> {
     if (net.isIP(unbracketed(hostname))) return [];
-    const found = await this.#names.resolve(hostname);
-    const allowed = found.filter(({ address }) => isAllowed(address, allow));
-    if (allowed.length === 0) throw new Fault('blocked_address', refusal(`${hostname} (${found[0]?.address})`));
-    return allowed;
+    const lookup = await this.names.resolve(hostname);
+    if (lookup.type !== 'found') throw lookupFault(lookup, middleman ?? hostname);
+    const allowed = lookup.addresses.filter(({ address }) => isAllowed(address, allow));
+    if (allowed.length > 0) return allowed;
+    throw new Fault('blocked_address', refusal(`${hostname} (${lookup.addresses[0]?.address})`));
   }
 
-  #secure(socket: net.Socket, hostname: string): tls.TLSSocket {
-    const host = unbracketed(hostname).replace(/\.$/, '');
-    // Browsers accept servers that lack secure renegotiation, and OpenSSL 3 by default does not.
-    this.#trust ??= tls.createSecureContext({ ca: this.#ca, secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT });
-    const servername = net.isIP(host) ? undefined : host;
-    return tls.connect({ socket, host, servername, secureContext: this.#trust, ALPNProtocols: ['http/1.1'] });
+  /** A proxy gets the credentials, so a target's `verify: false` and its client certificate never apply to it. */
+  #proxyTls(hostname: string, { way }: Plan): HandshakeOptions {
+    const context = this.#contexts.for({ routeCaFile: way.caFile });
+    return { host: unbracketed(hostname), context, protocols: ['http/1.1'], verify: true, legacy: false };
+  }
+
+  #targetTls({ url, tls, way }: Plan, { protocols, intermediates }: Offer): HandshakeOptions {
+    const context = this.#contexts.for({ ...tls, routeCaFile: way.caFile, intermediates });
+    return { host: unbracketed(url.hostname), context, protocols, verify: tls.verify, legacy: tls.legacy };
   }
 }
 
-const timeOut = (step: DialStep, peer: string, deadline: Deadline): Failure =>
-  failure(
-    step === 'tunnel' ? 'proxy_silent' : 'unreachable',
-    `${peer} timed out: ${WAITED_FOR[step]} within ${deadline.limit}`,
-    false,
-  );
+function timeOut(step: DialStep, peer: string, deadline: Deadline): Failure {
+  const [kind, what] = TIMED_OUT[step];
+  return failure(kind, `${peer} timed out: ${what} within ${deadline.limit}`, false);
+}
 
-const connect = ({ hostname, port }: Endpoint, addresses: LookupAddress[]): net.Socket =>
+const connect = ({ hostname, port }: Endpoint, addresses: LookupAddress[], leftMs: number): net.Socket =>
   net.connect({
     host: unbracketed(hostname),
     port,
     noDelay: true,
     autoSelectFamily: true,
-    autoSelectFamilyAttemptTimeout: ADDRESS_MS,
+    // Under a short `connect_seconds` the next addresses must still get their turn.
+    autoSelectFamilyAttemptTimeout: Math.ceil(Math.max(10, Math.min(ADDRESS_MS, leftMs / 3))),
     lookup: (_name, _options, callback) => process.nextTick(callback, null, addresses),
   });

@@ -1,7 +1,6 @@
 export { Browser } from './browser/browser.ts';
 export type { PageRequest, Rendering, RenderJob } from './browser/job.ts';
 export { refusedAddress } from './guard.ts';
-export { resolves } from './names.ts';
 export type { Exchange, Request } from './request.ts';
 export { DIRECT, type Exit, openRoute, type Route } from './routes.ts';
 export { eraser } from './secrets.ts';

@@ -36,7 +36,7 @@ export async function* inflate(engine: Engine, input: ByteReader): AsyncGenerato
 
 export const isGzip = (head: Buffer): boolean => head[0] === 0x1f && head[1] === 0x8b;
 
-async function exactly(input: ByteReader, count: number): Promise<Buffer> {
+export async function exactly(input: ByteReader, count: number): Promise<Buffer> {
   if ((await input.peek(count)).length < count) throw truncated();
   return input.skip(count);
 }

@@ -1,18 +1,18 @@
 import { type Failure, failure, type Headers, header, type Outcome } from '@steadfetch/core';
-import type { Dispatcher } from 'undici';
 import { Body, type BodyOwner, type BodyRules, cannotFit, tooLarge } from './body.ts';
 import { codingsOf } from './codings.ts';
 import type { Connection } from './connection.ts';
-import type { Deadline } from './deadline.ts';
 import { exchangeFailure, Fault, type Stage } from './faults.ts';
-import { headersOf, type Plan, pathOf } from './plan.ts';
+import type { Flow, Handler } from './http/client.ts';
+import { headersOf, type Plan, pathOf, tlsFactsOf } from './plan.ts';
 import type { Request } from './request.ts';
+import type { Deadline } from './timing/deadline.ts';
 
 const EVIDENCE_BYTES = 64 * 1024;
 const NO_BODY = Buffer.alloc(0);
 
-/** One request and its answer on an open connection, as an undici handler, with no stream in between. */
-export class Receiver implements Dispatcher.DispatchHandler, BodyOwner {
+/** One request and its answer on an open connection, with no stream in between. */
+export class Receiver implements Handler, BodyOwner {
   /** The request went onto the wire. */
   written = false;
   /** The answer was read to its end, so the connection can take another request. */
@@ -23,7 +23,12 @@ export class Receiver implements Dispatcher.DispatchHandler, BodyOwner {
   #owed = Number.NaN;
   #readBefore = 0;
   #body: Body | undefined;
-  #controller: Dispatcher.DispatchController | undefined;
+  #flow: Flow | undefined;
+  #paused = false;
+  /** The body is whole, though its Content-Length promises more. */
+  #ended = false;
+  /** The last four bytes of a gzip body so far, as the number that its trailer would hold. */
+  #tail = 0;
   #settle: { resolve: (outcome: Outcome) => void; reject: (error: unknown) => void } | undefined;
 
   constructor(
@@ -46,12 +51,12 @@ export class Receiver implements Dispatcher.DispatchHandler, BodyOwner {
     });
   }
 
-  onRequestStart(controller: Dispatcher.DispatchController): void {
-    this.#controller = controller;
+  onRequestStart(flow: Flow): void {
+    this.#flow = flow;
     this.written = true;
   }
 
-  onResponseStart(_: Dispatcher.DispatchController, status: number, headers: Headers): void {
+  onResponseStart(_: Flow, status: number, headers: Headers): void {
     if (status < 200 || !this.#settle) return;
     const { method, read, maxBodyBytes } = this.request;
     this.deadline.progress();
@@ -70,12 +75,22 @@ export class Receiver implements Dispatcher.DispatchHandler, BodyOwner {
     else this.#body = new Body(rules, this);
   }
 
-  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
-    if (!this.#settle) return;
+  onResponseData(flow: Flow, chunk: Buffer): void {
+    if (!this.#settle || !this.#body) return;
     this.deadline.progress();
     this.#owed -= chunk.length;
-    // If the parser is paused on the last byte, it takes the server's close for a cut-off.
-    if (this.#body?.write(chunk) === false && this.#owed !== 0) controller.pause();
+    const hasRoom = this.#body.write(chunk);
+    if (this.#endsGzipEarly(chunk)) {
+      this.deadline.clear();
+      this.#ended = true;
+      this.#guarded(() => this.#body?.end());
+    } else if (!hasRoom && this.#owed !== 0) {
+      // If the parser were paused on the last byte, it would take the server's close for a cut-off.
+      flow.pause();
+      // The wait is for our decoder, which shares a few threads with every other request.
+      if (!this.#paused) this.deadline.pause();
+      this.#paused = true;
+    }
   }
 
   onResponseEnd(): void {
@@ -86,17 +101,22 @@ export class Receiver implements Dispatcher.DispatchHandler, BodyOwner {
     else this.#guarded(() => this.#body?.end());
   }
 
-  onResponseError(_: Dispatcher.DispatchController, error: Error): void {
-    if (this.#settle) this.#broken(exchangeFailure(error, this.#stage(), this.plan.peer));
+  onResponseError(_: Flow, error: Error): void {
+    const { plan, connection } = this;
+    if (!this.#settle || this.#ended) return;
+    this.#broken(exchangeFailure(error, this.#stage(), plan.peer, tlsFactsOf(plan, connection.handshake)));
   }
 
   kept(bytes: number): Promise<void> | undefined {
     const wait = this.request.hold?.(bytes);
-    return wait && this.deadline.excuse(wait);
+    return wait && this.deadline.pauseFor(wait);
   }
 
   drained(): void {
-    if (this.#settle && !this.complete) this.#controller?.resume();
+    if (!this.#paused) return;
+    this.#paused = false;
+    this.deadline.resume();
+    if (this.#settle && !this.complete) this.#flow?.resume();
   }
 
   finish(body: Buffer): void {
@@ -130,8 +150,20 @@ export class Receiver implements Dispatcher.DispatchHandler, BodyOwner {
     else this.#conclude(failed);
   }
 
+  /**
+   * Some servers give the size before compression as the Content-Length. A gzip stream ends with that very size, so the
+   * end shows without waiting for the server to close. Decoding then checks that the stream is whole.
+   */
+  #endsGzipEarly(chunk: Buffer): boolean {
+    if (!(this.#owed > 0) || this.#body?.rules.codings[0] !== 'gzip') return false;
+    for (let i = Math.max(0, chunk.length - 4); i < chunk.length; i++)
+      this.#tail = ((this.#tail >>> 8) | ((chunk[i] as number) << 24)) >>> 0;
+    return this.#tail === Number(header(this.headers, 'content-length'));
+  }
+
   /** A body with no framing ends with its connection, and a reset can be read as that end. A reset leaves no peer. */
   #endedByReset(): boolean {
+    if (this.connection.isHttp2) return this.#owed > 0 && !this.#ended;
     const framed = !Number.isNaN(this.#owed) || /chunked/i.test(String(this.headers['transfer-encoding']));
     return !framed && this.connection.socket?.remoteAddress === undefined;
   }
@@ -139,6 +171,8 @@ export class Receiver implements Dispatcher.DispatchHandler, BodyOwner {
   #stage(): Stage {
     if (this.#status) return 'body';
     if (!this.written) return 'unsent';
+    // An HTTP/2 server sends frames of its own before any answer.
+    if (this.connection.isHttp2) return 'sent';
     return (this.connection.socket?.bytesRead ?? 0) > this.#readBefore ? 'head' : 'sent';
   }
 

@@ -1,4 +1,4 @@
-import type { AllowPrivate, Headers, Outcome, Timeouts } from '@steadfetch/core';
+import type { AllowPrivate, Headers, Outcome, Settings, Timeouts, TlsSettings } from '@steadfetch/core';
 import type { Exit } from './routes.ts';
 
 export interface Request {
@@ -15,6 +15,9 @@ export interface Request {
   /** May be sent again at once if a reused connection closes before any byte. Any other goes on a new connection. */
   repeatable: boolean;
   timeouts: Timeouts;
+  /** The target's settings. The built-in ones apply where these are absent. */
+  tls?: TlsSettings;
+  http2?: Settings['http2'];
   maxBodyBytes: number;
   /** `truncate` keeps the first `maxBodyBytes`; `head` does not download a 2xx body. */
   read: 'whole' | 'truncate' | 'head';

@@ -1,7 +1,14 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
-import { type Environment, expand, messageOf, type RouteDefinition, UnusableError } from '@steadfetch/core';
+import {
+  type Environment,
+  expand,
+  messageOf,
+  type RouteDefinition,
+  readCertificates,
+  UnusableError,
+} from '@steadfetch/core';
 import { type Api, openApi } from './api.ts';
 import { type ProxyAddress, parseProxy } from './proxy-address.ts';
 
@@ -11,6 +18,8 @@ const MAX_FILE_BYTES = 16 * 2 ** 20;
 export interface Way {
   proxy?: ProxyAddress;
   api?: Api;
+  /** More roots to trust on this exit. */
+  caFile?: string;
   requestsPerConnection: number;
   costPerGb: number;
   costPerRequest: number;
@@ -93,7 +102,10 @@ function resolveEntry({ text, place }: Entry, env: Environment): ProxyAddress {
 /** Resolves a route against this process's environment and files. Throws UnusableError if it lacks something. */
 export function openRoute(name: string, definition: RouteDefinition, env: Environment): Route {
   const { proxies = [], proxies_file: file, gateway = false } = definition;
+  // Read here too, so that a worker that lacks the file says so before any request.
+  if (definition.ca_file) readCertificates(`ca_file of the route ${name}`, definition.ca_file);
   const terms = {
+    caFile: definition.ca_file,
     requestsPerConnection: definition.requests_per_connection ?? (gateway ? 1 : Infinity),
     costPerGb: definition.cost_per_gb ?? 0,
     costPerRequest: definition.cost_per_request ?? 0,
@@ -107,7 +119,7 @@ export function openRoute(name: string, definition: RouteDefinition, env: Enviro
   const listed = proxies.map((text, index) => ({ text, place: `entry ${index + 1} of the route ${name}` }));
   const exits = [...listed, ...(file ? readEntries(file) : [])].map((entry, index) => {
     const proxy = resolveEntry(entry, env);
-    return new Exit(`${name}#${index + 1}`, keyOf(proxy), { proxy, ...terms });
+    return new Exit(`${name}#${index + 1}`, keyOf(terms.caFile ? [proxy, terms.caFile] : proxy), { proxy, ...terms });
   });
   if (exits.length === 0) throw new UnusableError(`the route ${name} has no proxy; add one to ${file ?? 'proxies'}`);
   return { name, type: 'proxy', gateway, exits };

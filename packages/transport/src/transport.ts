@@ -2,9 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { failure, type Outcome } from '@steadfetch/core';
 import { sendThroughApi } from './api-exchange.ts';
 import { Connection } from './connection.ts';
-import { Deadline } from './deadline.ts';
 import { Dialer } from './dialer.ts';
+import { Names, type NamesOptions } from './dns/names.ts';
 import { refusedAddress } from './guard.ts';
+import { downloadIssuer } from './issuer-download.ts';
+import { Negotiator } from './negotiator.ts';
 import { type Plan, planOf } from './plan.ts';
 import { Pool } from './pool.ts';
 import { inSession, proxySecrets } from './proxy-address.ts';
@@ -13,12 +15,15 @@ import { Receiver } from './receiver.ts';
 import { type Exchange, type Request, unsent } from './request.ts';
 import { Exit } from './routes.ts';
 import { withoutSecrets } from './secrets.ts';
+import { Deadline } from './timing/deadline.ts';
 
 type Bill = Omit<Exchange, 'outcome' | 'durationMs'>;
 
 /** Sends single requests. It follows no redirect, keeps no cookie and decides nothing. */
 export class Transport {
+  readonly names: Names;
   readonly #pool = new Pool();
+  readonly #negotiator = new Negotiator();
   readonly #dialer: Dialer;
   readonly #inFlight = new Map<Deadline, Request>();
   /** A signal that many requests share gets one listener. */
@@ -28,11 +33,12 @@ export class Transport {
   #closed = false;
 
   /** `ca` holds PEM certificates to trust in place of Node's own. */
-  constructor({ ca }: { ca?: string } = {}) {
-    this.#dialer = new Dialer(ca);
+  constructor({ ca, dns }: { ca?: string; dns?: NamesOptions } = {}) {
+    this.names = new Names({ ...dns, servers: dns?.servers ?? process.env.STEADFETCH_DNS });
+    this.#dialer = new Dialer(this.names, ca);
   }
 
-  /** Every failure is an outcome. It rejects only with the signal's reason, or with what `hold` throws. */
+  /** Every failure is an outcome. It rejects only with the signal's reason, what `hold` throws, or `UnusableError`. */
   async send(request: Request): Promise<Exchange> {
     request.signal?.throwIfAborted();
     const refused = refusedAddress(request.url, request.allowPrivate);
@@ -78,6 +84,7 @@ export class Transport {
     this.#closed = true;
     for (const deadline of this.#inFlight.keys()) deadline.stop('cancelled');
     this.#pool.drop();
+    this.names.close();
   }
 
   #watchersOf(signal: AbortSignal): Set<Deadline> {
@@ -101,15 +108,59 @@ export class Transport {
       // The new connection takes this one's place, so that their number does not grow.
       idle?.close();
     }
+    return this.#askAnew(request, plan, deadline, bill);
+  }
 
-    const { sessionId } = request;
+  /** Sends the request on a new connection, and on a second where the first shows what the host needs. */
+  async #askAnew(request: Request, plan: Plan, deadline: Deadline, bill: Bill): Promise<Outcome> {
+    const { sessionId, repeatable } = request;
+    const negotiator = this.#negotiator;
     const proxy = plan.way.proxy && inSession(plan.way.proxy, sessionId ?? randomBytes(6).toString('hex'));
-    const connection = new Connection(plan.connectionKey, sessionId, proxy);
-    const failed = await this.#dialer.open(connection, plan, deadline);
-    if (!failed) return judged(await this.#ask(connection, request, plan, deadline, bill), plan, connection);
-    connection.tally(bill);
-    connection.close();
-    return withoutSecrets(failed, secretsOf(connection));
+    let offer = negotiator.offerFor(plan);
+    /** The reply over HTTP/1.1, which stands if the host turns out not to speak HTTP/2 either. */
+    let overHttp1: Outcome | undefined;
+    let hungUpBefore = false;
+    for (;;) {
+      const connection = new Connection(plan.connectionKey, sessionId, proxy);
+      const failed = await this.#dialer.open(connection, plan, offer, deadline);
+      if (failed || (overHttp1 && !connection.isHttp2)) {
+        connection.tally(bill);
+        connection.close();
+        if (overHttp1) return overHttp1;
+      }
+      if (failed) {
+        const download = (url: URL): Promise<Buffer | string> => this.#downloadIssuer(url, request, bill);
+        const mending = deadline.pauseFor(negotiator.afterHandshake(failed, connection, plan, offer, download));
+        const next = await deadline.race(mending).catch(() => failed);
+        if ('type' in next) return withoutSecrets(next, secretsOf(connection));
+        offer = next;
+        continue;
+      }
+
+      const reply = await this.#ask(connection, request, plan, deadline, bill);
+      const http2 = negotiator.afterFirstReply(reply, connection, plan, offer, repeatable);
+      const refusal = negotiator.asCertificateRefusal(reply, connection, plan);
+      if (http2) {
+        overHttp1 = judged(reply, plan, connection);
+        connection.close();
+        offer = http2;
+      } else if (refusal && repeatable && !hungUpBefore) {
+        // One hang-up may be chance, and `tls` is final.
+        hungUpBefore = true;
+      } else {
+        if (reply.type === 'answer') negotiator.noteAnswer(connection, plan, offer);
+        return judged(refusal ?? reply, plan, connection);
+      }
+    }
+  }
+
+  #downloadIssuer(url: URL, request: Request, bill: Bill): Promise<Buffer | string> {
+    return downloadIssuer(url, request, async (download) => {
+      const exchange = await this.send(download);
+      bill.bytesSent += exchange.bytesSent;
+      bill.bytesReceived += exchange.bytesReceived;
+      return exchange;
+    });
   }
 
   async #ask(connection: Connection, request: Request, plan: Plan, deadline: Deadline, bill: Bill): Promise<Outcome> {

@@ -78,7 +78,7 @@ describe('a failure', () => {
     ['no last chunk', { raw: `${OK}connection: close\r\ntransfer-encoding: chunked\r\n\r\n1\r\na\r\n` }, 'cut_off'],
     ['another protocol', { raw: '220 mail ready\r\n' }, 'bad_response'],
     ['two lengths', { raw: `${OK}content-length: 1\r\ncontent-length: 2\r\n\r\nab` }, 'bad_response'],
-    ['a 100 that was not asked for', { raw: 'HTTP/1.1 100 Continue\r\n\r\n' }, 'bad_response'],
+    ['nothing after a 100', { raw: 'HTTP/1.1 100 Continue\r\n\r\n' }, 'cut_off'],
     ['endless headers', { headers: { 'x-policy': 'p'.repeat(300_000) } }, 'bad_response'],
     ['a stated length past the limit', { raw: `${OK}content-length: 99999999999\r\n\r\n` }, 'too_large'],
   ])('has its kind: %s', async (_, reply, kind) => {
@@ -129,8 +129,6 @@ describe('a failure', () => {
     const { get } = client();
     expect(await get(gone.url())).toMatchObject({ kind: 'refused', sent: false });
     expect(await get(`https://${plain.host}/`)).toMatchObject({ kind: 'tls', sent: false });
-    // A label of 64 letters is refused before any name server is asked.
-    expect(await get(`http://${'a'.repeat(64)}.invalid/`)).toMatchObject({ kind: 'dns', sent: false });
     const untrusted = await startOrigin(undefined, { tls: true, ip: '127.0.0.2' });
     expect(await get(untrusted.url())).toMatchObject({ kind: 'tls', sent: false });
     expect((await get(`https://localhost:${secure.port}/`)).status).toBe(200);

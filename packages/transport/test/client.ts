@@ -4,8 +4,8 @@ import { onTestFinished } from 'vitest';
 import { DIRECT, openRoute, Transport } from '../src/index.ts';
 
 /** A transport that trusts the test certificate and closes with the test. */
-export function client(defaults = {}) {
-  const transport = new Transport({ ca: certificate().cert });
+export function client(defaults = {}, options = {}) {
+  const transport = new Transport({ ca: certificate().cert, ...options });
   onTestFinished(() => transport.close());
   const send = (url, options = {}) =>
     transport.send({

@@ -1,6 +1,6 @@
 import { startOrigin, startProxy } from '@steadfetch/testkit';
 import { expect, it } from 'vitest';
-import { refusedAddress, resolves } from '../src/index.ts';
+import { refusedAddress } from '../src/index.ts';
 import { client, exitOf } from './client.ts';
 
 const refused = (host, allow = false) => refusedAddress(new URL(`http://${host}/`), allow);
@@ -43,8 +43,4 @@ it("exempts a proxy's own address, leaves names to it, and still guards literals
   expect((await get(site.url())).kind).toBe('blocked_address');
   expect((await get(`http://localhost:${site.port}/`)).status).toBe(200);
   expect(proxy.asks.map((ask) => ask.target)).toEqual([`localhost:${site.port}`]);
-});
-
-it('tells whether a name resolves', async () => {
-  expect([await resolves('localhost'), await resolves(`${'a'.repeat(64)}.invalid`)]).toEqual([true, false]);
 });

@@ -2,8 +2,8 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, header, type Outcome } from '@steadfetch/core';
 import type { CDPSession } from 'playwright-core';
-import type { Deadline } from '../deadline.ts';
 import { Fault } from '../faults.ts';
+import type { Deadline } from '../timing/deadline.ts';
 import type { RenderJob } from './job.ts';
 import {
   blankFor,
@@ -68,7 +68,7 @@ export class Relay {
     for (let wave = 0; wave < MAX_WAVES && performance.now() < lastWave; wave++) {
       const before = this.#requests;
       await Promise.all(this.#pending);
-      await this.deadline.excuse(sleep(QUIET_MS));
+      await this.deadline.pauseFor(sleep(QUIET_MS));
       await loaded();
       if (this.#requests === before) return;
     }
@@ -86,8 +86,8 @@ export class Relay {
 
   #track(request: Promise<unknown>): void {
     if (this.#pending.size === 0) {
-      void this.deadline.excuse(
-        new Promise((resolve) => {
+      void this.deadline.pauseFor(
+        new Promise<void>((resolve) => {
           this.#onIdle = resolve;
         }),
       );

@@ -1,8 +1,8 @@
 import { type Answer, type Json, messageOf } from '@steadfetch/core';
 import type { BrowserContext, BrowserContextOptions, CDPSession, Browser as Chromium, Page } from 'playwright-core';
 import { tooLarge } from '../body.ts';
-import { Deadline } from '../deadline.ts';
 import { Fault } from '../faults.ts';
+import { Deadline } from '../timing/deadline.ts';
 import type { Rendering, RenderJob } from './job.ts';
 import { isPage, withDom } from './messages.ts';
 import { Relay } from './relay.ts';
@@ -67,7 +67,7 @@ export class Visit {
     const relay = this.#relay;
     this.#deadline.begin('read_seconds');
     const opening = this.#open().catch((error: unknown) => Promise.reject(crashed(firstLine(error))));
-    void this.#deadline.excuse(opening.then(ignore, ignore));
+    void this.#deadline.pauseFor(opening.then(ignore, ignore));
     const page = await opening;
 
     // A script that navigates at once interrupts the first navigation, which is no fault.

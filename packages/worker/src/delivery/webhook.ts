@@ -50,6 +50,8 @@ export async function post(transport: Transport, posting: Posting): Promise<{ re
     read: 'truncate',
     maxBodyBytes: 65_536,
     timeouts: settings.timeouts,
+    tls: settings.tls,
+    http2: settings.http2,
     allowPrivate: rules.allowPrivate,
     signal: posting.signal,
   });
@@ -58,7 +60,7 @@ export async function post(transport: Transport, posting: Posting): Promise<{ re
 
 /** Tells `notify` of a run that has no worker, and so nobody to send it through the queue. It is tried once. */
 export async function notifyStalled(hook: Webhook, status: Status, rules: Rules, env: Environment): Promise<Reply> {
-  const transport = new Transport();
+  const transport = new Transport({ dns: { servers: env.STEADFETCH_DNS } });
   const key = eventKey(status.run_id, `stalled:${status.last_progress_at}`);
   try {
     return (await post(transport, { hook, key, payload: { ...status, event: 'stalled' }, rules, env })).reply;

@@ -32,7 +32,7 @@ export class Runtime {
   readonly exits: Exits;
   readonly selfCheck: SelfCheck;
   readonly browser: Browser;
-  readonly transport = new Transport();
+  readonly transport: Transport;
   readonly memory = new BodyMemory();
   /** The process is stopping, and begins no new URL. */
   draining = false;
@@ -63,7 +63,8 @@ export class Runtime {
     });
     this.controls = new ControlsCache((seen, also) => this.withStore(() => store.fleet.controls(seen, also)));
     this.exits = new Exits(env, this.controls);
-    this.selfCheck = new SelfCheck(log, () => this.heartbeat.resolved);
+    this.transport = new Transport({ dns: { servers: env.STEADFETCH_DNS } });
+    this.selfCheck = new SelfCheck(log, this.transport.names, () => this.heartbeat.resolved);
     this.heartbeat = new Heartbeat(this);
     this.browser = new Browser(() => connections.chromium());
   }

@@ -1,8 +1,6 @@
-import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Failure, type Log, Outage } from '@steadfetch/core';
-import { resolves } from '@steadfetch/transport';
-import { LRUCache } from 'lru-cache';
+import { BUILT_IN, type Failure, type Log, Outage } from '@steadfetch/core';
+import { type Blame, type Lookups, ResolverCheck } from './resolver-check.ts';
 
 /** A host that answered the fleet this recently was "just working". */
 const RECENT_MS = 120_000;
@@ -12,48 +10,57 @@ const LONGEST_REST_MS = 15_000;
 
 /** Tells this worker's own faults from its targets', so that one sick worker opens no breaker and uses up no attempt. */
 export class SelfCheck {
-  /** The last name that led to an answer here. */
-  resolved: string | null = null;
   /** Told how long the worker should take no jobs. */
   onSick: (restMs: number) => void = () => {};
   readonly #outOfReach = new Set<string>();
   readonly #outage: Outage;
-  readonly #lookups = new LRUCache<string, boolean>({ max: 16, ttl: 1000, fetchMethod: (name) => resolves(name) });
+  readonly #resolver: ResolverCheck;
   #restMs = 0;
   #restsUntil = 0;
 
   constructor(
     log: Log,
-    private readonly fleetResolved: () => string[],
+    private readonly lookups: Lookups,
+    fleetResolved: () => string[],
   ) {
     this.#outage = new Outage("this worker's network", log);
+    this.#resolver = new ResolverCheck(lookups, fleetResolved);
   }
 
-  answered(url: URL, direct: boolean): void {
-    if (direct && url.hostname[0] !== '[' && !isIP(url.hostname)) this.resolved = url.hostname;
+  /** The last name that resolved here. Other workers try it when their own look-ups fail. */
+  get resolved(): string | null {
+    return this.lookups.recent[0] ?? null;
+  }
+
+  answered(): void {
     if (this.#outOfReach.size > 0) this.#outOfReach.clear();
     this.#restMs = 0;
     this.#outage.worked();
   }
 
-  async isOwn(failure: Failure, url: URL, answeredAgoMs: number | undefined): Promise<boolean> {
-    const own = await this.#diagnose(failure, url, (answeredAgoMs ?? Infinity) < RECENT_MS);
-    if (own) this.#rest(failure);
-    return own;
+  /** Where it is the worker's fault, the worker also takes no jobs for a while, so that healthy ones get them. */
+  async blame(
+    failure: Failure,
+    url: URL,
+    answeredAgoMs = Infinity,
+    giveUpSeconds = BUILT_IN.breaker.give_up_seconds,
+  ): Promise<Blame> {
+    const justWorked = answeredAgoMs < RECENT_MS;
+    const blame =
+      failure.kind === 'dns' || failure.kind === 'resolver'
+        ? await this.#resolver.blame(failure, url.hostname, justWorked, giveUpSeconds * 1000)
+        : await this.#blameForConnection(failure, url, justWorked);
+    if (blame === 'worker') this.#rest(failure);
+    return blame;
   }
 
-  async #diagnose({ kind }: Failure, url: URL, justWorked: boolean): Promise<boolean> {
-    if (kind === 'local') return true;
-    if (kind === 'dns') {
-      const others = [this.resolved, ...this.fleetResolved()].filter((name) => name !== null && name !== url.hostname);
-      const found = await Promise.all(others.map((name) => this.#lookups.fetch(name as string)));
-      return others.length > 0 ? !found.includes(true) : justWorked;
-    }
+  async #blameForConnection({ kind }: Failure, url: URL, justWorked: boolean): Promise<Blame> {
+    if (kind === 'local') return 'worker';
     // A refusal is an answer from the other side, so only silence and a missing route count.
-    if (kind !== 'unreachable' || !justWorked) return false;
+    if (kind !== 'unreachable' || !justWorked) return 'host';
     this.#outOfReach.add(url.host);
     await sleep(250); // for the other requests that were cut off at the same moment
-    return this.#outOfReach.size >= TOO_MANY_HOSTS;
+    return this.#outOfReach.size >= TOO_MANY_HOSTS ? 'worker' : 'host';
   }
 
   #rest({ message }: Failure): void {

@@ -63,7 +63,7 @@ export class Rendering {
 
     const { exchange } = this.#main;
     const known = { settings, history, exit: exchange.exit };
-    if (reply.type === 'failure') await runtime.selfCheck.isOwn(reply, chain.start, undefined);
+    if (reply.type === 'failure') await runtime.selfCheck.blame(reply, chain.start);
     const outcome =
       reply.type === 'answer' && this.#rejection
         ? invalidContent(reply, this.#rejection, known, Math.random)
@@ -82,7 +82,7 @@ export class Rendering {
   /** A browser that crashed before it asked for the page is this worker's fault. Any other cause will not pass. */
   async #withoutRequest(reply: Reply): Promise<NotSent> {
     const { selfCheck } = this.context.caller.runtime;
-    if (reply.type === 'failure' && (await selfCheck.isOwn(reply, this.chain.start, undefined))) return HAND_BACK;
+    if (reply.type === 'failure' && (await selfCheck.blame(reply, this.chain.start)) === 'worker') return HAND_BACK;
     throw new UnusableError(`the browser made no request: ${reply.type === 'failure' ? reply.message : reply.status}`);
   }
 

@@ -11,10 +11,12 @@ import {
   type Success,
 } from '@steadfetch/policy';
 import type { Exit, Route, Request as TransportRequest } from '@steadfetch/transport';
+import type { Blame } from '../process/resolver-check.ts';
 import type { Runtime } from '../process/runtime.ts';
 import type { RequestContext } from './context.ts';
 import { hasCredentials } from './headers.ts';
 import { type PermitRequest, withPermit } from './permit.ts';
+import { waitFor } from './refusals.ts';
 
 /** What a request is for. That decides which breakers hear of its outcome. */
 export type Purpose =
@@ -62,6 +64,7 @@ export type Sent<Kind> = Kind & { exchange: Exchange };
 const GATEWAY_EXITS = 1000;
 /** A server may well hang up on a download that we have kept paused for this long. */
 const LONG_PAUSE_MS = 5000;
+const RESOLVER_WAIT_MS = 1000;
 
 /** Sends one request under a permit, classifies the reply, and tells the gate. It follows no redirect. */
 export async function send(
@@ -77,6 +80,7 @@ export async function send(
       const prevented = request.beforeSend && (await request.beforeSend());
       if (prevented) return { result: prevented };
       const exchange = await transmit(context, request, route, permit);
+      if ('type' in exchange) return { result: exchange };
       const outcome = Object.assign(outcomeOf(context, exchange), { exchange });
       return { result: outcome, report: reportOf(context, outcome) };
     },
@@ -92,7 +96,12 @@ export async function send(
   return result;
 }
 
-async function transmit(context: RequestContext, request: Request, route: Route, permit: Permit): Promise<Exchange> {
+async function transmit(
+  context: RequestContext,
+  request: Request,
+  route: Route,
+  permit: Permit,
+): Promise<Exchange | NotSent> {
   const { runtime, run, spend, memory } = context.caller;
   const { settings } = permit.ask;
   const exit = permit.ask.exit as Exit;
@@ -108,6 +117,8 @@ async function transmit(context: RequestContext, request: Request, route: Route,
     sessionId: context.session?.id,
     fresh: context.needsNewConnection(request.url.origin),
     timeouts: run.rules.for(request.url.host, route.name).settings.timeouts,
+    tls: settings.tls,
+    http2: settings.http2,
     maxBodyBytes: request.maxBodyBytes ?? settings.max_body_bytes,
     allowPrivate: run.rules.allowPrivate,
     signal: request.signal ?? runtime.aborted,
@@ -122,16 +133,25 @@ async function transmit(context: RequestContext, request: Request, route: Route,
   let reply = outcome;
   if (outcome.type === 'answer') {
     context.answered = true;
-    runtime.selfCheck.answered(request.url, exit.key === null);
-  } else if (await isOurFault(context, outcome, request.url, permit)) {
-    reply = { ...outcome, kind: 'local' };
+    runtime.selfCheck.answered();
+  } else {
+    const blame = await blameFor(context, outcome, request.url, permit);
+    if (blame === 'unknown') return waitForResolver(request.url.host, outcome);
+    if (blame === 'worker') reply = { ...outcome, kind: 'local' };
   }
   return { request, reply, permit, route, exit: exitUsed(context, route, permit, reply), durationMs, pausedMs: 0 };
 }
 
-const isOurFault = async ({ caller }: RequestContext, failed: Failure, url: URL, permit: Permit): Promise<boolean> =>
-  (failed.kind === 'cut_off' && caller.memory.pausedMs > LONG_PAUSE_MS) ||
-  caller.runtime.selfCheck.isOwn(failed, url, permit.answeredAgo);
+async function blameFor({ caller }: RequestContext, failed: Failure, url: URL, permit: Permit): Promise<Blame> {
+  if (failed.kind === 'cut_off' && caller.memory.pausedMs > LONG_PAUSE_MS) return 'worker';
+  return caller.runtime.selfCheck.blame(failed, url, permit.answeredAgo, permit.ask.settings.breaker.give_up_seconds);
+}
+
+/** Only this host waits, and not the worker, which must go on to other names to learn whether any resolves. */
+function waitForResolver(host: string, { message }: Failure): NotSent {
+  const detail = `${message}, and no other name is known to resolve; this costs no attempt until breaker.give_up_seconds`;
+  return waitFor(host, { cause: 'resolver', detail, ms: RESOLVER_WAIT_MS * (1 + Math.random()) });
+}
 
 function exitUsed({ session }: RequestContext, route: Route, permit: Permit, reply: Reply): ExitUsed | null {
   const { id, key } = permit.ask.exit;

@@ -1,4 +1,5 @@
 import type { Timeouts } from '@steadfetch/core';
+import { listeningMs } from './clock.ts';
 
 export type StopCause = 'connect_seconds' | 'read_seconds' | 'total_seconds' | 'cancelled';
 
@@ -13,13 +14,13 @@ export class Deadline {
   #phase: 'connect_seconds' | 'read_seconds' = 'connect_seconds';
   #phaseEnd = 0;
   #totalEnd: number;
-  #excuses = 0;
-  #excusedAt = 0;
+  #pauses = 0;
+  #pausedAt = 0;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(timeouts: Timeouts) {
     this.#timeouts = timeouts;
-    this.#totalEnd = performance.now() + timeouts.total_seconds * 1000;
+    this.#totalEnd = listeningMs() + timeouts.total_seconds * 1000;
   }
 
   begin(phase: 'connect_seconds' | 'read_seconds'): void {
@@ -30,16 +31,33 @@ export class Deadline {
 
   /** Something arrived, so the phase's time starts again. */
   progress(): void {
-    this.#phaseEnd = performance.now() + this.#timeouts[this.#phase] * 1000;
+    this.#phaseEnd = listeningMs() + this.#timeouts[this.#phase] * 1000;
+  }
+
+  /** No time-out runs until each `pause` has had its `resume`. It is for waits that are ours and not the host's. */
+  pause(): void {
+    if (this.#pauses++ === 0) this.#pausedAt = listeningMs();
+  }
+
+  resume(): void {
+    if (--this.#pauses > 0) return;
+    this.#totalEnd += listeningMs() - this.#pausedAt;
+    if (this.#timer) this.begin(this.#phase);
   }
 
   /** No time-out runs until `wait` settles. */
-  async excuse(wait: Promise<void>): Promise<void> {
-    if (this.#excuses++ === 0) this.#excusedAt = performance.now();
-    await wait;
-    if (--this.#excuses > 0) return;
-    this.#totalEnd += performance.now() - this.#excusedAt;
-    if (this.#timer) this.begin(this.#phase);
+  pauseFor<T>(wait: Promise<T>): Promise<T> {
+    this.pause();
+    return wait.finally(() => this.resume());
+  }
+
+  /** Settles as `work` does, but rejects as soon as the request is stopped. */
+  race<T>(work: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.onStop = reject;
+      work.then(resolve, reject);
+      if (this.stopped) reject();
+    });
   }
 
   stop(cause: StopCause): void {
@@ -54,6 +72,10 @@ export class Deadline {
     this.#timer = undefined;
   }
 
+  get leftMs(): number {
+    return Math.min(this.#phaseEnd, this.#totalEnd) - listeningMs();
+  }
+
   /** The limit that was reached, with the key that changes it. */
   get limit(): string {
     const cause = this.stopped;
@@ -62,14 +84,14 @@ export class Deadline {
 
   #arm(): void {
     clearTimeout(this.#timer);
-    const left = Math.min(this.#phaseEnd, this.#totalEnd) - performance.now();
+    const left = this.leftMs;
     // After a stall, timers run before sockets are read. An answer that is already here gets its turn first.
     this.#timer = setTimeout(() => setImmediate(() => this.#check()), Math.min(Math.ceil(left), LONGEST_TIMER_MS));
   }
 
   #check(): void {
-    if (!this.#timer || this.#excuses > 0) return;
-    const now = performance.now();
+    if (!this.#timer || this.#pauses > 0) return;
+    const now = listeningMs();
     if (now >= this.#totalEnd) this.stop('total_seconds');
     else if (now >= this.#phaseEnd) this.stop(this.#phase);
     else this.#arm();

@@ -1,0 +1,91 @@
+import type { ClientHttp2Session, ClientHttp2Stream, OutgoingHttpHeaders } from 'node:http2';
+import type { Socket } from 'node:net';
+import { messageOf } from '@steadfetch/core';
+import type { Handler, HttpClient, Message } from './client.ts';
+import { MAX_HEAD_BYTES } from './normaliser.ts';
+
+/** The default of 64 KiB would hold a download from 100 ms away to 640 KB a second. */
+const WINDOW_BYTES = 1024 * 1024;
+/** HTTP/2 forbids these, beside those that no request of ours has. */
+const FORBIDDEN = new Set(['te', 'proxy-connection', 'http2-settings']);
+
+function fieldsOf({ method, path, headers, body }: Message): OutgoingHttpHeaders {
+  const { validateHeaderValue } = process.getBuiltinModule('node:http');
+  const fields: OutgoingHttpHeaders = { ':method': method, ':path': path, ':scheme': 'https' };
+  for (let i = 0; i < headers.length; i += 2) {
+    const [name = '', value = ''] = headers.slice(i, i + 2);
+    validateHeaderValue(name, value);
+    if (!FORBIDDEN.has(name)) fields[name === 'host' ? ':authority' : name] = value;
+  }
+  if (body?.length) fields['content-length'] = Buffer.byteLength(body);
+  return fields;
+}
+
+/** HTTP/2 by Node. A connection carries one stream at a time, so that its bytes belong to one request. */
+export class Http2Client implements HttpClient {
+  readonly version = 2;
+  readonly #session: ClientHttp2Session;
+  #idle: NodeJS.Timeout | undefined;
+
+  constructor(
+    socket: Socket,
+    private readonly idleMs: number,
+  ) {
+    // Few runs need the module, and the authority is a placeholder, since each request has its own.
+    this.#session = process.getBuiltinModule('node:http2').connect('https://connection', {
+      createConnection: () => socket,
+      maxHeaderListPairs: 2000,
+      settings: { enablePush: false, initialWindowSize: WINDOW_BYTES, maxHeaderListSize: MAX_HEAD_BYTES },
+    });
+    // The stream gets the session's error too.
+    this.#session.on('error', () => {});
+    this.#session.once('connect', (session) => session.destroyed || session.setLocalWindowSize(WINDOW_BYTES));
+  }
+
+  get reusable(): boolean {
+    return !this.#session.closed && !this.#session.destroyed;
+  }
+
+  dispatch(message: Message, handler: Handler): void {
+    clearTimeout(this.#idle);
+    let stream: ClientHttp2Stream;
+    try {
+      stream = this.#session.request(fieldsOf(message), { endStream: !message.body?.length });
+    } catch (error) {
+      const failed = this.reusable ? Object.assign(new Error(messageOf(error)), { code: 'INVALID_REQUEST' }) : error;
+      handler.onResponseError({ pause() {}, resume() {} }, failed as Error);
+      return;
+    }
+    this.#session.ref();
+    handler.onRequestStart(stream);
+    this.#receive(stream, handler);
+    if (message.body?.length) stream.end(message.body);
+  }
+
+  close(): void {
+    clearTimeout(this.#idle);
+    this.#session.destroy();
+  }
+
+  #receive(stream: ClientHttp2Stream, handler: Handler): void {
+    let state: 'waiting' | 'reading' | 'ended' = 'waiting';
+    const fail = (error: Error): void => {
+      if (state !== 'ended') handler.onResponseError(stream, error);
+      state = 'ended';
+    };
+    stream.on('response', ({ ':status': status = 0, ...headers }) => {
+      state = 'reading';
+      handler.onResponseStart(stream, status, Object.fromEntries(Object.entries(headers)));
+    });
+    stream.on('data', (chunk: Buffer) => handler.onResponseData(stream, chunk));
+    stream.on('end', () => {
+      // Node also ends a stream that was reset, or whose connection was lost.
+      if (state !== 'reading' || stream.rstCode) return;
+      state = 'ended';
+      this.#session.unref();
+      this.#idle = setTimeout(() => this.close(), this.idleMs).unref();
+      handler.onResponseEnd();
+    });
+    stream.on('error', fail).on('close', () => fail(new Error('the stream was closed')));
+  }
+}
