@@ -16,6 +16,10 @@ export interface UrlJob {
   released?: number;
   /** The ledger knows more about it than its URL. */
   detailed?: true;
+  /** It has been tried before, or its last job was lost. */
+  retry?: true;
+  /** Its URL has failed already, under another URL's job. This job only puts that on the queue board. */
+  failure?: string;
   urgent?: true;
   /** It may be an open breaker's probe, which requests `probeUrl` in place of its own URL if there is one. */
   probe?: true;
@@ -39,6 +43,8 @@ export interface Work {
   jobs: UrlJob[];
   deliveries: DeliveryJob[];
   wakeMs: number | null;
+  /** The queue has more jobs than its workers have slots. */
+  congested: boolean;
 }
 
 /** A time in which a lane gets no jobs. With `whole` it holds for every lane behind the same gate. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DelayedError, type Job, UnrecoverableError, WaitingError, Worker } from 'bullmq';
+import type { JobResult } from './job-result.ts';
 import { INTAKE_QUEUE } from './names.ts';
 import type { Queues } from './queues.ts';
 
@@ -13,14 +14,6 @@ export interface ActiveJob<Data> {
   /** It had failed, and someone pressed Retry on the board. */
   retried: boolean;
 }
-
-/** What a handler wants done with its job. */
-export type JobResult<Data = never> =
-  | { type: 'done'; value?: object }
-  | { type: 'failed'; message: string }
-  | { type: 'delayed'; ms: number; data?: Data }
-  /** The job goes back to the queue, for another worker. */
-  | { type: 'returned' };
 
 export interface ConsumerOptions<Data> {
   queue: string;

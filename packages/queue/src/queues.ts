@@ -2,6 +2,7 @@ import { type DeliveryJob, messageOf, type Result, ServiceError, type UrlJob, ty
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { connectionTo } from './connection.ts';
+import type { JobResult } from './job-result.ts';
 import { deliverQueueOf, jobIdOf, upkeepQueueOf } from './names.ts';
 
 /** Nothing reads the event streams of our queues, and BullMQ's default would keep 10,000 entries in each. */
@@ -52,6 +53,13 @@ export class Queues {
           this.queue(deliverQueueOf(queue)).addBulk(deliveries.map((data) => job('deliver', data))),
       ]),
     );
+  }
+
+  /** Gives a URL that was worked on without a job one of its own, which is to fail, be delayed or wait as `result` says. */
+  async addOwnJob(queue: string, job: UrlJob, result: JobResult): Promise<void> {
+    const data: UrlJob = { ...job, detailed: true, failure: result.type === 'failed' ? result.message : undefined };
+    const options = { jobId: jobIdOf(job.ticket), delay: result.type === 'delayed' ? Math.round(result.ms) : 0 };
+    await this.#use(() => this.queue(queue).add('url', data, options));
   }
 
   /** Adds a result to a user's queue, replacing an earlier one for its URL. Resolves to false while that one is active. */

@@ -123,11 +123,12 @@ export class Ledger {
     return row ? { ...row, text: row.html === null ? null : Buffer.from(row.html) } : null;
   }
 
-  /** Tickets of a queue that should have a job by now, less those that live workers hold from before Redis was wiped. */
+  /** A queue's tickets that should have a job: those that no worker has named in a heartbeat since they were old enough. */
   async outstanding(queue: string, olderThanMs: number): Promise<number[]> {
     const rows = await this.db.rows<{ ticket: number }>(
       `select ticket from steadfetch.claims
-       where queue = $1 and coalesce(due_at, claimed_at) < now() - $2 * interval '1 ms'
+       where queue = $1 and coalesce(due_at, claimed_at) + $2 * interval '1 ms'
+         < (select coalesce(min(seen_at), now()) from steadfetch.live_workers where queue = $1)
        except select unnest(orphans) from steadfetch.live_workers`,
       [queue, olderThanMs],
     );

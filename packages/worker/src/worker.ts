@@ -18,16 +18,20 @@ import {
 } from '@steadfetch/queue';
 import { Deliverer, type Delivery } from './delivery/deliverer.ts';
 import { Committer } from './job/committer.ts';
-import { Processor, type ProcessorOptions } from './job/processor.ts';
+import { Processor } from './job/processor.ts';
+import { JobRunner } from './job/runner.ts';
+import type { Hooks } from './page/hooks.ts';
 import { Dispatcher } from './process/dispatcher.ts';
-import type { Load } from './process/heartbeat.ts';
 import { reconcile } from './process/reconcile.ts';
 import { type Connections, Runtime } from './process/runtime.ts';
 
-export interface WorkerOptions extends ProcessorOptions {
+export interface WorkerOptions {
   queue: string;
   /** How many URLs it may have in hand. */
   concurrency: number;
+  hooks: Hooks;
+  /** What the queue board's Retry does to a failed URL. */
+  reopen(run: number, seq: number): Promise<void>;
   status(run: string): Promise<Status>;
   /** What a job of the intake queue does. The fleet's workers take those too. */
   intake(data: unknown): Promise<JobResult>;
@@ -50,7 +54,7 @@ const LAPSED_LOCK = /lock|missing key|not in the active/i;
 export class Worker {
   readonly #runtime: Runtime;
   readonly #dispatcher: Dispatcher;
-  readonly #processor: Processor;
+  readonly #jobs: JobRunner;
   readonly #consumers: Pick<Consumer<never>, 'drain' | 'close'>[] = [];
   #scheduling?: NodeJS.Timeout;
   #queueError?: NodeJS.Timeout;
@@ -63,11 +67,8 @@ export class Worker {
   ) {
     this.#runtime = new Runtime(connections, options.queue);
     this.#dispatcher = new Dispatcher(this.#runtime, queues, options.queue);
-    this.#processor = new Processor(
-      this.#runtime,
-      new Committer(this.#runtime, this.#dispatcher, options.queue),
-      options,
-    );
+    const committer = new Committer(this.#runtime, this.#dispatcher, options.queue);
+    this.#jobs = new JobRunner(this.#runtime, new Processor(this.#runtime, committer, options.hooks), queues, options);
   }
 
   static async start(connections: Connections, queues: Queues, options: WorkerOptions): Promise<Worker> {
@@ -84,7 +85,7 @@ export class Worker {
   /** URLs in hand, and whether Postgres and Redis both answer. */
   get health(): { busy: number; healthy: boolean } {
     const { heartbeat, redis } = this.#runtime;
-    return { busy: this.#processor.active.size, healthy: heartbeat.healthy && !redis.ongoing };
+    return { busy: this.#jobs.busy, healthy: heartbeat.healthy && !redis.ongoing };
   }
 
   /** Takes no more jobs, finishes what is in flight, and hands back what is not done in time. A later call may shorten that. */
@@ -98,14 +99,14 @@ export class Worker {
     const { queues, options } = this;
     const runtime = this.#runtime;
     await runtime.heartbeat.start({
-      load: () => this.#load(),
+      load: () => ({ slots: options.concurrency, busy: this.#jobs.busy, orphans: this.#jobs.ticketsWithoutJob() }),
       onWork: (work) => this.#dispatcher.dispatch(work),
       onOutdated: (error) => {
         void this.stop(0);
         options.onOutdated(error);
       },
     });
-    const urls = this.#consume<UrlJob>(options.queue, options.concurrency, (job) => this.#processor.handle(job));
+    const urls = this.#consume<UrlJob>(options.queue, options.concurrency, (job) => this.#jobs.handle(job));
     runtime.selfCheck.onSick = (restMs) => {
       if (runtime.draining) return;
       urls.pause();
@@ -160,13 +161,6 @@ export class Worker {
     }, QUEUE_ERROR_MS).unref();
   }
 
-  #load(): Load {
-    const { epoch } = this.#runtime.gate.client;
-    const { active } = this.#processor;
-    const orphans = [...active].filter(([, takenIn]) => takenIn !== epoch).map(([job]) => job.ticket);
-    return { slots: this.options.concurrency, busy: active.size, orphans };
-  }
-
   async #stop(): Promise<void> {
     const runtime = this.#runtime;
     const { queue } = this.options;
@@ -175,8 +169,7 @@ export class Worker {
 
     const drained = Promise.all(this.#consumers.map((consumer) => consumer.drain()));
     // With Redis down no job can be acknowledged, so only the commits are worth waiting for.
-    const stuck = (): boolean =>
-      runtime.aborted.aborted || (runtime.redis.ongoing && this.#processor.active.size === 0);
+    const stuck = (): boolean => runtime.aborted.aborted || (runtime.redis.ongoing && this.#jobs.busy === 0);
     while (!(await within(50, drained)) && !stuck());
     await within(
       1500,

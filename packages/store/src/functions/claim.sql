@@ -1,9 +1,9 @@
--- How many more jobs each running run of a queue may have, by run id. The queue holds about twice what its workers have
--- slots for. A run may use what is free, and always its equal share, but no more than its budget has left. That is exact
+-- How many more jobs each running run of a queue may have, by run id. The queue holds what its workers have slots
+-- for. A run may use what is free, and always its equal share, but no more than its budget has left. That is exact
 -- for requests, and estimated from the mean so far for cost and bytes.
 create or replace function steadfetch.capacity(_queue text) returns jsonb language plpgsql stable as $$
 declare
-  cap int := (select greatest(32, 2 * sum(slots)) from steadfetch.live_workers where queue = _queue);
+  cap int := (select greatest(32, sum(slots)) from steadfetch.live_workers where queue = _queue);
 begin
   return (select coalesce(jsonb_object_agg(id, greatest(room, 0)), '{}') from (
     select id, least(
@@ -64,8 +64,8 @@ begin
     delete from steadfetch.backlog where ctid = any(array(select entry from decided where granted))
   ), made as (
     -- A few of a host's jobs stand together, and so tend to share each visit to the gate and each commit.
-    insert into steadfetch.claims as c (lane, run, seq, gate, queue)
-    select id, run, seq, gate, _queue from decided where granted order by rank, (n - 1) / 8, id, n returning c
+    insert into steadfetch.claims as c (lane, run, seq, gate, queue, claimed_at)
+    select id, run, seq, gate, _queue, clock_timestamp() from decided where granted order by rank, (n - 1) / 8, id, n returning c
   )
   select array_agg(c) into issued from made;
   return issued;
@@ -110,6 +110,8 @@ begin
   return json_build_object(
     'queue', _queue,
     'jobs', coalesce(case when issued is not null then steadfetch.jobs(issued, probes) end, '[]'),
+    'congested', coalesce((select sum(queued) from steadfetch.runs where closed_at is null and queue = _queue)
+      > (select sum(slots) from steadfetch.live_workers where queue = _queue), true),
     'deliveries', steadfetch.claim_deliveries(_queue),
     'wakeMs', (select steadfetch.ms(min(wake_at)) - steadfetch.ms(clock_timestamp())
       from steadfetch.waits where queue = _queue and wake_at < 'infinity'));

@@ -25,11 +25,13 @@ begin
     select json_agg(case when num_nonnulls(released, detailed, urgent, probe, "otherRuns") = 0 then to_json(required)
       else jsonb_strip_nulls(to_jsonb(required) || to_jsonb(optional))::json end)
     from unnest(_claims) c,
-      lateral (select url, priority, session is not null or request is not null or checkpoint is not null as has_more
+      lateral (select url, priority, session is not null or request is not null or checkpoint is not null as has_more,
+          checkpoint is not null as is_retry
         from steadfetch.urls where run = c.run and seq = c.seq limit 1) u,
       lateral (select host, since, released_at, last_ok_seq, session from steadfetch.lanes where id = c.lane limit 1) l,
       lateral (select u.url, c.ticket, c.run, c.seq, controls as version, l.host, steadfetch.ms(l.since)::bigint as since) required,
       lateral (select steadfetch.ms(l.released_at)::bigint as released, nullif(u.has_more, false) as detailed,
+        nullif(u.is_retry, false) as retry,
         nullif(u.priority > 0, false) as urgent, nullif(_probes ? c.ticket::text, false) as probe,
         case when _probes ? c.ticket::text then steadfetch.probe_url(c, l.last_ok_seq, l.session, (_probes ->> c.ticket::text)::boolean) end as "probeUrl",
         case when active <> array[c.run] then steadfetch.other_runs(c.run, l.host, c.gate, active) end as "otherRuns" offset 0) optional);

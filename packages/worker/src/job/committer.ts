@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { batched, RefusedError } from '@steadfetch/core';
+import { batched, RefusedError, type UrlJob, type Work } from '@steadfetch/core';
 import type { Commit, Committed } from '@steadfetch/store';
 import type { Dispatcher } from '../process/dispatcher.ts';
 import type { Runtime } from '../process/runtime.ts';
@@ -14,6 +14,9 @@ const RETRY_MS = 500;
 
 /** What became of a commit: it was applied, or its claim had moved on, or Postgres refused its transaction. */
 type Written = 'applied' | 'stale' | RefusedError;
+
+/** Takes a URL that a commit has claimed, which then needs no BullMQ job. Returns false to decline it. */
+export type TakeSuccessor = (job: UrlJob) => boolean;
 
 function weightOf(commit: Commit): number {
   if (commit.next !== 'ok') return 0;
@@ -51,6 +54,7 @@ export class Committer {
   readonly #first = batched((commits: Commit[]) => this.#writeAll(commits), MOST_COMMITS);
   readonly #second = batched((commits: Commit[]) => this.#writeAll(commits), MOST_COMMITS);
   readonly #alone = batched((commits: Commit[]) => this.#writeAll(commits), 1);
+  readonly #takers = new WeakMap<Commit, TakeSuccessor>();
   #waiting = 0;
   #pagesStored = 0;
 
@@ -61,7 +65,8 @@ export class Committer {
   ) {}
 
   /** Resolves when it is on disk: to the commit as it was stored, or to null if its claim had moved on. */
-  async commit(commit: Commit): Promise<Commit | null> {
+  async commit(commit: Commit, takeSuccessor?: TakeSuccessor): Promise<Commit | null> {
+    if (takeSuccessor) this.#takers.set(commit, takeSuccessor);
     const written = await (this.#waiting < BUSY_COMMITS ? this.#inFirst(commit) : this.#second(commit));
     if (written instanceof RefusedError) return this.#commitAlone(commit);
     return written === 'applied' ? commit : null;
@@ -116,12 +121,22 @@ export class Committer {
     const { ledger } = this.runtime.store;
     try {
       const committed = await ledger.commit(this.queue, commits);
-      this.dispatcher.dispatch(committed.work);
+      this.dispatcher.dispatch(this.#offerSuccessors(commits, committed.work));
       return committed;
     } catch (error) {
       if (!(error instanceof RefusedError)) throw error;
       await ledger.testWrite();
       return error;
     }
+  }
+
+  /**
+   * Returns the work that no commit's job has taken on. A retry always gets a job of its own, because BullMQ counts the
+   * crashes of a job. While other jobs wait for a slot, nothing is offered, so that those are not overtaken.
+   */
+  #offerSuccessors(commits: Commit[], work: Work): Work {
+    if (work.congested) return work;
+    const takers = commits.flatMap((commit) => this.#takers.get(commit) ?? []);
+    return { ...work, jobs: work.jobs.filter((job) => job.retry || job.probe || !takers.pop()?.(job)) };
   }
 }

@@ -9,55 +9,40 @@ import type { Chain } from '../request/redirects.ts';
 import { RobotsFiles } from '../request/robots.ts';
 import { type AttemptOutcome, makeAttempt, outcomeOfError, situationOf } from './attempt.ts';
 import { commitOf, sendingCommitOf } from './commit.ts';
-import type { Committer } from './committer.ts';
+import type { Committer, TakeSuccessor } from './committer.ts';
 import { preload } from './preload.ts';
 import { Task } from './task.ts';
-
-export interface ProcessorOptions {
-  hooks: Hooks;
-  /** What the queue board's Retry does to a failed URL. */
-  reopen(run: number, seq: number): Promise<void>;
-}
 
 /** This few jobs cannot use up a process's file descriptors. */
 const FEW_JOBS = 16;
 const DONE: JobResult = { type: 'done' };
+/** A job goes on with another URL only if its own took less than this, so that the queue board shows the slow ones. */
+const QUICK_MS = 1000;
 
-/** Takes one URL's job from BullMQ to its commit, and says what BullMQ is to do with the job then. */
+/** Takes one URL from its job to its commit, and says what BullMQ is to do with the job then. */
 export class Processor {
-  /** The jobs in hand, each with the epoch of Redis in which it was active. */
-  readonly active = new Map<UrlJob, string | null>();
   readonly #shared: Pick<Chain, 'checkRobots' | 'send'>;
-  /** A job that may be killing its workers is in hand. */
-  #hasSuspect = false;
 
   constructor(
     private readonly runtime: Runtime,
     private readonly committer: Committer,
-    private readonly options: ProcessorOptions,
+    private readonly hooks: Hooks,
   ) {
-    this.#shared = { checkRobots: new RobotsFiles(runtime).check, send: new Authenticator(options.hooks.named).send };
+    this.#shared = { checkRobots: new RobotsFiles(runtime).check, send: new Authenticator(hooks.named).send };
   }
 
-  async handle(active: ActiveJob<UrlJob>): Promise<JobResult> {
-    const job = active.data;
-    if (!Number.isInteger(job?.ticket))
-      return { type: 'failed', message: 'not a job of the ledger; add URLs through steadfetch-intake' };
-    if (active.retried) return this.options.reopen(job.run, job.seq).then(() => DONE);
-    // A dead worker's jobs all count its crash. If they then run one at a time, only the guilty one goes on counting.
-    const suspect = active.crashes >= 2;
-    if (suspect && this.#hasSuspect) return { type: 'delayed', ms: 100 + Math.random() * 400 };
-    this.#hasSuspect ||= suspect;
-    this.active.set(job, this.runtime.gate.client.epoch);
+  /** `busy` is how many URLs the worker has in hand. `goOn` is offered one of the URLs that this one's commit claims. */
+  async process(active: ActiveJob<UrlJob>, busy: number, goOn: TakeSuccessor): Promise<JobResult> {
+    const task = await this.#load(active);
+    if (!(task instanceof Task)) return task;
+    task.chain.beforeUnsafe = () => this.#markSending(task);
     try {
-      const task = await this.#load(active);
-      return task instanceof Task ? await this.#process(task, active.crashes) : task;
+      if (busy > FEW_JOBS) await preload(task);
+      return await this.#conclude(task, await makeAttempt(task, active.crashes, this.hooks), goOn);
     } catch (error) {
-      if (this.runtime.aborted.aborted) return { type: 'returned' };
-      throw error;
+      return await this.#conclude(task, outcomeOfError(task, error), goOn);
     } finally {
-      this.active.delete(job);
-      if (suspect) this.#hasSuspect = false;
+      task.context.caller.memory.free();
     }
   }
 
@@ -71,7 +56,7 @@ export class Processor {
     if (!run) return DONE;
 
     const mayBeStale = restarted || waited || job.version < run.version;
-    const needsClaim = mayBeStale || job.detailed || run.options.follow || this.options.hooks.extract;
+    const needsClaim = mayBeStale || job.detailed || run.options.follow || this.hooks.extract;
     const claim = needsClaim ? await runtime.withStore((store) => store.ledger.claim(job.ticket)) : undefined;
     if (claim === null) return DONE;
     // Its worker died between committing a backoff and delaying the job, or someone promoted it on the queue board.
@@ -79,27 +64,16 @@ export class Processor {
     return new Task(runtime, job, run, claim, this.#shared);
   }
 
-  async #process(task: Task, crashes: number): Promise<JobResult> {
-    task.chain.beforeUnsafe = () => this.#markSending(task);
-    try {
-      if (this.active.size > FEW_JOBS) await preload(task);
-      return await this.#conclude(task, await makeAttempt(task, crashes, this.options.hooks));
-    } catch (error) {
-      return await this.#conclude(task, outcomeOfError(task, error));
-    } finally {
-      task.context.caller.memory.free();
-    }
-  }
-
   /** Outcome, decision, commit: every job ends this way. */
-  async #conclude(task: Task, outcome: AttemptOutcome): Promise<JobResult> {
+  async #conclude(task: Task, outcome: AttemptOutcome, goOn: TakeSuccessor): Promise<JobResult> {
     const { runtime, run, context, session } = task;
     const runMs = runtime.controls.clockOf(run);
     const decision = decide(outcome, situationOf(task, outcome), { runMs, startedMs: runMs - context.durationMs });
     if (decision.type === 'fail_host' || decision.type === 'block') await this.#applyToRun(task, outcome, decision);
     const wanted = commitOf(task, outcome, decision);
     if (wanted.evidence) this.#observe(task, wanted, wanted.evidence);
-    const commit = await this.committer.commit(wanted);
+    const isQuick = decision.type === 'store' && context.durationMs < QUICK_MS;
+    const commit = await this.committer.commit(wanted, isQuick ? goOn : undefined);
 
     const ended = commit?.next === 'failed' || (commit?.next === 'ok' && !commit.page.links);
     if (session && (commit?.session?.interrupted || (session.isLastStep && ended)))
@@ -126,7 +100,7 @@ export class Processor {
 
   #observe({ job }: Task, { layer = null, error }: Commit, evidence: NonNullable<Commit['evidence']>): void {
     const { decision, http_status: status = null, duration_ms: durationMs, bytes_received: bytes } = evidence;
-    this.options.hooks.onAttempt?.({ decision, layer, status, durationMs, bytes });
+    this.hooks.onAttempt?.({ decision, layer, status, durationMs, bytes });
     this.runtime.log.debug({ url: job.url, status, decision, error }, 'attempt');
   }
 }

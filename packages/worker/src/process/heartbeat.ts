@@ -7,10 +7,10 @@ import type { ControlsCache } from './controls.ts';
 import type { SelfCheck } from './self-check.ts';
 
 /** What a process has in hand. */
-export interface Load {
+interface Load {
   slots: number;
   busy: number;
-  /** The tickets of jobs that Redis has lost, and that this process is still working on. */
+  /** The tickets that it is working on and that have no job in Redis. */
   orphans: number[];
 }
 

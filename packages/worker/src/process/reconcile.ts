@@ -1,7 +1,7 @@
 import { deliverQueueOf, type Queues } from '@steadfetch/queue';
 import type { Runtime } from './runtime.ts';
 
-/** A claim's job has been added within this time, unless its worker died first or Redis has lost it. */
+/** Within this time a claim has a job, or is named in a heartbeat, unless its worker died first or Redis lost the job. */
 const GRACE_MS = 1500;
 /** A run that ends no URL for this long, while it has a worker, is reported to `notify` as stalled. */
 const STALL_MS = 300_000;
