@@ -459,6 +459,10 @@ importers:
       '@steadfetch/policy':
         specifier: workspace:*
         version: link:../policy
+    devDependencies:
+      '@steadfetch/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/policy:
     dependencies:
@@ -494,6 +498,10 @@ importers:
       '@steadfetch/core':
         specifier: workspace:*
         version: link:../core
+    devDependencies:
+      '@steadfetch/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/sdk:
     dependencies:
@@ -550,9 +558,6 @@ importers:
       '@steadfetch/services':
         specifier: workspace:*
         version: link:../services
-      '@steadfetch/store':
-        specifier: workspace:*
-        version: link:../store
 
   packages/transport:
     dependencies:

@@ -5,7 +5,7 @@ import type { Grant, Quota, ReleaseOp, RunVerdict, Terms } from './protocol.ts';
 /** The request that a worker would like to send. */
 export interface Ask {
   host: string;
-  /** The name whose limits apply: the host, or the pattern of a target with `shared_limits`. */
+  /** The name whose limits apply: the host, or one for all hosts of a target with `shared_limits`. */
   gate: string;
   run: number;
   /** How long the host has had URLs of this run. */

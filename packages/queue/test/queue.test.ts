@@ -97,8 +97,7 @@ test('a drain cuts the wait for a job, and a close ends a drain whose job never 
   await expect.poll(() => ends).toHaveLength(1);
   await expect.poll(clients).toMatch(/^blocked_clients:1\s/m);
   const drained = consumer.drain();
-  // The shared connection and the one that asks remain.
-  await expect.poll(clients).toMatch(/^connected_clients:2\s/m);
+  await expect.poll(clients).toMatch(/^blocked_clients:0\s/m);
   await add({ ticket: 2 });
   await consumer.close();
   await drained;

@@ -48,15 +48,25 @@ test('a probe of a stored page does not show it to the extract hook as another U
 });
 
 test('a host that stays down gets one probe for each cooldown, is given up on, and gets a fresh start from retry', async () => {
-  const { steadfetch, another } = await start();
+  const { steadfetch, another, sql } = await start();
   let up = false;
   const site = await startOrigin(() => (up ? 200 : 502));
   await Promise.all([steadfetch.work(), (await another()).work()]);
   const breaker = { failures: 3, cooldown_seconds: 0.4, give_up_seconds: 1.5 };
-  const run = await steadfetch.enqueue(site.urls(30), { policy: quick({ max_concurrency: 1, breaker }) });
+  await steadfetch.fetch(site.urls(3, '/opening/'), {
+    policy: quick({ max_concurrency: 1, max_attempts: 1, breaker }),
+  });
+  expect(site.hits.splice(0)).toHaveLength(3);
+
+  // The breaker is open, so every request of this run is a probe, although eight could go at once.
+  const run = await steadfetch.enqueue(site.urls(30), { policy: quick({ max_concurrency: 8, breaker }) });
   expect(await run.wait()).toMatchObject({ state: 'done', failed: 30 });
-  // Three failures, and the probe that tells them from bad pages.
-  const probes = site.hits.slice(3);
+  const probes = site.hits;
+  // The first goes at once, and at most four cooldowns begin before it is given up on.
+  expect(probes.length).toBeLessThanOrEqual(5);
+  expect(await sql(`select memory #> '{breakers,host,round}' as probes from steadfetch.hosts`)).toEqual([
+    { probes: probes.length },
+  ]);
   for (const [i, probe] of probes.slice(1).entries()) expect(probe.at - probes[i].at).toBeGreaterThanOrEqual(395);
   expect(Date.now() - probes[0].at).toBeGreaterThanOrEqual(1450);
   const untried = (await collect(run.results())).filter(({ attempts }) => attempts === 0);

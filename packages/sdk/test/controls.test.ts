@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { startOrigin, startProxy } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
 import { NotFoundError, UsageError } from '../src/index.ts';
@@ -80,7 +79,14 @@ test('a deadline stands still while its run is paused or blocked, or its host is
   const scopes = [{ run: runs[1].id }, { host: sites[2].host }];
   await Promise.all(scopes.map((scope) => steadfetch.pause(scope)));
   answer.open();
-  await sleep(8100);
+  // Time enough has passed once a URL that began later, and that nothing stops, has used up a longer deadline.
+  const failing = await startOrigin(() => 500);
+  const endless = { deadline_seconds: 8.6, max_attempts: 100, base_backoff_seconds: 0.5, max_backoff_seconds: 0.5 };
+  const control = await steadfetch.enqueue([failing.url()], {
+    policy: quick({ ...endless, breaker: { failures: 100 } }),
+  });
+  expect(await control.wait()).toMatchObject({ failed: 1 });
+  expect(await collect(control.results())).toMatchObject([{ reason: 'deadline_exceeded' }]);
   expect(hits()).toEqual([1, 1, 1]);
   await Promise.all([
     steadfetch.applyPolicy(quick(settings), { run: runs[0].id }),
@@ -171,9 +177,10 @@ test('retries do not take a run past its budget of requests', async () => {
 test('a resume is not lost on a job that saw the pause and has yet to say so', async () => {
   const { steadfetch, sql } = await start();
   // Holds the job as it gives up its turn to read robots.txt, until its worker has heard of the resume.
-  await sql(`create function linger() returns trigger language plpgsql as $$ begin
-      while exists (select from steadfetch.holds) loop perform pg_sleep(0.02); end loop;
-      perform pg_sleep(1); return new; end $$;
+  await sql(`create table public.heard ();
+    create function linger() returns trigger language plpgsql as $$ begin
+      while not exists (select from public.heard) loop perform pg_sleep(0.02); end loop;
+      return new; end $$;
     create trigger linger before update on steadfetch.robots for each row when (new.reader is null and new.rules is null)
     execute function linger()`);
   await steadfetch.pause({ route: 'direct' });
@@ -183,6 +190,10 @@ test('a resume is not lost on a job that saw the pause and has yet to say so', a
     sql(`select from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'`),
   ).toHaveLength(1);
   await steadfetch.resume({ route: 'direct' });
+  const other = await startOrigin();
+  await steadfetch.enqueue([other.url()], { policy: quick({ robots: 'ignore' }) });
+  await eventually(() => other.hits).toHaveLength(1);
+  await sql('insert into public.heard default values');
   await eventually(() => run.status()).toMatchObject({ state: 'done', ok: 1 });
 });
 

@@ -21,6 +21,14 @@ function inProcess(env, code, descriptors = 1024) {
   return { child, count: (text) => log.split(text).length - 1 };
 }
 
+it('leaves no connection open when a job ends after a close that could not wait for it', async () => {
+  const { steadfetch, env } = await start();
+  await steadfetch.enqueue((await startOrigin()).urls(1), { policy: quick() });
+  const { child } = inProcess(env, 'await steadfetch.work({ concurrency: 2, extract: () => steadfetch.close(0) })');
+  // An open connection would keep the process alive.
+  expect(await once(child, 'exit')).toEqual([0, null]);
+});
+
 it('fails a page that kills ten workers, and none of its neighbours', async () => {
   const { steadfetch, env, redis } = await start();
   let deaths = 0;

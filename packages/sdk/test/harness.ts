@@ -20,9 +20,11 @@ export interface Harness extends FreshServices {
   another(env?: Record<string, string>): Promise<Steadfetch>;
 }
 
+const migrate = async (env) => (await connect({ env })).close();
+
 /** A client on empty services, closed when the test ends. `env` adds variables such as `PROXY_URL`. */
 export async function start(env: Record<string, string> = {}): Promise<Harness> {
-  const services = await freshServices({ migrated: true });
+  const services = await freshServices(migrate);
   const logs: Logged[] = [];
   const at = (level: keyof Log) => (fields: object, message: string) => void logs.push({ level, message, fields });
   const log = { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };

@@ -1,7 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { startOrigin } from '@steadfetch/testkit';
-import { Redis } from 'ioredis';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { connect, NotFoundError, ServiceError, UsageError } from '../src/index.ts';
 import { collect, eventually, latch, quick, start } from './harness.ts';
 
@@ -89,27 +87,6 @@ test('close stores what is in flight, and leaves no connection or signal handler
   await eventually(() =>
     sql(`select from pg_stat_activity where datname = current_database() and backend_type = 'client backend'`),
   ).toHaveLength(1);
-});
-
-test('a close that cannot wait for a job leaves no connection to Redis when the job ends', async () => {
-  const { steadfetch, env } = await start();
-  const [began, parsed] = [latch(), latch()];
-  await steadfetch.work({
-    concurrency: 2,
-    extract: () => {
-      began.open();
-      return parsed.opened;
-    },
-  });
-  await steadfetch.enqueue((await startOrigin()).urls(1), { policy: quick() });
-  await began.opened;
-  await steadfetch.close(0);
-  parsed.open();
-  // Time enough for a connection that should not be made.
-  await sleep(1000);
-  const redis = new Redis(env.REDIS_URL);
-  onTestFinished(() => redis.disconnect());
-  await eventually(() => redis.info('clients')).toMatch(/^connected_clients:1\s/m);
 });
 
 test('wrong calls reject with typed errors', async () => {

@@ -36,15 +36,18 @@ test.each([
   ['on the host', { max_concurrency: 1 }],
   ['that it shares with other hosts', { max_concurrency: 1, shared_limits: true }],
 ])('the strictest of the active runs holds, with a limit %s', async (_, target) => {
-  const { steadfetch } = await start();
+  const { steadfetch, redis } = await start();
   const answer = latch();
   const site = await startOrigin(({ path }) => (path === '/held' ? answer.opened : 200));
   const strict = steadfetch.fetch([site.url('/held')], { policy: quick({}, { targets: { '127.0.0.1': target } }) });
   await eventually(() => site.hits).toHaveLength(1);
   const lax = steadfetch.fetch(site.urls(8), { policy: quick({ max_concurrency: 8 }) });
   await eventually(() => steadfetch.runs()).toMatchObject([{ total: 8, workers: 1 }, {}]);
-  // Time enough for a request that should not be sent.
-  await sleep(700);
+  // A request of the lax run has either been put in the gate's queue, or been sent.
+  const gate = `steadfetch:host:${target.shared_limits ? 'shared/127.0.0.1' : site.host}`;
+  await eventually(
+    async () => String(await redis.command('GET', gate)).includes('listening') || site.hits.length > 1,
+  ).toBe(true);
   const meanwhile = site.hits.length;
   answer.open();
   expect(await (await lax).status()).toMatchObject({ ok: 8 });

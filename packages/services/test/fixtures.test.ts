@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { execFileSync } from 'node:child_process';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { freshServices, startPostgres, startRedis } from '../../testkit/src/services.ts';
@@ -41,9 +41,10 @@ test('Postgres keeps its rows over a crash, and open sessions get no answer whil
 
   const client = new pg.Client(postgres.url);
   await client.connect();
+  const [{ pid }] = (await client.query('select pg_backend_pid() as pid')).rows;
   postgres.freeze();
   const answer = client.query('select n from t');
-  expect(await Promise.race([answer, sleep(200, 'silent')])).toBe('silent');
+  await expect.poll(() => execFileSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' })).toMatch(/^\s*T/);
   postgres.thaw();
   expect((await answer).rows).toEqual([{ n: 7 }]);
   await client.end();

@@ -140,9 +140,7 @@ describe.concurrent('private servers', () => {
     process.kill(checkpointer, 'SIGSTOP');
     process.kill(pids.keeper, 'SIGTERM');
     await gone([pids.redis]);
-    const starting = command(folder);
-    setTimeout(() => process.kill(checkpointer, 'SIGCONT'), 500);
-    const late = await starting;
+    const late = await command(folder, { env: { CONTINUE_PID: checkpointer } });
     expect(await sql(late, 'select n from kept')).toEqual([{ n: 1 }]);
 
     // Ctrl-C goes to the whole process group.

@@ -37,36 +37,37 @@ export async function built(name: string): Promise<string> {
 }
 
 let sharedPostgres: Promise<string> | undefined;
-let template: Promise<string> | undefined;
+
+type Migrate = (env: FreshServices['env']) => Promise<unknown>;
+const templates = new Map<Migrate, Promise<string>>();
 
 const newName = (): string => `test_${randomBytes(8).toString('hex')}`;
 
 /** Copying a migrated database takes a third of the processor time that creating and migrating one does. */
-async function createTemplate(adminUrl: string): Promise<string> {
+async function createTemplate(adminUrl: string, redisUrl: string, migrate: Migrate): Promise<string> {
   const name = newName();
   await query(adminUrl, `create database ${name}`);
-  const { Store } = await import('@steadfetch/store');
-  await (await Store.open(new URL(`/${name}`, adminUrl).href)).close();
+  await migrate({ REDIS_URL: redisUrl, DATABASE_URL: new URL(`/${name}`, adminUrl).href });
   return name;
 }
 
 /**
- * An empty Redis and a database of the test's own, both removed when the test ends. The database is empty too, unless
- * `migrated` asks for the product's schema in it. Call it in a test or in `beforeEach`.
+ * An empty Redis and a database of the test's own, both removed when the test ends. Call it in a test or in `beforeEach`.
+ * The database is empty too, or else a copy of one on which `migrate` has run. That function is called only once.
  */
-export async function freshServices({ migrated = false } = {}): Promise<FreshServices> {
+export async function freshServices(migrate?: Migrate): Promise<FreshServices> {
   sharedPostgres ??= askSetup('postgres');
   const adminUrl = await sharedPostgres;
-  if (migrated) template ??= createTemplate(adminUrl);
   const name = newName();
-  const create = `create database ${name} template ${migrated ? await template : 'template1'}`;
   const starting = startRedis();
   onTestFinished(async () => {
     await (await starting).stop();
     // A drop waits for a checkpoint, which the next test need not do. What is left at the end goes with the server.
     query(adminUrl, `drop database if exists ${name} with (force)`).catch(() => {});
   });
-  const [redis] = await Promise.all([starting, query(adminUrl, create)]);
+  const redis = await starting;
+  if (migrate && !templates.has(migrate)) templates.set(migrate, createTemplate(adminUrl, redis.url, migrate));
+  await query(adminUrl, `create database ${name} template ${migrate ? await templates.get(migrate) : 'template1'}`);
   const databaseUrl = new URL(`/${name}`, adminUrl).href;
   return {
     env: { REDIS_URL: redis.url, DATABASE_URL: databaseUrl },

@@ -131,8 +131,10 @@ describe('memory', () => {
     const body = noise(2e6);
     const site = await startOrigin(() => ({ headers, body }));
     const held = [];
-    const hold = (bytes) => (held.push(bytes) === 1 ? new Promise((resolve) => setTimeout(resolve, 1200)) : undefined);
-    const outcome = await client().get(site.url(), { hold, timeouts: { read_seconds: 1, total_seconds: 1 } });
+    // The hold lasts until a later request, with the same time-outs, has run out of time.
+    const [silent, timeouts] = [await startOrigin(() => 'silence'), { read_seconds: 1, total_seconds: 1 }];
+    const hold = (bytes) => (held.push(bytes) === 1 ? client().get(silent.url(), { timeouts }) : undefined);
+    const outcome = await client().get(site.url(), { hold, timeouts });
     expect(outcome.body?.equals(body)).toBe(true);
     expect(held.reduce((sum, bytes) => sum + bytes)).toBe(2e6);
   });
