@@ -63,9 +63,10 @@ export class Results {
 
   /**
    * The results of up to `rows` places of the input. `next` is where to go on, or null at the end of the run.
-   * Places are dense, so a page is a range of the primary key whatever the planner believes.
+   * Places are dense, so a page is a range of the primary key whatever the planner believes. Without bodies and without
+   * `rows`, a page still ends by size, since a result's `data` may be as large as its body.
    */
-  async page(run: number, query: ResultQuery, rows = PAGE_ROWS): Promise<{ results: Result[]; next: number | null }> {
+  async page(run: number, query: ResultQuery, rows?: number): Promise<{ results: Result[]; next: number | null }> {
     const { state, bodies = true, after = 0 } = query;
     const [range] = await this.db.rows<{ last: number | null }>(
       `select max(seq) as last from (
@@ -73,7 +74,7 @@ export class Results {
            over (order by seq rows between unbounded preceding and 1 preceding) as before
          from steadfetch.urls where run = $1 and seq > $3 and seq <= $3::int + $4::int) u
        where coalesce(before, 0) < ${PAGE_BYTES}`,
-      [run, bodies, after, rows, state],
+      [run, bodies || rows === undefined, after, rows ?? PAGE_ROWS, state],
     );
     if (!range?.last) return { results: [], next: null };
     const found = await this.db.rows<ResultRow>(

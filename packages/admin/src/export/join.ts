@@ -18,8 +18,8 @@ export async function* joined(
   bodies: boolean,
 ): AsyncGenerator<ExportRow> {
   const additions = new Additions(new Rules({}, {}));
-  // Few rows are looked up at once where each may bring a large body.
-  const batchSize = bodies ? 20 : 1000;
+  // Few rows are looked up at once where each may bring a large body. Data can be large too.
+  const batchSize = bodies ? 20 : 200;
   for await (const batch of readInput(file, options)) {
     for (let from = 0; from < batch.length; from += batchSize) {
       const entries = batch.slice(from, from + batchSize);
