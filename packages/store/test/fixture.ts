@@ -21,8 +21,10 @@ export async function openStore(url) {
   return store;
 }
 
+const migrate = async (env) => (await Store.open(env.DATABASE_URL)).close();
+
 export async function freshStore() {
-  const { env, sql } = await freshServices();
+  const { env, sql } = await freshServices(migrate);
   return { sql, url: env.DATABASE_URL, store: await openStore(env.DATABASE_URL) };
 }
 
