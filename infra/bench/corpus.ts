@@ -12,9 +12,10 @@ export interface Page {
   gzipped: Buffer;
 }
 
-const MEAN_BYTES = 35_000;
 /** Smaller files are mostly redirects, and larger ones listings of source. */
 const [LEAST_BYTES, MOST_BYTES] = [8000, 250_000];
+
+const pageOf = (html: Buffer): Page => ({ bytes: html.length, gzipped: gzipSync(html) });
 
 function rustDocs(): string {
   const sysroot = spawnSync('rustc', ['--print', 'sysroot'], { encoding: 'utf8' }).stdout?.trim();
@@ -22,8 +23,8 @@ function rustDocs(): string {
   return docs && fs.existsSync(docs) ? docs : path.join(fromDebian('rust-doc'), 'usr/share/doc');
 }
 
-/** Up to `most` pages of a documentation tree, about 35 KB on average, and the same ones each time. */
-export function readCorpus(most: number, tree = rustDocs()): Page[] {
+/** Up to `most` pages of a documentation tree, of about `meanBytes` on average, and the same ones each time. */
+export function readCorpus(most: number, meanBytes: number, tree = rustDocs()): Page[] {
   const files = fs
     .readdirSync(tree, { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.html'))
@@ -32,8 +33,8 @@ export function readCorpus(most: number, tree = rustDocs()): Page[] {
     .sort((a, b) => a.size - b.size || a.name.localeCompare(b.name));
 
   let total = files.reduce((sum, { size }) => sum + size, 0);
-  while (files.length > 0 && Math.abs(total / files.length - MEAN_BYTES) > MEAN_BYTES / 100) {
-    total -= (total / files.length > MEAN_BYTES ? files.pop() : files.shift())?.size ?? 0;
+  while (files.length > 0 && Math.abs(total / files.length - meanBytes) > meanBytes / 100) {
+    total -= (total / files.length > meanBytes ? files.pop() : files.shift())?.size ?? 0;
   }
   const pages = files
     .map(({ name }) => ({ name, lot: createHash('sha256').update(name).digest().readUInt32BE() }))
@@ -41,6 +42,29 @@ export function readCorpus(most: number, tree = rustDocs()): Page[] {
     .slice(0, most)
     .map(({ name }) => fs.readFileSync(path.join(tree, name)))
     .filter((html) => isUtf8(html));
-  if (pages.length === 0) throw new Error(`${tree} has no HTML pages of about 35 KB; name another tree with --docs`);
-  return pages.map((html) => ({ bytes: html.length, gzipped: gzipSync(html) }));
+  if (pages.length === 0)
+    throw new Error(`${tree} has no HTML pages of about ${meanBytes / 1000} KB; name another tree with --docs`);
+  return pages.map(pageOf);
+}
+
+/**
+ * The pages that links lead to from a folder's index.html, by path. A link that leaves the folder, or leads to anything but
+ * a page, is emptied. So every entrant has the same work, and none asks another host.
+ */
+export function readSite(folder = path.join(rustDocs(), 'std')): Map<string, Page> {
+  const pages = new Map<string, Page>();
+  const names = new Set(['index.html']);
+  for (const name of names) {
+    const html = fs
+      .readFileSync(path.join(folder, name), 'utf8')
+      .replace(/<a ([^<>]*?)href="([^"#]+)[^"]*"/g, (link, before, href) => {
+        const target = path.posix.join(path.posix.dirname(name), href);
+        const inside =
+          !/^(\w+:|\/)/.test(href) && /^\w.*\.html$/.test(target) && fs.existsSync(path.join(folder, target));
+        if (inside) names.add(target);
+        return inside ? link : `<a ${before}href="#"`;
+      });
+    pages.set(name, pageOf(Buffer.from(html)));
+  }
+  return pages;
 }

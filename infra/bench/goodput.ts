@@ -108,7 +108,7 @@ async function race(
   };
   const ended = await (entrant === 'steadfetch'
     ? withServices(({ steadfetch }) => run(steadfetch(['fetch', list, '--allow-private'])))
-    : run(launchOf(entrant, list, `${list}.jsonl`)));
+    : run(launchOf(entrant, 'list', list, `${list}.jsonl`)));
   origin.close();
   return { scores, ended };
 }

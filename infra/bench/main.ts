@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { GOODPUT_ENTRANTS, goodput } from './goodput.ts';
 import { SHAPES, scale } from './scale.ts';
-import { SPEED_ENTRANTS, speed, VARIANTS } from './speed.ts';
+import { extract, site, speed, VARIANTS } from './speed.ts';
 
 function upTo(most: number): (text: string) => number {
   return (text) => {
@@ -22,7 +22,9 @@ const someOf = (flag: string, what: string, names: readonly string[]): Option =>
 
 function pins(text: string): Record<string, number> {
   const pairs = text.split(',').map((pin) => pin.split('='));
-  return Object.fromEntries(pairs.map(([name, width = '']) => [oneOf(SPEED_ENTRANTS, name), upTo(10_000)(width)]));
+  return Object.fromEntries(
+    pairs.map(([name, width = '']) => [oneOf(['steadfetch', 'floor', 'crawlee', 'scrapy'], name), upTo(10_000)(width)]),
+  );
 }
 
 const nodeFlags = (): Option =>
@@ -34,23 +36,36 @@ const program = new Command('npm run bench --').description(
   'Benchmarks, for Linux. All traffic goes to loopback servers that they start.',
 );
 
-program
-  .command('speed')
-  .description('real pages a second, against Crawlee, Scrapy and a bare loop; needs nginx, and micromamba for Scrapy')
+const raceCommand = (name: string, what: string, entrants: string[]): Command =>
+  program
+    .command(name)
+    .description(`${what}; needs nginx, and micromamba for Scrapy`)
+    .option('--rounds <n>', 'how often each entrant runs; its median lap counts', upTo(15), 3)
+    .option('--docs <folder>', "a tree of HTML pages (default: Rust's documentation)")
+    .addOption(someOf('--entrants', 'who runs', ['steadfetch', ...entrants]))
+    .option('--pin <entrant=n,...>', 'concurrencies to use without calibration', pins)
+    .addOption(nodeFlags());
+
+raceCommand('speed', 'real pages a second, against Crawlee, Scrapy and a bare loop', ['floor', 'crawlee', 'scrapy'])
   .addOption(
     new Option('--variant <name>', '200 fast hosts, one fast host, or 1,000 hosts that take 500 ms')
       .choices(Object.keys(VARIANTS))
       .default('many'),
   )
   .option('--pages <n>', 'how many URLs', upTo(1_000_000), 20_000)
-  .option('--rounds <n>', 'how often each entrant runs; its median lap counts', upTo(15), 3)
   .option('--hosts <n>', "in place of the variant's number", upTo(5000))
-  .option('--docs <folder>', "a tree of HTML pages (default: Rust's documentation)")
-  .addOption(someOf('--entrants', 'who runs', SPEED_ENTRANTS))
-  .option('--pin <entrant=n,...>', 'concurrencies to use without calibration', pins)
   .option('--policy <file>', 'a policy for steadfetch, in place of its defaults')
-  .addOption(nodeFlags())
   .action(speed);
+
+raceCommand('extract', 'three CSS fields from each page, over HTTPS, against Crawlee and Scrapy', ['crawlee', 'scrapy'])
+  .option('--pages <n>', 'how many URLs', upTo(1_000_000), 6000)
+  .action(extract);
+
+raceCommand('site', "a crawl of the manual of Rust's std, against spider-rs, Crawlee and Scrapy", [
+  'spider',
+  'crawlee',
+  'scrapy',
+]).action(site);
 
 program
   .command('scale')

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -10,6 +10,8 @@ import { scratchFolder } from './processes.ts';
 /** On each of its addresses, `/N/anything` is page N of the corpus, gzipped. */
 export interface Origin {
   port: number;
+  /** Its certificate, if it speaks HTTPS. */
+  caFile?: string;
   close(): unknown;
 }
 
@@ -22,14 +24,33 @@ export function addressOf(n: number): string {
 }
 
 /** The URLs take the hosts in turn, and start the corpus again when it runs out. */
-export function writeList(file: string, urls: number, hosts: number, pages: number, { port }: Origin): void {
-  const urlOf = (_: unknown, n: number): string => `http://${addressOf(n % hosts)}:${port}/${n % pages}/${n}.html\n`;
+export function writeList(file: string, urls: number, hosts: number, pages: number, origin: Origin): void {
+  const scheme = origin.caFile ? 'https' : 'http';
+  const urlOf = (_: unknown, n: number): string =>
+    `${scheme}://${addressOf(n % hosts)}:${origin.port}/${n % pages}/${n}.html\n`;
   fs.writeFileSync(file, Array.from({ length: urls }, urlOf).join(''));
 }
 
-export async function startNginx(corpus: Page[], addresses: string[]): Promise<Origin> {
+export const startNginx = (corpus: Page[], addresses: string[], { tls = false } = {}): Promise<Origin> =>
+  serveFiles(new Map(corpus.map((page, n) => [`${n}.html`, page])), addresses, tls, 'rewrite ^/(\\d+)/ /$1.html;');
+
+/** One host, with each page at its own path. */
+export const startSite = (pages: Map<string, Page>): Promise<Origin> => serveFiles(pages, [addressOf(0)], false, '');
+
+/** Writes one certificate for all the addresses, and returns nginx's lines for it. */
+function certify(folder: string, addresses: string[]): string {
+  const key = '-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem'.split(' ');
+  const names = ['-subj', '/CN=benchmark', '-addext', `subjectAltName=${addresses.map((ip) => `IP:${ip}`).join()}`];
+  execFileSync('openssl', ['req', '-x509', '-days', '2', ...key, ...names], { cwd: folder, stdio: 'ignore' });
+  return 'ssl_certificate cert.pem; ssl_certificate_key key.pem; ssl_protocols TLSv1.2 TLSv1.3;';
+}
+
+async function serveFiles(pages: Map<string, Page>, addresses: string[], tls: boolean, rules: string): Promise<Origin> {
   const [folder, port] = [scratchFolder(), await freePort()];
-  for (const [n, { gzipped }] of corpus.entries()) fs.writeFileSync(path.join(folder, `${n}.html.gz`), gzipped);
+  for (const [name, { gzipped }] of pages) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, `${name}.gz`), gzipped);
+  }
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((name) => `${name}_temp_path temp;`);
   fs.writeFileSync(
     path.join(folder, 'nginx.conf'),
@@ -39,9 +60,9 @@ export async function startNginx(corpus: Page[], addresses: string[]): Promise<O
       access_log off; sendfile on; tcp_nopush on; keepalive_requests 1000000; ${temporary.join(' ')}
       types {} default_type "text/html; charset=utf-8";
       server {
-        ${addresses.map((address) => `listen ${address}:${port} backlog=4096;`).join('\n')}
+        ${addresses.map((address) => `listen ${address}:${port} ${tls ? 'ssl' : ''} backlog=4096;`).join('\n')}
         root "${folder}"; gzip_static always; gunzip on;
-        rewrite ^/(\\d+)/ /$1.html;
+        ${rules} ${tls ? certify(folder, addresses) : ''}
         location = /robots.txt { default_type text/plain; return 200 ${JSON.stringify(ROBOTS)}; }
       }
     }`,
@@ -61,7 +82,7 @@ export async function startNginx(corpus: Page[], addresses: string[]): Promise<O
       ),
     10,
   );
-  return { port, close };
+  return { port, close, caFile: tls ? path.join(folder, 'cert.pem') : undefined };
 }
 
 /** One server in this process for each address, all on one port. */

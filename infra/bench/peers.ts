@@ -6,13 +6,21 @@ import { fileURLToPath } from 'node:url';
 import envPaths from 'env-paths';
 import type { Launch } from './processes.ts';
 
-export type Peer = 'crawlee' | 'scrapy';
+const PEERS = {
+  crawlee: { title: 'Crawlee', version: '3.18.1' },
+  scrapy: { title: 'Scrapy', version: '2.14.2' },
+  spider: { title: 'spider-rs', version: '0.0.157' },
+};
+export type Peer = keyof typeof PEERS;
+/** Keep each page of a list; keep three fields of each; or crawl from one URL and keep each page. */
+export type JobName = 'list' | 'extract' | 'site';
 
-const VERSIONS: Record<Peer, string> = { crawlee: '3.18.1', scrapy: '2.14.2' };
+export const isPeer = (name: string): name is Peer => name in PEERS;
+
 const CACHE = envPaths('steadfetch-bench', { suffix: '' }).cache;
 
 export const entrantFile = (name: string): string => fileURLToPath(new URL(`entrants/${name}`, import.meta.url));
-export const titleOf = (peer: Peer): string => `${peer === 'crawlee' ? 'Crawlee' : 'Scrapy'} ${VERSIONS[peer]}`;
+export const titleOf = (peer: Peer): string => `${PEERS[peer].title} ${PEERS[peer].version}`;
 
 function installed(name: string, commandFor: (folder: string) => string[]): string {
   const folder = path.join(CACHE, name);
@@ -45,18 +53,28 @@ export const fromDebian = (name: string): string =>
     folder,
   ]);
 
-/** It writes JSON Lines to `out`. With no `concurrency` it runs on its defaults. */
-export function launchOf(peer: Peer, list: string, out: string, concurrency?: number): Launch {
-  const args = [list, out, ...(concurrency ? [String(concurrency)] : [])];
-  const cwd = path.dirname(out);
-  if (peer === 'scrapy') {
-    const python = path.join(fromCondaForge(peer, VERSIONS.scrapy), 'bin/python');
-    return { command: [python, entrantFile('spider.py'), ...args], cwd };
-  }
-  const folder = installed(`crawlee-${VERSIONS.crawlee}`, (prefix) => [
+const fromNpm = (names: string[], version: string): string =>
+  installed(`${names.join('+').replace(/@|\//g, '')}-${version}`, (prefix) => [
     ...'npm install --ignore-scripts --no-audit --no-fund --prefix'.split(' '),
     prefix,
-    `@crawlee/http@${VERSIONS.crawlee}`,
+    ...names.map((name) => `${name}@${version}`),
   ]);
-  return { command: [process.execPath, entrantFile('crawlee.mjs'), ...args], cwd, env: { PEER: folder } };
+
+/** It writes JSON Lines to `out`. With no `concurrency` it runs on its defaults. */
+export function launchOf(peer: Peer, job: JobName, list: string, out: string, concurrency?: number): Launch {
+  const args = [job, list, out, ...(concurrency ? [String(concurrency)] : [])];
+  const [cwd, { version }] = [path.dirname(out), PEERS[peer]];
+  if (peer === 'scrapy') {
+    const python = path.join(fromCondaForge(peer, version), 'bin/python');
+    return { command: [python, entrantFile('scrapy_job.py'), ...args], cwd };
+  }
+  const [script, ...names] =
+    peer === 'crawlee'
+      ? ['crawlee.mjs', '@crawlee/http', '@crawlee/cheerio']
+      : ['spider-rs.mjs', '@spider-rs/spider-rs'];
+  return {
+    command: [process.execPath, entrantFile(script as string), ...args],
+    cwd,
+    env: { PEER: fromNpm(names, version) },
+  };
 }

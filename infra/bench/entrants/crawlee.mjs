@@ -1,27 +1,39 @@
-// crawlee.mjs LIST OUT [CONCURRENCY]. With no concurrency, every setting is Crawlee's default.
+// crawlee.mjs JOB LIST OUT [CONCURRENCY]. With no concurrency, every setting is Crawlee's default.
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 
-const { Configuration, HttpCrawler, RequestList } = createRequire(path.join(process.env.PEER, 'index.js'))(
-  '@crawlee/http',
-);
+const [job, list, out, width] = process.argv.slice(2);
+const load = createRequire(path.join(process.env.PEER, 'index.js'));
+const { Configuration, HttpCrawler, RequestList } = load('@crawlee/http');
+const Crawler = job === 'list' ? HttpCrawler : load('@crawlee/cheerio').CheerioCrawler;
 
-const [list, out, width] = process.argv.slice(2);
 const urls = fs.readFileSync(list, 'utf8').trimEnd().split('\n');
 const output = fs.createWriteStream(out);
+const write = (record) => output.write(`${JSON.stringify(record)}\n`);
 
-function requestHandler({ request, response, body }) {
-  output.write(`${JSON.stringify({ url: request.url, status: response.statusCode, body: body.toString() })}\n`);
+async function requestHandler({ request: { url }, response, body, $, enqueueLinks }) {
+  if (job === 'extract') {
+    const sections = Array.from($('h2'), (element) => $(element).text());
+    write({ url, data: { title: $('title').first().text(), heading: $('h1').first().text(), sections } });
+    return;
+  }
+  write({ url, status: response.statusCode, body: body.toString() });
+  if (job === 'site') await enqueueLinks();
 }
 
 if (width) {
   // Its fastest form: a list in memory and no queue on disk, no sessions, and no slow climb to full width.
   Configuration.set('persistStorage', false);
-  const requestList = await RequestList.open(null, urls);
-  const [minConcurrency, maxConcurrency] = [Number(width), Number(width)];
-  await new HttpCrawler({ requestList, requestHandler, minConcurrency, maxConcurrency, useSessionPool: false }).run();
+  const options = {
+    requestHandler,
+    minConcurrency: Number(width),
+    maxConcurrency: Number(width),
+    useSessionPool: false,
+  };
+  if (job === 'site') await new Crawler(options).run(urls);
+  else await new Crawler({ ...options, requestList: await RequestList.open(null, urls) }).run();
 } else {
-  await new HttpCrawler({ requestHandler }).run(urls);
+  await new Crawler({ requestHandler }).run(urls);
 }
 output.end();
