@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { GOODPUT_ENTRANTS, goodput } from './goodput.ts';
+import { names } from './names.ts';
 import { SHAPES, scale } from './scale.ts';
 import { extract, site, speed, VARIANTS } from './speed.ts';
 
@@ -83,6 +84,13 @@ program
   .option('--seconds <n>', 'when an entrant is stopped', upTo(900), 60)
   .option('--percent <n>', "scales each host's number of pages", upTo(1000), 100)
   .action(goodput);
+
+program
+  .command('names')
+  .description('a page from each of many HTTPS hosts, by name behind a slow resolver and by address; needs openssl')
+  .option('--hosts <n>', 'how many hosts; 2% of their names are never answered', upTo(15_000), 10_000)
+  .addOption(nodeFlags())
+  .action(names);
 
 await program.parseAsync(process.argv.slice(3), { from: 'user' }).catch((error) => {
   console.error(error.message);

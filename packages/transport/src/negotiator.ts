@@ -69,8 +69,8 @@ export class Negotiator {
   }
 
   /**
-   * A TLS 1.3 server judges the client's certificate after the handshake, and many then hang up with no alert. This
-   * gives the failure that such a hang-up stands for, unless the host has answered before.
+   * Many servers that do not accept the client's certificate hang up with no alert, and in TLS 1.3 they do so after the
+   * handshake. This gives the failure that such a hang-up stands for, unless the host has answered before.
    */
   asCertificateRefusal(reply: Reply, { handshake }: Connection, plan: Plan): Failure | null {
     if (reply.type !== 'failure' || reply.kind !== 'reset' || !handshake?.certificateAsked) return null;

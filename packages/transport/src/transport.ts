@@ -128,7 +128,7 @@ export class Transport {
         connection.close();
         if (overHttp1) return overHttp1;
       }
-      if (failed) {
+      if (failed?.kind === 'tls') {
         const download = (url: URL): Promise<Buffer | string> => this.#downloadIssuer(url, request, bill);
         const mending = deadline.pauseFor(negotiator.afterHandshake(failed, connection, plan, offer, download));
         const next = await deadline.race(mending).catch(() => failed);
@@ -137,19 +137,20 @@ export class Transport {
         continue;
       }
 
-      const reply = await this.#ask(connection, request, plan, deadline, bill);
-      const http2 = negotiator.afterFirstReply(reply, connection, plan, offer, repeatable);
+      const reply = failed ?? (await this.#ask(connection, request, plan, deadline, bill));
+      const http2 = !failed && negotiator.afterFirstReply(reply, connection, plan, offer, repeatable);
       const refusal = negotiator.asCertificateRefusal(reply, connection, plan);
       if (http2) {
         overHttp1 = judged(reply, plan, connection);
         connection.close();
         offer = http2;
-      } else if (refusal && repeatable && !hungUpBefore) {
+      } else if (refusal && (repeatable || failed) && !hungUpBefore) {
         // One hang-up may be chance, and `tls` is final.
         hungUpBefore = true;
       } else {
         if (reply.type === 'answer') negotiator.noteAnswer(connection, plan, offer);
-        return judged(refusal ?? reply, plan, connection);
+        const outcome = refusal ?? reply;
+        return failed ? withoutSecrets(outcome, secretsOf(connection)) : judged(outcome, plan, connection);
       }
     }
   }
