@@ -1,8 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
 const CHAOS = 'infra/test/chaos.test.ts';
-/** These mock a module, or share a helper that cleans up after each file. */
-const ISOLATED = ['packages/sdk/test/dns.test.ts', 'packages/formats/test/*.test.ts'];
+/** These share a helper that cleans up after each file. */
+const ISOLATED = ['packages/formats/test/*.test.ts'];
 
 const common = {
   // Most tests wait for a socket or a timer, so more files run at once than there are cores.

@@ -45,7 +45,9 @@ async function startHosts(count: number, root: string): Promise<{ port: number; 
   const listeners: net.Server[] = [];
   issue(root, '/CN=bench root', []);
   for (let first = 0; first < count; first += HOSTS_PER_CERTIFICATE) {
-    const addresses = Array.from({ length: Math.min(HOSTS_PER_CERTIFICATE, count - first) }, (_, n) => addressOf(first + n));
+    const addresses = Array.from({ length: Math.min(HOSTS_PER_CERTIFICATE, count - first) }, (_, n) =>
+      addressOf(first + n),
+    );
     const names = `subjectAltName=DNS:*.bench.test,${addresses.map((address) => `IP:${address}`).join()}`;
     const identity = issue(`${root}.leaf`, '/CN=bench', ['-CA', root, '-CAkey', `${root}.key`, '-addext', names]);
     const server = https.createServer(identity, ({ url }, response) => {
@@ -81,10 +83,11 @@ function lap(urls: string[], healthy: number, env: Record<string, string>, nodeF
     const seconds = (performance.now() - began) / 1000;
     child.kill('SIGTERM');
     await ended;
-    const { open } = await sql<{ open: number }>(
-      `select count(*)::int as open from steadfetch.hosts where OPEN and host not like 'silent%'`,
-    );
-    return { ok, seconds, openBreakers: open };
+    const [node = '', ...args] = steadfetch(['hosts', '--json', '--limit', '5000']).command;
+    const listed = JSON.parse(execFileSync(node, args, { env: launch.env, maxBuffer: 2 ** 26 }).toString());
+    const states: { host: string; breaker: string }[] = listed.hosts ?? listed;
+    const open = states.filter(({ host, breaker }) => breaker === 'open' && !host.startsWith('silent'));
+    return { ok, seconds, openBreakers: open.length };
   });
 }
 

@@ -62,7 +62,6 @@ export interface Failure {
 
 /** What came of a request that was sent. */
 export type Reply = Answer | Failure;
-export type Outcome = Reply;
 
 export const failure = (kind: FailureKind, message: string, sent: boolean): Failure => ({
   type: 'failure',

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { checkPolicy, loadPolicy, Rules } from '@steadfetch/config';
 import { certificate, startOrigin } from '@steadfetch/testkit';
 import { afterAll, expect, it } from 'vitest';
-import { checkPolicy, loadPolicy, Rules } from '@steadfetch/config';
 import { quick, start } from './harness.ts';
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'steadfetch-tls-'));

@@ -1,5 +1,5 @@
 import { constants } from 'node:buffer';
-import { type Answer, BUILT_IN, failure, type Headers, header, type Outcome } from '@steadfetch/core';
+import { type Answer, BUILT_IN, failure, type Headers, header, type Reply } from '@steadfetch/core';
 import type { Api } from './api.ts';
 import { apiRefusal } from './api-refusals.ts';
 import { tooLarge } from './body.ts';
@@ -53,7 +53,7 @@ function callOf(request: Request, api: Api, params: Params, id: string): Request
 }
 
 /** Applies the request's limits to a page that was taken out of JSON, as they apply to one that is read directly. */
-function limited(page: Answer, { read, maxBodyBytes }: Request): Outcome {
+function limited(page: Answer, { read, maxBodyBytes }: Request): Reply {
   const most = page.status >= 300 ? EVIDENCE_BYTES : { whole: Infinity, truncate: maxBodyBytes, head: 0 }[read];
   const body = page.body.subarray(0, most);
   return page.status < 300 && body.length > maxBodyBytes ? tooLarge(maxBodyBytes).failure : { ...page, body };

@@ -1,4 +1,4 @@
-import { type Answer, type FailureKind, failure, type Json, type Outcome } from '@steadfetch/core';
+import { type Answer, type FailureKind, failure, type Json, type Reply } from '@steadfetch/core';
 import type { Api } from './api.ts';
 import type { Cause } from './providers/provider.ts';
 import { objectIn, parseJson } from './providers/translation.ts';
@@ -35,7 +35,7 @@ function blamedParam(words: string, api: Api): string | undefined {
 }
 
 /** What it means that an API answered in the target's place. `name` is the API as messages name it. */
-export function apiRefusal(cause: Cause, reply: Answer, api: Api, name: string): Outcome {
+export function apiRefusal(cause: Cause, reply: Answer, api: Api, name: string): Reply {
   // As the target's own 429, it makes that host wait, and the route's other hosts go on.
   if (cause === 'host_limit') return { ...reply, status: 429 };
   const words = explanation(reply, api.secrets);

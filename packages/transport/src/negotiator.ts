@@ -58,14 +58,14 @@ export class Negotiator {
   /** After the first reply on a connection: an offer of HTTP/2, if the host seems not to speak HTTP/1.1. */
   afterFirstReply(
     reply: Reply,
-    { handshake }: Connection,
+    { handshake, isHttp2 }: Connection,
     plan: Plan,
     offer: Offer,
     repeatable: boolean,
   ): Offer | null {
     const hungUp = reply.type === 'failure' && reply.kind === 'reset' && repeatable;
     const refused = refusesHttp1(reply) || (hungUp && !handshake?.protocol && !handshake?.certificateAsked);
-    return handshake && refused ? this.#withHttp2(plan, offer) : null;
+    return handshake && !isHttp2 && refused ? this.#withHttp2(plan, offer) : null;
   }
 
   /**
@@ -91,6 +91,6 @@ export class Negotiator {
 
   /** `auto` offers HTTP/1.1 alone at first, because a server that is offered both nearly always picks HTTP/2. */
   #withHttp2({ http2 }: Plan, offer: Offer): Offer | null {
-    return http2 === 'auto' && !offer.protocols.includes('h2') ? { ...offer, protocols: ['h2'] } : null;
+    return http2 === 'auto' && offer.protocols.includes('http/1.1') ? { ...offer, protocols: ['h2'] } : null;
   }
 }

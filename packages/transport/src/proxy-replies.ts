@@ -1,4 +1,4 @@
-import { type Answer, type Failure, type FailureKind, header, type Outcome } from '@steadfetch/core';
+import { type Answer, type Failure, type FailureKind, header, type Reply } from '@steadfetch/core';
 import { Fault } from './faults.ts';
 
 type Meaning = [FailureKind, string];
@@ -63,7 +63,7 @@ function ownError(answer: Answer): string | undefined {
 }
 
 /** For an http URL there is no tunnel, so the proxy's answers and the target's come the same way. */
-export function judgeForwarded(name: string, answer: Answer): Outcome {
+export function judgeForwarded(name: string, answer: Answer): Reply {
   if (answer.status < 400) return answer;
   const account = answer.status === 407 ? '' : ownError(answer);
   if (account === undefined) return answer;

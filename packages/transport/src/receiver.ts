@@ -1,4 +1,4 @@
-import { type Failure, failure, type Headers, header, type Outcome } from '@steadfetch/core';
+import { type Failure, failure, type Headers, header, type Reply } from '@steadfetch/core';
 import { Body, type BodyOwner, type BodyRules, cannotFit, tooLarge } from './body.ts';
 import { codingsOf } from './codings.ts';
 import type { Connection } from './connection.ts';
@@ -25,11 +25,11 @@ export class Receiver implements Handler, BodyOwner {
   #body: Body | undefined;
   #flow: Flow | undefined;
   #paused = false;
-  /** The body is whole, though its Content-Length promises more. */
-  #ended = false;
+  /** A compressed body ended short of its Content-Length. This is the failure, unless it decodes to just that length. */
+  #shortfall: Failure | undefined;
   /** The last four bytes of a gzip body so far, as the number that its trailer would hold. */
   #tail = 0;
-  #settle: { resolve: (outcome: Outcome) => void; reject: (error: unknown) => void } | undefined;
+  #settle: { resolve: (outcome: Reply) => void; reject: (error: unknown) => void } | undefined;
 
   constructor(
     private readonly request: Request,
@@ -38,7 +38,7 @@ export class Receiver implements Handler, BodyOwner {
     private readonly deadline: Deadline,
   ) {}
 
-  run(): Promise<Outcome> {
+  run(): Promise<Reply> {
     const { request, plan, connection, deadline } = this;
     return new Promise((resolve, reject) => {
       this.#settle = { resolve, reject };
@@ -62,7 +62,7 @@ export class Receiver implements Handler, BodyOwner {
     this.deadline.progress();
     this.headers = headers;
     this.#status = this.request.statusOf?.(status, headers) ?? status;
-    this.#owed = Number(header(headers, 'content-length'));
+    this.#owed = this.#statedLength;
 
     const success = this.#status < 300;
     const codings = codingsOf(headers);
@@ -81,9 +81,7 @@ export class Receiver implements Handler, BodyOwner {
     this.#owed -= chunk.length;
     const hasRoom = this.#body.write(chunk);
     if (this.#endsGzipEarly(chunk)) {
-      this.deadline.clear();
-      this.#ended = true;
-      this.#guarded(() => this.#body?.end());
+      this.#broken(failure('cut_off', `${this.plan.peer} sent less than its Content-Length`, true));
     } else if (!hasRoom && this.#owed !== 0) {
       // If the parser were paused on the last byte, it would take the server's close for a cut-off.
       flow.pause();
@@ -103,7 +101,7 @@ export class Receiver implements Handler, BodyOwner {
 
   onResponseError(_: Flow, error: Error): void {
     const { plan, connection } = this;
-    if (!this.#settle || this.#ended) return;
+    if (!this.#settle) return;
     this.#broken(exchangeFailure(error, this.#stage(), plan.peer, tlsFactsOf(plan, connection.handshake)));
   }
 
@@ -120,15 +118,16 @@ export class Receiver implements Handler, BodyOwner {
   }
 
   finish(body: Buffer): void {
-    this.#conclude({ type: 'answer', status: this.#status, headers: this.headers, body });
+    const isShort = this.#shortfall && body.length !== this.#statedLength;
+    this.#conclude(isShort ? this.#shortfall : { type: 'answer', status: this.#status, headers: this.headers, body });
   }
 
   fail(error: unknown): void {
     if (!(error instanceof Fault)) this.#settle?.reject(error);
-    this.#conclude(error instanceof Fault ? error.failure : undefined);
+    this.#conclude(error instanceof Fault ? (this.#shortfall ?? error.failure) : undefined);
   }
 
-  #conclude(outcome: Outcome | undefined): void {
+  #conclude(outcome: Reply | undefined): void {
     if (outcome) this.#settle?.resolve(outcome);
     this.#settle = undefined;
     this.#body?.abandon();
@@ -143,27 +142,39 @@ export class Receiver implements Handler, BodyOwner {
     }
   }
 
-  /** An error status stands, whatever becomes of its body. */
+  /**
+   * An error status stands, whatever becomes of its body. So may a compressed body that is shorter than its
+   * Content-Length, since some servers give the size before compression there.
+   */
   #broken(failed: Failure): void {
-    const stands = this.#body?.rules.keep === 'evidence' && this.deadline.stopped !== 'cancelled';
-    if (stands) this.#guarded(() => this.#body?.end());
-    else this.#conclude(failed);
+    const rules = this.deadline.stopped === 'cancelled' ? undefined : this.#body?.rules;
+    if (rules?.keep !== 'evidence') {
+      const mayBeWhole = rules && rules.codings.length > 0 && this.#owed > 0;
+      if (!mayBeWhole) {
+        this.#conclude(failed);
+        return;
+      }
+      this.#shortfall ??= failed;
+    }
+    this.deadline.clear();
+    this.#guarded(() => this.#body?.end());
   }
 
-  /**
-   * Some servers give the size before compression as the Content-Length. A gzip stream ends with that very size, so the
-   * end shows without waiting for the server to close. Decoding then checks that the stream is whole.
-   */
+  get #statedLength(): number {
+    return Number(header(this.headers, 'content-length'));
+  }
+
+  /** A gzip stream ends with its size before compression, so its end shows even if the server keeps the connection. */
   #endsGzipEarly(chunk: Buffer): boolean {
     if (!(this.#owed > 0) || this.#body?.rules.codings[0] !== 'gzip') return false;
     for (let i = Math.max(0, chunk.length - 4); i < chunk.length; i++)
       this.#tail = ((this.#tail >>> 8) | ((chunk[i] as number) << 24)) >>> 0;
-    return this.#tail === Number(header(this.headers, 'content-length'));
+    return this.#tail === this.#statedLength;
   }
 
   /** A body with no framing ends with its connection, and a reset can be read as that end. A reset leaves no peer. */
   #endedByReset(): boolean {
-    if (this.connection.isHttp2) return this.#owed > 0 && !this.#ended;
+    if (this.connection.isHttp2) return this.#owed > 0;
     const framed = !Number.isNaN(this.#owed) || /chunked/i.test(String(this.headers['transfer-encoding']));
     return !framed && this.connection.socket?.remoteAddress === undefined;
   }

@@ -1,4 +1,4 @@
-import type { AllowPrivate, Headers, Outcome, Settings, Timeouts, TlsSettings } from '@steadfetch/core';
+import type { AllowPrivate, Headers, Reply, Settings, Timeouts, TlsSettings } from '@steadfetch/core';
 import type { Exit } from './routes.ts';
 
 export interface Request {
@@ -31,7 +31,7 @@ export interface Request {
 }
 
 export interface Exchange {
-  outcome: Outcome;
+  outcome: Reply;
   /** At the socket: handshakes, tunnels and failures included. */
   bytesSent: number;
   bytesReceived: number;
@@ -40,7 +40,7 @@ export interface Exchange {
 }
 
 /** The exchange of a request that was refused before it cost anything. */
-export const unsent = (outcome: Outcome): Exchange => ({
+export const unsent = (outcome: Reply): Exchange => ({
   outcome,
   bytesSent: 0,
   bytesReceived: 0,

@@ -1,4 +1,4 @@
-import type { Answer, Headers, Outcome } from '@steadfetch/core';
+import type { Answer, Headers, Reply } from '@steadfetch/core';
 
 /** Anything shorter is found in any page by chance, and hiding it there would give it away. */
 const MIN_LENGTH = 4;
@@ -23,7 +23,7 @@ export function eraser(secrets: string[], minLength = MIN_LENGTH): (text: string
 }
 
 /** Takes a route's secrets out of everything that may become evidence. The body of a page is left as it came. */
-export function withoutSecrets(outcome: Outcome, secrets: string[]): Outcome {
+export function withoutSecrets(outcome: Reply, secrets: string[]): Reply {
   if (secrets.length === 0) return outcome;
   const erase = eraser(secrets);
   const eraseLong = eraser(secrets, MIN_LENGTH_ACTED_ON);

@@ -44,9 +44,12 @@ it.each([
 });
 
 it('asks again over HTTP/2 after a 505, and keeps the 505 of a host that has no HTTP/2', async () => {
-  const picky = await serve(({ httpVersion }, response) => response.writeHead(httpVersion === '2.0' ? 200 : 505).end(), {
-    allowHTTP1: true,
-  });
+  const picky = await serve(
+    ({ httpVersion }, response) => response.writeHead(httpVersion === '2.0' ? 200 : 505).end(),
+    {
+      allowHTTP1: true,
+    },
+  );
   const plain = await startOrigin(() => 505, { tls: true });
   const { get } = client();
   expect([(await get(picky.url)).status, (await get(plain.url())).status, plain.hits.length]).toEqual([200, 505, 1]);
@@ -80,7 +83,11 @@ it('carries headers and bodies both ways, within the limit', async () => {
 
 it.each([
   ['a reset stream', ({ stream }) => stream.close(http2.constants.NGHTTP2_REFUSED_STREAM), 'reset'],
-  ['a reset in the body', ({ stream }, response) => response.write('half', () => stream.destroy(new Error())), 'cut_off'],
+  [
+    'a reset in the body',
+    ({ stream }, response) => response.write('half', () => stream.destroy(new Error())),
+    'cut_off',
+  ],
   ['a lost connection', ({ stream }, response) => response.write('half', () => stream.session.destroy()), 'cut_off'],
   ['a short body', (_, response) => response.writeHead(200, { 'content-length': 9 }).end('half'), 'cut_off'],
   ['silence', () => {}, 'silent'],

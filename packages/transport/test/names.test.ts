@@ -28,7 +28,7 @@ async function setUp(zoneOf, { hosts = '', resolvConf = '', before = [] } = {}) 
 }
 
 it('has hundreds of look-ups under way at once', async () => {
-  let release;
+  let release = () => {};
   const allAsked = new Promise((resolve) => (release = () => resolve(HERE)));
   const { names, asked } = await setUp(() => {
     if (new Set(asked).size === 300) release();
@@ -40,7 +40,10 @@ it('has hundreds of look-ups under way at once', async () => {
 
 it('merges look-ups of one name, and keeps the answer for its TTL', async () => {
   let address = '127.0.0.1';
-  const { addressesOf, asked } = await setUp((name) => ({ addresses: [address], ttl: name === 'short.test' ? 0 : 300 }));
+  const { addressesOf, asked } = await setUp((name) => ({
+    addresses: [address],
+    ttl: name === 'short.test' ? 0 : 300,
+  }));
   await Promise.all(['long.test', 'LONG.test', 'short.test'].map(addressesOf));
   expect(asked.toSorted()).toEqual(['long.test', 'short.test']);
   address = '127.0.0.2';

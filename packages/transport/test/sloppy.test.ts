@@ -1,4 +1,4 @@
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { startOrigin } from '@steadfetch/testkit';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
@@ -89,4 +89,13 @@ it.each([
     return 'silence';
   });
   expect(brief(await client().get(site.url()))).toBe(whole ? page : 'cut_off');
+});
+
+it.each([
+  [6000, 'hello '.repeat(1000)],
+  [6001, 'cut_off'],
+])('takes Brotli that is short of a length of %i for whole only if it decodes to that', async (length, expected) => {
+  const head = Buffer.from(`${OK}Content-Encoding: br\r\nContent-Length: ${length}\r\n\r\n`);
+  const site = await startOrigin(() => ({ raw: Buffer.concat([head, brotliCompressSync('hello '.repeat(1000))]) }));
+  expect(brief(await client().get(site.url()))).toBe(expected);
 });

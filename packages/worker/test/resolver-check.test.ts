@@ -4,7 +4,11 @@ import { ResolverCheck } from '../src/process/resolver-check.ts';
 
 function setUp(recent = [], fleet = []) {
   const world = { now: 0, works: true, recent, anyResolves: async () => world.works };
-  const check = new ResolverCheck(world, () => fleet, () => world.now);
+  const check = new ResolverCheck(
+    world,
+    () => fleet,
+    () => world.now,
+  );
   const blameAt = (seconds, kind = 'resolver') => {
     world.now = seconds * 1000;
     return check.blame(failure(kind, '', false), 'site.test', false, 30_000);

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { API_DEFAULTS, type FailureKind, type Outcome, VERSION } from '@steadfetch/core';
+import { API_DEFAULTS, type FailureKind, type Reply, VERSION } from '@steadfetch/core';
 import type { Exit, Route, Transport } from '@steadfetch/transport';
 
 /** What one request over one exit showed. */
@@ -39,7 +39,7 @@ function addressIn(body: Buffer): string | null {
   }
 }
 
-function findingOf(outcome: Outcome, echoed: boolean): Finding {
+function findingOf(outcome: Reply, echoed: boolean): Finding {
   if (outcome.type === 'failure') {
     if (outcome.kind === 'proxy_auth') return broken(outcome.message, false);
     if (BEFORE_LOGIN.includes(outcome.kind)) return broken(outcome.message, null);

@@ -1,4 +1,4 @@
-import type { Json, Outcome, Timeouts } from '@steadfetch/core';
+import type { Json, Reply, Timeouts } from '@steadfetch/core';
 import type { Page } from 'playwright-core';
 
 /** A request that a page makes. It has the browser's cookies, and the browser follows its redirects. */
@@ -25,13 +25,13 @@ export interface RenderJob {
   /** Cookies and local storage, as an earlier render returned them. */
   storage: Json | null;
   /** The page's only way to the network. */
-  send: (request: PageRequest) => Promise<Outcome>;
+  send: (request: PageRequest) => Promise<Reply>;
   browse?: (page: Page) => Promise<void> | void;
 }
 
 export interface Rendering {
   /** The main document, with the DOM as its body. One that is not a 2xx HTML page is as it was sent. */
-  outcome: Outcome;
+  outcome: Reply;
   finalUrl: string;
   storage: Json | null;
 }

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Answer, header, type Outcome } from '@steadfetch/core';
+import { type Answer, header, type Reply } from '@steadfetch/core';
 import type { CDPSession } from 'playwright-core';
 import { Fault } from '../faults.ts';
 import type { Deadline } from '../timing/deadline.ts';
@@ -118,7 +118,7 @@ export class Relay {
     }
   }
 
-  #navigated(url: URL, outcome: Outcome): Answer {
+  #navigated(url: URL, outcome: Reply): Answer {
     // A page stays where it is when a link or a script leads to no content.
     if (this.document && outcome.type === 'answer' && outcome.status === 204) return outcome;
     this.documentUrl = url.href;

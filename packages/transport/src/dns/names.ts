@@ -37,8 +37,12 @@ const LOOPBACK = [
   { address: '::1', family: 6 },
 ];
 
-/** The system may know names that DNS does not: by multicast, or on macOS and Windows through a VPN's own servers. */
-const systemMayKnow = (name: string): boolean => process.platform !== 'linux' || /^[^.]+(\.local)?$/.test(name);
+/**
+ * The system may know names that DNS does not: by multicast, or on macOS and Windows through a VPN's own servers. It may
+ * also have a resolver where no name server listens.
+ */
+const systemMayKnow = (name: string, { type, code }: Exclude<Lookup, { type: 'found' }>): boolean =>
+  type === 'failed' ? code === 'ECONNREFUSED' : process.platform !== 'linux' || /^[^.]+(\.local)?$/.test(name);
 
 /** Resolves host names as the system does, but any number at once, with look-ups merged and answers cached. */
 export class Names {
@@ -100,10 +104,9 @@ export class Names {
   }
 
   #begin(name: string): Promise<Lookup> {
-    const pending = waitUpTo(LOOKUP_MS, this.#lookUp(name)).then((lookup) => {
-      this.#pending.delete(name);
-      return lookup ?? SILENT;
-    });
+    const pending = waitUpTo(LOOKUP_MS, this.#lookUp(name))
+      .then((lookup) => lookup ?? SILENT)
+      .finally(() => this.#pending.delete(name));
     this.#pending.set(name, pending);
     return pending;
   }
@@ -112,7 +115,7 @@ export class Names {
     let lookup = await this.#search(this.#servers, name, (all) => this.#keep(name, all));
     if (lookup.type === 'found') {
       this.recent = [...new Set([name, ...this.recent])].slice(0, RECENT_NAMES);
-    } else if (lookup.type === 'missing' && !this.#chosenServers && systemMayKnow(name)) {
+    } else if (!this.#chosenServers && systemMayKnow(name, lookup)) {
       const asking = systemLookup(name, { all: true }).then(found, () => undefined);
       lookup = (await waitUpTo(PROBE_MS, asking)) ?? lookup;
     }

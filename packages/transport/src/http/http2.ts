@@ -6,6 +6,7 @@ import { MAX_HEAD_BYTES } from './normaliser.ts';
 
 /** The default of 64 KiB would hold a download from 100 ms away to 640 KB a second. */
 const WINDOW_BYTES = 1024 * 1024;
+const END_STREAM = 1;
 /** HTTP/2 forbids these, beside those that no request of ours has. */
 const FORBIDDEN = new Set(['te', 'proxy-connection', 'http2-settings']);
 
@@ -73,19 +74,21 @@ export class Http2Client implements HttpClient {
       if (state !== 'ended') handler.onResponseError(stream, error);
       state = 'ended';
     };
-    stream.on('response', ({ ':status': status = 0, ...headers }) => {
-      state = 'reading';
-      handler.onResponseStart(stream, status, Object.fromEntries(Object.entries(headers)));
-    });
-    stream.on('data', (chunk: Buffer) => handler.onResponseData(stream, chunk));
-    stream.on('end', () => {
+    const end = (): void => {
       // Node also ends a stream that was reset, or whose connection was lost.
       if (state !== 'reading' || stream.rstCode) return;
       state = 'ended';
       this.#session.unref();
       this.#idle = setTimeout(() => this.close(), this.idleMs).unref();
       handler.onResponseEnd();
+    };
+    stream.on('response', ({ ':status': status = 0, ...headers }, flags) => {
+      state = 'reading';
+      handler.onResponseStart(stream, status, Object.fromEntries(Object.entries(headers)));
+      // An answer with no body is returned at once, and its connection is kept only if it is known to have ended.
+      if (flags & END_STREAM) end();
     });
+    stream.on('data', (chunk: Buffer) => handler.onResponseData(stream, chunk)).on('end', end);
     stream.on('error', fail).on('close', () => fail(new Error('the stream was closed')));
   }
 }
