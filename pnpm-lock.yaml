@@ -266,6 +266,9 @@ importers:
       stream-json:
         specifier: ^3.9.0
         version: 3.9.0
+      tldts:
+        specifier: ^7.6.10
+        version: 7.6.10
       tough-cookie:
         specifier: ^6.1.1
         version: 6.1.1
@@ -479,6 +482,9 @@ importers:
       '@steadfetch/config':
         specifier: workspace:*
         version: link:../config
+      '@steadfetch/content':
+        specifier: workspace:*
+        version: link:../content
       '@steadfetch/core':
         specifier: workspace:*
         version: link:../core

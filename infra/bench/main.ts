@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { crawl } from './crawl.ts';
 import { GOODPUT_ENTRANTS, goodput } from './goodput.ts';
 import { names } from './names.ts';
 import { SHAPES, scale } from './scale.ts';
@@ -76,6 +77,13 @@ program
   .option('--span <seconds>', 'how long the worker fetches', upTo(600), 20)
   .addOption(nodeFlags())
   .action(scale);
+
+program
+  .command('crawl')
+  .description('rate and memory as a crawl grows, and of `links`')
+  .option('--pages <n,n>', 'the sizes', (text) => text.split(',').map(upTo(10_000_000)), [100_000, 1_000_000])
+  .addOption(nodeFlags())
+  .action(crawl);
 
 program
   .command('goodput')

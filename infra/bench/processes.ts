@@ -85,8 +85,8 @@ export function start({ command: [file = '', ...args], env, cwd }: Launch, limit
 }
 
 /** From start to exit, which must be a clean one. */
-export async function measure(launch: Launch): Promise<Cost> {
-  const running = start(launch);
+export async function measure(launch: Launch, limitSeconds = LIMIT_SECONDS): Promise<Cost> {
+  const running = start(launch, limitSeconds);
   const cost = await running.ended;
   if (cost.code !== 0) throw new Error(`${launch.command.join(' ')} ended with ${cost.code}:\n${running.lastWords()}`);
   return cost;

@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { depths } from './crawl.ts';
 import { bodyOf, isMissing, type Site } from './sites.ts';
 
 interface Result {
@@ -8,6 +9,7 @@ interface Result {
   error: string | null;
   http_status: number | null;
   body: string | null;
+  depth: number;
 }
 
 /** Queries that must find no row once the run is over. */
@@ -20,17 +22,16 @@ const DISCREPANCIES = {
     where (r.total, r.ok, r.failed, r.skipped, r.requests, r.claimed, r.queued)
       is distinct from (u.total, u.ok, u.failed, u.skipped, u.requests, 0, 0)`,
   "a lane's counters differ from the ledger": `
-    select l.host, l.pending, l.held, l.live, l.requests, to_jsonb(u) as ledger from steadfetch.lanes l, lateral (
+    select l.host, l.pending, l.live, l.requests, to_jsonb(u) as ledger from steadfetch.lanes l, lateral (
       select count(*) filter (where state = 'pending') as pending, sum(attempts) as requests
       from steadfetch.urls where lane = l.id) u
-    where (l.pending, l.held, l.live, l.requests) is distinct from (u.pending, 0, u.pending > 0, u.requests)`,
+    where (l.pending, l.live, l.requests) is distinct from (u.pending, u.pending > 0, u.requests)`,
   "a URL's attempts differ from its evidence": `
     select url, attempts from steadfetch.urls u
     where attempts <> (select count(*) from steadfetch.evidence where run = u.run and seq = u.seq and counted)`,
   'a page is stored for no success': `
     select url from steadfetch.pages where idem_key not in (select idem_key from steadfetch.results where state = 'ok')`,
   'left in backlog': 'select * from steadfetch.backlog',
-  'left in next_level': 'select * from steadfetch.next_level',
   'left in claims': 'select * from steadfetch.claims',
 };
 
@@ -57,15 +58,19 @@ export async function audit(database: string, sites: Site[]): Promise<string[]> 
   const problems: string[] = [];
   const results = await query<Result>(
     database,
-    'select url, state, reason, error, http_status, body from steadfetch.results',
+    'select url, state, reason, error, http_status, body, depth from steadfetch.results',
   );
-  const urls = sites.reduce((sum, site) => sum + site.pages, 0);
+  const depthsOf = (site: Site): [page: number, depth: number][] =>
+    site.role === 'crawl' ? [...depths()] : Array.from({ length: site.pages }, (_, page) => [page, 0]);
+  const urls = sites.flatMap(depthsOf).length;
   if (results.length !== urls) problems.push(`${results.length} results for ${urls} URLs`);
   for (const site of sites) {
-    const wrong = Array.from({ length: site.pages }, (_, page) => {
+    const wrong = depthsOf(site).flatMap(([page, depth]) => {
       const own = results.filter((result) => result.url === `http://${site.host}/${page}`);
-      return own.length === 1 && isRight(site, page, own[0] as Result) ? [] : [{ page, results: own }];
-    }).flat();
+      return own.length === 1 && own[0]?.depth === depth && isRight(site, page, own[0] as Result)
+        ? []
+        : [{ page, results: own }];
+    });
     if (wrong.length > 0)
       problems.push(`${site.name}: ${wrong.length} wrong results, such as ${JSON.stringify(wrong.slice(0, 2))}`);
   }

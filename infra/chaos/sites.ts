@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { CRAWL_PAGES, linksOf, SLOW_PAGE } from './crawl.ts';
 
 export interface SitePlan {
   name: string;
@@ -11,8 +12,8 @@ export interface SitePlan {
   rate?: number;
   /** The requests, counted from 1, that get a 429. */
   refuses?: number[];
-  /** Every page is a POST, or a step of a session. */
-  role?: 'posts' | 'sessions';
+  /** Every page is a POST, or a step of a session, or is found by a crawl. */
+  role?: 'posts' | 'sessions' | 'crawl';
   /** Some pages are missing, and some fail before they work. */
   rough?: boolean;
 }
@@ -51,11 +52,15 @@ export const PLANS: SitePlan[] = [
   { name: 'limited', pages: 30, latencyMs: 400, concurrency: 3, refuses: [26] },
   { name: 'orders', pages: 24, latencyMs: 600, concurrency: 2, role: 'posts' },
   { name: 'shop', pages: 20, latencyMs: 700, concurrency: 2, role: 'sessions' },
+  { name: 'crawled', pages: CRAWL_PAGES, latencyMs: 400, concurrency: 3, role: 'crawl' },
 ];
 
 export const pageNumber = (path: string): number => Number(path.slice(1));
 export const isMissing = (site: SitePlan, page: number): boolean => site.rough === true && page % 10 === 3;
-export const bodyOf = (site: SitePlan, page: number): string => `<html><h1>${site.name} № ${page}</h1></html>`;
+export const bodyOf = (site: SitePlan, page: number): string => {
+  const links = site.role === 'crawl' ? linksOf(page).map((to) => `<a href=/${to}>${to}</a>`) : [];
+  return `<html><h1>${site.name} № ${page}</h1>${links.join('')}</html>`;
+};
 export const cookieOf = (page: number): string => `visitor=${page % SESSIONS}`;
 
 export async function startSite(plan: SitePlan): Promise<Site> {
@@ -76,7 +81,8 @@ export async function startSite(plan: SitePlan): Promise<Site> {
     const hit: Hit = { path, worker: String(headers['x-worker']), cookie: headers.cookie, at, answeredAt: Infinity };
     const status = statusOf(path, hits.push(hit));
     // A request that comes inside a pause keeps its slot to the end of it, which bounds how many may rightly come.
-    await sleep(Math.max(plan.latencyMs, pausedUntil - at));
+    const slowness = plan.role === 'crawl' && path === `/${SLOW_PAGE}` ? 6 : 1;
+    await sleep(Math.max(plan.latencyMs * slowness, pausedUntil - at));
     Object.assign(hit, { status, answeredAt: performance.now() });
     if (status === 429) {
       pausedUntil = hit.answeredAt + PAUSE_MS;
@@ -94,16 +100,18 @@ export async function startSite(plan: SitePlan): Promise<Site> {
 
 /** The input as JSON Lines, with the sites mixed evenly so that any part of it holds some of each. */
 export function listOf(sites: Site[]): string[] {
-  const records = sites.flatMap((site) =>
-    Array.from({ length: site.pages }, (_, page) => ({
-      place: page / site.pages,
-      record: {
-        url: `http://${site.host}/${page}`,
-        ...(site.role === 'posts' && { method: 'POST', body: `order=${page}` }),
-        ...(site.role === 'sessions' && { session: `visitor-${page % SESSIONS}` }),
-      },
-    })),
-  );
+  const records = sites
+    .filter(({ role }) => role !== 'crawl')
+    .flatMap((site) =>
+      Array.from({ length: site.pages }, (_, page) => ({
+        place: page / site.pages,
+        record: {
+          url: `http://${site.host}/${page}`,
+          ...(site.role === 'posts' && { method: 'POST', body: `order=${page}` }),
+          ...(site.role === 'sessions' && { session: `visitor-${page % SESSIONS}` }),
+        },
+      })),
+    );
   return records.sort((a, b) => a.place - b.place).map(({ record }) => `${JSON.stringify(record)}\n`);
 }
 

@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startPostgres, startRedis } from '../../packages/testkit/src/servers.ts';
+import { MAX_DEPTH } from './crawl.ts';
 import { inflict } from './faults.ts';
 import { CANNOT_GO_ON, Fleet } from './fleet.ts';
 import { audit, query } from './ledger.ts';
@@ -66,20 +67,35 @@ async function play(
   if (schedule.producerDiesAt !== null) {
     const { child } = fleet.run('producer', ...args);
     child.stdin.write(list.slice(0, Math.floor(list.length * schedule.producerDiesAt)).join(''));
-    await until('the first part of the list', hasRun('total > 0'));
+    await until('the first part of the list', hasRun(`name = 'chaos' and total > 0`));
     fleet.note('FAULT producer: kill');
     child.kill('SIGKILL');
   }
-  const producing = produce(fleet, args, list).catch((error) => fleet.problems.push(String(error)));
+  const crawl = [
+    'enqueue',
+    '-',
+    '--run',
+    'crawl',
+    '--policy',
+    policy,
+    '--follow',
+    'links',
+    '--max-depth',
+    `${MAX_DEPTH}`,
+  ];
+  const fronts = sites.filter(({ role }) => role === 'crawl').map(({ host }) => `http://${host}/0\n`);
+  const producing = Promise.all([produce(fleet, args, list), produce(fleet, crawl, fronts)]).catch((error) =>
+    fleet.problems.push(String(error)),
+  );
   await until('the first request', () => sites.some((site) => site.hits.length > 0));
   await inflict(schedule.faults, victims);
   await inTime('the producer', producing);
-  await until('the run to end', hasRun(`state = 'done'`));
-  fleet.note('the run is done');
+  await until('both runs to end', hasRun(`state = 'done' having count(*) = 2`));
+  fleet.note('the runs are done');
   await inTime('the workers to exit', fleet.drain());
 }
 
-/** One run under the faults of `seed`, on servers of its own. The seed fixes the schedule, not the processes' timing. */
+/** A list and a crawl under the faults of `seed`, on servers of its own. The seed fixes the schedule, not the processes' timing. */
 export async function trial(seed: number, cli: string): Promise<Verdict> {
   const schedule = scheduleOf(seed);
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'steadfetch-chaos-'));

@@ -1,6 +1,6 @@
 // What `fetch` and `enqueue` tell the user about their input, and about going on after an interruption.
 
-import type { Intake } from '@steadfetch/core';
+import type { CrawlOptions, Intake } from '@steadfetch/core';
 import type { EnqueueOptions, Run } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
 import { EXIT } from './exit.ts';
@@ -8,8 +8,7 @@ import { exportFlagsIn } from './export-flags.ts';
 import { commandLine, count, plural, report, say, warn } from './print.ts';
 import { interruption } from './session.ts';
 
-export interface Flags
-  extends Pick<EnqueueOptions, 'run' | 'policy' | 'allowPrivate' | 'follow' | 'maxDepth' | 'maxPages' | 'since'> {
+export interface Flags extends Pick<EnqueueOptions, 'run' | 'policy' | 'allowPrivate'>, CrawlOptions {
   urlColumn?: string;
   encoding?: string;
   out?: string;
@@ -99,7 +98,7 @@ export async function sayHowToResume(
   });
   const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
   const options = kept.flatMap(([name, value]) =>
-    value === undefined ? [] : [flagOf(name), ...(value === true ? [] : [String(value)])],
+    [value ?? []].flat().flatMap((one) => [flagOf(name), ...(one === true ? [] : [String(one)])]),
   );
   // A password in a URL is not printed.
   const inputs = whole ? [] : files.map((file) => file.replace(/\/\/[^/]*@/, '//'));

@@ -4,6 +4,7 @@ import { controlCommands } from './commands/controls.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { exportCommands } from './commands/export.ts';
+import { linksCommand } from './commands/links.ts';
 import { policyCommands } from './commands/policy.ts';
 import { proxyCommands } from './commands/proxy.ts';
 import { reportCommand } from './commands/report.ts';
@@ -26,6 +27,7 @@ const groups = [
   serveCommands,
   statusCommands,
   exportCommands,
+  linksCommand,
   reportCommand,
   controlCommands,
   policyCommands,

@@ -26,6 +26,23 @@ function failureTable(groups: FailureGroup[], status: Status): string {
   return `Not fetched:\n${table([...rows, ...(rest > 0 ? [[rest, 'others', '', '']] : [])], '  ')}`;
 }
 
+/** The links that a crawl's scope and patterns left out, and those that it checked. */
+function crawlSections({ not_followed: { scope, pattern, nofollow }, link_checks: checks }: Status): string[] {
+  const causes = Object.entries({
+    'outside --scope': scope,
+    'by --include or --exclude': pattern,
+    'by nofollow': nofollow,
+  });
+  const left = causes.flatMap(([cause, links]) => (links > 0 ? [`${count(links)} ${cause}`] : []));
+  const pending = checks.pending > 0 ? `, ${count(checks.pending)} pending` : '';
+  return [
+    ...(left.length > 0 ? [`Links left out: ${left.join(', ')}.`] : []),
+    ...(checks.total > 0
+      ? [`Checked only for their status: ${plural(checks.total, 'URL')}, ${count(checks.failed)} failed${pending}.`]
+      : []),
+  ];
+}
+
 /** What to run so that somebody works on a run; null if somebody does. */
 export async function whoWorks(client: Client, status: Status): Promise<string[] | null> {
   const { run_id, state, workers } = status;
@@ -58,6 +75,7 @@ export async function summaryOf(
     sections.push(`Waiting:\n${table(rows, '  ')}`);
   }
   if (failed + skipped > 0) sections.push(failureTable(await run.failures(SHOWN_GROUPS), status));
+  sections.push(...crawlSections(status), ...(await run.warnings()).map((warning) => `Warning: ${warning}.`));
   if (undelivered > 0) {
     const { store } = client.context;
     const error = await store.deliveries.lastError((await client.run(run_id)).key);
@@ -66,11 +84,13 @@ export async function summaryOf(
 
   const goOn = await whoWorks(client, status);
   const byFleet = await fleetInstead(client, goOn);
+  const checksLinks = (await client.context.store.runs.find(run_id))?.options.checkLinks;
   const next = [
     ...(goOn ? [[goOn[0] === 'worker' ? 'No worker is alive:' : 'To go on:', commandLine(...goOn)]] : []),
     ...(byFleet ? [['Or by the fleet:', byFleet]] : []),
     ...(status.state === 'cancelled' ? [['To go on:', commandLine('retry', run_id, '--reason', 'cancelled')]] : []),
     ['Results:', savedTo ?? commandLine('export', run_id, '--out', 'results.jsonl')],
+    ...(checksLinks ? [['Broken links:', commandLine('links', run_id, '--broken')]] : []),
     ...(failed > 0 ? [['Each attempt:', commandLine('evidence', run_id)]] : []),
     ...(failed + undelivered > 0 ? [['Try again:', commandLine('retry', run_id)]] : []),
   ];

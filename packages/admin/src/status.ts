@@ -35,6 +35,10 @@ export const briefStatus = (run: RunRow): Status => ({
   blocked_reason: run.blocked_reason,
   outage: null,
   waiting: [],
+  not_followed: run.not_followed,
+  broken_chains: run.broken_chains,
+  skipped_duplicates: run.skipped_duplicates,
+  link_checks: run.link_checks,
 });
 
 /** Answers "why is it not faster?" for one host. */
@@ -102,7 +106,8 @@ async function outageOf(store: Store, run: RunRow): Promise<ServiceOutage | null
 
 export async function statusOf(store: Store, name: string): Promise<Status> {
   const run = await rowOf(store, name);
-  if (pendingOf(run) === 0 || (run.state !== 'running' && run.state !== 'paused')) return briefStatus(run);
+  if (pendingOf(run) + run.link_checks.pending === 0 || (run.state !== 'running' && run.state !== 'paused'))
+    return briefStatus(run);
   const outage = run.state === 'running' ? await outageOf(store, run) : null;
   if (outage) return { ...briefStatus(run), outage };
   const lanes = await store.progress.lanes(run, MOST_WAITING);

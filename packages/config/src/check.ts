@@ -1,8 +1,8 @@
 import type { Policy, Target } from '@steadfetch/core';
 import { problemsOf } from './issues.ts';
-import { normalisePattern } from './patterns.ts';
 import { MAX_PROBLEMS, nearest, type Path, type Problem, refusal, showPath, showValue } from './problems.ts';
 import { policySchema } from './schema.ts';
+import { normaliseTarget, PAGE_KEYS, splitTarget } from './target-names.ts';
 import { hasVariable } from './values.ts';
 
 export const POLICY_MAX_BYTES = 1024 * 1024;
@@ -30,10 +30,15 @@ export function validate(value: unknown, untrusted: boolean, refuse: (problems: 
   const result = policySchema().safeParse(plainCopy(value ?? {}, untrusted, problems, refuse), { reportInput: true });
   if (!result.success) throw refuse([...problems, ...result.error.issues.flatMap(problemsOf)]);
   const policy = result.data;
-  const all = [...problems, ...unextractedFields(policy), ...(untrusted ? privileges(policy) : [])];
+  const all = [
+    ...problems,
+    ...hostKeysUnderPaths(policy),
+    ...unextractedFields(policy),
+    ...(untrusted ? privileges(policy) : []),
+  ];
   if (all.length > 0) throw refuse(all);
   if (!policy.targets) return policy;
-  const targets = Object.entries(policy.targets).map(([pattern, target]) => [normalisePattern(pattern), target]);
+  const targets = Object.entries(policy.targets).map(([pattern, target]) => [normaliseTarget(pattern), target]);
   return { ...policy, targets: Object.fromEntries(targets) };
 }
 
@@ -86,6 +91,17 @@ function privileges(policy: Policy): Problem[] {
   return used
     .filter(([, isUsed]) => isUsed)
     .map(([path]) => ({ path, message: `${showPath(path)} cannot be set ${UNTRUSTED}` }));
+}
+
+function hostKeysUnderPaths({ targets = {} }: Policy): Problem[] {
+  return Object.entries(targets).flatMap(([name, target]) => {
+    const { host, path } = splitTarget(name);
+    const keys = path ? Object.keys(target).filter((key) => !PAGE_KEYS.includes(key)) : [];
+    return keys.map((key) => ({
+      path: ['targets', name, key],
+      message: `${showPath(['targets', name, key])} concerns a whole host, and this target has a path; move it to the target "${host}"`,
+    }));
+  });
 }
 
 /** Only where the policy has an `extract` of its own: otherwise the fleet's policy or a hook may give the fields. */

@@ -1,7 +1,9 @@
 export { type CheckOptions, checkPolicy } from './check.ts';
+export { hrefRule } from './crawl-schema.ts';
 export { diffPolicies, type PolicyChange } from './diff.ts';
 export { type ParsedRule, parseRule, RuleError, type Source } from './extract-rules.ts';
 export { encodings } from './libraries.ts';
+export { dropParams, type Seed, scopeTest, UrlFilter } from './link-filter.ts';
 export { loadPolicy } from './load.ts';
 export { parsePolicy } from './parse.ts';
 export { normalisePattern } from './patterns.ts';
@@ -11,3 +13,5 @@ export { BUILT_IN_ROUTES, ignoredProxyWarnings, knownRoutes, routeNameOf, variab
 export { type ExplainedValue, type HostRules, Rules } from './rules.ts';
 export { pausedBy, rulesOf } from './runs.ts';
 export { policyJsonSchema } from './schema.ts';
+export { splitTarget } from './target-names.ts';
+export { urlPatternProblem } from './url-patterns.ts';

@@ -19,7 +19,7 @@ export function patternProblem(pattern: string): string | undefined {
   if (pattern === '*') return 'is not a target; put what holds for every host under "defaults"';
   const url = pattern.includes('://') ? pattern : `http://${pattern}`;
   const host = URL.canParse(url) ? normalisePattern(new URL(url).host.replace(/^\./, '*.')) : null;
-  if (host) return `must be a host, with no scheme or path; write "${host}"`;
+  if (host) return `must be a host, with no scheme; write "${host}"`;
   return 'must be one host, such as example.com, example.com:8080 or "*.example.com"';
 }
 

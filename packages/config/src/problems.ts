@@ -15,7 +15,10 @@ const MAX_SHOWN = 80;
 /** A slip of the YAML can put a whole header or URL where a key belongs, so only what looks like a name is shown. */
 const NAME = /^[\p{L}\p{N}_.*[\]-]{1,80}$|^[\w.*-]+:\d{1,5}$|^\[[\da-f:.]+\](:\d+)?$/iu;
 
-export const showKey = (key: string): string => (NAME.test(key) ? key : `${/^[\w-]{0,30}/.exec(key)?.[0]}…`);
+const PATH_TARGET = /^([\p{L}\p{N}_.*-]{1,80}|\[[\da-f:.]+\])(:\d{1,5})?\/(?!\/)[^\s@]{0,80}$/iu;
+
+export const showKey = (key: string): string =>
+  NAME.test(key) || PATH_TARGET.test(key) ? key : `${/^[\w-]{0,30}/.exec(key)?.[0]}…`;
 
 export const showPath = (path: Path): string =>
   path

@@ -1,4 +1,5 @@
-import type { AllowPrivate, Budget, Json, Policy, RouteDefinition, Settings, Webhook } from '@steadfetch/core';
+import type { AllowPrivate, Budget, Json, Policy, RouteDefinition, Settings, Target, Webhook } from '@steadfetch/core';
+import { hostOf } from '@steadfetch/core';
 import { isSame, leaves } from './diff.ts';
 import {
   API_LAYER,
@@ -14,6 +15,7 @@ import { hostsLike, normalisePattern, patternsFor } from './patterns.ts';
 import { nearest, type Problem, refusal } from './problems.ts';
 import { redactPolicy, redactValue } from './redact.ts';
 import { isPriced } from './routes.ts';
+import { PathTargets, splitTarget } from './target-names.ts';
 
 export interface HostRules {
   /** Shared between hosts that match the same targets: never change it. */
@@ -38,6 +40,7 @@ export class Rules {
   readonly notify: Webhook | null;
   readonly #policies: { fleet: Policy; run: Policy };
   readonly #patterns: Set<string>;
+  readonly #paths: PathTargets;
   readonly #byPatterns = new Map<string, { settings: Settings; shared: string | null }>();
 
   constructor(fleet: Policy, run: Policy) {
@@ -49,30 +52,56 @@ export class Rules {
     this.notify = top.notify ?? null;
     this.#policies = { fleet, run };
     this.#patterns = new Set(Object.keys({ ...fleet.targets, ...run.targets }));
+    this.#paths = new PathTargets(this.#patterns);
   }
 
   /** `host` is a URL's hostname, with its port if that is not the default. `route` is given where it may not be the host's. */
   for(host: string, route?: string): HostRules {
-    const patterns = this.#match(host);
-    const key = route === undefined ? patterns.join() : `${this.#isApi(route)} ${patterns}`;
-    let found = this.#byPatterns.get(key);
-    if (!found) {
-      const choices = this.#choices(patterns, route);
-      const sharing = choices.find((choice) => dottedKey(choice) === 'shared_limits' && choice.value);
-      found = { settings: settingsOf(choices), shared: sharing ? `shared/${sharing.layer.pattern ?? '*'}` : null };
-      this.#byPatterns.set(key, found);
-    }
+    const found = this.#resolve(this.#match(host), route);
     return { settings: found.settings, gate: found.shared ?? host };
   }
 
-  /** The run's targets that match a host, the least specific first. */
-  matching(host: string): string[] {
-    return this.#match(host).filter((pattern) => Object.hasOwn(this.#policies.run.targets ?? {}, pattern));
+  /**
+   * The settings for one page: those of the host that was asked, and over them the targets whose path matches
+   * `finalUrl`. `render` and `store: status` decide how the request is made, so they go by `url`.
+   */
+  forPage(url: string, finalUrl = url, route?: string): Settings {
+    const host = hostOf(url);
+    const ofHost = this.#match(host);
+    const asked = this.#resolve([...ofHost, ...this.#paths.matching(host, url)], route).settings;
+    if (finalUrl === url) return asked;
+    const final = this.#resolve([...ofHost, ...this.#paths.matching(hostOf(finalUrl), finalUrl)], route).settings;
+    const store = asked.store === 'status' || final.store === 'status' ? asked.store : final.store;
+    return final.render === asked.render && final.store === store ? final : { ...final, render: asked.render, store };
   }
 
-  /** Each value in force, and where it comes from. With no host, those for a host that no target matches. */
-  explain(host?: string): ExplainedValue[] {
-    const patterns = host === undefined ? [] : this.#match(normalisePattern(host) ?? host);
+  get hasPathTargets(): boolean {
+    return this.#paths.any;
+  }
+
+  /** The names, in lower case, of the headers that a target sets for a host. Its others come from `defaults`. */
+  targetHeaders(host: string): string[] {
+    const layers = this.#layers(this.#match(host)).filter(({ pattern }) => pattern !== undefined);
+    return layers.flatMap(({ target }) => Object.keys(target.headers ?? {})).map((name) => name.toLowerCase());
+  }
+
+  /** Each value that the two policies give a key, in `defaults` or in any target. */
+  valuesOf<Key extends keyof Target>(key: Key): NonNullable<Target[Key]>[] {
+    return this.#layers([...this.#patterns]).flatMap(({ target }) => (target[key] == null ? [] : [target[key]]));
+  }
+
+  /** The run's targets that match a host, whatever their path, the least specific first. */
+  matching(host: string): string[] {
+    return [...this.#match(host), ...this.#paths.of(host)].filter((pattern) =>
+      Object.hasOwn(this.#policies.run.targets ?? {}, pattern),
+    );
+  }
+
+  /** Each value in force, and where it comes from. With no host, those for a host that no target matches. With a `path`, those for that page. */
+  explain(host?: string, path?: string): ExplainedValue[] {
+    const name = host === undefined ? undefined : (normalisePattern(host) ?? host);
+    const ofPage = name && path ? this.#paths.matching(name, `http://${name}${path}`) : [];
+    const patterns = name === undefined ? [] : [...this.#match(name), ...ofPage];
     const settings = this.#choices(patterns).map((choice) => ({
       key: dottedKey(choice),
       value: shown(choice),
@@ -96,7 +125,14 @@ export class Rules {
 
   /** What is valid, but will not do what its writer meant. */
   warnings(): string[] {
-    const matches = [...this.#patterns].flatMap(hostsLike).map((host) => this.#match(host));
+    const matches = [...this.#patterns]
+      .map(splitTarget)
+      .flatMap(({ host: pattern, path }) =>
+        hostsLike(pattern).map((host) => [
+          ...this.#match(host),
+          ...(path ? this.#paths.matching(host, `http://${host}${path}`) : []),
+        ]),
+      );
     const warnings = [[], ...matches].flatMap((patterns) => {
       const choices = choose(this.#layers(patterns));
       return [...choices.flatMap(overridden), ...bodiless(choices)];
@@ -119,6 +155,18 @@ export class Rules {
       return [{ path: [], message: `unknown route "${route}" in ${sourceOf(layer)}; ${fix}` }];
     });
     if (problems.length > 0) throw refusal('policy', problems);
+  }
+
+  #resolve(patterns: string[], route?: string): { settings: Settings; shared: string | null } {
+    const key = `${route === undefined ? '' : this.#isApi(route)} ${patterns.join(' ')}`;
+    let found = this.#byPatterns.get(key);
+    if (!found) {
+      const choices = this.#choices(patterns, route);
+      const sharing = choices.find((choice) => dottedKey(choice) === 'shared_limits' && choice.value);
+      found = { settings: settingsOf(choices), shared: sharing ? `shared/${sharing.layer.pattern ?? '*'}` : null };
+      this.#byPatterns.set(key, found);
+    }
+    return found;
   }
 
   #isApi(route: string | null | undefined): boolean {

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { apiSchema } from './api-schema.ts';
 import { flag, headers, list, named, number, optional, section, text, whole } from './fields.ts';
 import { zod } from './libraries.ts';
-import { normalisePattern, patternProblem } from './patterns.ts';
+import { normaliseTarget, targetProblem } from './target-names.ts';
 import { targetShape, YEAR } from './target-schema.ts';
 import { certificatePathProblem } from './tls-schema.ts';
 import { endpointProblem, newRouteProblem, proxyProblem, queueProblem, rangeProblem } from './values.ts';
@@ -58,7 +58,9 @@ function buildSchema(): z.ZodType<Policy> {
         .describe('Whether private and loopback addresses may be fetched: all of them, or those in these CIDR ranges.'),
       routes: named(newRouteProblem, routeSchema()).describe('Ways out, by name, for a `route` to choose.'),
       defaults: target.describe('Settings for every host.'),
-      targets: named(patternProblem, target, normalisePattern, MAX_TARGETS).describe('Settings by host pattern.'),
+      targets: named(targetProblem, target, normaliseTarget, MAX_TARGETS).describe(
+        'Settings by host, or by host and path.',
+      ),
       budget: section(
         optional({
           requests: whole(0, 1e15).describe('Attempts.'),

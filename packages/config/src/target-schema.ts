@@ -1,10 +1,11 @@
 import type { Target } from '@steadfetch/core';
 import type { z } from 'zod';
 import { authSchema } from './auth-schema.ts';
+import { crawlShape } from './crawl-schema.ts';
 import { extractRuleSchema } from './extract-schema.ts';
 import { choice, flag, headers, list, named, number, optional, section, text, texts, whole } from './fields.ts';
 import { zod } from './libraries.ts';
-import { pointerProblem, selectorProblem } from './selectors.ts';
+import { selectorProblem } from './selectors.ts';
 import { tlsSchema } from './tls-schema.ts';
 import { charsetProblem, routeNameProblem } from './values.ts';
 
@@ -114,12 +115,7 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
     store: choice('body', 'data', 'status').describe(
       'Keep the body, only what was extracted, or only the status (no body is downloaded).',
     ),
-    next: section({
-      json: text(pointerProblem).describe("A JSON pointer to the next page's cursor."),
-      param: text().optional().describe('The query parameter that takes the cursor. With none, the cursor is a URL.'),
-    })
-      .nullable()
-      .describe('Where `--follow next` finds the next page of a JSON response.'),
+    ...crawlShape(),
     render: flag().describe('Loads pages in a browser, without images, media or fonts.'),
   };
 }

@@ -15,6 +15,7 @@ export const parse5 = lazy((): typeof import('parse5') => require('parse5'));
 export const turndown = lazy((): typeof import('turndown') => require('turndown'));
 export const readability = lazy((): typeof import('@mozilla/readability') => require('@mozilla/readability'));
 export const linkedom = lazy((): typeof import('linkedom') => require('linkedom'));
+export const whatwg = lazy((): typeof import('@exodus/bytes/whatwg.js') => require('@exodus/bytes/whatwg.js'));
 
 /** Loads what a run's `extract` needs now, for a process that may later have no file descriptor to load it with. */
 export function loadParsers(rules: object = {}): void {

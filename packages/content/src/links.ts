@@ -1,73 +1,119 @@
-import type { NextCursor } from '@steadfetch/core';
-import { pointAt, storableText } from './json.ts';
+import type { CrawlOptions, FoundLink, FoundLinks, Settings } from '@steadfetch/core';
+import { select } from './extract.ts';
+import { storableText } from './json.ts';
+import { forbidsFollowing, refreshTarget } from './link-directives.ts';
 import { isNext, nextInHeader } from './link-header.ts';
+import { nextByPolicy } from './next-page.ts';
 import type { Page } from './page.ts';
-import { scan } from './scan.ts';
-import { baseOf, isWeb, resolve } from './urls.ts';
+import { textOf } from './text.ts';
+import { attributeOf, type Element } from './tree.ts';
+import { escapeBytes, isWeb, resolve, resolveOn } from './urls.ts';
 
 /** As many as a sitemap holds. The next page comes first, so it is never left out. */
 export const MAX_LINKS = 50_000;
 const MAX_LINK_CHARS = 16_384;
+const MAX_TEXT_CHARS = 200;
 
-const LINK_ATTRIBUTES = new Map([
-  ['a', 'href'],
-  ['area', 'href'],
-  ['frame', 'src'],
-  ['iframe', 'src'],
-]);
+const LINK_ATTRIBUTES: Record<string, string> = { a: 'href', area: 'href', frame: 'src', iframe: 'src' };
 const NEXT_ELEMENTS = new Set(['a', 'area', 'link', 'atom:link']);
+const FOR_FOLLOWING = new Set([...Object.keys(LINK_ATTRIBUTES), ...NEXT_ELEMENTS, 'meta']);
+const FOR_CHECKING = new Set([...FOR_FOLLOWING, 'img', 'source', 'script']);
 
-/** The http(s) URLs that a page leads to, on any host: normalised, each once, without fragment or userinfo. */
-export function findLinks(page: Page, follow: 'links' | 'next', cursor: NextCursor | null): string[] {
-  const found = new Set<string>();
-  const add = (references: Iterable<string>, base: string): void => {
-    for (const reference of references) {
-      if (found.size === MAX_LINKS) return;
-      const url = resolve(reference, base);
-      if (!url || !isWeb(url)) continue;
-      if (url.username || url.password) Object.assign(url, { username: '', password: '' });
-      const [href = ''] = url.href.split('#', 1);
-      if (href.length <= MAX_LINK_CHARS) found.add(href);
+/** The URL as the ledger keeps it, or null if it cannot be fetched. */
+function plain(url: URL | null): string | null {
+  if (!url || !isWeb(url)) return null;
+  if (url.username || url.password) Object.assign(url, { username: '', password: '' });
+  const [href = ''] = url.href.split('#', 1);
+  return href.length <= MAX_LINK_CHARS ? href : null;
+}
+
+/** Where an element leads when it is followed. A place on the same page is no link. */
+function linksOf(element: Element): string[] {
+  const name = element.tagName;
+  const isRefresh = name === 'meta' && attributeOf(element, 'http-equiv')?.trim().toLowerCase() === 'refresh';
+  const reference = isRefresh
+    ? refreshTarget(attributeOf(element, 'content') ?? '')
+    : LINK_ATTRIBUTES[name] && attributeOf(element, LINK_ATTRIBUTES[name]);
+  return reference && !reference.startsWith('#') ? [reference] : [];
+}
+
+/** The images, scripts and stylesheets that an element loads. */
+function resourcesOf(element: Element): string[] {
+  if (element.tagName === 'link')
+    return /(^|\s)(stylesheet|icon)(\s|$)/i.test(attributeOf(element, 'rel') ?? '')
+      ? [attributeOf(element, 'href') ?? '']
+      : [];
+  if (Object.hasOwn(LINK_ATTRIBUTES, element.tagName)) return [];
+  // Each candidate of a srcset is a URL, which may hold commas, and then its width or density.
+  const candidates = (attributeOf(element, 'srcset') ?? '').matchAll(/([^\s,](?:\S*[^\s,])?)(?:,|\s[^,]*)?/g);
+  return [attributeOf(element, 'src') ?? '', ...Array.from(candidates, ([, url = '']) => url)];
+}
+
+function labelOf(element: Element): string {
+  const text = element.tagName === 'a' ? textOf(element) : (attributeOf(element, 'alt') ?? '');
+  return storableText(
+    text
+      .slice(0, 10 * MAX_TEXT_CHARS)
+      .replace(/\s+/g, ' ')
+      .trim()
+      .slice(0, MAX_TEXT_CHARS),
+  );
+}
+
+const valuesOf = (page: Page, name: string): string[] => [page.answer.headers[name] ?? []].flat();
+
+/** The links of a page, on any host. It depends on nothing but its arguments, and returns plain data. */
+export function findLinks(
+  page: Page,
+  { follow, checkLinks }: Pick<CrawlOptions, 'follow' | 'checkLinks'>,
+  settings: Pick<Settings, 'links' | 'next'>,
+): FoundLinks {
+  const found = new Map<string, FoundLink>();
+  const add = (target: URL | null, kind: FoundLink['kind'], element?: Element): FoundLink | undefined => {
+    const url = plain(target);
+    if (!url || (found.size === MAX_LINKS && !found.has(url))) return undefined;
+    const link = found.get(url) ?? { url, kind };
+    found.set(url, link);
+    if (link.kind === 'other') link.kind = kind;
+    if (checkLinks && element) link.text ||= labelOf(element);
+    return link;
+  };
+  const elements = page.format === 'text' || !page.text ? [] : page.elements(checkLinks ? FOR_CHECKING : FOR_FOLLOWING);
+  const { next } = settings;
+  const rules = follow === 'links' ? settings.links : [];
+
+  if (follow && next) {
+    const link = add(nextByPolicy(page, next), 'selector' in next ? 'next' : 'cursor');
+    if (link && follow === 'links' && !('json' in next)) link.sameDepth = true;
+  }
+  // A selector or a page number replaces rel=next. Under `--follow links` that is a link like any other.
+  const standard = follow === 'next' ? !next || 'json' in next : rules === null;
+  if (standard || checkLinks) {
+    const kind = !standard ? 'other' : follow === 'next' ? 'next' : 'link';
+    for (const target of valuesOf(page, 'link').flatMap(nextInHeader)) add(resolve(target, page.url), kind);
+    for (const element of elements) {
+      const href =
+        NEXT_ELEMENTS.has(element.tagName) && isNext(attributeOf(element, 'rel')) && attributeOf(element, 'href');
+      if (href) add(resolveOn(page, href), kind, element);
     }
-  };
-  add([page.answer.headers.link ?? []].flat().flatMap(nextInHeader), page.url);
-  if (cursor) add(nextByCursor(page, cursor), page.url);
-  const { next, others, base } = inMarkup(page, follow);
-  add(next, base);
-  add(others, base);
-  return [...found];
-}
+  }
 
-function nextByCursor(page: Page, { json, param }: NextCursor): string[] {
-  const [value] = pointAt(page.json, json);
-  if (typeof value !== 'number' && (typeof value !== 'string' || value === '')) return [];
-  if (param === undefined) return typeof value === 'string' ? [value] : [];
-  // The other parameters keep their spelling, which URLSearchParams would change.
-  const url = new URL(page.url);
-  const pairs = url.search ? url.search.slice(1).split('&') : [];
-  const isCursor = (pair: string): boolean => new URLSearchParams(pair).has(param);
-  const place = pairs.findIndex(isCursor);
-  const pair = [param, String(value)].map((text) => encodeURIComponent(storableText(text))).join('=');
-  url.search = pairs
-    .filter((other) => !isCursor(other))
-    .toSpliced(place < 0 ? pairs.length : place, 0, pair)
-    .join('&');
-  return [url.href];
-}
+  const gave = (rules ?? []).map((rule): [string, boolean] => {
+    const values = [select(page, [rule])].flat().filter((value) => typeof value === 'string' && /^\S+$/.test(value));
+    return [rule, values.filter((value) => add(resolveOn(page, String(value)), 'link')).length > 0];
+  });
 
-/** Links need no tree, and a scan is several times faster than building one. */
-function inMarkup(page: Page, follow: 'links' | 'next'): { next: Set<string>; others: Set<string>; base: string } {
-  const [next, others] = [new Set<string>(), new Set<string>()];
-  let base: string | undefined;
-  const onopentag = (name: string, attributes: Record<string, string>): void => {
-    const { href, rel } = attributes;
-    if (name === 'base') base ??= href;
-    if (href && NEXT_ELEMENTS.has(name) && isNext(rel) && next.size < MAX_LINKS) next.add(href);
-    const attribute = follow === 'links' && LINK_ATTRIBUTES.get(name);
-    const reference = attribute ? attributes[attribute] : undefined;
-    // Fragments go first, so that a long table of contents counts as one link.
-    if (reference && others.size < MAX_LINKS) others.add(reference.split('#', 1)[0] ?? '');
-  };
-  if (page.format !== 'text' && page.text) scan(page.text, page.format, { onopentag });
-  return { next, others, base: baseOf(base, page.url) };
+  if (rules === null || checkLinks) {
+    const kind = rules === null ? 'link' : 'other';
+    for (const target of valuesOf(page, 'refresh').map(refreshTarget))
+      if (target) add(resolve(escapeBytes(target), page.url), kind);
+    for (const element of elements) {
+      for (const reference of linksOf(element)) add(resolveOn(page, reference), kind, element);
+      if (!checkLinks) continue;
+      for (const reference of resourcesOf(element))
+        if (reference.trim()) add(resolveOn(page, reference), 'other', element);
+    }
+  }
+  const nofollow = forbidsFollowing(valuesOf(page, 'x-robots-tag'), elements);
+  return { links: [...found.values()], nofollow, rules: Object.fromEntries(gave) };
 }

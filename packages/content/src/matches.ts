@@ -11,7 +11,7 @@ import type { Page } from './page.ts';
 import { type Search, selectAll, selectOne } from './query.ts';
 import { textOf } from './text.ts';
 import { attributeOf, type Element, type Parent } from './tree.ts';
-import { resolve } from './urls.ts';
+import { resolveOn } from './urls.ts';
 
 /** The match of `each` that a rule is read in. Without one, it is read in the page. */
 export type Item = { element: Element; json?: never } | { json: Json; element?: never } | undefined;
@@ -43,7 +43,7 @@ export function* textsOf(
     for (const element of elementsOf(page, source.selector, item, { where, limit }).filter(where)) {
       const value = attributeAsTyped(element, source.attribute)?.trim() ?? '';
       // An empty `src` is a missing image, not a link to the page itself.
-      yield value && isLink ? (resolve(value, page.base)?.href ?? value) : value;
+      yield value && isLink ? (resolveOn(page, value)?.href ?? value) : value;
     }
     return;
   }

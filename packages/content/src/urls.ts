@@ -1,3 +1,5 @@
+import { whatwg } from './libraries.ts';
+
 /** Null where the reference is no URL. */
 export function resolve(reference: string, base: string): URL | null {
   try {
@@ -5,6 +7,15 @@ export function resolve(reference: string, base: string): URL | null {
   } catch {
     return null;
   }
+}
+
+/** Resolves a link as a browser does: its path is sent as UTF-8, and its query in the encoding of its page. */
+export function resolveOn(page: { base: string; encoding: string }, reference: string): URL | null {
+  const url = resolve(reference, page.base);
+  if (!url?.search || !/\P{ASCII}/u.test(reference) || /^(UTF-|replacement)/.test(page.encoding)) return url;
+  const query = /^[^?#]*\?([^#]*)/.exec(reference.replace(/[\t\n\r]/g, '').trim())?.[1];
+  if (query) url.search = `?${whatwg().percentEncodeAfterEncoding(page.encoding, query, ' "#\'<>')}`;
+  return url;
 }
 
 /** What a page's relative links are relative to, given the `href` of its first `<base>`. */

@@ -1,8 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findLinks } from '../src/index.ts';
+import * as content from '../src/index.ts';
 import { MAX_LINKS } from '../src/links.ts';
-import { pageOf } from './page-of.ts';
+import { latin1, pageOf } from './page-of.ts';
+
+const findLinks = (page, follow, next = null, links = null) =>
+  content.findLinks(page, { follow }, { next, links }).links.map(({ url }) => url);
+const EVERY = [{ follow: 'links' }, { links: null, next: null }] as const;
 
 const HTML = `<a href="x#1"></a><base href="/docs/"><base href="/no/"><A HREF=" x#2 "></A><area href="//me:pw@Other.test/?a=1&amp;b">
   <iframe src=frame></iframe><a href="mailto:a@b.test"></a><a href="http://[">bad</a><img src=no><link rel=icon href=no>
@@ -50,4 +54,68 @@ test('a Link header gives exactly its next links, however it is spelt', () => {
     expect(findLinks(pageOf('', null, { link: repeated ? values : values.join(', ') }), 'next', null)).toEqual(wanted);
   });
   fc.assert(property, { seed: 8, numRuns: 300 });
+});
+
+test.each([
+  ['0; url=/en/', '/en/'],
+  ["5,URL = '/a b';x", '/a%20b'],
+  ['0.5 /en/', '/en/'],
+  ['30', null],
+  ['url=/en/', null],
+])('a refresh of %j is a link, in a <meta> or a header', (value, path) => {
+  const pages = [pageOf(`<meta http-equiv=Refresh content="${value}">`), pageOf('', 'text/plain', { refresh: value })];
+  for (const page of pages) expect(findLinks(page, 'links')).toEqual(path ? [`https://shop.test${path}`] : []);
+});
+
+test("a query is sent in its page's encoding, and a path in UTF-8", () => {
+  const page = pageOf(latin1('<a href="/caf\xe9?q=caf\xe9 &#26085;#\xe9">'), 'text/html; charset=iso-8859-1');
+  const sent = ['https://shop.test/caf%C3%A9?q=caf%E9%20%26%2326085%3B'];
+  expect([findLinks(page, 'links'), findLinks(page, 'links', null, ['a@href'])]).toEqual([sent, sent]);
+  const japanese = pageOf(latin1('<meta charset=shift_jis><a href="/?q=\x93\xfa">'));
+  expect(findLinks(japanese, 'links')).toEqual(['https://shop.test/?q=%93%FA']);
+});
+
+test.each([
+  ['<meta name=ROBOTS content="noindex,NoFollow">', undefined, true],
+  ['<meta name=steadfetch content=none>', undefined, true],
+  ['<meta name=googlebot content=nofollow><meta name=robots content="max-image-preview: none">', undefined, false],
+  ['', ['noindex', 'max-snippet: 0, nofollow'], true],
+  ['', 'googlebot: noindex, nofollow', false],
+  ['', 'googlebot: noindex, steadfetch: nofollow', true],
+])('nofollow in %j with the header %j is %s', (html, header, nofollow) => {
+  expect(content.findLinks(pageOf(html, 'text/html', { 'x-robots-tag': header }), ...EVERY).nofollow).toBe(nofollow);
+});
+
+test.each([
+  ['', '{"items":[0]}', undefined, '?page=2'],
+  ['?a=b&page=7', '{"items":[{}]}', undefined, '?a=b&page=8'],
+  ['', '{"items":[1]}', 50, '?page=50'],
+  ...['[]', '{}', 'null', '0'].map((none) => ['', `{"items":${none}}`, undefined, null]),
+  ['?page=last', '{"items":[1]}', undefined, null],
+])('the numbered page after %j with %s and the step %s', (query, body, step, next) => {
+  const page = pageOf(body, 'application/json', {}, `https://api.test/${query}`);
+  const links = findLinks(page, 'next', { param: 'page', until_empty: '/items', step });
+  expect(links).toEqual(next ? [`https://api.test/${next}`] : []);
+});
+
+test('rules choose the links to follow, and --check-links lists the others with their text', () => {
+  const page =
+    pageOf(`<link rel=stylesheet href=/s.css><script src=/s.js></script><a href=#top>top</a><a href=/cart>Cart</a>
+    <p><a href=/p><img src=/p.png srcset="/p,2.png 2x,/p3.png" alt=Pen></a><a href=/p> A <b>pen</b></a><i><a href=/2>More</a>`);
+  const settings = { links: ['p > a@href', 'ul a@href'], next: { selector: 'i a' } };
+  const { links, rules } = content.findLinks(page, { follow: 'links', checkLinks: true }, settings);
+  expect(rules).toEqual({ 'p > a@href': true, 'ul a@href': false });
+  expect(
+    links.map(({ url, kind, text, sameDepth }) => [url.slice(17), kind, text, sameDepth ?? ''].join(' ').trim()),
+  ).toEqual([
+    '/2 next More true',
+    '/p link A pen',
+    '/s.css other',
+    '/s.js other',
+    '/cart other Cart',
+    '/p.png other Pen',
+    '/p,2.png other Pen',
+    '/p3.png other Pen',
+  ]);
+  expect(findLinks(page, 'links', null, [])).toEqual([]);
 });

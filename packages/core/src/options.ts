@@ -43,3 +43,8 @@ export interface ExportOptions extends ListOptions {
   /** Is told where the export holds less than was asked for. The default is the log. */
   onWarning?: (message: string) => void;
 }
+
+export interface LinksOptions extends Pick<ExportOptions, 'out' | 'stream' | 'format'> {
+  /** Only the links whose URL failed. */
+  broken?: boolean;
+}

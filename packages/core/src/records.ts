@@ -37,6 +37,7 @@ export const REASONS = [
   'worker_crashed',
   'robots',
   'cancelled',
+  'duplicate',
   'not_stored',
 ] as const;
 export type Reason = (typeof REASONS)[number];
@@ -71,6 +72,10 @@ export interface Result {
   change: Change | null;
   fetched_at: string | null;
   meta: JsonObject;
+  /** The least number of links from an input. */
+  depth: number;
+  /** The page with the last of those links. Null for an input. */
+  found_on: string | null;
 }
 
 export type Layer = 'origin' | 'network' | 'proxy';
@@ -160,8 +165,20 @@ export interface ServiceOutage {
   cause: string;
 }
 
+/** What a crawl has left out, and what it has checked. */
+export interface CrawlStatus {
+  /** How many links each bound turned away. A link may count more than once. */
+  not_followed: Record<'max_pages' | 'max_depth' | 'scope' | 'pattern' | 'nofollow', number>;
+  /** The pages that failed where a `next` led to them. */
+  broken_chains: number;
+  /** How many of the skipped URLs redirect to a page that another URL has. */
+  skipped_duplicates: number;
+  /** The URLs that `checkLinks` asks only for their status. They are not in the run's `total`. */
+  link_checks: { total: number; pending: number; failed: number };
+}
+
 /** Where a run stands. `total = ok + failed + skipped + pending`. */
-export interface Status {
+export interface Status extends CrawlStatus {
   run_id: string;
   state: RunState;
   total: number;

@@ -1,8 +1,7 @@
+import type { CrawlOptions } from './run-options.ts';
+
 /** A run's settings other than its policy. */
-export interface RunOptions {
-  follow?: 'links' | 'next';
-  maxDepth?: number;
-  maxPages?: number;
+export interface RunOptions extends Omit<CrawlOptions, 'since'> {
   /** The earlier run. It is null where `sincePattern` matched none. */
   since?: string | null;
   sincePattern?: string | null;

@@ -21,10 +21,9 @@ export type ExtractRule = string | EachRule | [string | EachRule];
 
 export type Extract = Record<string, ExtractRule>;
 
-export interface NextCursor {
-  json: string;
-  param?: string;
-}
+/** Where a page names the next one: in a link, by a number that counts up while pages have items, or in a cursor. */
+export type Next =
+  { selector: string } | { param: string; until_empty: string; step?: number } | { json: string; param?: string };
 
 export interface Timeouts {
   connect_seconds: number;
@@ -83,7 +82,9 @@ export interface Settings {
   expect: Expect;
   extract: Extract;
   store: 'body' | 'data' | 'status';
-  next: NextCursor | null;
+  links: string[] | null;
+  next: Next | null;
+  drop_params: string[];
   render: boolean;
 }
 
@@ -122,7 +123,9 @@ export const BUILT_IN: Settings = {
   expect: {},
   extract: {},
   store: 'body',
+  links: null,
   next: null,
+  drop_params: ['utm_*', 'gclid', 'fbclid', 'msclkid', 'jsessionid', 'PHPSESSID'],
   render: false,
 };
 

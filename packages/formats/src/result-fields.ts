@@ -21,6 +21,8 @@ export const OUTCOME_FIELDS = [
  */
 const NEWER_TYPES = {
   change: 'text',
+  depth: 'integer',
+  found_on: 'text',
 } as const satisfies { [Name in keyof Result]?: 'text' | 'integer' | 'boolean' };
 
 type NewerField = keyof typeof NEWER_TYPES;

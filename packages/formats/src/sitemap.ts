@@ -2,7 +2,7 @@ import { InputError } from '@steadfetch/core';
 import { type Entry, fromDraft, rejected } from './entry.ts';
 import { breakInside } from './list.ts';
 import { feedByLine, splitLines } from './text.ts';
-import { isFullUrl, shown, trim } from './url.ts';
+import { isBareUrl, isFullUrl, shown, trim } from './url.ts';
 import { xmlReader } from './xml.ts';
 
 const ROOTS = new Set(['urlset', 'sitemapindex', 'rss', 'rdf', 'feed']);
@@ -18,7 +18,7 @@ function located(typed: string, place: string, isSitemap: boolean, base: string 
   const text = trim(typed);
   const why = text.includes('\ufffd') ? 'url has bytes that are not valid in its encoding' : breakInside(text);
   if (why) return rejected(place, why, text);
-  const url = text.startsWith('/') && URL.canParse(text, base) ? new URL(text, base).href : text;
+  const url = text !== '' && !URL.canParse(text) && URL.canParse(text, base) ? new URL(text, base).href : text;
   return fromDraft({ url: isSitemap ? `sitemap:${url}` : url }, place, 'file');
 }
 
@@ -33,27 +33,46 @@ export async function* readXmlSitemap(
   let [rooted, found, line] = [false, false, 1];
   const refusal = (what: string): InputError =>
     new InputError(`${name} is ${what}, not a sitemap; a site's robots.txt usually names its sitemaps`);
+  /** The base URL within each open element, which `xml:base` may change. */
+  const bases = [base];
+  /** An item's permanent link, which stands in where it has no other. */
+  let permalink = '';
+  let isPermalink = false;
   const add = (text: string, item: string): void => {
-    entries.push(located(text, `${name}:${line}`, item === 'sitemap', base));
+    // A sitemap's `example.com/page` has lost its scheme. In an Atom feed the same text is a relative link.
+    const relativeTo =
+      item !== 'entry' && isBareUrl(trim(text)) && !trim(text).startsWith('/') ? undefined : bases.at(-1);
+    entries.push(located(text, `${name}:${line}`, item === 'sitemap', relativeTo));
     found = true;
   };
   const isItem = (tag: string, parent = ''): boolean =>
     ADDRESS_TAGS.has(tag) && (ROOTS.has(parent) || (parent === 'channel' && tag === 'item'));
   const reader = xmlReader(name, {
-    open(tag, { href, rel = 'alternate' }, parent): void {
+    open(tag, attributes, parent): void {
+      const { href, rel = 'alternate', 'xml:base': ownBase } = attributes;
       line = position.line;
+      bases.push(
+        (ownBase && URL.canParse(ownBase, bases.at(-1)) && new URL(ownBase, bases.at(-1)).href) || bases.at(-1),
+      );
       if (parent === undefined && !rooted) {
         if (!ROOTS.has(tag)) throw refusal(tag === 'html' ? 'an HTML page' : `a <${shown(tag)}> document`);
         rooted = true;
       }
-      if (isItem(tag, parent)) found = false;
-      if (tag === 'link' && parent === 'entry' && href && rel === 'alternate' && !found) add(href, parent);
+      if (isItem(tag, parent)) [found, permalink] = [false, ''];
+      isPermalink = tag === 'guid' && (attributes.isPermaLink ?? attributes.ispermalink)?.toLowerCase() !== 'false';
+      if (tag !== 'link' || !href || rel !== 'alternate') return;
+      if (parent === 'entry' && !found) add(href, parent);
+      else if (parent === 'item') permalink = href;
     },
     close(tag, text, parent = ''): void {
       if (ADDRESS_TAGS.get(parent) === tag && trim(text) !== '') add(text, parent);
+      else if (isPermalink && parent === 'item' && /^(https?:)?\//i.test(trim(text))) permalink ||= text;
       else if (isItem(tag, parent) && !found) {
-        entries.push(rejected(`${name}:${line}`, `<${tag}> has no <${ADDRESS_TAGS.get(tag)}>`));
+        if (permalink) add(permalink, tag);
+        else entries.push(rejected(`${name}:${line}`, `<${tag}> has no <${ADDRESS_TAGS.get(tag)}>`));
       }
+      isPermalink = false;
+      bases.pop();
     },
   });
   for await (const text of texts) {

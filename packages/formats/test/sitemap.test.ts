@@ -29,6 +29,14 @@ test.each([
   expect(await fetched(body)).toEqual([ONE, TWO]);
 });
 
+test("a feed's links may be relative, and an item with no link has its permalink", async () => {
+  const rss = `<rss><channel><item><guid>${TWO}/id</guid><link>posts/1.html</link></item><item><guid>${ONE}</guid></item>
+    <item><guid isPermaLink="false">${TWO}</guid></item><item><guid>1234</guid></item></channel></rss>`;
+  expect(await fetched(rss)).toEqual(['https://shop.test/posts/1.html', ONE, 'rejected:2', 'rejected:2']);
+  const atom = `<feed xml:base="/blog/"><entry xml:base="2026/"><link href="../a"/></entry><entry><link href="b.en"/></entry></feed>`;
+  expect(await fetched(atom)).toEqual(['https://shop.test/blog/a', 'https://shop.test/blog/b.en']);
+});
+
 test('an index gives sitemaps, and a bad item is named by its line', async () => {
   const index = `<sitemapindex>\n<sitemap><loc>${TWO}</loc></sitemap>\n<sitemap/>\n<sitemap><loc>file:///a</loc></sitemap></sitemapindex>`;
   expect(await fetched(index)).toEqual([`sitemap:${TWO}`, 'rejected:3', 'rejected:4']);

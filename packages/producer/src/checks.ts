@@ -1,11 +1,23 @@
 // A program in JavaScript gets no help from the types, so what it passes is checked.
-import { UsageError } from '@steadfetch/core';
+import { LARGEST_COUNT, UsageError } from '@steadfetch/core';
 
-const LARGEST_COUNT = 2_000_000_000;
+const LONGEST_NAME = 200;
+
+export function checkName(name: unknown): string {
+  if (name === '.' || name === '..')
+    throw new UsageError(`a run's id cannot be "${name}", which no URL can hold; choose another`);
+  if (typeof name === 'string' && name.length <= LONGEST_NAME && /^[^\p{Cc}\p{Cs}]+$/u.test(name) && name.trim())
+    return name;
+  throw new UsageError(
+    `a run's id is text of 1 to ${LONGEST_NAME} characters with no control character, such as "shop-2026-03"`,
+  );
+}
 
 export function checkCount<Count extends number | undefined>(value: Count, least: number, name: string): Count {
   if (value === undefined || (Number.isInteger(value) && value >= least && value <= LARGEST_COUNT)) return value;
-  throw new UsageError(`${name} is ${value}; give a whole number from ${least} to ${LARGEST_COUNT}`);
+  throw new UsageError(
+    `${name} is ${typeof value === 'string' ? `the text "${value}"` : value}; give a whole number from ${least} to ${LARGEST_COUNT}`,
+  );
 }
 
 export function checkChoice(value: string | undefined, choices: readonly string[], name: string): void {

@@ -1,13 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { ignoredProxyWarnings, type Rules, rulesOf } from '@steadfetch/config';
-import { type Environment, NotFoundError, type Policy, type RunOptions, UsageError } from '@steadfetch/core';
+import {
+  type CrawlOptions,
+  type Environment,
+  NotFoundError,
+  type Policy,
+  type RunOptions,
+  UsageError,
+} from '@steadfetch/core';
 import type { FoundRun, Store } from '@steadfetch/store';
-import { checkChoice, checkCount } from './checks.ts';
+import { checkName } from './checks.ts';
+import { readRunOptions } from './run-options.ts';
 import { resolveSince } from './since.ts';
 
-export interface RunRequest extends Pick<RunOptions, 'follow' | 'maxDepth' | 'maxPages' | 'allowPrivate'> {
-  since?: string;
+export interface RunRequest extends CrawlOptions {
+  allowPrivate?: boolean;
   run?: string;
   policy?: Policy;
 }
@@ -24,18 +32,6 @@ export interface Plan {
   warnings: string[];
 }
 
-const LONGEST_NAME = 200;
-
-export function checkName(name: unknown): string {
-  if (name === '.' || name === '..')
-    throw new UsageError(`a run's id cannot be "${name}", which no URL can hold; choose another`);
-  if (typeof name === 'string' && name.length <= LONGEST_NAME && /^[^\p{Cc}\p{Cs}]+$/u.test(name) && name.trim())
-    return name;
-  throw new UsageError(
-    `a run's id is text of 1 to ${LONGEST_NAME} characters with no control character, such as "shop-2026-03"`,
-  );
-}
-
 export async function findRun(store: Store, name: string): Promise<FoundRun> {
   const run = await store.runs.find(checkName(name));
   if (run && !run.pruning) return run;
@@ -45,23 +41,35 @@ export async function findRun(store: Store, name: string): Promise<FoundRun> {
 const newName = (): string =>
   `${new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${randomBytes(2).toString('hex')}`;
 
+/** Options and rules that are valid, but cannot do what was meant. */
+function crawlWarnings({ follow, scope, include = [], exclude = [] }: RunOptions, rules: Rules): string[] {
+  const hostLike = [...include, ...exclude].filter((pattern) => /^\*\.[\w-]+(\.[\w-]+)+\//.test(pattern));
+  return [
+    follow &&
+      rules.for('').settings.store === 'status' &&
+      '--follow finds no links in pages that "store: status" does not download',
+    !follow && scope && '--scope bounds a crawl; add --follow links or --follow next',
+    !follow && rules.valuesOf('links').flat().length > 0 && "the policy's links rules apply only under --follow links",
+    ...hostLike.map(
+      (pattern) =>
+        `the pattern ${pattern} starts with *, so it is matched against paths and not hosts; for subdomains use --scope domain`,
+    ),
+  ].filter((warning) => typeof warning === 'string');
+}
+
 export async function planRun(store: Store, request: RunRequest, env: Environment): Promise<Plan> {
-  const { follow, maxDepth, maxPages, since, policy = null } = request;
+  const { policy = null } = request;
+  const { since, ...chosen } = readRunOptions(request, 'key');
+  const { maxDepth } = chosen;
   const name = checkName(request.run ?? newName());
   const existing = await store.runs.find(name);
   if (existing?.pruning)
     throw new UsageError(`the run "${name}" is being pruned; let \`steadfetch prune\` finish, or use another id`);
-  checkChoice(follow, ['links', 'next'], 'follow');
-  checkCount(maxDepth, 0, 'the maximum depth');
-  checkCount(maxPages, 1, 'the maximum number of pages');
-  if (since !== undefined) checkName(since);
 
   // Permission for private addresses goes with the policy that it was given beside. A proxy is never taken away.
   const allowPrivate = request.allowPrivate ?? (policy ? false : undefined);
   const given = {
-    follow,
-    maxDepth,
-    maxPages,
+    ...chosen,
     ...(await resolveSince(store, name, since, existing?.options)),
     allowPrivate,
     proxy: env.PROXY_URL ? true : undefined,
@@ -77,14 +85,7 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
   const rules = rulesOf((await store.fleet.controls()).policy, { policy: policy ?? existing?.policy ?? {}, options });
   rules.check();
   const warnings = [...rules.warnings(), ...ignoredProxyWarnings(env, rules.for('').settings, options)];
-  const widened = (['follow', 'maxDepth', 'maxPages'] as const).some((key) => options[key] !== existing?.options[key]);
-  if (existing && options.follow && widened) {
-    warnings.push(
-      `pages that are already stored are not read for links again; to crawl further, start a new run with --since ${name}`,
-    );
-  }
-  if (options.follow && rules.for('').settings.store === 'status')
-    warnings.push('--follow finds no links in pages that "store: status" does not download');
+  warnings.push(...crawlWarnings(options, rules));
   const changed =
     !isDeepStrictEqual(policy ?? existing?.policy, existing?.policy) ||
     (allowPrivate && !existing?.options.allowPrivate);

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { routeNameOf, rulesOf } from '@steadfetch/config';
+import { routeNameOf, rulesOf, UrlFilter } from '@steadfetch/config';
 import type { Intake, Outage, Rejection, UrlRecord, Work } from '@steadfetch/core';
 import type { Entry } from '@steadfetch/formats';
-import type { Addition, Store } from '@steadfetch/store';
+import { type Addition, includeName, type Store } from '@steadfetch/store';
 import { Additions } from './additions.ts';
+import { followAgain } from './follow-again.ts';
 import type { Plan } from './opening.ts';
 import { ReadAhead } from './read-ahead.ts';
 import { reshape, unmatchedWarning } from './reshape.ts';
@@ -23,12 +24,13 @@ const RENEW_MS = 2000;
 
 /** Streams one input into one run, under a lease that keeps the run from ending meanwhile. */
 export class Producer {
-  /** `capped` counts the new URLs that the run's maximum number of pages left out. */
-  readonly intake: Intake & { capped: number } = {
+  /** `capped` counts the new URLs that the run's maximum number of pages left out, and `filtered` those that its patterns did. */
+  readonly intake: Intake & { capped: number; filtered: number } = {
     added: 0,
     duplicates: 0,
     rejected: 0,
     capped: 0,
+    filtered: 0,
     routes: Object.create(null),
   };
   readonly #renewing: NodeJS.Timeout;
@@ -71,10 +73,18 @@ export class Producer {
     }
     for (const warning of plan.warnings) options.onWarning(warning);
 
+    await this.#openCrawl();
+
+    const [filter, included] = [new UrlFilter(plan.options), new Set<string>()];
+    const wanted = (url: string): boolean => {
+      const allowed = filter.allows(url, included);
+      if (!allowed) this.intake.filtered++;
+      return allowed;
+    };
     const additions = new Additions(plan.rules);
     const batches = new ReadAhead((urls) => this.#write(urls));
     try {
-      for await (const entries of expandSitemaps(source, get, (url, read) => this.#noteSitemap(url, read))) {
+      for await (const entries of expandSitemaps(source, get, wanted, (url, read) => this.#noteSitemap(url, read))) {
         if (this.#cancelled || options.signal.aborted) return;
         for (const entry of entries) {
           const record = this.#accept(entry);
@@ -85,8 +95,11 @@ export class Producer {
     } finally {
       await batches.flush();
     }
+    if (this.intake.filtered + included.size > 0) await this.#countFiltered(included);
     this.#whole = !options.signal.aborted;
-    if (this.intake.added + this.intake.duplicates > 0 || plan.existing)
+    // Links may yet lead to the hosts of the other targets.
+    const roams = plan.options.checkLinks || plan.options.scope === 'domain' || plan.options.scope === 'any';
+    if (!roams && (this.intake.added + this.intake.duplicates > 0 || plan.existing))
       for (const pattern of this.#unmatched) options.onWarning(unmatchedWarning(pattern));
     if (this.intake.capped > 0)
       options.onWarning(`--max-pages ${plan.options.maxPages} left out ${this.intake.capped} URLs of the input`);
@@ -96,6 +109,34 @@ export class Producer {
     const { postgres, store, signal } = this.options;
     clearInterval(this.#renewing);
     await postgres.retryUntilAvailable(() => store.runs.close(this.id, this.#whole), signal);
+  }
+
+  #withStore<Value>(call: (store: Store) => Promise<Value>): Promise<Value> {
+    const { store, postgres, signal } = this.options;
+    return postgres.retryUntilAvailable(() => call(store), signal);
+  }
+
+  /** If the run follows or bounds links, makes it a crawl, and brings its stored pages in line with its options. */
+  async #openCrawl(): Promise<void> {
+    const { plan, run, id } = this;
+    const { follow, checkLinks, maxPages } = plan.options;
+    if (!follow && !checkLinks && !maxPages && !(await this.#withStore((store) => store.crawls.exists(run)))) return;
+    const before = await this.#withStore((store) => store.crawls.open(run, (plan.existing ?? plan).options));
+    await followAgain(run, plan, before, {
+      ...this.options,
+      write: async (pages) => {
+        const work = await this.#withStore((store) => store.crawls.followAgain(id, pages));
+        if (work) await this.options.dispatch(work);
+        return work;
+      },
+    });
+  }
+
+  #countFiltered(included: Set<string>): Promise<void> {
+    const matched = Object.fromEntries([...included].map((pattern) => [includeName(pattern), true]));
+    return this.#withStore((store) =>
+      store.crawls.count(this.run, { scope: 0, nofollow: 0, pattern: this.intake.filtered, matched }),
+    );
   }
 
   #accept(entry: Listed): UrlRecord | null {

@@ -1,5 +1,5 @@
 import { InputError, type UrlRecord } from '@steadfetch/core';
-import { type Entry, readSitemap } from '@steadfetch/formats';
+import { type Entry, readSitemap, toEntry } from '@steadfetch/formats';
 
 type Sitemap = Extract<Entry, { type: 'sitemap' }>;
 export type Listed = Exclude<Entry, Sitemap>;
@@ -11,7 +11,7 @@ const DEEPEST = 5;
 const MOST_SITEMAPS = 100_000;
 
 /** What a sitemap lists takes its record's fields, and on its origin its headers. */
-function heirOf({ url, headers, ...fields }: UrlRecord): (entry: Entry) => Entry {
+function inheritFrom({ url, headers, ...fields }: UrlRecord): (entry: Entry) => Entry {
   const origin = `${new URL(url).origin}/`;
   const inherit = <Own extends UrlRecord>(own: Own): Own => ({
     ...fields,
@@ -24,10 +24,33 @@ function heirOf({ url, headers, ...fields }: UrlRecord): (entry: Entry) => Entry
   };
 }
 
-/** Replaces each sitemap among the entries by what it lists, fetching each one once. One that cannot be had is rejected. */
+/** Null in place of an `InputError`. */
+const unlessUnreadable = <Value>(reading: Promise<Value>): Promise<Value | null> =>
+  reading.catch((error) => (error instanceof InputError ? null : Promise.reject(error)));
+
+/** What `sitemap:https://example.com/` stands for: that page if it is a sitemap or a feed, else the site's sitemaps. */
+async function* readSite(record: UrlRecord, place: string, get: GetDocument): AsyncGenerator<Entry[]> {
+  const front = await unlessUnreadable(get(record));
+  const listed = front && readSitemap(front.body, front.url)[Symbol.asyncIterator]();
+  const first = listed && (await unlessUnreadable(listed.next()));
+  if (first) {
+    for (let batch = first; !batch.done; batch = await listed.next()) yield batch.value;
+    return;
+  }
+  const robots = await unlessUnreadable(get({ ...record, url: `${record.url}robots.txt` }));
+  const lines = robots?.body.toString().matchAll(/^[ \t\ufeff]*sitemap[ \t]*:[ \t]*([^\s#]+)/gim) ?? [];
+  const named = Array.from(lines, ([, url = '']) => URL.parse(url, robots?.url)?.href ?? url);
+  yield (named.length > 0 ? named : [`${record.url}sitemap.xml`]).map((url) => toEntry(`sitemap:${url}`, place));
+}
+
+/**
+ * Replaces each sitemap among the entries by the URLs that it lists and that are `wanted`. Each is fetched once, and one
+ * that cannot be had is rejected.
+ */
 export function expandSitemaps(
   source: AsyncIterable<Entry[]>,
   get: GetDocument,
+  wanted: (url: string) => boolean,
   onTried: (url: string, read: boolean) => Promise<void>,
 ): AsyncGenerator<Listed[]> {
   const seen = new Set<string>();
@@ -41,8 +64,9 @@ export function expandSitemaps(
       if (seen.size >= MOST_SITEMAPS)
         throw new InputError(`${url} is past the limit of ${MOST_SITEMAPS} sitemaps in one input`);
       seen.add(url);
-      const found = await get(record);
-      yield* walk(readSitemap(found.body, found.url), depth + 1, record);
+      const isSite = depth === 0 && url === `${new URL(url).origin}/`;
+      const found = isSite ? null : await get(record);
+      yield* walk(found ? readSitemap(found.body, found.url) : readSite(record, place, get), depth + 1, record);
       await onTried(url, true);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -53,7 +77,9 @@ export function expandSitemaps(
 
   async function* walk(batches: AsyncIterable<Entry[]>, depth: number, parent?: UrlRecord): AsyncGenerator<Listed[]> {
     for await (const listed of batches) {
-      const entries = parent ? listed.map(heirOf(parent)) : listed;
+      const entries = parent
+        ? listed.filter((entry) => entry.type !== 'record' || wanted(entry.record.url)).map(inheritFrom(parent))
+        : listed;
       let from = 0;
       for (const [i, entry] of entries.entries()) {
         if (entry.type !== 'sitemap') continue;

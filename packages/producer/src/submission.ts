@@ -1,17 +1,18 @@
 import { checkPolicy, nearest } from '@steadfetch/config';
-import { InputError, type Policy, type UrlRecord } from '@steadfetch/core';
+import { type CrawlOptions, InputError, type Policy, RUN_OPTIONS, type UrlRecord } from '@steadfetch/core';
 import { toEntry } from '@steadfetch/formats';
-import { checkName } from './opening.ts';
+import { checkName } from './checks.ts';
+import { readRunOptions } from './run-options.ts';
 
 /** URLs for a run, as the HTTP API and the intake queue take them from another service. */
-export interface Submission {
+export interface Submission extends CrawlOptions {
   run?: string;
   urls: (string | UrlRecord)[];
   policy?: Policy;
 }
 
 export const MOST_SUBMITTED_URLS = 100_000;
-const FIELDS = ['run_id', 'urls', 'policy'];
+const FIELDS = ['run_id', 'urls', 'policy', ...RUN_OPTIONS.map(({ field }) => field)];
 
 /** Throws an error that names the field. The sender is not trusted with routes, private addresses or the environment. */
 export function parseSubmission(value: unknown): Submission {
@@ -41,6 +42,7 @@ export function parseSubmission(value: unknown): Submission {
     throw new InputError(`run_id: ${(error as Error).message}`);
   }
   return {
+    ...readRunOptions(value, 'field'),
     run: run_id as string | undefined,
     urls,
     policy: policy == null ? undefined : checkPolicy(policy, { name: 'policy', untrusted: true }),

@@ -1,6 +1,7 @@
 import type {
   AppliedPolicy,
   ConnectOptions,
+  CrawlOptions,
   Evidence,
   ExportOptions,
   FailureGroup,
@@ -9,6 +10,7 @@ import type {
   HostState,
   Intake,
   Layer,
+  Link,
   ListOptions,
   Policy,
   PolicyValue,
@@ -26,11 +28,13 @@ import type { Page } from 'playwright-core';
 export type {
   AppliedPolicy,
   ConnectOptions,
+  CrawlOptions,
   ExportOptions,
   FailureGroup,
   Filter,
   HostState,
   Intake,
+  Link,
   ListOptions,
   PolicyValue,
   Rejection,
@@ -47,18 +51,12 @@ export interface Files extends ListOptions {
 /** URLs, records and `sitemap:URL`s; or files; or null to go on with a run and add nothing. */
 export type Input = Iterable<string | UrlRecord> | AsyncIterable<string | UrlRecord> | Files | null;
 
-export interface EnqueueOptions {
+export interface EnqueueOptions extends CrawlOptions {
   /** The run's id. An existing run is added to; the default is a new id. */
   run?: string;
   /** A policy, or the path of its file. It replaces the run's; leave it out to keep that. */
   policy?: Policy | string;
   allowPrivate?: boolean;
-  follow?: 'links' | 'next';
-  /** Inputs are at depth 0. The default is 5 for `links`, and none for `next`. */
-  maxDepth?: number;
-  maxPages?: number;
-  /** An earlier run, or a pattern such as `shop-*`: requests are conditional, and `change` compares with that run. */
-  since?: string;
   /** Stops the call, which stores what is in flight and rejects with the signal's reason. The run can be resumed. */
   signal?: AbortSignal;
   /** Told of each bad record. The others go on. */
@@ -125,6 +123,10 @@ export interface Run {
   evidence(options?: { url?: string; host?: string; last?: number }): AsyncIterable<Evidence>;
   /** Writes the results as JSON Lines or CSV, and returns how many. */
   export(options?: ExportOptions): Promise<number>;
+  /** One row for each page and link of a run with `checkLinks`, in flat memory. `broken` keeps those that failed. */
+  links(options?: { broken?: boolean }): AsyncIterable<Link>;
+  /** What the run has left out or taken by mistake, in words: caps, broken chains, many redirects to one path, idle rules. */
+  warnings(): Promise<string[]>;
   /** The largest groups of URLs that did not succeed. */
   failures(most?: number): Promise<FailureGroup[]>;
   /** Outcome metrics and advice. A run of more than `sample` URLs (a million) is judged by that many. */

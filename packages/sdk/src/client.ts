@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '@steadfetch/admin';
 import { applyPolicy, briefStatus, hostPattern, hostStates, pruneRuns, rowOf, waitFor } from '@steadfetch/admin';
-import { diffPolicies, loadPolicy, redactPolicy, rulesOf } from '@steadfetch/config';
+import { diffPolicies, loadPolicy, redactPolicy, rulesOf, splitTarget } from '@steadfetch/config';
 import { FLEET_QUEUE, type Policy, type Status, UsageError } from '@steadfetch/core';
 import { checkCount, findRun } from '@steadfetch/producer';
 import type {
@@ -93,7 +93,10 @@ export class Client implements Steadfetch {
     const fleet = (await store.fleet.controls()).policy;
     const own = run === undefined ? { policy: {}, options: {} } : await findRun(store, run);
     const rules = rulesOf(fleet, own);
-    if (host !== undefined) return rules.explain(hostPattern(host).replace(/^\*/, 'any'));
+    if (host !== undefined) {
+      const { host: name, path } = splitTarget(host.replace(/^https?:\/\/|#.*/gi, ''));
+      return rules.explain(hostPattern(host.includes('://') ? host : name).replace(/^\*/, 'any'), path);
+    }
     const targetsOf = (policy: Policy, source: string): PolicyValue[] =>
       diffPolicies({}, { targets: redactPolicy(policy).targets }).map(({ key, after }) => ({
         key,

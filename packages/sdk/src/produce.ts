@@ -96,9 +96,14 @@ export async function produce(
   }
   signal.throwIfAborted();
 
-  const { added, duplicates, rejected, capped, routes } = producer.intake;
+  const { added, duplicates, rejected, capped, filtered, routes } = producer.intake;
   if (input !== null && added + duplicates + capped === 0) {
-    const cause = rejected > 0 ? `every record was rejected (${firstRejection})` : 'it is empty';
+    const cause =
+      filtered > 0
+        ? `--include and --exclude left out all ${filtered} URLs of its sitemaps`
+        : rejected > 0
+          ? `every record was rejected (${firstRejection})`
+          : 'it is empty';
     throw new InputError(
       `the input holds no URL: ${cause}. Give one http or https URL a line, or a table with a url column.`,
     );

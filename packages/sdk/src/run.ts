@@ -1,8 +1,8 @@
 import type { Context } from '@steadfetch/admin';
-import { exportRun, normalised, reportOf, statusOf, waitFor } from '@steadfetch/admin';
+import { exportRun, gapsOf, linksOf, normalised, reportOf, rowOf, statusOf, waitFor } from '@steadfetch/admin';
 import { type Evidence, RESULT_STATES, type Result, type ResultState, type Status } from '@steadfetch/core';
 import { checkChoice, checkCount } from '@steadfetch/producer';
-import type { ExportOptions, FailureGroup, Filter, Intake, Report, Run, Steered, WaitOptions } from './api.ts';
+import type { ExportOptions, FailureGroup, Filter, Intake, Link, Report, Run, Steered, WaitOptions } from './api.ts';
 
 export class RunHandle implements Run {
   intake: Intake | null = null;
@@ -45,6 +45,14 @@ export class RunHandle implements Run {
     const { store, log } = this.#context;
     const { onWarning = (message: string): void => log.warn({ run_id: this.id }, message) } = options;
     return exportRun({ store, id: this.key, name: this.id }, { ...options, onWarning });
+  }
+
+  links({ broken = false }: { broken?: boolean } = {}): AsyncIterable<Link> {
+    return linksOf(this.#context.store, this.id, broken);
+  }
+
+  async warnings(): Promise<string[]> {
+    return gapsOf(this.#context.store, await rowOf(this.#context.store, this.id));
   }
 
   failures(most = 20): Promise<FailureGroup[]> {

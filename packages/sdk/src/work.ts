@@ -17,13 +17,13 @@ export function concurrencyOf({ concurrency = DEFAULT_CONCURRENCY }: WorkOptions
 
 async function takeIn(enqueue: Steadfetch['enqueue'], { log, closing }: Context, data: unknown): Promise<JobResult> {
   try {
-    const { urls, run, policy } = parseSubmission(data);
+    const { urls, run, ...options } = parseSubmission(data);
     // A job may be run twice, and only a named run then adds nothing the second time.
     if (run === undefined) return { type: 'failed', message: 'run_id: a job of the intake queue must name its run' };
     const rejections: string[] = [];
     const { intake } = await enqueue(urls, {
+      ...options,
       run,
-      policy,
       onRejected: ({ place, why }) => rejections.length < 20 && rejections.push(`${place}: ${why}`),
     });
     if (rejections.length > 0)

@@ -1,7 +1,7 @@
 // What a worker has to say about one claim. The names are those of the SQL type `entry`, which `toEntry` fills.
-import type { DecisionName, Layer, Reason, RouteType, Wait } from '@steadfetch/core';
-import type { Addition } from './addition.ts';
+import type { DecisionName, Headers, Layer, Reason, RouteType, Wait } from '@steadfetch/core';
 import { safeJson } from './database.ts';
+import type { LinkCounts, LinkGroup } from './link-groups.ts';
 
 export type Commit = Common & Next;
 
@@ -80,7 +80,15 @@ export interface SessionUpdate {
   interrupted: boolean;
 }
 
-export interface StoredPage {
+/** A page's links. The SQL type `linking_page` explains them. */
+export interface PageLinks {
+  all_links: string;
+  links: LinkGroup[];
+  links_depth: number;
+  link_counts?: LinkCounts;
+}
+
+export interface StoredPage extends Partial<PageLinks> {
   /** Left out where it is the URL's own. */
   final_url?: string;
   content_type: string | null;
@@ -94,8 +102,7 @@ export interface StoredPage {
   changed: boolean;
   /** A plain GET gave it with no redirect, so a breaker's probe can ask for it again. */
   good_probe?: boolean;
-  links?: Addition[];
-  links_later?: boolean;
+  link_directives?: Headers;
 }
 
 /** A page's text as UTF-8, and its bytes where the text does not give them back. */

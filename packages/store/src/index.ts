@@ -1,10 +1,22 @@
 export { type Addition, additionOf, keyOf, laneShape } from './addition.ts';
-export type { Body, Commit, EvidenceRecord, LaneUpdate, Next, SessionUpdate, Spend, StoredPage } from './commit.ts';
+export type {
+  Body,
+  Commit,
+  EvidenceRecord,
+  LaneUpdate,
+  Next,
+  PageLinks,
+  SessionUpdate,
+  Spend,
+  StoredPage,
+} from './commit.ts';
+export type { StoredLinks } from './crawls.ts';
 export { safeJson } from './database.ts';
 export type { Controls, HeartbeatReply, Hold, RunControls } from './fleet.ts';
 export type { RobotsLease, RobotsReading } from './hosts.ts';
 export * from './insight/index.ts';
 export type { Claim, Committed, EarlierPage } from './ledger.ts';
+export { groupLinks, includeName, type LinkCounts, type LinkGroup, ruleName, ungroupLinks } from './link-groups.ts';
 export type { LaneRow, RunRow } from './progress.ts';
 export { type Pruned, prune, unusedQueues } from './prune.ts';
 export type { FoundRun } from './runs.ts';

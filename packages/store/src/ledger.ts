@@ -1,8 +1,10 @@
-import { batched, type Ending, type Json, type JsonObject, type Work } from '@steadfetch/core';
+import { batched, type Ending, type Headers, type Json, type JsonObject, type Work } from '@steadfetch/core';
 import type { RequestDetails } from './addition.ts';
 import type { Pieces } from './binary-call.ts';
 import { type Body, type Commit, toEntry } from './commit.ts';
+import { SEED } from './crawls.ts';
 import { type Database, safeJson } from './database.ts';
+import type { LinkingPage } from './link-groups.ts';
 
 /** All that the ledger knows of a claimed URL. */
 export interface Claim {
@@ -13,6 +15,10 @@ export interface Claim {
   idem_key: string;
   attempts: number;
   depth: number;
+  found_on: string | null;
+  seed: LinkingPage['seed'];
+  /** Only links have led to its host. */
+  linked: boolean;
   request: RequestDetails | null;
   meta: JsonObject | null;
   checkpoint: Json;
@@ -35,6 +41,7 @@ export interface EarlierPage extends Body {
   etag: string | null;
   last_modified: string | null;
   link: string | null;
+  link_directives: Headers | null;
   rules_hash: string | null;
   has_body: boolean;
 }
@@ -70,7 +77,9 @@ export class Ledger {
     // `order by` keeps the session's subqueries on its index; for `exists` the planner would scan the ledger.
     const rows = await this.db.rows<Claim>(
       `select c.ticket, c.step, steadfetch.ms(c.due_at) - steadfetch.ms(now()) as wait_ms,
-         encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.checkpoint,
+         encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.checkpoint, ${SEED} as seed,
+         (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on,
+         coalesce((select linked from steadfetch.lanes where run = u.run and host = u.host and u.seed is not null), false) as linked,
          (select json_build_object('name', name, 'state', state,
             'last', (select seq from steadfetch.urls where session = s.id and seq > u.seq order by seq limit 1) is null,
             'missed', (select url from steadfetch.urls where session = s.id and seq < u.seq and reason is not null
@@ -114,7 +123,7 @@ export class Ledger {
   /** The page that the run `since` stored for the same request. The body is read only if it is asked for. */
   async earlier(run: number, seq: number, since: string, withBody: boolean): Promise<EarlierPage | null> {
     const [row] = await this.db.rows<EarlierPage & { html: string | null }>(
-      `select final_url, http_status, content_type, data, etag, last_modified, link, rules_hash,
+      `select final_url, http_status, content_type, data, etag, last_modified, link, link_directives, rules_hash,
          html is not null or raw is not null as has_body, case when $4 then html end as html, case when $4 then raw end as raw
        from steadfetch.pages where idem_key = (
          select encode(sha256(convert_to($3 || ':' || url || variant, 'UTF8')), 'hex') from steadfetch.urls where run = $1 and seq = $2)`,

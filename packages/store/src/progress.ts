@@ -1,7 +1,7 @@
-import type { Cause, FailureGroup, JsonObject, Policy, RunOptions, RunState } from '@steadfetch/core';
+import type { Cause, CrawlStatus, FailureGroup, JsonObject, Policy, RunOptions, RunState } from '@steadfetch/core';
 import type { Database } from './database.ts';
 
-export interface RunRow {
+export interface RunRow extends CrawlStatus {
   id: number;
   name: string;
   queue: string;
@@ -48,8 +48,15 @@ export interface HostRow {
 }
 
 const RUN = `select id, name, queue, state, blocked_reason, policy, options, total, ok, failed, skipped, undelivered, requests,
-  bytes, cost, created_at, progress_at, (select count(*) from steadfetch.live_workers w where w.queue = r.queue) as workers
-  from steadfetch.runs r`;
+  bytes, cost, created_at, progress_at, (select count(*) from steadfetch.live_workers w where w.queue = r.queue) as workers,
+  json_build_object('max_pages', coalesce(c.max_pages, 0), 'max_depth', coalesce(c.max_depth, 0), 'scope', coalesce(c.scope, 0),
+    'pattern', coalesce(c.pattern, 0), 'nofollow', coalesce(c.nofollow, 0)) as not_followed,
+  (select count(*) from steadfetch.urls where run = c.run and by_next and reason is not null and state = 'failed') as broken_chains,
+  (select count(*) from steadfetch.urls where run = c.run and duplicate_of is not null and state = 'skipped') as skipped_duplicates,
+  json_build_object('total', checks, 'pending', checks_pending, 'failed',
+    (select count(*) from steadfetch.urls where run = c.run and seq < 0 and reason is not null and state = 'failed')) as link_checks
+  from steadfetch.runs r left join lateral (
+    select run, max_pages, max_depth, scope, pattern, nofollow from steadfetch.crawls where run = r.id limit 1) c on true`;
 
 /** Lanes that are being served or are waiting are few, so a sample of the rest is enough at any size of run. */
 const ACTIVE_LANES = (run: string): string => `
@@ -115,7 +122,7 @@ export class Progress {
          (select error from steadfetch.urls where run = $1 and seq = g.first)
        from (select host, state, reason, layer, case when reason = 'http_status' then http_status end as http_status,
                count(*) as urls, min(seq) as first
-             from steadfetch.urls where run = $1 and reason is not null group by 1, 2, 3, 4, 5 order by urls desc, first limit $2) g`,
+             from steadfetch.urls where run = $1 and seq > 0 and reason is not null group by 1, 2, 3, 4, 5 order by urls desc, first limit $2) g`,
       [run, most],
     );
   }

@@ -19,6 +19,10 @@ const TABLES = [
   'waits',
   'lanes',
   'cancelled_claims',
+  'crawls',
+  'page_links',
+  'deep_links',
+  'redirects',
 ];
 
 /** A finished run that no open run compares itself with. A 304 copies its body, so finished runs depend on no other. */

@@ -38,7 +38,8 @@ const resultsOf = (urls: string): string => `
   select (select name from steadfetch.runs where id = $1) as run_id, encode(u.key, 'hex') as idem_key, u.url,
     case when u.reason is null then p.final_url else u.final_url end as final_url, u.state, u.reason, u.error, u.http_status, u.attempts, p.content_type, case when $2 then p.html end as body,
     case when $2 then p.raw end as raw, coalesce(p.data, '{}') as data, p.changed, p.fetched_at,
-    coalesce(u.meta::text, '{}') as meta, ${CHANGE} as change, u.seq
+    coalesce(u.meta::text, '{}') as meta, ${CHANGE} as change, u.depth,
+    (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on, u.seq
   from (${urls}) u
   left join lateral (select * from steadfetch.pages where u.state = 'ok' and idem_key = encode(u.key, 'hex') limit 1) p on true
   order by u.seq`;

@@ -101,9 +101,12 @@ export class Runs {
 
   /** Skips a run's pending URLs, or one host's, in batches that let workers in between. Returns how many. */
   async cancelUrls(run: number, host?: string): Promise<number> {
-    const [row] = await this.db.rows<{ total: number }>('select total from steadfetch.runs where id = $1', [run]);
+    const [row] = await this.db.rows<{ total: number; checks: number }>(
+      'select total, checks from steadfetch.runs where id = $1',
+      [run],
+    );
     let skipped = 0;
-    for (let after = 0; after < (row?.total ?? 0); after += BATCH) {
+    for (let after = -(row?.checks ?? 0) - 1; after < (row?.total ?? 0); after += BATCH) {
       skipped += await this.db.call<number>('cancel_urls', run, host, after);
     }
     return skipped;
@@ -113,7 +116,7 @@ export class Runs {
   async halfCancelled(queue: string): Promise<number[]> {
     const rows = await this.db.rows<{ id: number }>(
       `select id from steadfetch.runs
-       where closed_at is null and queue = $1 and state = 'cancelled' and total + refetching > ok + failed + skipped`,
+       where closed_at is null and queue = $1 and state = 'cancelled' and total + refetching + checks_pending > ok + failed + skipped`,
       [queue],
     );
     return rows.map((row) => row.id);

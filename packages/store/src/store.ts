@@ -1,4 +1,5 @@
 import { Changes } from './changes.ts';
+import { Crawls } from './crawls.ts';
 import { Database } from './database.ts';
 import { Deliveries } from './deliveries.ts';
 import { Fleet } from './fleet.ts';
@@ -12,6 +13,7 @@ import { migrate } from './schema.ts';
 /** Everything that is kept in Postgres. */
 export class Store {
   readonly changes: Changes;
+  readonly crawls: Crawls;
   readonly deliveries: Deliveries;
   readonly fleet: Fleet;
   readonly hosts: Hosts;
@@ -22,6 +24,7 @@ export class Store {
 
   private constructor(readonly db: Database) {
     this.changes = new Changes(db);
+    this.crawls = new Crawls(db);
     this.deliveries = new Deliveries(db);
     this.fleet = new Fleet(db);
     this.hosts = new Hosts(db);

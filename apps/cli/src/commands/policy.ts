@@ -73,7 +73,7 @@ export function policyCommands(program: Command): void {
   const showing = policy
     .command('show')
     .description('show the values in force, and where each comes from')
-    .argument('[host]')
+    .argument('[host]', 'a host, or the URL of a page')
     .option('--run <id>', "with this run's policy");
   example(showing.addOption(jsonOption()).action(show), 'policy show example.com --run monday');
 }

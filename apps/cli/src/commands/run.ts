@@ -1,20 +1,13 @@
-import { UsageError } from '@steadfetch/core';
+import { RUN_OPTIONS, UsageError } from '@steadfetch/core';
 import type { Input } from '@steadfetch/sdk';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { exitCodeFor } from '../exit.ts';
 import { checkOut, checkOutNames, withExportFlags } from '../export-flags.ts';
 import { countsOf, type Flags, produce, sayHowToResume } from '../intake.ts';
-import {
-  concurrencyOption,
-  example,
-  failUnderOption,
-  jsonOption,
-  stallOption,
-  wholeNumber,
-  withListOptions,
-} from '../options.ts';
+import { concurrencyOption, example, failUnderOption, jsonOption, stallOption, withListOptions } from '../options.ts';
 import { commandLine, plural, report, say, warn } from '../print.ts';
 import { showProgress } from '../progress.ts';
+import { flagFor } from '../run-options.ts';
 import { connected } from '../session.ts';
 import { summaryOf, whoWorks } from '../summary.ts';
 import { waitShowing } from './status.ts';
@@ -69,27 +62,15 @@ async function enqueue(files: string[], flags: Flags): Promise<void> {
   });
 }
 
-const withRunOptions = (command: Command): Command =>
-  withListOptions(
-    command
-      .argument('[input...]', 'URLs, files (text, CSV, JSON Lines, JSON, XML, .xlsx, .gz), - for stdin, or sitemap:URL')
-      .option('--run <id>', "the run's id; an existing run is added to and resumed (default: a new id)")
-      .option('--policy <file>', "the run's policy, in YAML")
-      .option('--allow-private', 'allow private and loopback addresses')
-      .addOption(
-        new Option('--follow <what>', 'add the links on each page, or only its next page').choices(['links', 'next']),
-      )
-      .option(
-        '--max-depth <n>',
-        'how far to follow; inputs are at 0 (default: 5 for links, none for next)',
-        wholeNumber(0),
-      )
-      .option('--max-pages <n>', 'the most URLs that the run may have', wholeNumber(1))
-      .option(
-        '--since <run>',
-        'compare with that run, or with the latest that is done and matches a pattern such as shop-*',
-      ),
-  ).addOption(failUnderOption());
+function withRunOptions(command: Command): Command {
+  command
+    .argument('[input...]', 'URLs, files (text, CSV, JSON Lines, JSON, XML, .xlsx, .gz), - for stdin, or sitemap:URL')
+    .option('--run <id>', "the run's id; an existing run is added to and resumed (default: a new id)")
+    .option('--policy <file>', "the run's policy, in YAML")
+    .option('--allow-private', 'allow private and loopback addresses');
+  for (const option of RUN_OPTIONS) command.addOption(flagFor(option));
+  return withListOptions(command).addOption(failUnderOption());
+}
 
 export function runCommands(program: Command): void {
   const fetching = withRunOptions(

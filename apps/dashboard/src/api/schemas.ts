@@ -1,4 +1,12 @@
-import { CHANGES, REASONS, RESULT_STATES } from '@steadfetch/core';
+import {
+  CHANGES,
+  LARGEST_COUNT,
+  MOST_PATTERNS,
+  REASONS,
+  RESULT_STATES,
+  RUN_OPTIONS,
+  type RunOption,
+} from '@steadfetch/core';
 import { MOST_SUBMITTED_URLS } from '@steadfetch/producer';
 import { z } from 'zod';
 
@@ -50,6 +58,25 @@ const record = z.looseObject({
   meta: object.optional(),
 });
 
+function valuesOf(option: RunOption): z.ZodType {
+  switch (option.type) {
+    case 'choice':
+      return z.enum(option.choices);
+    case 'count':
+      return z.int().min(option.least).max(LARGEST_COUNT);
+    case 'run':
+      return z.string().min(1).max(200);
+    case 'patterns':
+      return z.array(z.string()).max(MOST_PATTERNS);
+    case 'switch':
+      return z.boolean();
+  }
+}
+
+const runOptions = Object.fromEntries(
+  RUN_OPTIONS.map((option) => [option.field, valuesOf(option).optional().describe(option.description)]),
+);
+
 export const submission = z.strictObject({
   run_id: z.string().min(1).max(200).optional(),
   urls: z
@@ -57,6 +84,7 @@ export const submission = z.strictObject({
     .min(1)
     .max(MOST_SUBMITTED_URLS),
   policy: object.optional().describe('It cannot define routes, allow private addresses or use ${NAME}.'),
+  ...runOptions,
 });
 
 export const status = z.object({
@@ -67,6 +95,9 @@ export const status = z.object({
   created_at: z.string(),
   last_progress_at: text,
   blocked_reason: text,
+  not_followed: z.object(counts('max_pages', 'max_depth', 'scope', 'pattern', 'nofollow')),
+  ...counts('broken_chains', 'skipped_duplicates'),
+  link_checks: z.object(counts('total', 'pending', 'failed')),
   outage: z.object({ service: z.string(), cause: z.string() }).nullable(),
   waiting: z.array(
     z.object({ target_host: z.string(), cause: z.string(), urls: z.int(), until: text, detail: z.string() }),
@@ -106,6 +137,8 @@ export const results = z.object({
       change: z.enum(CHANGES).nullable(),
       fetched_at: text,
       meta: object,
+      depth: z.int(),
+      found_on: text,
     }),
   ),
   next: text.describe('Null at the end of the run.'),

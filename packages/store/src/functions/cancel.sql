@@ -15,7 +15,7 @@ begin
       and (_host is null or steadfetch.host_matches(host, _host)
         or steadfetch.host_matches((select host from steadfetch.lanes where id = u.lane), _host)));
   insert into steadfetch.cancelled_claims select ticket, run, seq, step, _host from steadfetch.claims
-  where run = _run and seq = any(seqs) for update skip locked;
+  where run = _run and seq = any(seqs) and seq > 0 for update skip locked;
   perform steadfetch.end_urls(_run, seqs, 'skipped', 'cancelled', null, null);
   return (select skipped - skipped_before from steadfetch.runs where id = _run);
 end $$;

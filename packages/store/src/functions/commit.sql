@@ -8,6 +8,7 @@ declare
   held steadfetch.claims[];
   stale bigint[];
   unusual boolean;
+  redirected boolean;
   refetch_failed boolean;
   changes steadfetch.change[];
   run_ids int[];
@@ -16,32 +17,42 @@ begin
   select array_agg(e) filter (where ticket is not null), array_agg(c) filter (where ticket is not null),
     array_agg((e).id) filter (where ticket is null), array_agg(distinct run) filter (where ticket is not null),
     bool_or((e).next in ('return', 'restart') or (e).wait is not null or (e).ends_wait
-      or (e).links is not null or (e).session_state is not null)
-  into mine, held, stale, run_ids, unusual
+      or (e).links is not null or (e).session_state is not null),
+    bool_or((e).final_url is not null)
+  into mine, held, stale, run_ids, unusual, redirected
   from (select e from json_populate_recordset(null::steadfetch.entry, _entries) e order by id) sorted
   left join lateral (
     select c, ticket, run from steadfetch.claims c where ticket = (e).id and step = (e).at_step limit 1 for update) k on true;
 
+  insert into steadfetch.pages as p (idem_key, run_id, url, final_url, http_status, content_type, html, raw, data, etag,
+    last_modified, link, link_directives, rules_hash, changed, fetched_at, change)
+  select encode(key, 'hex'), (select name from steadfetch.runs where id = e.run), url, coalesce(final_url, url), http_status,
+    content_type, convert_from(substr(_bodies, text_at, text_size), 'UTF8'), substr(_bodies, raw_at, raw_size),
+    data::json, etag, last_modified, link, link_directives, rules_hash, changed, to_timestamp(at_ms / 1000),
+    -- It is stored, so that it outlasts the earlier run. Without `--since` it is null, which reads as `new`.
+    (select coalesce((select steadfetch.change_from(earlier.data, e.data::json, e.changed) from steadfetch.pages earlier
+        where idem_key = encode(steadfetch.key_in(options ->> 'since', u.url || u.variant), 'hex')), 'new')
+      from steadfetch.runs where id = e.run and options ->> 'since' is not null)
+  from unnest(mine, held) e, lateral (select key, url, variant from steadfetch.urls where run = e.run and seq = e.seq limit 1) u
+  where next = 'ok' and e.seq > 0
+  on conflict (idem_key) do update set final_url = excluded.final_url, http_status = excluded.http_status,
+    content_type = excluded.content_type, html = excluded.html, raw = excluded.raw, data = excluded.data,
+    etag = excluded.etag, last_modified = excluded.last_modified, link = excluded.link, rules_hash = excluded.rules_hash,
+    link_directives = excluded.link_directives, changed = excluded.changed, fetched_at = excluded.fetched_at, change = excluded.change;
+
+  -- A link may change the depth of any URL of a crawl, so its rows are written only under its intake lock. A URL that a
+  -- redirect took elsewhere may add a lane.
+  perform steadfetch.lock_intake(run) from (
+    select run from steadfetch.crawls where run = any(run_ids)
+    union select run from unnest(mine, held) e where unusual and (links is not null or (host is not null
+      and not exists (select from steadfetch.lanes where run = e.run and host = e.host offset 0)))
+    order by run) r;
+
   with entries as materialized (
-    select e.*, u.tid, u.key, u.url, u.variant, u.session, u.attempts, u.request_class, u.host as url_host, u.refetch,
+    select e.*, u.tid, u.url, u.session, u.attempts, u.request_class, u.host as url_host, u.refetch,
       next in ('ok', 'failed', 'skipped') as final, next in ('backoff', 'sending') as keeps
     from unnest(mine, held) e,
       lateral (select ctid as tid, * from steadfetch.urls where run = e.run and seq = e.seq limit 1) u
-  ), stored as (
-    insert into steadfetch.pages as p (idem_key, run_id, url, final_url, http_status, content_type, html, raw, data, etag,
-      last_modified, link, rules_hash, changed, fetched_at, change)
-    select encode(key, 'hex'), (select name from steadfetch.runs where id = e.run), url, coalesce(final_url, url), http_status,
-      content_type, convert_from(substr(_bodies, text_at, text_size), 'UTF8'), substr(_bodies, raw_at, raw_size),
-      data::json, etag, last_modified, link, rules_hash, changed, to_timestamp(at_ms / 1000),
-      -- It is stored, so that it outlasts the earlier run. Without `--since` it is null, which reads as `new`.
-      (select coalesce((select steadfetch.change_from(earlier.data, e.data::json, e.changed) from steadfetch.pages earlier
-          where idem_key = encode(steadfetch.key_in(options ->> 'since', e.url || e.variant), 'hex')), 'new')
-        from steadfetch.runs where id = e.run and options ->> 'since' is not null)
-    from entries e where next = 'ok'
-    on conflict (idem_key) do update set final_url = excluded.final_url, http_status = excluded.http_status,
-      content_type = excluded.content_type, html = excluded.html, raw = excluded.raw, data = excluded.data,
-      etag = excluded.etag, last_modified = excluded.last_modified, link = excluded.link, rules_hash = excluded.rules_hash,
-      changed = excluded.changed, fetched_at = excluded.fetched_at, change = excluded.change
   ), noted as (
     insert into steadfetch.evidence (captured_at, run, seq, attempt, http_status, duration_ms, wait_ms, bytes_received, counted,
       host, request_class, decision, route_type, layer, error, retry_after, exit, session_id, session_scope,
@@ -60,7 +71,8 @@ begin
       size = coalesce(text_size, 0) + coalesce(raw_size, 0) + coalesce(octet_length(data), 0),
       final_url = case when next <> 'ok' then coalesce(e.final_url, case when decision is null then u.final_url end) end,
       checkpoint = case when not final then coalesce(e.checkpoint::json, u.checkpoint) end, retry_checkpoint = e.retry_checkpoint::json,
-      refetch = false
+      final_key = case when next <> 'ok' or e.final_url is not null then u.final_key end,
+      duplicate_of = case when not final or e.reason = 'duplicate' then u.duplicate_of end, refetch = false
     from entries e where u.ctid = e.tid and (final or decision is not null or e.checkpoint is not null) and (next = 'ok' or not e.refetch)
   ), kept as (
     update steadfetch.claims c set step = c.step + 1,
@@ -85,18 +97,10 @@ begin
     where u.ctid = found.tid;
   end if;
 
+  if redirected then perform steadfetch.note_final_urls(mine, held); end if;
   if unusual then
-    -- Links add URLs, and a URL that a redirect took elsewhere may add a lane.
-    perform steadfetch.lock_intake(run) from (
-      select distinct run from unnest(mine, held) e where links is not null or (host is not null
-        and not exists (select from steadfetch.lanes where run = e.run and host = e.host offset 0)) order by run) r;
-    for x in select run, seq, links, links_later from unnest(mine, held) where links is not null loop
-      perform steadfetch.insert_urls(x.run, array(
-        select (a.url, a.variant, a.host, u.priority, u.depth + 1, u.request_class, a.session, a.request, u.meta::text,
-          a.gate, a.size, a.sticky, a.unsafe_step, a.names_route)::steadfetch.addition
-        from json_populate_recordset(null::steadfetch.addition, x.links) a), x.links_later)
-      from steadfetch.urls u where u.run = x.run and u.seq = x.seq;
-    end loop;
+    perform steadfetch.commit_links(run, array_agg((seq, links, all_links, links_depth, link_counts)::steadfetch.linking_page))
+    from unnest(mine, held) where links is not null group by run;
   end if;
 
   perform steadfetch.lock_ledger();

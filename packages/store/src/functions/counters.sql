@@ -2,7 +2,6 @@
 -- the ledger lock.
 create or replace function steadfetch.update_counters(_changes steadfetch.change[]) returns void language plpgsql as $$
 declare
-  deeper bigint[];
   delivering_runs int[];
   freed bigint[];
 begin
@@ -10,28 +9,20 @@ begin
     select lane, count(state) as ended, sum(requests) as requests, sum(bytes) as bytes, sum(cost) as cost,
       max(seq) filter (where good_probe) as last_ok_seq, max(host) as host, max(size) as size
     from unnest(_changes) group by lane
-  ), changed as (
-    update steadfetch.lanes l set pending = pending - s.ended, live = pending > s.ended,
-      requests = l.requests + s.requests, bytes = l.bytes + s.bytes, cost = l.cost + s.cost,
-      served_at = case when s.requests > 0 then clock_timestamp() else served_at end,
-      last_ok_seq = coalesce(s.last_ok_seq, l.last_ok_seq),
-      size = case when s.host = l.host then coalesce(s.size, l.size) else l.size end
-    from sums s, lateral (select ctid as tid from steadfetch.lanes where id = s.lane limit 1) found
-    where l.ctid = found.tid returning l.id, l.pending, l.held
   )
-  select array_agg(id) into deeper from changed where held > 0 and pending = held;
-
-  if deeper is not null then
-    with promoted as (delete from steadfetch.next_level where lane = any(deeper) returning *)
-    insert into steadfetch.backlog select * from promoted;
-    update steadfetch.lanes set held = 0, starved_at = coalesce(starved_at, now()) where id = any(deeper);
-  end if;
+  update steadfetch.lanes l set pending = pending - s.ended, live = pending > s.ended,
+    requests = l.requests + s.requests, bytes = l.bytes + s.bytes, cost = l.cost + s.cost,
+    served_at = case when s.requests > 0 then clock_timestamp() else served_at end,
+    last_ok_seq = coalesce(s.last_ok_seq, l.last_ok_seq),
+    size = case when s.host = l.host then coalesce(s.size, l.size) else l.size end
+  from sums s, lateral (select ctid as tid from steadfetch.lanes where id = s.lane limit 1) found
+  where l.ctid = found.tid;
 
   with sums as (
-    select run, count(*) filter (where state = 'ok') as ok, count(*) filter (where state = 'failed') as failed,
-      count(*) filter (where state = 'skipped') as skipped, count(*) filter (where state = 'refetched') as refetched,
-      count(state) as ended,
-      count(*) filter (where state is null and requests > 0) as retried, count(state) filter (where deliver) as results,
+    select run, count(*) filter (where state = 'ok' and seq > 0) as ok, count(*) filter (where state = 'failed' and seq > 0) as failed,
+      count(*) filter (where state = 'skipped' and seq > 0) as skipped, count(*) filter (where state = 'refetched') as refetched,
+      count(state) as ended, count(state) filter (where seq < 0) as checked,
+      count(*) filter (where state is null and requests > 0) as retried, count(state) filter (where deliver and seq > 0) as results,
       sum(claimed) as claimed, sum(queued) as queued, sum(requests) as requests, sum(bytes) as bytes, sum(cost) as cost
     from unnest(_changes) group by run
   ), charted as (
@@ -41,7 +32,8 @@ begin
       skipped = p.skipped + excluded.skipped, retried = p.retried + excluded.retried
   ), changed as (
     update steadfetch.runs r set ok = r.ok + s.ok, failed = r.failed + s.failed, skipped = r.skipped + s.skipped,
-      refetching = refetching - s.refetched, claimed = r.claimed + s.claimed, queued = r.queued + s.queued,
+      refetching = refetching - s.refetched, checks_pending = checks_pending - s.checked,
+      claimed = r.claimed + s.claimed, queued = r.queued + s.queued,
       requests = r.requests + s.requests, bytes = r.bytes + s.bytes, cost = r.cost + s.cost,
       delivering = delivering + s.results * delivers::int,
       progress_at = case when s.ended > 0 then now() else progress_at end,
@@ -53,7 +45,7 @@ begin
 
   if delivering_runs is not null then
     insert into steadfetch.deliveries (run, seq)
-    select run, seq from unnest(_changes) where state is not null and deliver and run = any(delivering_runs);
+    select run, seq from unnest(_changes) where state is not null and deliver and seq > 0 and run = any(delivering_runs);
   end if;
 
   if not exists (select from unnest(_changes) where session is not null) then return; end if;

@@ -29,15 +29,6 @@ begin
       select tid from ended e, unnest(array[e.rank, e.rank - 1, steadfetch.last_rank()]) r (rank), lateral (
         select ctid as tid from steadfetch.backlog
         where lane = e.lane and rank = r.rank and seq = e.seq limit 1) found))
-  ), unheld as (
-    delete from steadfetch.next_level where ctid = any(array(
-      select tid from ended e, lateral (
-        select ctid as tid from steadfetch.next_level where lane = e.lane and rank = e.rank and seq = e.seq limit 1) found))
-    returning lane
-  ), counted as (
-    update steadfetch.lanes l set held = held - h.n from (select lane, count(*) as n from unheld group by lane) h,
-      lateral (select ctid as tid from steadfetch.lanes where id = h.lane limit 1) found
-    where l.ctid = found.tid
   )
   select array_agg((_run, seq, lane, session, state, state <> 'refetched' and _reason <> 'cancelled',
     -(dropped ? seq::text)::int,

@@ -5,7 +5,7 @@ declare
 begin
   select * into lane from steadfetch.lanes where run = _run and host = _host;
   if not found then
-    insert into steadfetch.lanes (run, host, gate, size) values (_run, _host, _gate, _size) returning * into lane;
+    insert into steadfetch.lanes (run, host, gate, size, linked) values (_run, _host, _gate, _size, true) returning * into lane;
   end if;
   return lane;
 end $$;
@@ -42,7 +42,7 @@ begin
     if s.sticky and l.session is null then
       insert into steadfetch.sessions (run) values (_run) returning id into shared;
       with listed as (
-        delete from steadfetch.backlog b where lane = l.id
+        delete from steadfetch.backlog b where lane = l.id and seq > 0
           and (select session from steadfetch.urls where run = _run and seq = b.seq) is null returning seq)
       update steadfetch.urls set session = shared where run = _run and seq = any(array(select seq from listed));
       perform steadfetch.advance_sessions(array[shared]);

@@ -52,7 +52,10 @@ begin
     and (_whole or (select total from steadfetch.runs where id = _run) = 0);
   if exists (select from steadfetch.producers where run = _run and until > now()) then return; end if;
   delete from steadfetch.runs where id = _run and total = 0;
-  if found then delete from steadfetch.route_spend where run = _run; end if;
+  if found then
+    delete from steadfetch.route_spend where run = _run;
+    delete from steadfetch.crawls where run = _run;
+  end if;
   update steadfetch.sessions set state = null where _whole and run = _run and head is null and state is not null;
   perform steadfetch.finish_or_block(array[_run]);
 end $$;

@@ -17,7 +17,9 @@ begin
   -- The worker reports its own failed queries as `bad_response` with no attempt. Those URLs are fetched again instead.
   select coalesce(json_agg(e || jsonb_build_object('checkpoint', e -> 'memory', 'retry_checkpoint', e -> 'residue',
       'already_counted', e -> 'prepaid', 'rules_hash', e -> 'recipe', 'good_probe', e -> 'witness', 'to_back', e -> 'shelve',
-      'wait', e -> 'park', 'ends_wait', e -> 'unpark')) filter (where not own_fault), '[]'),
+      'wait', e -> 'park', 'ends_wait', e -> 'unpark', 'links', (
+        select jsonb_agg(l - 'priority' || jsonb_build_object('urls', jsonb_build_array(l -> 'url'), 'kind', 'link', 'step', 1))
+        from jsonb_array_elements(e -> 'links') l))) filter (where not own_fault), '[]'),
     array_agg((e ->> 'id')::bigint) filter (where own_fault)
   into usable, unusable
   from jsonb_array_elements(_entries::jsonb) e,

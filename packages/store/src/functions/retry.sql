@@ -13,6 +13,7 @@ begin
     checkpoint = retry_checkpoint, size = 0
   where run = _run and seq = any(_seqs) and state in ('failed', 'skipped');
   update steadfetch.urls set refetch = true where run = _run and seq = any(_seqs) and state = 'ok';
+  delete from steadfetch.redirects where run = _run and seq = any(array(select seq from unnest(old) where state <> 'ok'));
   delete from steadfetch.cancelled_claims where run = _run and seq = any(_seqs);
   insert into steadfetch.backlog select lane, steadfetch.rank(priority, false), seq from unnest(old) where session is null;
   perform steadfetch.add_to_lanes(array_agg(lane), array_agg(priority)) from unnest(old);
@@ -40,7 +41,7 @@ declare
 begin
   perform steadfetch.lock_ledger();
   select array_agg(seq), array_agg(distinct lane), array_agg(distinct session) into _seqs, lane_ids, ended
-  from steadfetch.urls where run = _run and seq = any(_seqs) and reason is not null;
+  from steadfetch.urls where run = _run and seq = any(_seqs) and seq > 0 and reason is not null;
   if _seqs is null then return 0; end if;
   with idle as (
     update steadfetch.sessions set state = null where id = any(ended) and head is null and name is not null returning id)

@@ -33,7 +33,8 @@ declare
   r record;
   spent text;
 begin
-  for r in select id, state, budget, delivering, requests, bytes, cost, clock_ms, total - ok - failed - skipped + refetching as pending
+  for r in select id, state, budget, delivering, requests, bytes, cost, clock_ms,
+      total - ok - failed - skipped + refetching + checks_pending as pending
     from steadfetch.runs where id = any(_runs) and closed_at is null
   loop
     if r.pending > 0 then

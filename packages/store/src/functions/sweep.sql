@@ -19,13 +19,10 @@ begin
   idle := array(select id from steadfetch.lanes l where run = any(run_ids) and live and starved_at is null
     and not exists (select from steadfetch.claims where gate = l.gate and queue = _queue and due_at is null offset 0)
     and not exists (select from steadfetch.waits where gate = l.gate and queue = _queue and lane in (0, l.id) offset 0)
-    and (held > 0 or exists (select from steadfetch.backlog where lane = l.id offset 0)) limit 1000);
+    and exists (select from steadfetch.backlog where lane = l.id offset 0) limit 1000);
 
   perform steadfetch.lock_ledger();
   perform steadfetch.wake_lanes(idle);
-  perform steadfetch.update_counters(array(
-    select (run, null, id, null, null, false, 0, 0, 0, 0, 0, null, null, false)::steadfetch.change
-    from steadfetch.lanes where id = any(idle) and held > 0));
   perform steadfetch.release(array(select ticket from steadfetch.claims c where queue <> _queue and run = any(run_ids)
     and not exists (select from steadfetch.live_workers where queue = c.queue)));
   with stalled as (

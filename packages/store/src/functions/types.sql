@@ -18,7 +18,9 @@ create type steadfetch.entry as (
   -- The page, with where its text and its bytes stand in the commit's bodies. A failure may have a `final_url` too.
   text_at int, text_size int, raw_at int, raw_size int,
   final_url text, content_type text, data text, etag text, last_modified text, link text, rules_hash text, changed boolean,
-  good_probe boolean, links json, links_later boolean,
+  good_probe boolean, link_directives json,
+  -- Its links, as in `linking_page`.
+  links json, all_links text, links_depth int, link_counts json,
   session_state text, interrupted boolean,
   -- A wait for its lane or gate, or the end of one.
   wait json, ends_wait boolean,
@@ -30,8 +32,21 @@ create type steadfetch.entry as (
 -- lane.
 create type steadfetch.addition as (
   url text, variant text, host text, priority int, depth int, request_class text, session text, request text, meta text,
-  gate text, size int, sticky boolean, unsafe_step boolean, names_route boolean
+  gate text, size int, sticky boolean, unsafe_step boolean, names_route boolean, found_on int, seed int, by_next boolean
 );
+
+-- A page's links. `all_links` is to be stored. `links` are those of them that the worker did not know to be in the run,
+-- given that the page is at `links_depth`. Both are lists of `link_group`.
+create type steadfetch.linking_page as (seq int, links json, all_links text, links_depth int, link_counts json);
+
+-- Links that differ only in their URL. `LinkGroup` in link-groups.ts explains the fields.
+create type steadfetch.link_group as (
+  urls text[], kind text, step int, left_out text, variant text, host text, priority int, request_class text, session text,
+  request text, meta text, gate text, size int, sticky boolean, unsafe_step boolean, names_route boolean
+);
+
+-- A way by which a link leads to the URL `seq`.
+create type steadfetch.way as (seq int, depth int, found_on int, by_next boolean);
 
 -- What happened to one URL, for `update_counters`. `state` is its result, if it got one, or `refetched` where a URL that
 -- was already `ok` has been fetched again. `claimed` to `cost` are differences. `good_probe`: the URL worked and is safe

@@ -12,10 +12,32 @@ select r.name as run_id, encode(u.key, 'hex') as idem_key, u.url,
   coalesce(p.change,
     (select steadfetch.change_from(e.data, p.data, p.changed) from steadfetch.pages e
       where p.changed is not null and e.idem_key = encode(steadfetch.key_in(r.options ->> 'since', u.url || u.variant), 'hex')),
-    case p.changed when true then 'new' when false then 'same' end) as change
+    case p.changed when true then 'new' when false then 'same' end) as change,
+  u.depth, (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on
 from steadfetch.urls u
 join steadfetch.runs r on r.id = u.run
-left join steadfetch.pages p on p.idem_key = encode(u.key, 'hex');
+left join steadfetch.pages p on p.idem_key = encode(u.key, 'hex')
+where u.seq > 0;
+
+-- Public: one row for each page and link of a run with --check-links. A link has the result of its URL's page, or else of
+-- its check. One that is a duplicate has that of the page which it redirects to.
+create or replace view steadfetch.links as
+select r.name as run_id, page.url as found_on, link.url, link.text,
+  coalesce(result.state, 'pending') as state, result.reason, result.http_status, l.seq as position
+from steadfetch.runs r
+join steadfetch.page_links l on l.run = r.id
+cross join lateral (select url from steadfetch.urls where run = l.run and seq = l.seq limit 1) page
+cross join json_to_recordset(l.links::json) g (urls text[], texts text[], variant text)
+cross join unnest(g.urls, g.texts) link (url, text)
+left join lateral (
+  select seq, duplicate_of from steadfetch.urls where key = sha256(convert_to(r.name || ':' || link.url || g.variant, 'UTF8'))
+  union all select seq, null from steadfetch.urls where final_key = sha256(convert_to(r.name || ':' || link.url || g.variant, 'UTF8'))
+  union all select seq, null from steadfetch.urls
+  where key = sha256(convert_to(r.name || ':' || link.url || g.variant || ' check', 'UTF8')) limit 1) target on true
+left join lateral (
+  select state, reason, http_status from steadfetch.urls
+  where run = r.id and seq = coalesce(target.duplicate_of, target.seq) limit 1) result on true
+where r.options @> '{"checkLinks": true}';
 
 -- Public: one row for each attempt.
 create or replace view steadfetch.attempts as

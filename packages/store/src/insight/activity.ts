@@ -59,7 +59,7 @@ export function routeSpend(db: Database): Promise<{ route: string; requests: num
 /** The fleet's open runs and live workers. A `fetch` is no part of it. */
 export async function fleetTotals(db: Database): Promise<FleetTotals> {
   const [totals] = await db.rows<FleetTotals>(
-    `with open as (select *, total - ok - failed - skipped as pending from steadfetch.runs where closed_at is null and queue = $1)
+    `with open as (select *, total - ok - failed - skipped + checks_pending as pending from steadfetch.runs where closed_at is null and queue = $1)
      select count(*) as workers, coalesce(sum(slots), 0) as slots, coalesce(sum(busy), 0) as busy,
        (select coalesce(json_object_agg(state, n), '{}') from (select state, count(*) as n from open group by 1) s) as runs,
        (select coalesce(sum(pending), 0) from open) as pending,

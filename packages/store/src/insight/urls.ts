@@ -65,7 +65,7 @@ export function urlGroups(db: Database, run: number, query: UrlQuery, most: numb
   return db.rows(
     `select host, reason, layer, status, urls, total, (select error from steadfetch.urls where run = $1 and seq = g.first)
      from (select host, reason, layer, http_status as status, count(*) as urls, sum(count(*)) over () as total, min(seq) as first
-           from steadfetch.urls where run = $1 and ${whereOf(query, values)}
+           from steadfetch.urls where run = $1 and seq > 0 and ${whereOf(query, values)}
            group by 1, 2, 3, 4 order by urls desc, first limit $2) g`,
     values,
   );

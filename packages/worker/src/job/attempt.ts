@@ -10,13 +10,15 @@ import {
 } from '@steadfetch/policy';
 import type { EarlierPage } from '@steadfetch/store';
 import type { Hooks } from '../page/hooks.ts';
+import { readsLinks } from '../page/links.ts';
 import { type Arrival, canReject, type PageToStore, readPage } from '../page/read.ts';
 import { validatorsOf } from '../page/since.ts';
 import { followRedirects } from '../request/redirects.ts';
 import { Rendering } from '../request/render.ts';
 import { reportCheck, type Sent } from '../request/send.ts';
+import { skipIfDuplicate } from './duplicates.ts';
 import { probeHost } from './probe.ts';
-import type { Task } from './task.ts';
+import { isLinkCheck, type Task } from './task.ts';
 
 /** A URL fails when this many workers, or browsers, have died on it. */
 const MOST_CRASHES = 10;
@@ -84,11 +86,15 @@ async function fetchAndRead(task: Task, hooks: Hooks): Promise<AttemptOutcome> {
   const { runtime, run, job, settings, context, chain } = task;
   const prevented = job.probeUrl && (await probeHost(task, job.probeUrl, hooks));
   if (prevented) return prevented;
+  if (isLinkCheck(job)) return checkLink(task);
 
+  if (task.method === 'GET' && (readsLinks(run) || task.claim?.seed))
+    chain.beforeRedirect = (url) => skipIfDuplicate(runtime, job.ticket, url);
   const earlier = run.options.since ? await earlierPage(task, run.options.since, false) : null;
   if (earlier && !settings.render && chain.hop.method === 'GET')
-    chain.validators = validatorsOf(earlier, settings, run, hooks);
-  if (canReject(settings, hooks)) chain.purpose = 'page_to_check';
+    chain.validators = validatorsOf(earlier, run.rules.forPage(job.url, earlier.final_url), run, hooks);
+  // A redirect may lead to a path that has rules of its own.
+  if (canReject(settings, hooks) || run.rules.hasPathTargets) chain.purpose = 'page_to_check';
 
   // A browser opens a URL; it cannot send a record's method and body.
   const rendering = settings.render && task.method === 'GET' ? new Rendering(context, chain) : null;
@@ -97,6 +103,12 @@ async function fetchAndRead(task: Task, hooks: Hooks): Promise<AttemptOutcome> {
   const outcome = fetched.type === 'success' ? await read(task, fetched, earlier, hooks) : fetched;
   await reportCheck(runtime, outcome);
   return outcome.type === 'fault' && rendering?.pastUnsafe ? { ...outcome, pastUnsafe: true } : outcome;
+}
+
+async function checkLink({ context, chain }: Task): Promise<AttemptOutcome> {
+  const outcome = await followRedirects(context, chain);
+  if (outcome.type !== 'success') return outcome;
+  return { ...outcome, page: { type: 'page', fields: { content_type: null, changed: true }, body: null } };
 }
 
 const earlierPage = ({ runtime, run, job }: Task, since: string, withBody: boolean): Promise<EarlierPage | null> =>
@@ -109,7 +121,8 @@ async function read(
   earlier: EarlierPage | null,
   hooks: Hooks,
 ): Promise<Sent<Success<PageToStore> | Fault>> {
-  const { run, job, claim, settings, context, chain, checkpoint } = task;
+  const { run, job, claim, context, chain, checkpoint } = task;
+  const settings = run.rules.forPage(job.url, chain.hop.url, claim?.request?.route);
   const { since } = run.options;
   const arrival: Arrival = {
     url: job.url,

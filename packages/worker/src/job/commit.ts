@@ -8,7 +8,7 @@ import { pauseWait, rateWait, windowOf } from '../request/refusals.ts';
 import type { Exchange } from '../request/send.ts';
 import type { AttemptOutcome } from './attempt.ts';
 import { type Checkpoint, retryCheckpointOf } from './checkpoint.ts';
-import type { Task } from './task.ts';
+import { isLinkCheck, type Task } from './task.ts';
 
 /** How often a lane that waits for one of its routes looks for URLs that take another. */
 const RECHECK_MS = 2000;
@@ -58,7 +58,7 @@ function nextOf(task: Task, outcome: AttemptOutcome, decision: Decision<PageToSt
   if (decision.type === 'restart') return { next: 'restart', checkpoint: '{}' };
   const final_url = otherUrl(task, chain.hop.url);
   if (decision.type === 'store') {
-    const good_probe = chain.hop.count === 0 && !claim?.request && !session?.name;
+    const good_probe = chain.hop.count === 0 && !claim?.request && !session?.name && !isLinkCheck(task.job);
     return { next: 'ok', page: { ...decision.page.fields, final_url, good_probe }, body: decision.page.body };
   }
 

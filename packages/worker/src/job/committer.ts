@@ -22,7 +22,7 @@ function weightOf(commit: Commit): number {
   if (commit.next !== 'ok') return 0;
   const { body, page } = commit;
   return (
-    (body?.text?.length ?? 0) + (body?.raw?.length ?? 0) + (page.data?.length ?? 0) + 300 * (page.links?.length ?? 0)
+    (body?.text?.length ?? 0) + (body?.raw?.length ?? 0) + (page.data?.length ?? 0) + 2 * (page.all_links?.length ?? 0)
   );
 }
 

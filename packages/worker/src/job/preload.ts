@@ -1,4 +1,5 @@
 import { loadParsers } from '@steadfetch/content';
+import { readsLinks } from '../page/links.ts';
 import type { Task } from './task.ts';
 
 let loading: Promise<unknown> | undefined;
@@ -8,7 +9,7 @@ let loading: Promise<unknown> | undefined;
  * fails, and Node remembers that for the life of the process.
  */
 export function preload({ settings, run }: Task): Promise<unknown> {
-  if (run.options.follow || settings.expect.selector || Object.keys(settings.extract).length > 0) loadParsers();
+  if (readsLinks(run) || settings.expect.selector || Object.keys(settings.extract).length > 0) loadParsers();
   loading ??= Promise.allSettled([import('tough-cookie'), import('socks')]);
   return loading;
 }

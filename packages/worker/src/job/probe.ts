@@ -12,8 +12,10 @@ import type { Task } from './task.ts';
  * from bad pages, and costs no URL an attempt. The gate hears the result, and lets the job's own request go or not.
  */
 export async function probeHost(task: Task, url: string, hooks: Hooks): Promise<NotSent | null> {
-  const { runtime, settings, context, chain } = task;
-  const { read, checkRobots, send } = chain;
+  const { runtime, run, context, chain } = task;
+  const { checkRobots, send } = chain;
+  const settings = run.rules.forPage(url);
+  const read = settings.store === 'status' ? 'head' : 'whole';
   const probe = plainGet(url, { purpose: 'page_to_check', read, checkRobots, send });
   const outcome = await followRedirects(new RequestContext(context.caller, settings), probe);
   if (!('exchange' in outcome)) return outcome;
@@ -26,13 +28,22 @@ export async function probeHost(task: Task, url: string, hooks: Hooks): Promise<
 
 /** Whether the page still passes. The hook sees it as that URL's own, with that URL's `meta`. */
 async function check(task: Task, url: string, success: Sent<Success>, hooks: Hooks): Promise<Sent<Success | Fault>> {
-  const { runtime, run, settings } = task;
+  const { runtime, run } = task;
+  const settings = run.rules.forPage(url);
   const { page: answer, exchange } = success;
   const idem_key = keyOf(run.name, { url, variant: '' });
   const [stored] = hooks.extract
     ? await runtime.withStore((store) => store.results.byKeys(run.id, [idem_key], false))
     : [];
-  const claim = { idem_key, meta: stored?.meta ?? null, depth: Infinity, request: null, session: null };
+  const claim = {
+    idem_key,
+    meta: stored?.meta ?? null,
+    depth: stored?.depth ?? 0,
+    found_on: stored?.found_on ?? null,
+    request: null,
+    session: null,
+    seed: null,
+  };
   const arrival: Arrival = { url, finalUrl: url, answer, run, settings, claim, attempt: 1, earlier: null };
   const page = await readPage(arrival, hooks);
   if (page.type === 'page') return success;

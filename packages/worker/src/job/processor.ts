@@ -3,6 +3,7 @@ import { type Decision, decide, HAND_BACK, type NotSent } from '@steadfetch/poli
 import type { ActiveJob, JobResult } from '@steadfetch/queue';
 import type { Commit } from '@steadfetch/store';
 import type { Hooks } from '../page/hooks.ts';
+import { forgetLinks, readsLinks, rememberLinks } from '../page/links.ts';
 import type { Runtime } from '../process/runtime.ts';
 import { Authenticator } from '../request/authenticator.ts';
 import type { Chain } from '../request/redirects.ts';
@@ -18,6 +19,9 @@ const FEW_JOBS = 16;
 const DONE: JobResult = { type: 'done' };
 /** A job goes on with another URL only if its own took less than this, so that the queue board shows the slow ones. */
 const QUICK_MS = 1000;
+
+/** A job that ends this soon after an outage of Postgres may have waited through it. */
+const FAILOVER_MS = 2000;
 
 /** Takes one URL from its job to its commit, and says what BullMQ is to do with the job then. */
 export class Processor {
@@ -56,7 +60,7 @@ export class Processor {
     if (!run) return DONE;
 
     const mayBeStale = restarted || waited || job.version < run.version;
-    const needsClaim = mayBeStale || job.detailed || run.options.follow || this.hooks.extract;
+    const needsClaim = mayBeStale || job.detailed || readsLinks(run) || this.hooks.extract;
     const claim = needsClaim ? await runtime.withStore((store) => store.ledger.claim(job.ticket)) : undefined;
     if (claim === null) return DONE;
     // Its worker died between committing a backoff and delaying the job, or someone promoted it on the queue board.
@@ -74,8 +78,10 @@ export class Processor {
     if (wanted.evidence) this.#observe(task, wanted, wanted.evidence);
     const isQuick = decision.type === 'store' && context.durationMs < QUICK_MS;
     const commit = await this.committer.commit(wanted, isQuick ? goOn : undefined);
+    if (runtime.postgres.happenedWithin(FAILOVER_MS)) forgetLinks(run);
+    else if (commit?.next === 'ok') rememberLinks(run, commit.page);
 
-    const ended = commit?.next === 'failed' || (commit?.next === 'ok' && !commit.page.links);
+    const ended = commit?.next === 'failed' || (commit?.next === 'ok' && !commit.page.links?.length);
     if (session && (commit?.session?.interrupted || (session.isLastStep && ended)))
       runtime.transport.endSession(session.id);
     return resultOf(commit);

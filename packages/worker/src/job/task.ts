@@ -10,6 +10,19 @@ import type { Chain } from '../request/redirects.ts';
 import { Session } from '../request/session.ts';
 import type { Checkpoint } from './checkpoint.ts';
 
+const STATUS_ONLY = { store: 'status', render: false, expect: {}, extract: {} } as const;
+
+/** The URL is no page of its run. `--check-links` asks only for its status. */
+export const isLinkCheck = (job: UrlJob): boolean => job.seq < 0;
+
+/** The URL's host if it is an input's. A link from an HTTPS input to plain HTTP has left that input's origin. */
+function inputHostOf(url: string, claim: Claim | undefined): string | null {
+  const host = hostOf(url);
+  if (!claim?.seed) return host;
+  const downgraded = claim.seed.url.startsWith('https:') && url.startsWith('http:');
+  return !downgraded && (!claim.linked || host === hostOf(claim.seed.url)) ? host : null;
+}
+
 /** One job at one URL: what the ledger knew of it when the job began, and how far its requests have got since. */
 export class Task {
   readonly settings: Settings;
@@ -30,7 +43,8 @@ export class Task {
     shared: Pick<Chain, 'checkRobots' | 'send'>,
   ) {
     const { method = 'GET', headers, body, route } = claim?.request ?? {};
-    const { settings } = run.rules.for(hostOf(job.url), route);
+    const ofPage = run.rules.forPage(job.url, job.url, route);
+    const settings = isLinkCheck(job) ? { ...ofPage, ...STATUS_ONLY } : ofPage;
     const checkpoint = (claim?.checkpoint ?? {}) as Checkpoint;
     const wanted = {
       route: routeNameOf(route, settings, Boolean(claim?.session), run.options),
@@ -47,6 +61,7 @@ export class Task {
       since: job.since,
       otherRuns: job.otherRuns,
       probe: job.probe,
+      inputHost: inputHostOf(job.url, claim),
       routeName,
       pinned: wanted.byRecord || (session !== null && (routeName !== 'direct' || session.state.pinned === true)),
       spend: { bytes: 0, cost: 0 },

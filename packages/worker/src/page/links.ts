@@ -1,38 +1,53 @@
-import { findLinks, type Page } from '@steadfetch/content';
-import { hostOf, type Settings } from '@steadfetch/core';
-import { type Addition, additionOf, type Claim, type StoredPage } from '@steadfetch/store';
+import type { FoundLinks, Headers, UrlRecord } from '@steadfetch/core';
+import { type Claim, groupLinks, type PageLinks } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
+import { KnownLinks } from './known-links.ts';
 
-const DEFAULT_LINK_DEPTH = 5;
+export type CrawlClaim = Pick<Claim, 'depth' | 'request' | 'session' | 'seed'>;
 
-const withoutWww = (host: string): string => host.replace(/^www\./, '');
+const known = new KnownLinks();
+/** Each reading of a run's controls has its own name in `known`, as its bounds or its database may have changed. */
+const scopes = new WeakMap<Run, string>();
+let lastScope = 0;
 
-/** The URLs that a crawl adds from the page at `url`. They keep its route and session, and on its origin its headers. */
-export function linksOf(
-  page: Page,
-  url: string,
-  claim: Pick<Claim, 'depth' | 'request' | 'session'>,
-  run: Run,
-  settings: Settings,
-): Pick<StoredPage, 'links' | 'links_later'> {
-  const { follow, maxDepth = follow === 'links' ? DEFAULT_LINK_DEPTH : Infinity } = run.options;
-  if (!follow || claim.depth >= maxDepth) return {};
-  const home = hostOf(url);
-  // A site that sends its visitors to www., or from there, is still that site.
-  const hosts = new Set([home, hostOf(page.url)].filter((host) => withoutWww(host) === withoutWww(home)));
-  const origin = `${new URL(url).origin}/`;
-  const { headers, route } = claim.request ?? {};
-  const session = claim.session?.name ?? undefined;
-  const links = findLinks(page, follow, settings.next).flatMap((link): Addition[] => {
-    const host = hostOf(link);
-    if (!hosts.has(host) || link === page.url) return [];
-    return [
-      additionOf(
-        { url: link, route, session, headers: link.startsWith(origin) ? headers : undefined },
-        host,
-        run.rules,
-      ),
-    ];
-  });
-  return links.length > 0 ? { links, links_later: maxDepth !== Infinity } : {};
+function scopeOf(run: Run): string {
+  if (!scopes.has(run)) scopes.set(run, String(++lastScope));
+  return scopes.get(run) as string;
+}
+
+/** Whether the run reads its pages' links. */
+export const readsLinks = ({ options }: Run): boolean => options.follow !== undefined || options.checkLinks === true;
+
+/** What a commit carries for a page's links, and for the `records` that its parser follows. */
+export function linksToCommit(
+  { url, finalUrl, run }: { url: string; finalUrl: string; run: Run },
+  { depth, request, session, seed }: CrawlClaim,
+  found: FoundLinks,
+  records: UrlRecord[],
+): PageLinks {
+  const page = { url, finalUrl, request, seed, session: session?.name ?? null };
+  const { groups, counts } = groupLinks(page, found, records, run);
+  const wanted = groups.filter((group) => run.options.checkLinks || !group.left_out);
+  const counted = counts.scope + counts.pattern + counts.nofollow + Object.keys(counts.matched).length > 0;
+  return {
+    all_links: JSON.stringify(groups),
+    links: known.unknown(scopeOf(run), depth, wanted),
+    links_depth: depth,
+    link_counts: counted ? counts : undefined,
+  };
+}
+
+/** Called once a page is on disk, so that later pages need not send the same links. */
+export function rememberLinks(run: Run, { links, links_depth }: Partial<PageLinks>): void {
+  if (links && links_depth !== undefined) known.add(scopeOf(run), links_depth, links);
+}
+
+/** A database that has failed over may have lost its last commits, so nothing that they held counts as known. */
+export function forgetLinks(run: Run): void {
+  scopes.delete(run);
+}
+
+/** The headers beside `Link` that steer a crawl. They are stored, since a 304 need not repeat them. */
+export function linkDirectivesOf({ refresh, 'x-robots-tag': robots }: Headers): Headers | undefined {
+  return refresh || robots ? { refresh, 'x-robots-tag': robots } : undefined;
 }

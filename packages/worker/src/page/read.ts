@@ -1,9 +1,9 @@
-import { extract, Page, unmet } from '@steadfetch/content';
+import { extract, findLinks, Page, unmet } from '@steadfetch/content';
 import { type Answer, header, type JsonObject, messageOf, type Settings } from '@steadfetch/core';
 import { type Body, type Claim, type EarlierPage, type StoredPage, safeJson } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
 import { callExtract, type HookInput, type Hooks } from './hooks.ts';
-import { linksOf } from './links.ts';
+import { type CrawlClaim, linkDirectivesOf, linksToCommit, readsLinks } from './links.ts';
 import { hasChanged, rulesHashOf, unchangedAnswer } from './since.ts';
 
 /** A successful answer, and what is known of the URL that it answers. */
@@ -14,7 +14,7 @@ export interface Arrival {
   run: Run;
   settings: Settings;
   /** Left out where neither a crawl nor a hook needs it. */
-  claim: Pick<Claim, 'idem_key' | 'meta' | 'depth' | 'request' | 'session'> | undefined;
+  claim: (Pick<Claim, 'idem_key' | 'meta' | 'found_on'> & CrawlClaim) | undefined;
   /** The number of the attempt, from 1. */
   attempt: number;
   /** The same request's page in the run named in `--since`. */
@@ -41,7 +41,7 @@ export const canReject = ({ expect, extract }: Settings, hooks: Hooks): boolean 
 
 /** Gives an answer its meaning: `extract`, the hook, `expect`, whether it has changed, and its links. */
 export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToStore | InvalidPage> {
-  const { url, run, settings, claim, earlier } = arrival;
+  const { run, settings, claim, earlier } = arrival;
   const unchanged = arrival.answer.status === 304 ? earlier : null;
   const answer = unchanged ? unchangedAnswer(arrival.answer, unchanged) : arrival.answer;
   const page = new Page(arrival.finalUrl, answer, settings.charset);
@@ -68,8 +68,13 @@ export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToSt
     link: link && /next/i.test(String(link)) ? [link].flat().join(', ') : undefined,
     rules_hash: settings.store === 'body' ? undefined : rulesHashOf(settings, hooks),
     changed: hasChanged(answer, data, earlier, settings),
-    ...(claim && linksOf(page, url, claim, run, settings)),
+    link_directives: linkDirectivesOf(answer.headers),
   };
+  if (claim && readsLinks(run)) {
+    // Links go by the targets of the host that the page is on, also where a redirect has led there from another.
+    const found = findLinks(page, run.options, run.rules.forPage(page.url));
+    Object.assign(fields, linksToCommit(arrival, claim, found, []));
+  }
   return { type: 'page', fields, body: settings.store === 'body' ? page.stored() : null };
 }
 
@@ -99,6 +104,8 @@ function hookInputOf(
     change: !earlier ? 'new' : changed ? 'changed' : 'same',
     fetched_at: new Date().toISOString(),
     meta: claim?.meta ?? {},
+    depth: claim?.depth ?? 0,
+    found_on: claim?.found_on ?? null,
     headers: page.answer.headers,
   };
 }

@@ -4,6 +4,7 @@ import { type Answer, header, type JsonObject, type Settings } from '@steadfetch
 import { type Body, type EarlierPage, safeJson } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
 import type { Hooks } from './hooks.ts';
+import { readsLinks } from './links.ts';
 
 const bytesOf = ({ text, raw }: Body): Buffer => raw ?? text ?? Buffer.alloc(0);
 
@@ -23,7 +24,7 @@ export function validatorsOf(
 ): { url: string; headers: Record<string, string> } | undefined {
   const { final_url: url, etag, last_modified } = earlier;
   const sameRules = earlier.rules_hash === rulesHashOf(settings, hooks);
-  const needsBody = settings.store === 'body' || run.options.follow !== undefined || !sameRules;
+  const needsBody = settings.store === 'body' || readsLinks(run) || !sameRules;
   if ((needsBody && !earlier.has_body) || (!etag && !last_modified)) return undefined;
   const headers = {
     ...(etag && { 'if-none-match': etag }),
@@ -35,7 +36,11 @@ export function validatorsOf(
 /** The page that a 304 stands for: the earlier one, with whatever headers the 304 brings up to date. */
 export function unchangedAnswer(answer: Answer, earlier: EarlierPage): Answer {
   const kept = Object.entries({ etag: earlier.etag, 'last-modified': earlier.last_modified, link: earlier.link });
-  const headers = { ...Object.fromEntries(kept.filter(([, value]) => value !== null)), ...answer.headers };
+  const headers = {
+    ...earlier.link_directives,
+    ...Object.fromEntries(kept.filter(([, value]) => value !== null)),
+    ...answer.headers,
+  };
   return {
     ...answer,
     headers: { ...headers, 'content-type': earlier.content_type ?? undefined },

@@ -11,13 +11,13 @@ import { SignIn } from './sign-in.ts';
 type Outcome = Awaited<ReturnType<typeof send>>;
 
 /**
- * The `auth` that applies to one request of a chain. That of `defaults` goes only where the chain began, or to the same
- * host over HTTPS. A host's own also applies after a redirect to it, unless that went from HTTPS to HTTP.
+ * The `auth` that applies to one request of a chain. That of `defaults` goes only to the host where the chain began, if
+ * that is an input's. A host's own also applies after a redirect to it, unless that went from HTTPS to HTTP.
  */
-function authFor({ run }: Caller, url: URL, { start }: Chain): Auth | null {
+function authFor({ run, inputHost }: Caller, url: URL, { start }: Chain): Auth | null {
   const { auth } = run.rules.for(url.host).settings;
   if (!auth || (start.protocol === 'https:' && url.protocol === 'http:')) return null;
-  return url.host === start.host || auth !== run.rules.for('').settings.auth ? auth : null;
+  return (url.host === start.host && url.host === inputHost) || auth !== run.rules.for('').settings.auth ? auth : null;
 }
 
 const isRefusal = (outcome: Outcome, { formPages }: Credentials): boolean =>

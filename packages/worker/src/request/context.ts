@@ -11,6 +11,8 @@ import type { Session } from './session.ts';
 export interface Caller extends Pick<UrlJob, 'host' | 'since' | 'otherRuns' | 'probe'> {
   runtime: Runtime;
   run: Run;
+  /** The one host that gets the credentials in `defaults`: the URL's own, unless only links have led there. */
+  inputHost: string | null;
   routeName: string;
   /** The record names the route, or its session keeps to a proxy, so that route is taken to every host. */
   pinned: boolean;

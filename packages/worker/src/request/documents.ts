@@ -58,6 +58,7 @@ export class Documents {
       host,
       since: runtime.controls.now(),
       routeName: routeNameOf(route, run.rules.for(host).settings, false, run.options),
+      inputHost: host,
       pinned: route !== undefined,
       probe: true,
       isProducer: true,

@@ -1,5 +1,5 @@
 import { isSecretHeader } from '@steadfetch/config';
-import { expandHeaders, type Settings, VERSION } from '@steadfetch/core';
+import { expandHeaders, type Settings, VARIABLE, VERSION } from '@steadfetch/core';
 import type { Caller } from './context.ts';
 
 type Headers = Record<string, string>;
@@ -21,6 +21,16 @@ function headersOf(caller: Caller, host: string): Headers {
   return headers;
 }
 
+/** For a host that is no input's. A header is taken for a credential if its name suggests one, or it has a variable. */
+function withoutDefaultCredentials(caller: Caller, host: string): Headers {
+  const { rules } = caller.run;
+  const credentials = Object.entries(rules.for(host).settings.headers)
+    .filter(([name, value]) => isSecretHeader(name) || value.search(VARIABLE) >= 0)
+    .map(([name]) => name.toLowerCase())
+    .filter((name) => !HARMLESS.has(name) && !rules.targetHeaders(host).includes(name));
+  return Object.fromEntries(Object.entries(headersOf(caller, host)).filter(([name]) => !credentials.includes(name)));
+}
+
 /**
  * The headers for `url`, in a chain of redirects that began at `start` with the record's `own` headers. Another origin
  * gets only the harmless ones and those that the policy sets for that very host. After a redirect from HTTPS to HTTP it
@@ -28,7 +38,8 @@ function headersOf(caller: Caller, host: string): Headers {
  */
 export function headersFor(caller: Caller, url: URL, start: URL, own?: Headers): Headers {
   const headers = headersOf(caller, url.host);
-  if (url === start || url.origin === start.origin) return { ...headers, ...own };
+  if (url === start || url.origin === start.origin)
+    return { ...(url.host === caller.inputHost ? headers : withoutDefaultCredentials(caller, url.host)), ...own };
   const general = headersOf(caller, '');
   const downgraded = start.protocol === 'https:' && url.protocol === 'http:';
   const kept = Object.entries(headers).filter(

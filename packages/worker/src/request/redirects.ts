@@ -41,6 +41,8 @@ export interface Chain extends Pick<Request, 'purpose' | 'read' | 'maxBodyBytes'
   validators?: { url: string; headers: Record<string, string> };
   /** In place of the policy's `max_redirects`. */
   maxRedirects?: number;
+  /** Called with the target of each redirect, before that is asked for. It may end the chain. */
+  beforeRedirect?: (url: URL) => Promise<NotSent | null>;
   /** Called just before a request that is unsafe to repeat. */
   beforeUnsafe?: Request['beforeSend'];
   /** Such a request may have been acted on, and has not been answered with a redirect. */
@@ -87,6 +89,8 @@ export async function followRedirects(context: RequestContext, chain: Chain): Pr
       count: count + 1,
       pastUnsafe: pastUnsafe || !request.repeatable,
     };
+    const ended = await chain.beforeRedirect?.(url);
+    if (ended) return ended;
   }
 }
 

@@ -1,0 +1,35 @@
+import type { Reason, ResultState } from './records.ts';
+
+/** An http(s) URL that a page leads to: normalised, without fragment or userinfo. */
+export interface FoundLink {
+  url: string;
+  /**
+   * A `link` is one to follow. `next` is a link to the next page, and `cursor` a next page that was worked out from the
+   * policy. An `other`, such as an image, is only checked.
+   */
+  kind: 'link' | 'next' | 'cursor' | 'other';
+  /** It has its page's depth, and not one more. */
+  sameDepth?: true;
+  /** Its text, under --check-links. */
+  text?: string;
+}
+
+/** A page's links, each URL once. */
+export interface FoundLinks {
+  links: FoundLink[];
+  /** The page asks robots not to follow them. */
+  nofollow: boolean;
+  /** Each `links` rule that was applied, and whether it gave a link. */
+  rules: Record<string, boolean>;
+}
+
+/** One link of one page, with what became of its URL. */
+export interface Link {
+  found_on: string;
+  url: string;
+  /** The link's text, or an image's `alt`. */
+  text: string;
+  state: ResultState;
+  reason: Reason | null;
+  http_status: number | null;
+}

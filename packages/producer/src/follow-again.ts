@@ -1,0 +1,65 @@
+// When a crawl's bounds change, it goes on from its stored pages. None of them is fetched again.
+import { isDeepStrictEqual } from 'node:util';
+import { type FoundLinks, RUN_OPTIONS, type RunOptions, type Work } from '@steadfetch/core';
+import { groupLinks, type LinkCounts, type Store, type StoredLinks, ungroupLinks } from '@steadfetch/store';
+import type { Plan } from './opening.ts';
+
+interface Means {
+  store: Store;
+  signal: AbortSignal;
+  /** Stores one batch, and makes jobs of its work. Resolves to null if the run has been cancelled. */
+  write(pages: Parameters<Store['crawls']['followAgain']>[1]): Promise<Work | null>;
+  onWarning(message: string): void;
+}
+
+const differ = (a: RunOptions, b: RunOptions, keys: (keyof RunOptions)[]): boolean =>
+  keys.some((key) => !isDeepStrictEqual(a[key], b[key]));
+
+const BOUNDS = RUN_OPTIONS.map(({ key }) => key).filter((key) => key !== 'since');
+
+/** The links in a stored body. The parsers are loaded only now, which keeps the start of a command short. */
+async function linksInBody({ url, finalUrl, headers }: StoredLinks, body: Buffer, plan: Plan): Promise<FoundLinks> {
+  const { findLinks, Page } = await import('@steadfetch/content');
+  const page = new Page(finalUrl, { type: 'answer', status: 200, headers, body }, plan.rules.forPage(url).charset);
+  return findLinks(page, plan.options, plan.rules.forPage(finalUrl));
+}
+
+/** A page's links under the new bounds, and by how much that changes the run's counts. */
+async function regroup(
+  page: StoredLinks,
+  plan: Plan,
+): Promise<{ seq: number; all_links: string; link_counts: LinkCounts }> {
+  const { found, records } = ungroupLinks(page.groups ?? []);
+  const { groups, counts } = groupLinks(
+    page,
+    page.body ? await linksInBody(page, page.body, plan) : found,
+    records,
+    plan,
+  );
+  for (const { left_out, urls } of page.groups ?? []) if (left_out) counts[left_out] -= urls.length;
+  return { seq: page.seq, all_links: JSON.stringify(groups), link_counts: counts };
+}
+
+/** Judges the links of a run's stored pages anew, if they were last judged under the other options `before`. */
+export async function followAgain(run: number, plan: Plan, before: RunOptions, means: Means): Promise<void> {
+  const { store, signal } = means;
+  if (!differ(before, plan.options, BOUNDS)) return;
+  // The stored links are all that the page had, unless other kinds of link are wanted now.
+  const needsBodies = differ(before, plan.options, ['follow', 'checkLinks']);
+  const readsLinks = plan.options.follow !== undefined || plan.options.checkLinks === true;
+  let bodiless = 0;
+  await store.crawls.resetCaps(run);
+  const total = (await store.runs.find(plan.name))?.total ?? 0;
+  for await (const pages of store.crawls.pages(run, total, needsBodies)) {
+    bodiless += pages.filter((page) => readsLinks && !page.body && (needsBodies || !page.groups)).length;
+    const linking = pages.filter((page) => page.groups || (readsLinks && page.body));
+    const written = await means.write(await Promise.all(linking.map((page) => regroup(page, plan))));
+    if (!written || signal.aborted) return;
+  }
+  await store.crawls.followed(run, plan.options);
+  if (bodiless > 0) {
+    means.onWarning(
+      `${bodiless} stored pages have no body to read links from; to follow those too, start a new run with the same input`,
+    );
+  }
+}

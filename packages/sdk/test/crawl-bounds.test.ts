@@ -1,0 +1,181 @@
+import { startOrigin } from '@steadfetch/testkit';
+import { expect, test } from 'vitest';
+import type { Result } from '../src/index.ts';
+import { collect, eventually, latch, quick, start } from './harness.ts';
+
+const linking = (...hrefs) => ({ body: hrefs.map((href) => `<a href="${href}">to ${href}</a>`).join('') });
+const moved = (location, headers = {}) => ({ status: 302, headers: { location, ...headers } });
+const pathsOf = (site) => site.hits.map((hit) => hit.path).sort();
+const pathOf = (url) => url && new URL(url).pathname;
+const byPath = async (run, show) =>
+  Object.fromEntries((await collect<Result>(run.results())).map((result) => [pathOf(result.url), show(result)]));
+
+test('a slow page holds up no other, and lowers the depths below it, of pages stored and in flight', async () => {
+  const { steadfetch } = await start();
+  const [slow, inFlight] = [latch(), latch()];
+  const pages = { '/': ['/slow', '/a'], '/a': ['/b'], '/b': ['/c', '/late'], '/c': ['/d'], '/late': ['/d', '/e'] };
+  const site = await startOrigin(async ({ path }) => {
+    if (path === '/late') await inFlight.opened;
+    return path === '/slow' ? slow.opened.then(() => linking('/c', '/late')) : linking(...(pages[path] ?? ['/']));
+  });
+  await steadfetch.work();
+  const policy = quick({ store: 'data' });
+  const run = await steadfetch.enqueue([site.url('/')], { policy, follow: 'links', maxDepth: 3 });
+  await eventually(() => run.status()).toMatchObject({ ok: 4, not_followed: { max_depth: 1 } });
+  await eventually(() => site.hitsOf('/late')).toHaveLength(1);
+  slow.open();
+  await eventually(() => run.status()).toMatchObject({ ok: 6 });
+  inFlight.open();
+  expect(await run.wait()).toMatchObject({ total: 8, requests: 8, not_followed: { max_depth: 0 } });
+  expect(await byPath(run, ({ depth, found_on }) => `${depth} ${pathOf(found_on)}`)).toMatchObject({
+    '/': '0 null',
+    '/c': '2 /slow',
+    '/late': '2 /slow',
+    '/d': '3 /c',
+    '/e': '3 /late',
+  });
+});
+
+test('a crawl goes on from its stored pages as each bound is widened, and fetches none again', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(({ path }) =>
+    path.length < 6 ? linking(`${path}a`, `${path}b`, '/elsewhere', '/in/no.pdf') : linking('/in/'),
+  );
+  const run = await steadfetch.fetch([site.url('/in/')], { policy: quick() });
+  const goOn = async (options) => (await steadfetch.fetch(null, { run: run.id, ...options })).status();
+  const first = await goOn({
+    follow: 'links',
+    scope: 'path',
+    exclude: ['*.pdf'],
+    maxDepth: 1,
+    policy: quick({ store: 'data' }),
+  });
+  expect(first).toMatchObject({ ok: 3, not_followed: { max_depth: 4, scope: 3, pattern: 3 } });
+  expect(await goOn({ maxDepth: 9, maxPages: 5 })).toMatchObject({
+    ok: 5,
+    not_followed: { max_depth: 0, max_pages: 2 },
+  });
+  expect(await run.warnings()).toEqual([expect.stringMatching(/^--max-pages 5 left out 2 links/)]);
+  const last = await goOn({ maxPages: 99, scope: 'host' });
+  expect(last).toMatchObject({ ok: 8, requests: 8, not_followed: { max_pages: 0, scope: 0, pattern: 3 } });
+  expect(await run.warnings()).toEqual([]);
+});
+
+test('a page that many links redirect to is downloaded once, and a circle or a cookie check is no duplicate', async () => {
+  const { steadfetch } = await start();
+  const logins = Array.from({ length: 10 }, (_, i) => `/private/${i}`);
+  const site = await startOrigin(({ path, headers }) => {
+    const back = /back=(.*)/.exec(String(headers.cookie))?.[1];
+    if (path === '/') return moved('/en/');
+    if (path === '/en/') return linking('/docs', '/manual', '/help', '/ping', '/pong', '/x', '/y', ...logins);
+    if (path === '/docs/') return linking('/en/', '/docs/?utm_source=self', '/docs/;jsessionid=1');
+    if (path === '/check') return moved(back);
+    if (path === '/x' || path === '/y')
+      return back ? linking('/docs/') : moved('/check', { 'set-cookie': `back=${path}` });
+    if (path.startsWith('/login')) return linking();
+    return moved(
+      { '/ping': '/pong', '/pong': '/ping' }[path] ?? (logins.includes(path) ? `/login?to=${path}` : '/docs/#top'),
+    );
+  });
+  const run = await steadfetch.fetch([site.url('/')], { policy: quick(), follow: 'links' });
+  const results = await byPath(run, ({ state, reason, final_url }) => `${reason ?? state} ${pathOf(final_url)}`);
+  expect([results['/docs'], results['/manual'], results['/help']].sort()).toEqual([
+    'duplicate /docs/',
+    'duplicate /docs/',
+    'ok /docs/',
+  ]);
+  expect([results['/x'], results['/y']]).toEqual(['ok /x', 'ok /y']);
+  expect([results['/ping'], results['/pong']].map((one) => one.split(' ')[0]).sort()).toEqual([
+    'duplicate',
+    'too_many_redirects',
+  ]);
+  expect([site.hitsOf('/docs/').length, site.hitsOf('/en/').length]).toEqual([1, 1]);
+  expect(await run.status()).toMatchObject({ total: 18, skipped_duplicates: 3 });
+  expect(await run.warnings()).toEqual([expect.stringContaining(`10 URLs were redirected to ${site.url('/login')};`)]);
+});
+
+test("credentials from defaults go only to the inputs' hosts, and to a host whose target sets them", async () => {
+  const { steadfetch } = await start({ TOKEN: 'sesame' });
+  const [linked, named, second] = await Promise.all([1, 2, 3].map(() => startOrigin(() => linking('/more'))));
+  const home = await startOrigin(() => linking(...[linked, named, second].map((site) => site.url('/linked'))));
+  const headers = { Authorization: 'Bearer literal', 'X-Shop': '${TOKEN}', 'Accept-Language': 'fr' };
+  const policy = quick({ headers }, { targets: { [named.host]: { headers: { Authorization: 'Bearer literal' } } } });
+  const input = [{ url: home.url('/'), headers: { 'x-own': '1' } }, second.url('/')];
+  await steadfetch.fetch(input, { policy, follow: 'links', scope: 'any' });
+  const sent = ({ hits }) => [
+    ...new Set(
+      hits.map(({ headers: got }) =>
+        ['authorization', 'x-shop', 'accept-language', 'x-own'].filter((name) => got[name]).join(),
+      ),
+    ),
+  ];
+  expect([linked, named, second].map(sent)).toEqual([
+    ['accept-language'],
+    ['authorization,accept-language'],
+    ['authorization,x-shop,accept-language'],
+  ]);
+  expect(pathsOf(linked)).toEqual(['/linked', '/more']);
+});
+
+test('--check-links asks once for each URL that is not followed, and keeps it out of the results', async () => {
+  const { steadfetch } = await start();
+  const elsewhere = await startOrigin(({ path }) => (path === '/dead' ? 410 : linking('/deeper')));
+  const pages = {
+    '/': { body: `${linking('/a', '/old', '/gone', elsewhere.url('/dead')).body}<img src=/logo.png alt=Logo>` },
+    '/a': linking('/too-deep', elsewhere.url('/dead'), elsewhere.url('/fine')),
+    '/old': moved('/gone'),
+    '/too-deep': linking('/never'),
+  };
+  const site = await startOrigin(({ path }) => pages[path] ?? 404);
+  const options = { policy: quick(), follow: 'links', maxDepth: 1, maxPages: 4, checkLinks: true } as const;
+  const run = await steadfetch.fetch([site.url('/')], options);
+  expect(await run.status()).toMatchObject({
+    total: 4,
+    ok: 2,
+    failed: 1,
+    link_checks: { total: 4, failed: 2, pending: 0 },
+  });
+  expect(await collect(run.results())).toHaveLength(4);
+  const broken = (await collect(run.links({ broken: true }))).map(
+    (link) => `${pathOf(link.found_on)} ${pathOf(link.url)} ${link.http_status}`,
+  );
+  expect(broken.sort()).toEqual(['/ /dead 410', '/ /gone 404', '/ /logo.png 404', '/ /old 404', '/a /dead 410']);
+  expect(await collect(run.links())).toContainEqual({
+    found_on: site.url('/a'),
+    url: site.url('/too-deep'),
+    text: 'to /too-deep',
+    state: 'ok',
+    reason: null,
+    http_status: 200,
+  });
+  expect([pathsOf(elsewhere), site.hitsOf('/never')]).toEqual([['/dead', '/fine'], []]);
+});
+
+test('nofollow outlasts a 304, and a broken chain and idle rules are named', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(({ path, headers }) => {
+    if (path === '/')
+      return headers['if-none-match']
+        ? 304
+        : { ...linking('/no'), headers: { etag: '"1"', 'x-robots-tag': 'nofollow' } };
+    return path === '/list' ? linking('/list?page=2') : 404;
+  });
+  const targets = { [`${site.host}/list*`]: { links: ['ul a@href'], next: { selector: 'a' } } };
+  const options = {
+    policy: quick({}, { targets }),
+    follow: 'links',
+    maxDepth: 0,
+    include: ['/list*', '/no', '/shop/*'],
+  } as const;
+  const input = [site.url('/'), site.url('/list')];
+  const first = await steadfetch.fetch(input, options);
+  const run = await steadfetch.fetch(input, { ...options, since: first.id });
+  expect(await run.status()).toMatchObject({ total: 3, broken_chains: 1, not_followed: { nofollow: 1, max_depth: 0 } });
+  expect(site.hitsOf('/')[1].headers['if-none-match']).toBe('"1"');
+  expect((await run.warnings()).map((warning) => warning.split(/[;:]/)[0])).toEqual([
+    '1 broken chain',
+    'the links rule ul a@href matched nothing',
+    '--include /no matched nothing',
+    '--include /shop/* matched nothing',
+  ]);
+});

@@ -1,0 +1,140 @@
+import type { Headers, Link, RunOptions, Work } from '@steadfetch/core';
+import { type Database, safeJson } from './database.ts';
+import type { LinkCounts, LinkGroup, LinkingPage } from './link-groups.ts';
+
+/** A page of a crawl, as a producer reads it to follow its links again. */
+export interface StoredLinks extends LinkingPage {
+  seq: number;
+  /** Null where the page was stored before its run followed links, or by the first release. */
+  groups: LinkGroup[] | null;
+  /** Null where the body is not needed, or was not kept. */
+  body: Buffer | null;
+  headers: Headers;
+}
+
+/** The input that the URL `u` descends from, as a `LinkingPage` has it. */
+export const SEED = `(select json_build_object('url', s.url, 'request', s.request,
+    'finalUrl', coalesce((select final_url from steadfetch.pages where idem_key = encode(s.key, 'hex')), s.url))
+  from steadfetch.urls s where s.run = u.run and s.seq = u.seed)`;
+
+const BATCH_PAGES = 200;
+/** A batch stops at about this many bytes of bodies or links. */
+const BATCH_BYTES = 4 << 20;
+const BATCH_LINK_BYTES = 256 << 10;
+
+/** What the ledger keeps about the links of a run. */
+export class Crawls {
+  constructor(private readonly db: Database) {}
+
+  async exists(run: number): Promise<boolean> {
+    return (await this.db.rows('select from steadfetch.crawls where run = $1', [run])).length > 0;
+  }
+
+  /** Makes the run a crawl. Returns the options under which its stored pages' links were followed; `before` if it was none. */
+  async open(run: number, before: RunOptions): Promise<RunOptions> {
+    const [row] = await this.db.rows<{ options: RunOptions }>(
+      `insert into steadfetch.crawls as c (run, options) select $1, $2 from steadfetch.lock_intake($1)
+       on conflict (run) do update set options = c.options returning options`,
+      [run, safeJson(before)],
+    );
+    return row?.options ?? before;
+  }
+
+  /** Forgets which links the caps turned away, since all links are about to be judged again. */
+  async resetCaps(run: number): Promise<void> {
+    await this.db.script(
+      `select steadfetch.lock_intake(${run}); delete from steadfetch.deep_links where run = ${run};
+       update steadfetch.crawls set max_pages = 0, max_depth = 0 where run = ${run}`,
+    );
+  }
+
+  /** The run's stored pages, a batch at a time. A body is read if the page has no stored links, or with `bodies`. */
+  async *pages(run: number, total: number, bodies: boolean): AsyncGenerator<StoredLinks[]> {
+    for (let after = 0; after < total; ) {
+      const rows = await this.db.rows<StoredLinks & { state: string; html: string | null }>(
+        `select u.seq, u.state, u.url, p.final_url as "finalUrl", u.request, ${SEED} as seed, l.links::json as groups,
+           (select name from steadfetch.sessions where id = u.session) as session,
+           jsonb_strip_nulls(jsonb_build_object('content-type', p.content_type, 'link', p.link))
+             || coalesce(p.link_directives::jsonb, '{}') as headers,
+           case when $4 or l.links is null then p.raw end as body,
+           case when ($4 or l.links is null) and p.raw is null then p.html end as html
+         from (select *, sum(size) over (order by seq) - size as before from steadfetch.urls
+           where run = $1 and seq > $2 and seq <= $3) u
+         left join lateral (select * from steadfetch.pages where idem_key = encode(u.key, 'hex') limit 1) p on true
+         left join lateral (select links from steadfetch.page_links where run = $1 and seq = u.seq limit 1) l on true
+         where before < ${BATCH_BYTES} order by u.seq`,
+        [run, after, Math.min(after + BATCH_PAGES, total), bodies],
+      );
+      after = rows.at(-1)?.seq ?? total;
+      const stored = rows.filter(({ state }) => state === 'ok');
+      yield stored.map(({ html, ...page }) => (html === null ? page : { ...page, body: Buffer.from(html) }));
+    }
+  }
+
+  /** Replaces the links of stored pages, and follows them. Null if the run has been cancelled. */
+  followAgain(
+    producer: string,
+    pages: { seq: number; all_links: string; link_counts: LinkCounts }[],
+  ): Promise<Work | null> {
+    return this.db.call('follow_again', producer, safeJson(pages));
+  }
+
+  /** Records that the links of all stored pages have been followed under these options. */
+  async followed(run: number, options: RunOptions): Promise<void> {
+    await this.db.rows('update steadfetch.crawls set options = $2 from steadfetch.lock_intake($1) where run = $1', [
+      run,
+      safeJson(options),
+    ]);
+  }
+
+  /** Counts what the patterns did to the URLs of sitemaps. */
+  async count(run: number, counts: LinkCounts): Promise<void> {
+    await this.db.rows('select steadfetch.count_links($1, array[$2::json]) from steadfetch.lock_intake($1)', [
+      run,
+      safeJson(counts),
+    ]);
+  }
+
+  /** Whether a claimed URL that was redirected to `url` goes on. `note_redirect` explains the answers. */
+  noteRedirect(ticket: number, url: string, waited: boolean): Promise<'go' | 'wait' | 'duplicate'> {
+    return this.db.call('note_redirect', ticket, url, waited);
+  }
+
+  /** Whether each rule and pattern that has been tried has matched. */
+  async matched(run: number): Promise<Record<string, boolean>> {
+    const [row] = await this.db.rows<Pick<LinkCounts, 'matched'>>(
+      'select matched from steadfetch.crawls where run = $1',
+      [run],
+    );
+    return row?.matched ?? {};
+  }
+
+  /** The paths to which at least `least` URLs were redirected, the most first. */
+  redirectTargets(run: number, least: number, most: number): Promise<{ target: string; urls: number }[]> {
+    return this.db.rows(
+      `select target, count(*) as urls from steadfetch.redirects where run = $1
+       group by target having count(*) >= $2 order by urls desc, target limit $3`,
+      [run, least, most],
+    );
+  }
+
+  /** One row for each page and link of a run with --check-links, read a batch at a time. */
+  async *links(run: { id: number; name: string }, broken: boolean): AsyncGenerator<Link> {
+    for (let after = 0; ; ) {
+      const [range] = await this.db.rows<{ last: number | null }>(
+        `select max(seq) as last from (
+           select seq, sum(octet_length(links)) over (order by seq) - octet_length(links) as before
+           from (select * from steadfetch.page_links where run = $1 and seq > $2 order by seq limit ${BATCH_PAGES}) next) l
+         where before < ${BATCH_LINK_BYTES}`,
+        [run.id, after],
+      );
+      if (!range?.last) return;
+      yield* await this.db.rows<Link>(
+        `select found_on, url, text, state, reason, http_status from steadfetch.links
+         where run_id = $1 and position > $2 and position <= $3 and (state = 'failed' or not $4) order by position, url`,
+        [run.name, after, range.last, broken],
+      );
+      after = range.last;
+    }
+  }
+}

@@ -1,0 +1,121 @@
+// A page's links as the ledger takes them. Sorting them under a run's bounds does no I/O.
+import { dropParams, type Rules, type Seed, scopeTest, UrlFilter } from '@steadfetch/config';
+import { type FoundLink, type FoundLinks, hostOf, type RunOptions, type UrlRecord } from '@steadfetch/core';
+import { type Addition, additionOf, type RequestDetails } from './addition.ts';
+
+type Bound = 'scope' | 'pattern' | 'nofollow';
+
+/** Links that differ only in their URL. Where it has no `priority`, `request_class` or `meta`, they get their page's. */
+export interface LinkGroup extends Omit<Addition, 'url' | 'depth' | 'priority'> {
+  priority?: number;
+  /** A `parser` link was given by the user's code, and has no default scope or depth. */
+  kind: FoundLink['kind'] | 'parser';
+  /** How much deeper than their page they are. */
+  step: 0 | 1;
+  /** The bound that turned them away. The ledger applies max_depth and max_pages itself. */
+  left_out?: Bound;
+  urls: string[];
+  /** Their texts, under --check-links. */
+  texts?: string[];
+}
+
+/** How many of a page's links each bound turned away, and whether each rule and pattern matched one. */
+export type LinkCounts = Record<Bound, number> & { matched: Record<string, boolean> };
+
+/** A page of a crawl, with what its links inherit. */
+export interface LinkingPage {
+  url: string;
+  finalUrl: string;
+  request: RequestDetails | null;
+  session: string | null;
+  /** The input that it descends from. Null for an input. */
+  seed: (Seed & { request: RequestDetails | null }) | null;
+}
+
+export const includeName = (pattern: string): string => `--include ${pattern}`;
+export const ruleName = (rule: string): string => `the links rule ${rule}`;
+
+const filters = new WeakMap<RunOptions, UrlFilter>();
+const originOf = (url: string): string => url.slice(0, url.indexOf('/', url.indexOf('//') + 2));
+
+/** Groups a page's links, and the `records` that its parser follows, and marks those that the run's bounds turn away. */
+export function groupLinks(
+  page: LinkingPage,
+  found: FoundLinks,
+  records: UrlRecord[],
+  { rules, options }: { rules: Rules; options: RunOptions },
+): { groups: LinkGroup[]; counts: LinkCounts } {
+  const filter = filters.get(options) ?? new UrlFilter(options);
+  filters.set(options, filter);
+  const seed = page.seed ?? page;
+  const inScope = scopeTest(options.scope ?? 'host', seed, page.finalUrl);
+  const nofollow = found.nofollow && rules.for(hostOf(page.finalUrl)).settings.robots === 'obey';
+  const [counts, included] = [{ scope: 0, pattern: 0, nofollow: 0 }, new Set<string>()];
+  const groups = new Map<string, LinkGroup>();
+
+  const boundOf = (url: string, kind: LinkGroup['kind']): Bound | undefined => {
+    if (kind === 'other') return undefined;
+    // A cursor is the user's instruction, and no link that the page offers.
+    if (nofollow && (kind === 'link' || kind === 'next')) return 'nofollow';
+    if ((kind !== 'parser' || options.scope) && !inScope(url)) return 'scope';
+    return filter.allows(url, included) ? undefined : 'pattern';
+  };
+  /** A link keeps its page's route and session. Headers go only to the origin that they were given for. */
+  const inherited = (url: string): Omit<UrlRecord, 'url'> => ({
+    route: page.request?.route,
+    session: page.session ?? undefined,
+    headers: [page, seed].find((from) => originOf(from.url) === originOf(url))?.request?.headers,
+  });
+  const add = ({ url, ...own }: UrlRecord, kind: LinkGroup['kind'], step: 0 | 1, text = ''): void => {
+    const left_out = boundOf(url, kind);
+    if (left_out) counts[left_out]++;
+    const name = `${kind} ${step} ${left_out} ${originOf(url)} ${kind === 'parser' ? JSON.stringify(own) : ''}`;
+    let group = groups.get(name);
+    if (!group) {
+      const { url: _, depth: __, ...request } = additionOf({ ...inherited(url), ...own, url }, hostOf(url), rules);
+      group = {
+        ...request,
+        priority: own.priority,
+        kind,
+        step,
+        left_out,
+        urls: [],
+        texts: options.checkLinks ? [] : undefined,
+      };
+      groups.set(name, group);
+    }
+    group.urls.push(url);
+    group.texts?.push(text);
+  };
+
+  for (const record of records) add(record, 'parser', 1);
+  const seen = new Set(records.map(({ url }) => url));
+  const dropped = new Map<string, string[]>();
+  for (const { url: whole, kind, sameDepth, text } of found.links) {
+    const host = hostOf(whole);
+    if (!dropped.has(host)) dropped.set(host, rules.for(host).settings.drop_params);
+    const url = kind === 'cursor' ? whole : dropParams(whole, dropped.get(host) ?? []);
+    if (seen.has(url) || (url === page.finalUrl && !options.checkLinks)) continue;
+    seen.add(url);
+    add({ url }, url === page.finalUrl ? 'other' : kind, sameDepth ? 0 : 1, text);
+  }
+  const matched = Object.fromEntries([
+    ...Object.entries(found.rules).map(([rule, gave]) => [ruleName(rule), gave]),
+    ...[...included].map((pattern) => [includeName(pattern), true]),
+  ]);
+  return { groups: [...groups.values()], counts: { ...counts, matched } };
+}
+
+/** What `groupLinks` was given for these groups, so that they can be sorted again under other bounds. */
+export function ungroupLinks(groups: LinkGroup[]): { found: FoundLinks; records: UrlRecord[] } {
+  const found: FoundLinks = { links: [], nofollow: groups.some((group) => group.left_out === 'nofollow'), rules: {} };
+  const records: UrlRecord[] = [];
+  for (const { kind, step, urls, texts, session, request, meta, priority, request_class } of groups) {
+    const own = { session, priority, request_class, meta: meta && JSON.parse(meta), ...JSON.parse(request ?? '{}') };
+    for (const [index, url] of urls.entries()) {
+      if (kind === 'parser') records.push({ ...own, url });
+      else found.links.push({ url, kind, sameDepth: step === 0 || undefined, text: texts?.[index] });
+    }
+  }
+  return { found, records };
+}

@@ -1,0 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { NotSent } from '@steadfetch/policy';
+import type { Runtime } from '../process/runtime.ts';
+
+/** How long a URL waits to learn whether another one's redirects end where its own have got to. */
+const WAIT_MS = 2000;
+const ASK_EVERY_MS = 50;
+
+/** Skips a crawl's URL that has been redirected to a page which another of the run's URLs downloads. */
+export async function skipIfDuplicate(runtime: Runtime, ticket: number, url: URL): Promise<NotSent | null> {
+  const [target = ''] = url.href.split('#', 1);
+  for (const until = performance.now() + WAIT_MS; ; ) {
+    const answer = await runtime.withStore((store) =>
+      store.crawls.noteRedirect(ticket, target, performance.now() > until),
+    );
+    if (answer === 'go') return null;
+    if (answer === 'duplicate') {
+      const error = 'it redirects to a page that another URL of the run has';
+      return { type: 'skip', ending: { reason: 'duplicate', layer: null, error } };
+    }
+    await sleep(ASK_EVERY_MS, undefined, { signal: runtime.aborted });
+  }
+}
