@@ -68,7 +68,7 @@ export class Changes {
       yield this.db.rows<GonePage>(
         `select encode(e.key, 'hex') as earlier, encode(l.key, 'hex') as later from steadfetch.urls e
          left join lateral (
-           select * from steadfetch.urls where key = steadfetch.key_in($3, e.url || e.variant) limit 1) l on true
+           select * from steadfetch.urls where key = steadfetch.key_in($3, e.url || e.variant) and seq > 0 limit 1) l on true
          where e.run = $1 and e.seq > $2 and e.seq <= $2::int + ${BATCH} and e.state = 'ok'
            and (l.key is null or ${isNotFound('l')})
          order by e.seq`,
@@ -83,7 +83,7 @@ export class Changes {
       `select count(*) filter (where state = 'failed' and ${isNotFound('u')} is not true) as failed,
          count(*) filter (where reason = 'cancelled') as cancelled,
          (select cardinality(unread_sitemaps) from steadfetch.runs where id = $1) as "unreadSitemaps"
-       from steadfetch.urls u where run = $1 and reason is not null`,
+       from steadfetch.urls u where run = $1 and seq > 0 and reason is not null`,
       [run],
     );
     return gaps as Gaps;
