@@ -12,6 +12,8 @@ export interface Gaps {
   failed: number;
   cancelled: number;
   unreadSitemaps: number;
+  /** Whether `--max-pages` or `--max-depth` turned a URL away. */
+  capped: boolean;
 }
 
 interface RunSize {
@@ -32,6 +34,15 @@ export const CHANGE = `coalesce(p.change,
   (select steadfetch.change_from(e.data, p.data, p.changed) from steadfetch.pages e where p.changed is not null and
     e.idem_key = encode(steadfetch.key_in((select options ->> 'since' from steadfetch.runs where id = $1), u.url || u.variant), 'hex')),
   case p.changed when true then 'new' when false then 'same' end)`;
+
+/** Only a crawl counts what its caps turn away, and only since migration 4. Any other run is cut if it reached a cap. */
+const CAPPED = `select coalesce(
+    (select max_pages + max_depth > 0 from steadfetch.crawls
+      where run = r.id and r.created_at >= (select applied_at from steadfetch.migrations where version = 4)),
+    coalesce(total >= (options ->> 'maxPages')::int, false) or (options ? 'follow' and exists (
+      select from steadfetch.urls where run = r.id
+        and depth >= coalesce((options ->> 'maxDepth')::int, case options ->> 'follow' when 'links' then 5 end))))
+  from steadfetch.runs r where id = $1`;
 
 /** How a run differs from the earlier one that `--since` names. */
 export class Changes {
@@ -82,7 +93,8 @@ export class Changes {
     const [gaps] = await this.db.rows<Gaps>(
       `select count(*) filter (where state = 'failed' and ${isNotFound('u')} is not true) as failed,
          count(*) filter (where reason = 'cancelled') as cancelled,
-         (select cardinality(unread_sitemaps) from steadfetch.runs where id = $1) as "unreadSitemaps"
+         (select cardinality(unread_sitemaps) from steadfetch.runs where id = $1) as "unreadSitemaps",
+         (${CAPPED}) as capped
        from steadfetch.urls u where run = $1 and seq > 0 and reason is not null`,
       [run],
     );
