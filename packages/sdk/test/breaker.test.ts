@@ -146,3 +146,13 @@ test('takes a probe through its redirects to a verdict, where a rate makes each 
   await eventually(waitLeft).toBeGreaterThan(60_000);
   expect(site.hits.length).toBeLessThan(20);
 });
+
+test('does not give up on a healthy host for the broken steps of a named session', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(({ path }) => (path.startsWith('/broken') ? 500 : 200));
+  const steps = [...site.urls(4, '/broken/'), ...site.urls(2)].map((url) => ({ url, session: 's' }));
+  const policy = quick({ max_attempts: 2, breaker: { failures: 2, cooldown_seconds: 0.2, give_up_seconds: 0.3 } });
+  const run = await steadfetch.fetch(steps, { policy });
+
+  expect(await endings(run)).toEqual([...times(4, 'attempts_exhausted'), 'ok', 'ok']);
+});

@@ -174,3 +174,17 @@ test("a retried URL's result takes the place of its failure in a queue", async (
   await steadfetch.fetch(null, { run: run.id });
   expect(await queueOf(env, 'pages').getJobs()).toMatchObject([{ data: { state: 'ok' } }]);
 });
+
+test("a webhook is held to its host's limits, and its Retry-After stops all deliveries", async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin();
+  const hook = await startOrigin(({ nth }) =>
+    nth === 3 ? { status: 429, headers: { 'retry-after': '1' } } : { delayMs: 5 },
+  );
+  const policy = quick({}, { deliver: { url: hook.url('/in') }, targets: { [hook.host]: { max_concurrency: 1 } } });
+  const run = await steadfetch.fetch(site.urls(8), { policy });
+
+  expect(await run.status()).toMatchObject({ state: 'done', undelivered: 0 });
+  expect([hook.hits.length, hook.peak]).toEqual([9, 1]);
+  expect(hook.hits[3].at - hook.hits[2].at).toBeGreaterThanOrEqual(1000);
+});

@@ -22,11 +22,16 @@ end $$;
 
 -- The URL that a probe requests in place of its own, if any. With `_probe_last_ok` it is the lane's last URL that worked.
 -- Under `mode: sticky` only the session's next URL can be claimed, and that one may be broken, so a later one is used.
+-- A named session's steps must not be sent out of turn, so there the site's front page shows whether the host is up.
 create or replace function steadfetch.probe_url(_claim steadfetch.claims, _last_ok_seq int, _sticky bigint, _probe_last_ok boolean) returns text
 language plpgsql as $$
 begin
   if _probe_last_ok and _last_ok_seq is not null then
     return (select url from steadfetch.urls where run = _claim.run and seq = _last_ok_seq);
+  end if;
+  if _probe_last_ok and _sticky is null then
+    return (select substring(url from '^[^/]+//[^/]+/') from steadfetch.urls
+      where run = _claim.run and seq = _claim.seq and session is not null);
   end if;
   return (select url from (
       select url, seq from steadfetch.urls where session = _sticky and seq > _claim.seq and state = 'pending' and request is null

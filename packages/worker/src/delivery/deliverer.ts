@@ -1,10 +1,12 @@
 import { type DeliveryJob, messageOf, type Status, UnusableError, type Webhook } from '@steadfetch/core';
-import { classify, decide, type History } from '@steadfetch/policy';
+import { decide, type History } from '@steadfetch/policy';
 import type { ActiveJob, JobResult, Queues } from '@steadfetch/queue';
 import type { Run } from '../process/controls.ts';
 import type { Dispatcher } from '../process/dispatcher.ts';
 import type { Runtime } from '../process/runtime.ts';
-import { eventKey, post } from './webhook.ts';
+import { callerWithoutJob, RequestContext } from '../request/context.ts';
+import { type Request, send } from '../request/send.ts';
+import { eventKey, postOf } from './webhook.ts';
 
 export type Delivery = DeliveryJob & { history?: History };
 
@@ -85,22 +87,23 @@ export class Deliverer {
     return added ? SENT : { type: 'retry', waitMs: RETRY_MS, history: {} };
   }
 
-  async #post(
-    hook: Webhook,
-    key: string,
-    payload: object,
-    { history = {} }: Delivery,
-    { rules }: Run,
-  ): Promise<Sending> {
-    const { transport, env, controls, aborted: signal } = this.runtime;
-    const startedMs = controls.now();
-    const { reply, settings } = await post(transport, { hook, key, payload, rules, env, fresh: history.fresh, signal });
-    const situation = { settings, history, exit: null, repeatable: true };
-    const outcome = classify(reply, situation, Date.now(), Math.random);
+  /** A webhook is asked directly, under its host's limits and pauses, and is retried as the policy says for that host. */
+  async #post(hook: Webhook, key: string, payload: object, { history = {} }: Delivery, run: Run): Promise<Sending> {
+    const { runtime } = this;
+    const post = postOf(hook, key, payload, runtime.env);
+    const { settings } = run.rules.for(post.url.host);
+    const caller = callerWithoutJob(runtime, run, post.url.host, { name: 'direct', pinned: true });
+    const startedMs = runtime.controls.now();
+    const request: Request = { ...post, purpose: 'webhook', crawlDelay: null, waitsInPlace: true };
+    const outcome = await send(new RequestContext(caller, settings, history), request);
     if (outcome.type === 'success') return SENT;
-    const decision = decide(outcome, situation, { runMs: controls.now(), startedMs });
-    if (decision.type === 'fail') return { type: 'failed', error: `${decision.ending.reason}: ${outcome.error}` };
-    const { attempt } = decision;
-    return { type: 'retry', waitMs: attempt ? outcome.waitMs : RETRY_MS, history: attempt?.history ?? history };
+    if (outcome.type === 'redirect') return { type: 'failed', error: 'http_status: it redirects; give its new URL' };
+
+    const situation = { settings, history, exit: null, repeatable: true };
+    const decision = decide(outcome, situation, { runMs: runtime.controls.now(), startedMs });
+    if ('ending' in decision) return { type: 'failed', error: `${decision.ending.reason}: ${decision.ending.error}` };
+    if (outcome.type === 'fault' && decision.attempt)
+      return { type: 'retry', waitMs: outcome.waitMs, history: decision.attempt.history };
+    return { type: 'retry', waitMs: (decision.type === 'wait' && decision.wait?.ms) || RETRY_MS, history };
   }
 }

@@ -18,7 +18,8 @@ export async function probeHost(task: Task, url: string, hooks: Hooks): Promise<
   const read = settings.store === 'status' ? 'head' : 'whole';
   const probe = plainGet(url, { purpose: 'page_to_check', read, checkRobots, send });
   const outcome = await followRedirects(new RequestContext(context.caller, settings), probe);
-  if (!('exchange' in outcome)) return outcome;
+  // If robots.txt disallows the other URL, the job's own request is the probe.
+  if (!('exchange' in outcome)) return outcome.type === 'skip' ? null : outcome;
   // Only the run's own breaker asks what the page says, and a page that should be rendered cannot tell without a browser.
   const { permit } = outcome.exchange;
   if (!permit.forRun || settings.render) await runtime.gate.reportRun(permit, { run: null });

@@ -16,11 +16,31 @@ export interface Caller extends Pick<UrlJob, 'host' | 'since' | 'otherRuns' | 'p
   routeName: string;
   /** The record names the route, or its session keeps to a proxy, so that route is taken to every host. */
   pinned: boolean;
-  /** The caller is a producer, which also adds to a run that is finished, blocked or paused. */
-  isProducer?: true;
+  /** The requests are for no URL of the ledger, so they are also made while the run is finished, blocked or paused. */
+  hasNoJob?: true;
   spend: Spend;
   memory: BodyShare;
 }
+
+/** The caller of a sitemap's or a webhook's requests. `pinned` keeps the route for every host. */
+export const callerWithoutJob = (
+  runtime: Runtime,
+  run: Run,
+  host: string,
+  route: { name: string; pinned: boolean },
+): Caller => ({
+  runtime,
+  run,
+  host,
+  inputHost: host,
+  since: runtime.controls.now(),
+  routeName: route.name,
+  pinned: route.pinned,
+  probe: true,
+  hasNoJob: true,
+  spend: { bytes: 0, cost: 0 },
+  memory: runtime.memory.share(),
+});
 
 /** What a series of requests has in common, such as an attempt with its redirects. The series keeps to one exit. */
 export class RequestContext {

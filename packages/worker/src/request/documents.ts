@@ -5,7 +5,7 @@ import { type Decision, decide, type History } from '@steadfetch/policy';
 import type { NamedHooks } from '../process/named-hooks.ts';
 import { type Connections, Runtime } from '../process/runtime.ts';
 import { Authenticator } from './authenticator.ts';
-import { type Caller, RequestContext } from './context.ts';
+import { type Caller, callerWithoutJob, RequestContext } from './context.ts';
 import { followRedirects, plainGet } from './redirects.ts';
 import { RobotsFiles } from './robots.ts';
 
@@ -52,19 +52,8 @@ export class Documents {
     const used = (['bytes', 'cost'] as const).find((key) => (spent?.[key] ?? 0) >= (run.rules.budget[key] ?? Infinity));
     if (used)
       throw new InputError(`${url} was not fetched, as budget.${used} is used up; raise it and give the input again`);
-    const caller: Caller = {
-      runtime,
-      run,
-      host,
-      since: runtime.controls.now(),
-      routeName: routeNameOf(route, run.rules.for(host).settings, false, run.options),
-      inputHost: host,
-      pinned: route !== undefined,
-      probe: true,
-      isProducer: true,
-      spend: { bytes: 0, cost: 0 },
-      memory: runtime.memory.share(),
-    };
+    const name = routeNameOf(route, run.rules.for(host).settings, false, run.options);
+    const caller = callerWithoutJob(runtime, run, host, { name, pinned: route !== undefined });
     try {
       return await this.#getWithRetries(caller, url, headers);
     } catch (error) {

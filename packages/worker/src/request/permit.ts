@@ -94,10 +94,10 @@ async function ask(context: RequestContext, request: PermitRequest, route: Route
 /** What stands in a request's way before any limit does: a shutdown, an outage, or something that an operator did. */
 function obstacleTo({ caller, exit }: RequestContext, host: string, route: Route): NotSent | null {
   const { controls, heartbeat, draining } = caller.runtime;
-  const run = caller.isProducer ? caller.run : controls.peek(caller.run.id);
+  const run = caller.hasNoJob ? caller.run : controls.peek(caller.run.id);
   // A worker that is stopping still finishes the redirects of an attempt that it has begun.
   if ((draining && !exit) || !heartbeat.healthy) return HAND_BACK;
-  if (run?.queue !== caller.run.queue || (run.state !== 'running' && !caller.isProducer)) return HAND_BACK;
+  if (run?.queue !== caller.run.queue || (run.state !== 'running' && !caller.hasNoJob)) return HAND_BACK;
 
   const { paused } = run.rules.for(host).settings;
   const { version } = controls;

@@ -27,7 +27,9 @@ export type Purpose =
   /** It counts against the host only while it is unavailable, since a 403 for robots.txt says nothing of the pages. */
   | 'robots'
   /** A sitemap, or a script of a rendered page, which counts for the host's breaker alone. */
-  | 'resource';
+  | 'resource'
+  /** A delivery. A receiver that asks us to slow down is obeyed, but each failure is retried by its own backoff. */
+  | 'webhook';
 
 export interface Request
   extends PermitRequest,
@@ -207,6 +209,7 @@ function reportOf({ history }: RequestContext, outcome: Sent<Success | Fault | R
   const { remedy, host, exit, error, layer, hint, waitMs } = outcome;
   const fault = { ...report, host, exit, error, layer, hint, waitMs };
   if (purpose === 'resource') return fault;
+  if (purpose === 'webhook') return { ...fault, host: host === 'failure' ? null : host };
   if (purpose !== 'robots') return { ...fault, run: purpose === 'page' ? outcome.run : null };
   return { ...fault, host: host === 'failure' && remedy.type !== 'retry' ? null : host, error: `robots.txt: ${error}` };
 }
