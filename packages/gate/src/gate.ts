@@ -17,7 +17,7 @@ const DURABLE = { durable: true };
 export class Gate {
   readonly client: ScriptClient;
   readonly #held = new Set<Permit>();
-  readonly #runReported = new WeakSet<Permit>();
+  readonly #runVerdicts = new WeakMap<Permit, 'awaited' | 'given'>();
   /** No more of this worker's requests ask Redis at once than a gate could admit, which spares the rest a round trip. */
   readonly #askers = new KeyedSemaphore();
   /** Redis publishes a waiter's id when a slot comes free for it. */
@@ -49,6 +49,7 @@ export class Gate {
    */
   async release(permit: Permit, report?: Report): Promise<number> {
     if (!this.#held.delete(permit)) return 0;
+    if (report?.run === 'later') this.#runVerdicts.set(permit, 'awaited');
     // The op is queued before the next asker is woken, so that Redis has freed the slot by the time that it asks.
     const releasing = this.client.send<Released>(releaseOp(permit, report), DURABLE);
     this.#askers.release(permit.ask.gate);
@@ -58,12 +59,13 @@ export class Gate {
   }
 
   /**
-   * Gives the verdict on the run's own breaker, once the page has been parsed. A second call does nothing.
-   * A probe of that breaker is under way until this call, or for one lease, so make it even where there is no verdict.
+   * Gives the verdict on the run's own breaker, once the page has been parsed. A second call does nothing. Where `release`
+   * said `later`, that breaker counts the request as under way until this call, even with no verdict, or for one lease.
    */
   async reportRun(permit: Permit, report: RunReport): Promise<void> {
-    if (this.#runReported.has(permit) || (!report.run && !permit.forRun)) return;
-    this.#runReported.add(permit);
+    const state = this.#runVerdicts.get(permit);
+    if (state === 'given' || (!state && !report.run)) return;
+    this.#runVerdicts.set(permit, 'given');
     const { terms, forRun } = permit;
     await this.client.send({ op: 'reportRun', terms, probe: forRun, ...runVerdictOf(permit, report) }, DURABLE);
   }

@@ -31,8 +31,10 @@ export interface RunReport {
   layer?: Layer | null;
 }
 
-/** How a request ended. Where `run` is not known until the page has been parsed, `Gate.reportRun` gives it later. */
-export interface Report extends RunReport {
+/** How a request ended. */
+export interface Report extends Omit<RunReport, 'run'> {
+  /** `later` where it is not known until the page has been parsed. `Gate.reportRun` must then follow. */
+  run?: RunReport['run'] | 'later';
   host: Required<ReleaseOp>['host'] | null;
   exit: Required<ReleaseOp>['exitVerdict'] | null;
   /** Set where the host answered. */
@@ -51,8 +53,8 @@ const DAY_SECONDS = 86_400;
 /** These faults of an exit mean that the request never reached the host. */
 const NOT_FORWARDED: Report['exit'][] = ['down', 'stopped', 'limited'];
 
-export const runVerdictOf = ({ ask }: Permit, { run, error, layer }: RunReport): RunVerdict => ({
-  runVerdict: run ?? undefined,
+export const runVerdictOf = ({ ask }: Permit, { run, error, layer }: Pick<Report, keyof RunReport>): RunVerdict => ({
+  runVerdict: run && run !== 'later' ? run : undefined,
   cooldown: ask.settings.breaker.cooldown_seconds * 1000,
   // The trip through a buffer replaces lone surrogates, which Lua's JSON parser refuses.
   error: error ? Buffer.from(error.slice(0, 500)).toString() : undefined,
@@ -64,7 +66,6 @@ export function releaseOp(permit: Permit, report?: Report): ReleaseOp {
   if (!report) return { op: 'release', terms, admitted };
   const longestMs = Math.max(DAY_SECONDS, permit.ask.settings.max_hint_seconds + 1) * 1000;
   const { remaining = 0, resetMs = 0 } = report.quota ?? {};
-  const hasPage = report.status !== undefined && (report.host ?? 'healthy') === 'healthy';
   return {
     op: 'release',
     terms,
@@ -73,7 +74,7 @@ export function releaseOp(permit: Permit, report?: Report): ReleaseOp {
     unreported,
     host: report.host ?? undefined,
     exitVerdict: report.exit ?? undefined,
-    runVerdictFollows: (permit.forRun && hasPage && !report.run) || undefined,
+    runVerdictFollows: report.run === 'later' || undefined,
     sent: !NOT_FORWARDED.includes(report.exit),
     // A quota that has reset already says nothing of the present window.
     quota:

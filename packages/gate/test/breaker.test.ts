@@ -2,12 +2,13 @@ import { expect, test } from 'vitest';
 import { ask, FAILED, HOST, OK, permitOf, send, startFleet } from './fleet.ts';
 
 const request = ask({ probe: true, breaker: { failures: 2, cooldown_seconds: 3600 } });
+const PARSING = { ...OK, run: 'later' };
 const BAD_PAGE = { run: 'failure', error: 'it lacks "price"', layer: 'content' };
 
 async function openRunBreaker(gate) {
   for (let i = 0; i < 2; i++) {
     const permit = await permitOf(gate, request);
-    await gate.release(permit, OK);
+    await gate.release(permit, PARSING);
     await gate.reportRun(permit, BAD_PAGE);
   }
 }
@@ -37,7 +38,7 @@ test("a probe of a run's breaker is under way until its page is judged, and othe
   await openRunBreaker(a);
   const probe = await permitOf(a, request);
   expect(probe).toMatchObject({ probe: true, forRun: true });
-  await a.release(probe, OK);
+  await a.release(probe, PARSING);
   expect(await granted(8, request)).toEqual([]);
   await send(b, OK, ask({ run: 2 }));
 
@@ -45,11 +46,26 @@ test("a probe of a run's breaker is under way until its page is judged, and othe
   expect(await granted(8, request)).toHaveLength(8);
 });
 
+test('a failing run gets no more requests than would open its breaker, counting pages that are being parsed', async () => {
+  const { a, b } = await startFleet();
+  const third = ask({ breaker: { failures: 3 } });
+  const parsing = async () => {
+    const permit = await permitOf(a, third);
+    await a.release(permit, PARSING);
+    return permit;
+  };
+  for (let i = 0; i < 2; i++) await a.reportRun(await parsing(), BAD_PAGE);
+  const last = await parsing();
+  expect(await b.acquire(third)).toMatchObject({ cause: 'concurrency' });
+  await a.reportRun(last, BAD_PAGE);
+  expect(await b.acquire(third)).toMatchObject({ cause: 'breaker_open', scope: '1' });
+});
+
 test.for([
   ['gets no answer', (gate, probe) => gate.release(probe, { ...FAILED, host: null })],
   [
     'has a page that says nothing',
-    (gate, probe) => gate.release(probe, OK).then(() => gate.reportRun(probe, { run: null })),
+    (gate, probe) => gate.release(probe, PARSING).then(() => gate.reportRun(probe, { run: null })),
   ],
 ])('a probe that %s is followed by one more', async ([, end]) => {
   const { a, granted } = await startFleet();
@@ -61,7 +77,7 @@ test.for([
 test('a permit and a probe whose worker has died lapse with their lease', async () => {
   const { a, b, inspect } = await startFleet();
   await openRunBreaker(a);
-  await a.release(await permitOf(a, request), OK);
+  await a.release(await permitOf(a, request), PARSING);
   await permitOf(a, ask({ run: 2 }));
   a.close();
   const afterHeartbeat = (read) => expect.poll(() => b.client.sync().then(read), { interval: 250 });
@@ -77,7 +93,7 @@ test('no call counts twice, whether its reply is lost or its caller repeats it',
 
   const permit = await withLostReply(() => permitOf(a, patient));
   expect(await inspect()).toMatchObject({ inFlight: 1 });
-  for (const call of [() => a.release(permit, FAILED), () => a.reportRun(permit, BAD_PAGE)]) {
+  for (const call of [() => a.release(permit, { ...FAILED, run: 'later' }), () => a.reportRun(permit, BAD_PAGE)]) {
     await withLostReply(call);
     await call();
   }

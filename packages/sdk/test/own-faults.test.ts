@@ -28,6 +28,9 @@ test('while a service refuses writes the run waits, status names the service, an
     logs.length = 0;
     await apply(begin);
     const run = await steadfetch.enqueue(site.urls(10, `/${i}/`), { policy: quick() });
+    // Until the worker's next heartbeat, status may still name the outage before this one.
+    const messages = () => logs.map(({ message }) => message);
+    await eventually(messages).toContain(`${service} is unavailable; waiting for it`);
     await eventually(() => run.status()).toMatchObject({
       state: 'running',
       failed: 0,
@@ -37,6 +40,7 @@ test('while a service refuses writes the run waits, status names the service, an
     await apply(end);
 
     expect(await run.wait()).toMatchObject({ ok: 10, requests: 10, outage: null });
+    await eventually(messages).toContain(`${service} is back`);
     expect(logs.filter(({ level }) => level === 'error')).toEqual([]);
     expect(logs.filter(({ message }) => message === `${service} is back`)).toHaveLength(1);
   }

@@ -16,7 +16,7 @@ local function checkBreakers(host, gate, op)
       host.breakers[scope], breaker, host.changed = nil, nil, true
     end
     if breaker and breaker.opened then
-      local probing = breaker.prober and (gate.permits[breaker.prober] or (breaker.verdictDue or 0) > now)
+      local probing = breaker.prober and (gate.permits[breaker.prober] or host.unjudged[breaker.prober])
       local wait = probing and math.min(math.max(now - breaker.probedAt, 100), 2000) or breaker.probeAt - now
       -- No URL gives up while a probe is under way or due, unless the last probe has only just failed.
       local isDown = breaker.round > 0 and not probing and (wait > 0 or now - breaker.failedAt < math.min(op.age, 2000))
@@ -30,7 +30,11 @@ local function checkBreakers(host, gate, op)
       probeAt = math.max(probeAt or 0, breaker.probeAt)
     elseif breaker and breaker.failures >= 2 then
       -- A failing host gets no more requests at once than it would take to open the breaker.
-      most = math.min(most, math.max(1, threshold(breaker, op) - breaker.failures))
+      local needed = math.max(1, threshold(breaker, op) - breaker.failures)
+      for _, page in pairs(host.unjudged) do
+        if page.run == scope then needed = needed - 1 end
+      end
+      most = math.min(most, needed)
     end
   end
   return nil, most, probeAt
@@ -39,14 +43,8 @@ end
 local function startProbe(host, op)
   for _, scope in ipairs({ 'host', op.run }) do
     local breaker = host.breakers[scope]
-    if breaker and breaker.opened then breaker.prober, breaker.probedAt, breaker.verdictDue = op.id, now, nil end
+    if breaker and breaker.opened then breaker.prober, breaker.probedAt = op.id, now end
   end
-end
-
--- A probe of a run's breaker is under way until its page has been judged, which is after its permit is released.
-local function setVerdictDue(host, op, due)
-  local breaker = host.breakers[op.run]
-  if breaker and breaker.prober == op.id then breaker.verdictDue = due end
 end
 
 local function recordVerdict(host, scope, verdict, op)

@@ -45,14 +45,14 @@ function ops.release(op, gate, host)
   if op.host == 'healthy' then host.answeredAt = now end
   recordVerdict(host, 'host', incident and 'failure' or op.host, op)
   recordVerdict(host, op.run, op.runVerdict, op)
-  setVerdictDue(host, op, op.runVerdictFollows and now + LEASE or nil)
+  if op.runVerdictFollows then host.unjudged[op.id] = { run = op.run, ends = now + LEASE } end
   if op.exit then recordExitVerdict(loadExit(op), op.exitVerdict, op) end
   wakeWaiters(gate, op)
   return { pausedFor = (gate.pausedUntil or 0) - now, paceInput = sample and { sample = sample, isIncident = incident, pace = gate.pace } }
 end
 
 function ops.reportRun(op, gate, host)
-  setVerdictDue(host, op, nil)
+  host.unjudged[op.id] = nil
   recordVerdict(host, op.run, op.runVerdict, op)
   wakeWaiters(gate, op)
   return {}

@@ -5,6 +5,7 @@
 --
 -- Workers of two versions share each host's state during a rolling upgrade, so its fields keep their names:
 --   permits            when the lease of each request in flight ends, by its id
+--   unjudged           the requests whose permits are released, and whose pages are still being parsed
 --   line               the requests that wait for a permit, first come first served
 --   pausedUntil, hint  the end of a pause, and the seconds that the host asked for
 --   count, older       the counters of the pace controller's next sample, in two halves
@@ -60,6 +61,10 @@ local function load(name)
       state.permits[id] = nil
       countUnreported(state)
     end
+  end
+  state.unjudged = state.unjudged or {}
+  for id, page in pairs(state.unjudged) do
+    if page.ends < now then state.unjudged[id] = nil end
   end
   for i = #state.line, 1, -1 do
     if state.line[i].ends < now then table.remove(state.line, i) end

@@ -185,13 +185,15 @@ function outcomeOf(
 }
 
 /** What the gate learns from one request. */
-function reportOf({ history }: RequestContext, outcome: Sent<Success | Fault | Redirect>): Report {
+function reportOf({ history, settings }: RequestContext, outcome: Sent<Success | Fault | Redirect>): Report {
   const { request, reply, durationMs } = outcome.exchange;
   const { purpose } = request;
   const answer = reply.type === 'answer' ? reply : null;
+  // A rendered page makes more requests before it is judged, and the gate must not hold those back for its verdict.
+  const later = purpose === 'page_to_check' && outcome.type !== 'redirect' && !settings.render ? 'later' : null;
   const report: Report = {
     host: 'healthy',
-    run: outcome.type === 'success' && purpose === 'page' ? 'healthy' : null,
+    run: outcome.type === 'success' && purpose === 'page' ? 'healthy' : later,
     exit: 'answered',
     error: null,
     layer: null,
@@ -210,7 +212,7 @@ function reportOf({ history }: RequestContext, outcome: Sent<Success | Fault | R
   const fault = { ...report, host, exit, error, layer, hint, waitMs };
   if (purpose === 'resource') return fault;
   if (purpose === 'webhook') return { ...fault, host: host === 'failure' ? null : host };
-  if (purpose !== 'robots') return { ...fault, run: purpose === 'page' ? outcome.run : null };
+  if (purpose !== 'robots') return { ...fault, run: purpose === 'page' ? outcome.run : later };
   return { ...fault, host: host === 'failure' && remedy.type !== 'retry' ? null : host, error: `robots.txt: ${error}` };
 }
 
