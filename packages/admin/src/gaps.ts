@@ -1,5 +1,6 @@
 // What a run has left out, or taken by mistake, that its counts of results do not show.
 import { Rules } from '@steadfetch/config';
+import type { Policy } from '@steadfetch/core';
 import { includeName, type RunRow, ruleName, type Store } from '@steadfetch/store';
 
 /** This many URLs that end at one path are seldom what was wanted. */
@@ -35,8 +36,13 @@ export async function gapsOf(store: Store, run: RunRow): Promise<string[]> {
     warnings.push(`${counted(urls, 'URL')} were redirected to ${target}; that is often a login form or an error page`);
   if (run.state !== 'done') return warnings;
 
-  const rules = options.follow === 'links' ? new Rules({}, run.policy).valuesOf('links').flat() : [];
-  const fromFleet = Object.keys(matched).filter((name) => name.startsWith(ruleName('')));
+  const rulesIn = (policy: Policy): string[] =>
+    options.follow === 'links' ? new Rules({}, policy).valuesOf('links').flat() : [];
+  const rules = rulesIn(run.policy);
+  // The fleet's policy has rules for other runs' hosts too, so only those that were tried count.
+  const fromFleet = rulesIn((await store.fleet.controls()).policy)
+    .map(ruleName)
+    .filter((name) => name in matched);
   for (const name of new Set([...rules.map(ruleName), ...fromFleet]))
     if (!matched[name]) warnings.push(`${name} matched nothing; check the rule, and the path of its target`);
   for (const name of (options.include ?? []).map(includeName)) {

@@ -1,7 +1,15 @@
 // When a crawl's bounds change, it goes on from its stored pages. None of them is fetched again.
+import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { type FoundLinks, RUN_OPTIONS, type RunOptions, type Work } from '@steadfetch/core';
-import { groupLinks, type LinkCounts, type Store, type StoredLinks, ungroupLinks } from '@steadfetch/store';
+import { type FoundLinks, type Policy, RUN_OPTIONS, type RunOptions, type Work } from '@steadfetch/core';
+import {
+  type CrawlBounds,
+  groupLinks,
+  type LinkCounts,
+  type Store,
+  type StoredLinks,
+  ungroupLinks,
+} from '@steadfetch/store';
 import type { Plan } from './opening.ts';
 
 interface Means {
@@ -16,6 +24,14 @@ const differ = (a: RunOptions, b: RunOptions, keys: (keyof RunOptions)[]): boole
   keys.some((key) => !isDeepStrictEqual(a[key], b[key]));
 
 const BOUNDS = RUN_OPTIONS.map(({ key }) => key).filter((key) => key !== 'since');
+
+/** What decides which links a run follows: its options, and a hash of its own policy's rules for links. */
+export function boundsOf(options: RunOptions, { defaults = {}, targets = {} }: Policy): CrawlBounds {
+  const rules = Object.entries({ '': defaults, ...targets })
+    .map(([name, { links, next, drop_params }]) => [name, JSON.stringify({ links, next, drop_params })])
+    .filter(([, keys]) => keys !== '{}');
+  return { ...options, linkRules: createHash('sha256').update(JSON.stringify(rules)).digest('base64url') };
+}
 
 /** The links in a stored body. The parsers are loaded only now, which keeps the start of a command short. */
 async function linksInBody({ url, finalUrl, headers }: StoredLinks, body: Buffer, plan: Plan): Promise<FoundLinks> {
@@ -40,12 +56,15 @@ async function regroup(
   return { seq: page.seq, all_links: JSON.stringify(groups), link_counts: counts };
 }
 
-/** Judges the links of a run's stored pages anew, if they were last judged under the other options `before`. */
-export async function followAgain(run: number, plan: Plan, before: RunOptions, means: Means): Promise<void> {
+/** Judges the links of a run's stored pages anew, if they were last judged under other bounds, `before`. */
+export async function followAgain(run: number, plan: Plan, before: CrawlBounds, means: Means): Promise<void> {
   const { store, signal } = means;
-  if (!differ(before, plan.options, BOUNDS)) return;
+  const bounds = boundsOf(plan.options, plan.policy ?? plan.existing?.policy ?? {});
+  // The first release did not record its rules.
+  const otherRules = (before.linkRules ?? bounds.linkRules) !== bounds.linkRules;
+  if (!otherRules && !differ(before, bounds, BOUNDS)) return;
   // The stored links are all that the page had, unless other kinds of link are wanted now.
-  const needsBodies = differ(before, plan.options, ['follow', 'checkLinks']);
+  const needsBodies = otherRules || differ(before, plan.options, ['follow', 'checkLinks']);
   const readsLinks = plan.options.follow !== undefined || plan.options.checkLinks === true;
   let bodiless = 0;
   await store.crawls.resetCaps(run);
@@ -56,7 +75,7 @@ export async function followAgain(run: number, plan: Plan, before: RunOptions, m
     const written = await means.write(await Promise.all(linking.map((page) => regroup(page, plan))));
     if (!written || signal.aborted) return;
   }
-  await store.crawls.followed(run, plan.options);
+  await store.crawls.followed(run, bounds);
   if (bodiless > 0) {
     means.onWarning(
       `${bodiless} stored pages have no body to read links from; to follow those too, start a new run with the same input`,

@@ -4,7 +4,7 @@ import type { Intake, Outage, Rejection, UrlRecord, Work } from '@steadfetch/cor
 import type { Entry } from '@steadfetch/formats';
 import { type Addition, includeName, type Store } from '@steadfetch/store';
 import { Additions } from './additions.ts';
-import { followAgain } from './follow-again.ts';
+import { boundsOf, followAgain } from './follow-again.ts';
 import type { Plan } from './opening.ts';
 import { ReadAhead } from './read-ahead.ts';
 import { reshape, unmatchedWarning } from './reshape.ts';
@@ -121,7 +121,8 @@ export class Producer {
     const { plan, run, id } = this;
     const { follow, checkLinks, maxPages } = plan.options;
     if (!follow && !checkLinks && !maxPages && !(await this.#withStore((store) => store.crawls.exists(run)))) return;
-    const before = await this.#withStore((store) => store.crawls.open(run, (plan.existing ?? plan).options));
+    const { options, policy } = plan.existing ?? plan;
+    const before = await this.#withStore((store) => store.crawls.open(run, boundsOf(options, policy ?? {})));
     await followAgain(run, plan, before, {
       ...this.options,
       write: async (pages) => {

@@ -1,3 +1,4 @@
+import { PassThrough } from 'node:stream';
 import { startOrigin } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
 import type { Result } from '../src/index.ts';
@@ -59,6 +60,48 @@ test('a crawl goes on from its stored pages as each bound is widened, and fetche
   const last = await goOn({ maxPages: 99, scope: 'host' });
   expect(last).toMatchObject({ ok: 8, requests: 8, not_followed: { max_pages: 0, scope: 0, pattern: 3 } });
   expect(await run.warnings()).toEqual([]);
+});
+
+test('a mended links rule applies to the stored pages, and what a cap hides is not gone', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(() => linking('/a', '/b'));
+  const options = { run: 'first', follow: 'links' } as const;
+  await steadfetch.fetch([site.url('/')], { ...options, policy: quick({ links: ['li a@href'] }) });
+  const run = await steadfetch.fetch(null, { ...options, policy: quick({ links: ['a@href'] }) });
+  expect([pathsOf(site), await run.warnings()]).toEqual([['/', '/a', '/b'], []]);
+
+  const capped = await steadfetch.fetch([site.url('/')], {
+    policy: quick(),
+    follow: 'links',
+    maxDepth: 0,
+    since: 'first',
+  });
+  const warnings: string[] = [];
+  expect(
+    await capped.export({ changed: true, stream: new PassThrough(), onWarning: (one) => warnings.push(one) }),
+  ).toBe(0);
+  expect(warnings).toEqual([expect.stringMatching(/did not reach 2 .* --max-depth/)]);
+});
+
+test('the shallowest URL of a host goes first, also one that was found late or has moved up', async () => {
+  const { steadfetch } = await start();
+  const [late, busy] = [latch(), latch()];
+  const deep = Array.from({ length: 60 }, (_, i) => `/deep/${i}`);
+  const site = await startOrigin(({ path }) => {
+    if (path.startsWith('/deep')) return busy.opened;
+    return linking(...({ '/': ['/a'], '/a': deep }[path] ?? []));
+  });
+  const slow = await startOrigin(() => late.opened.then(() => linking(site.url('/shallow'), site.url('/deep/59'))));
+  await steadfetch.work();
+  const options = { policy: quick({ max_concurrency: 1 }), follow: 'links', scope: 'any' } as const;
+  const run = await steadfetch.enqueue([site.url('/'), slow.url('/')], options);
+  await eventually(() => run.status()).toMatchObject({ ok: 2 });
+  late.open();
+  await eventually(() => run.status()).toMatchObject({ ok: 3 });
+  busy.open();
+  expect(await run.wait()).toMatchObject({ ok: 64 });
+  const order = site.hits.map((hit) => hit.path);
+  expect(Math.max(order.indexOf('/shallow'), order.indexOf('/deep/59'))).toBeLessThan(order.indexOf('/deep/58'));
 });
 
 test('a page that many links redirect to is downloaded once, and a circle or a cookie check is no duplicate', async () => {

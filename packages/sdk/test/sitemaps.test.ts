@@ -53,13 +53,35 @@ it('holds the sitemaps and pages that a sitemap lists to the address guard', asy
   expect(inner.wire().connections).toBe(0);
 });
 
+it("finds a site's sitemaps by its front page, by robots.txt or by their usual name, and filters their URLs", async () => {
+  const { steadfetch } = await start();
+  const serving = (at, robots = '') =>
+    startOrigin(({ path }) => ({ body: path === at ? list('urlset', 'url', ['/item/1', '/blog/1']) : '<html>' }), {
+      robots: () => ({ body: robots }),
+    });
+  const sites = await Promise.all([
+    serving('/'),
+    serving('/named', 'User-agent: *\r\nSITEMAP: /named # all'),
+    serving('/sitemap.xml'),
+  ]);
+  const input = [...sites.map((site) => `sitemap:${site.url('/')}`), sites[0].url('/blog/input')];
+  const run = await steadfetch.fetch(input, { policy: quick(), include: ['/item/*'] });
+
+  const urls = (await collect(run.results())).map(({ url }) => url);
+  expect(urls).toEqual([...sites.map((site) => site.url('/item/1')), sites[0].url('/blog/input')]);
+  expect([(await run.status()).not_followed.pattern, await run.warnings()]).toEqual([3, []]);
+  await expect(steadfetch.fetch([input[0]], { policy: quick(), exclude: ['*'] })).rejects.toThrow(
+    /left out all 2 URLs/,
+  );
+});
+
 it('names the cause where the only sitemap cannot be had', async () => {
   const { steadfetch } = await start();
   const site = await startOrigin(() => 500);
   const rejections: string[] = [];
   const options = { policy: quick({ max_attempts: 2 }), onRejected: ({ why }) => rejections.push(why) };
 
-  await expect(steadfetch.fetch([`sitemap:${site.url()}`], options)).rejects.toThrow(/no URL/i);
+  await expect(steadfetch.fetch([`sitemap:${site.url('/map')}`], options)).rejects.toThrow(/no URL/i);
   expect(rejections).toEqual([expect.stringContaining('500')]);
   expect(site.hits).toHaveLength(2);
 });

@@ -2,6 +2,9 @@ import type { Headers, Link, RunOptions, Work } from '@steadfetch/core';
 import { type Database, safeJson } from './database.ts';
 import type { LinkCounts, LinkGroup, LinkingPage } from './link-groups.ts';
 
+/** A run's options, and a hash of its policy's rules for links. */
+export type CrawlBounds = RunOptions & { linkRules?: string };
+
 /** A page of a crawl, as a producer reads it to follow its links again. */
 export interface StoredLinks extends LinkingPage {
   seq: number;
@@ -31,8 +34,8 @@ export class Crawls {
   }
 
   /** Makes the run a crawl. Returns the options under which its stored pages' links were followed; `before` if it was none. */
-  async open(run: number, before: RunOptions): Promise<RunOptions> {
-    const [row] = await this.db.rows<{ options: RunOptions }>(
+  async open(run: number, before: CrawlBounds): Promise<CrawlBounds> {
+    const [row] = await this.db.rows<{ options: CrawlBounds }>(
       `insert into steadfetch.crawls as c (run, options) select $1, $2 from steadfetch.lock_intake($1)
        on conflict (run) do update set options = c.options returning options`,
       [run, safeJson(before)],
@@ -80,7 +83,7 @@ export class Crawls {
   }
 
   /** Records that the links of all stored pages have been followed under these options. */
-  async followed(run: number, options: RunOptions): Promise<void> {
+  async followed(run: number, options: CrawlBounds): Promise<void> {
     await this.db.rows('update steadfetch.crawls set options = $2 from steadfetch.lock_intake($1) where run = $1', [
       run,
       safeJson(options),

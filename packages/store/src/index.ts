@@ -10,7 +10,7 @@ export type {
   Spend,
   StoredPage,
 } from './commit.ts';
-export type { StoredLinks } from './crawls.ts';
+export type { CrawlBounds, StoredLinks } from './crawls.ts';
 export { safeJson } from './database.ts';
 export type { Controls, HeartbeatReply, Hold, RunControls } from './fleet.ts';
 export type { RobotsLease, RobotsReading } from './hosts.ts';

@@ -64,7 +64,9 @@ test.each([undefined, 'a.test'])('a cancel of the host %s keeps every attempt th
   expect(await store.runs.cancelUrls(run, host)).toBe(9);
 
   const late = [
-    stored(jobs[0], 'kept', { links: additions(['http://a.test/found']) }),
+    stored(jobs[0], 'kept', {
+      links: additions(['http://a.test/found']).map((one) => ({ ...one, urls: [one.url], kind: 'link', step: 1 })),
+    }),
     failed(jobs[1]),
     failed(jobs[2], { next: 'backoff', reason: undefined, http_status: 503, wait_ms: 1000 }),
     { id: jobs[3].ticket, at_step: 0, next: 'return' },

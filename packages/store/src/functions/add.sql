@@ -54,10 +54,10 @@ begin
         a (url, variant, host, priority, depth, request_class, session, request, meta, gate, size, sticky, unsafe_step, names_route,
           found_on, seed, by_next, key, ordinality),
       lateral (select id, session from steadfetch.lanes where run = _run and host = a.host limit 1) l
-    returning lane, seq, priority, session
+    returning lane, seq, priority, session, depth
   ), listed as (
     insert into steadfetch.backlog
-    select lane, case when _checks then steadfetch.last_rank() else steadfetch.rank(priority, false) end, seq
+    select lane, case when _checks then steadfetch.last_rank() else steadfetch.rank(priority, false) end, seq, depth
     from made where session is null
   )
   select array_agg(lane), array_agg(priority), array_agg(distinct session) filter (where session is not null)
@@ -71,20 +71,22 @@ begin
   if session_ids is not null then perform steadfetch.advance_sessions(session_ids); end if;
 end $$;
 
--- A link may reach a URL or a host before the input does. It becomes the input's after all: the URL gets depth 0 and the
--- input's meta and class. The caller holds the intake lock and the ledger lock.
+-- A link may reach a URL before the input does. The URL becomes the input's after all, with depth 0 and the input's
+-- meta and class. The caller holds the intake lock and the ledger lock.
 create or replace function steadfetch.promote_to_input(_run int, _urls steadfetch.addition[]) returns void language plpgsql as $$
 declare
   stored int[];
   duplicates int[];
 begin
-  update steadfetch.lanes set linked = false where run = _run and linked and host = any(array(select distinct host from unnest(_urls)));
   with promoted as (
     update steadfetch.urls u set depth = 0, found_on = null, seed = null, meta = a.meta::json, request_class = a.request_class
     from unnest(_urls) a, steadfetch.runs r, lateral (
-      select ctid as tid from steadfetch.urls
+      select ctid as tid, depth from steadfetch.urls
       where key = steadfetch.key_in(r.name, a.url || a.variant) and (depth > 0 or found_on is not null) limit 1) found
-    where r.id = _run and u.ctid = found.tid returning u.seq, u.state, u.reason)
+    where r.id = _run and u.ctid = found.tid returning u.lane, u.priority, u.seq, u.state, u.reason, found.depth
+  ), listed as (
+    update steadfetch.backlog set depth = 0 where ctid = any(array(select steadfetch.backlog_row(lane, priority, depth, seq) from promoted))
+  )
   select array_agg(seq) filter (where state = 'ok'), array_agg(seq) filter (where reason = 'duplicate')
   into stored, duplicates from promoted;
   if duplicates is not null then perform steadfetch.reopen_urls(_run, duplicates); end if;
@@ -105,7 +107,10 @@ begin
   update steadfetch.runs set options = options || '{"mixedRoutes": true}' where id = _run and not options ? 'mixedRoutes'
     and exists (select from unnest(given) where names_route);
   if found then perform steadfetch.announce(_run); end if;
-  if is_crawl then perform steadfetch.promote_to_input(_run, given); end if;
+  if is_crawl then
+    update steadfetch.lanes set linked = false where run = _run and linked and host = any(array(select distinct host from unnest(given)));
+    if counts.added < cardinality(given) then perform steadfetch.promote_to_input(_run, given); end if;
+  end if;
   if exists (select from steadfetch.runs where id = _run and total + checks_pending > ok + failed + skipped
     and (counts.added > 0 or state = 'done')) and exists (select from steadfetch.producers where id = _producer)
   then

@@ -40,8 +40,8 @@ begin
     from candidates c
   ), picks as (
     select s.*, b.* from sized s left join lateral (
-      select ctid as entry, rank, seq, row_number() over (order by rank, seq rows unbounded preceding) as n
-      from steadfetch.backlog where lane = s.id order by rank, seq limit s.free) b on true
+      select ctid as entry, rank, seq, row_number() over (order by rank, depth, seq rows unbounded preceding) as n
+      from steadfetch.backlog where lane = s.id order by rank, depth, seq limit s.free) b on true
   ), placed as (
     select *, seq is not null
       and row_number() over (partition by gate order by rank, n, served_at nulls first, id) <= free as fits

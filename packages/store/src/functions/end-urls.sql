@@ -18,17 +18,17 @@ begin
     update steadfetch.urls set state = _state, reason = _reason, checkpoint = null,
       layer = coalesce(_layer, layer), error = coalesce(_error, error)
     where run = _run and seq = any(_seqs) and state = 'pending'
-    returning seq, lane, session, priority, state
+    returning seq, lane, session, priority, depth, state
   ), still_ok as (
     update steadfetch.urls set refetch = false, checkpoint = null where run = _run and seq = any(_seqs) and refetch
-    returning seq, lane, session, priority, 'refetched'
+    returning seq, lane, session, priority, depth, 'refetched'
   ), ended as (
     select *, steadfetch.rank(priority, false) as rank from (table changed union all table still_ok) u
   ), unlisted as (
     delete from steadfetch.backlog where ctid = any(array(
-      select tid from ended e, unnest(array[e.rank, e.rank - 1, steadfetch.last_rank()]) r (rank), lateral (
+      select tid from ended e, unnest(array[e.rank, e.rank - 1, steadfetch.last_rank()]) r (rank), unnest(array[0, e.depth]) d (depth), lateral (
         select ctid as tid from steadfetch.backlog
-        where lane = e.lane and rank = r.rank and seq = e.seq limit 1) found))
+        where lane = e.lane and rank = r.rank and depth = d.depth and seq = e.seq limit 1) found))
   )
   select array_agg((_run, seq, lane, session, state, state <> 'refetched' and _reason <> 'cancelled',
     -(dropped ? seq::text)::int,

@@ -57,3 +57,10 @@ begin
     where id = l.id;
   end loop;
 end $$;
+
+-- Where a URL of this depth stands in its lane's backlog, if it is there and has not had its turn yet.
+create or replace function steadfetch.backlog_row(_lane bigint, _priority int, _depth int, _seq int) returns tid
+language sql stable as $$
+  select ctid from steadfetch.backlog
+  where lane = _lane and rank = steadfetch.rank(_priority, false) and depth = _depth and seq = _seq limit 1
+$$;

@@ -113,7 +113,10 @@ begin
         found_on = case when b.depth < u.depth then b.found_on else u.found_on end
       from best b, lateral (select ctid as tid, depth from steadfetch.urls where run = _run and seq = b.seq limit 1) old
       where u.ctid = old.tid and (b.depth < u.depth or (b.by_next and not u.by_next))
-      returning u.seq, u.depth, u.found_on, u.by_next, u.duplicate_of, u.state = 'ok' and u.depth < old.depth as has_links
+      returning u.seq, u.depth, u.found_on, u.by_next, u.duplicate_of, u.state = 'ok' and u.depth < old.depth as has_links,
+        case when u.state = 'pending' then steadfetch.backlog_row(u.lane, u.priority, old.depth, u.seq) end as listed
+    ), moved_up as (
+      update steadfetch.backlog b set depth = c.depth from changed c where b.ctid = c.listed
     )
     select moved || array_agg(seq) filter (where has_links),
       array_agg((duplicate_of, depth, found_on, by_next)::steadfetch.way) filter (where duplicate_of is not null)

@@ -6,13 +6,15 @@ declare
   first_seq int;
   claim steadfetch.claims;
 begin
-  select * into last from steadfetch.backlog where lane = _wait.lane order by lane desc, rank desc, seq desc limit 1;
+  select * into last from steadfetch.backlog where lane = _wait.lane order by lane desc, rank desc, depth desc, seq desc limit 1;
   if not found then return null; end if;
-  select seq into first_seq from steadfetch.backlog where lane = last.lane and rank = last.rank order by seq limit 1;
+  select seq into first_seq from steadfetch.backlog
+  where lane = last.lane and rank = last.rank and depth = last.depth order by seq limit 1;
   with taken as (
     delete from steadfetch.backlog where ctid = (
       select ctid from steadfetch.backlog
-      where lane = last.lane and rank = last.rank and seq >= (first_seq + _wait.probe * (last.seq - first_seq))::int
+      where lane = last.lane and rank = last.rank and depth = last.depth
+        and seq >= (first_seq + _wait.probe * (last.seq - first_seq))::int
       order by seq limit 1)
     returning seq)
   insert into steadfetch.claims (lane, run, seq, gate, queue)

@@ -2,6 +2,8 @@
 insert into steadfetch.backlog select * from steadfetch.next_level;
 update steadfetch.lanes set starved_at = coalesce(starved_at, now()) where held > 0;
 drop table steadfetch.next_level;
+-- Within a rank the shallowest URL is claimed first. A URL that returns to its backlog has had its turn, and has 0 here.
+alter table steadfetch.backlog add depth int not null default 0, drop constraint backlog_pkey, add primary key (lane, rank, depth, seq);
 alter table steadfetch.lanes drop held,
   -- Only links and redirects have led to its host, so the credentials in `defaults` are not for it.
   add linked boolean not null default false;
