@@ -12,6 +12,8 @@ const common = {
   hookTimeout: 120_000,
   expect: { poll: { timeout: 60_000 } },
   sequence: { groupOrder: 0 },
+  // Otherwise the dashboard's style sheet would be served empty.
+  css: true,
   // Compiling the product takes longer than most test files do, so the result is kept between runs.
   experimental: { fsModuleCache: true },
 };

@@ -12,6 +12,7 @@ const ENTRIES = {
   cli: 'apps/cli/src/main.ts',
   index: 'packages/sdk/src/index.ts',
   keeper: 'packages/services/src/keeper.ts',
+  'rules-thread': 'packages/admin/src/insight/rules-thread.ts',
   setup: 'packages/services/src/setup.ts',
 };
 /** Libraries whose `import` becomes a `require`. */

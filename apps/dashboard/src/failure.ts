@@ -1,4 +1,4 @@
-import { type ErrorCode, SteadfetchError } from '@steadfetch/core';
+import { type ErrorCode, messageOf, SteadfetchError } from '@steadfetch/core';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 
@@ -28,6 +28,20 @@ export function failureOf(error: unknown, request: FastifyRequest): { status: nu
     : { status: 500, message: "this is a bug; the dashboard's log shows where" };
 }
 
+/** What `work` gives, or the cause if it refuses what a user typed, so that a page can show that beside its form. */
+export async function orRefusal<Value>(
+  work: () => Promise<Value>,
+): Promise<{ value: Value; refusal?: undefined } | { value?: undefined; refusal: string }> {
+  try {
+    return { value: await work() };
+  } catch (error) {
+    const status =
+      error instanceof SteadfetchError ? STATUSES[error.code] : error instanceof Refusal && error.statusCode;
+    if (status !== 400) throw error;
+    return { refusal: messageOf(error) };
+  }
+}
+
 /** Refuses with 400, naming the field. */
 export function parsed<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   const result = schema.safeParse(value);
@@ -35,3 +49,5 @@ export function parsed<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   const problems = result.error.issues.slice(0, 5).map(({ path, message }) => [...path, message].join(': '));
   throw new Refusal(400, problems.join('; ').slice(0, 1000));
 }
+
+export const acceptsHtml = (request: FastifyRequest): boolean => request.headers.accept?.includes('text/html') ?? false;

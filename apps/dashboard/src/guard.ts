@@ -4,7 +4,7 @@ import { Refusal } from './failure.ts';
 import { isLoopback } from './listen.ts';
 
 export const CONTENT_POLICY =
-  "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'self'; frame-ancestors 'none'";
+  "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'self'; frame-ancestors 'none'";
 
 const HEADERS = {
   'content-security-policy': CONTENT_POLICY,

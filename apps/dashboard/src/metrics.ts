@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Insight } from '@steadfetch/admin';
+import { within } from '@steadfetch/core';
 import type { FastifyInstance } from 'fastify';
 import { Gauge, Registry } from 'prom-client';
 
@@ -8,11 +9,12 @@ export type Scrape = () => Promise<Registry>;
 type Sample = [labels: Record<string, string>, value: number];
 
 /** Under Prometheus's own time-out, so that a scrape still says which service is down. */
-const PATIENCE_MS = 4000;
+const TIMEOUT_MS = 4000;
+const SYNC_MS = 1000;
 
 /** Null if a service does not answer. The metric is then left out: a zero would scale the fleet down. */
 export const orNull = <Value>(work: Promise<Value>): Promise<Value | null> =>
-  Promise.race([work, sleep(PATIENCE_MS, null, { ref: false })]).catch(() => null);
+  Promise.race([work, sleep(TIMEOUT_MS, null, { ref: false })]).catch(() => null);
 
 export function gauge(registry: Registry, name: string, help: string, value: number | Sample[] | null): void {
   if (value === null) return;
@@ -28,7 +30,9 @@ export const readyGauge = (registry: Registry, urls: number | null): void =>
 async function queueJobs(insight: Insight): Promise<Sample[]> {
   // BullMQ's connection would hold the commands until Redis is back.
   await insight.ping('redis');
-  const counts = Object.entries(await insight.queues()).map(async ([queue, jobs]) =>
+  // The queues are counted also while Postgres is down.
+  await within(SYNC_MS, insight.jobs.removeOutdated());
+  const counts = Object.entries(await insight.jobs.queues()).map(async ([queue, jobs]) =>
     Object.entries(await jobs.getJobCounts('waiting', 'active', 'delayed', 'failed')).map(
       ([state, count]): Sample => [{ queue, state }, count],
     ),

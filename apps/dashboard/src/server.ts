@@ -2,13 +2,14 @@ import { Insight } from '@steadfetch/admin';
 import type { Client } from '@steadfetch/sdk/client';
 import Fastify from 'fastify';
 import { api } from './api/routes.ts';
-import { board } from './board.ts';
-import { failureOf, Refusal } from './failure.ts';
+import { board } from './board/index.ts';
+import { acceptsHtml, failureOf, Refusal } from './failure.ts';
 import { guard } from './guard.ts';
+import { Health } from './health.ts';
 import { type Address, checkAddress, type Listening, listen } from './listen.ts';
 import { fleetMetrics, serveMetrics } from './metrics.ts';
 import { pages } from './pages/index.ts';
-import { errorPage } from './view/layout.ts';
+import { documentOf, errorPage, REFUSED_POLICY, refusedDocument } from './view/layout.ts';
 import type { WorkerMonitor } from './worker-monitor.ts';
 
 /** Only a submission may be larger. */
@@ -19,6 +20,7 @@ export async function serveDashboard(client: Client, address: Address, monitor?:
   const { env, log } = client.context;
   checkAddress(address, env.STEADFETCH_TOKEN);
   const insight = new Insight(client.context);
+  const health = new Health(insight);
   const app = Fastify({
     bodyLimit: MOST_BODY_BYTES,
     requestTimeout: 120_000,
@@ -34,9 +36,15 @@ export async function serveDashboard(client: Client, address: Address, monitor?:
     const { status, message } = failureOf(error, request);
     if (status === 500) log.error({ err: error, route: request.routeOptions.url }, 'a request could not be answered');
     reply.status(status);
-    return request.headers.accept?.includes('text/html') && !request.url.startsWith('/api/')
-      ? reply.type('text/html; charset=utf-8').send(errorPage(status, message))
-      : reply.send({ error: message });
+    // A download's link leads into the API, and a browser that follows it is shown a page too.
+    const wantsPage = request.url.startsWith('/api/')
+      ? request.headers['sec-fetch-dest'] === 'document'
+      : acceptsHtml(request);
+    if (!wantsPage) return reply.send({ error: message });
+    reply.type('text/html; charset=utf-8');
+    return status === 401 || status === 403
+      ? reply.header('content-security-policy', REFUSED_POLICY).send(refusedDocument(status, message))
+      : reply.send(documentOf(errorPage(status, message)));
   });
 
   // It stays up through an outage of the services, to say what is wrong.
@@ -44,7 +52,7 @@ export async function serveDashboard(client: Client, address: Address, monitor?:
   const fleet = fleetMetrics(insight);
   serveMetrics(app, monitor?.with(fleet) ?? fleet);
   app.register(async (scope) => api(scope, client));
-  app.register(async (scope) => pages(scope, client, insight));
-  app.register((scope) => board(scope, client, insight));
+  app.register(async (scope) => pages(scope, client, insight, health));
+  app.register((scope) => board(scope, insight.jobs, health));
   return listen(app, address);
 }

@@ -1,4 +1,3 @@
-import { fileURLToPath } from 'node:url';
 import { startOrigin } from '@steadfetch/testkit';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
@@ -25,9 +24,6 @@ test("an operator finds a failed URL, reads its cause, retries it and sees it su
     viewport: { width: 380, height: 800 },
     httpCredentials: { username: '', password: 'the token' },
   });
-  // Vitest empties every CSS import, also a raw one.
-  const style = fileURLToPath(new URL('../src/assets/style.css', import.meta.url));
-  await page.route('**/assets/style.css', (route) => route.fulfill({ path: style }));
   const surprises = [];
   page.on('dialog', (dialog) => surprises.push(dialog.message()));
   page.on('pageerror', (error) => surprises.push(error.message));

@@ -2,7 +2,7 @@ import { BUILT_IN_ROUTES } from '@steadfetch/config';
 import { type Filter, NotFoundError, REASONS, type Scope, type Steered } from '@steadfetch/core';
 import type { GateControls } from '@steadfetch/gate';
 import { checkChoice, checkScope, findRun } from '@steadfetch/producer';
-import type { Store } from '@steadfetch/store';
+import { type Store, setOfFilter, type UrlSet } from '@steadfetch/store';
 import { hostPattern, normalised } from './filters.ts';
 
 export interface Retried {
@@ -65,17 +65,24 @@ export class Controls {
   }
 
   async retry(run: number, given: Filter): Promise<Retried> {
-    const { store, gate } = this;
+    const { store } = this;
     checkChoice(given.reason, REASONS, 'reason');
     checkChoice(given.layer, ['origin', 'network', 'proxy'], 'layer');
     const filter = normalised(given);
-    let retried = 0;
-    for await (const { seqs, hosts } of store.runs.retriable(run, filter)) {
-      await Promise.all([gate.resetBreakers(run, hosts), store.hosts.forgiveRobots(hosts, filter.reason === 'robots')]);
-      retried += await store.runs.retry(run, seqs);
-    }
+    const retried = await this.retryUrls(run, setOfFilter(filter));
     const aboutFetching = filter.reason ?? filter.layer ?? filter.search ?? filter.positions;
     return { retried, redelivered: aboutFetching === undefined ? await store.deliveries.retry(run, filter) : 0 };
+  }
+
+  /** Queues a set's failed and skipped URLs again. Returns how many URLs will be fetched. */
+  async retryUrls(run: number, set: UrlSet): Promise<number> {
+    const { store, gate } = this;
+    let retried = 0;
+    for await (const { seqs, hosts } of store.runs.retriable(run, set)) {
+      await Promise.all([gate.resetBreakers(run, hosts), store.hosts.forgiveRobots(hosts, set.reason === 'robots')]);
+      retried += await store.runs.retry(run, seqs);
+    }
+    return retried;
   }
 
   async #hold(scope: { host: string } | { route: string }, on: boolean): Promise<Steered> {

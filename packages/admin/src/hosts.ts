@@ -2,31 +2,40 @@ import { pausedBy, Rules, rulesOf } from '@steadfetch/config';
 import type { HostState } from '@steadfetch/core';
 import { limitsOf, stricter } from '@steadfetch/policy';
 import type { Context } from './context.ts';
+import { crawlDelays } from './crawl-delays.ts';
 
 const SHARED = 'shared/';
 
 export async function hostStates({ store, gate }: Context, most: number): Promise<HostState[]> {
   const [{ policy, holds, runs }, rows] = await Promise.all([store.fleet.controls(-1), store.progress.hosts(most)]);
-  const rulesByRun = new Map(runs.map((run) => [run.id, rulesOf(policy, run)]));
+  const rulesByRun = new Map(runs.map((run) => [run.id, { name: run.name, rules: rulesOf(policy, run) }]));
   const fleetRules = new Rules(policy, {});
-  const held = holds.filter((hold) => hold.kind === 'host').map((hold) => hold.name);
-  const isHeld = pausedBy(held);
-  const idle = held
-    .filter((name) => !rows.some((row) => pausedBy([name])(row.host)))
-    .map((host) => ({ host, pending: 0, runs: [] }));
+  const held = holds.filter((hold) => hold.kind === 'host').map(({ name }) => ({ name, covers: pausedBy([name]) }));
+  // Each pause has a row under its own name, since only that name lifts it.
+  const pauses = held
+    .filter(({ name }) => !rows.some((row) => row.host === name))
+    .map(({ name }) => ({ host: name, pending: 0, runs: [] }));
 
-  const hosts = [...rows.filter((row) => !row.host.startsWith(SHARED)), ...idle].map((row) => {
+  const hosts = [...rows.filter((row) => !row.host.startsWith(SHARED)), ...pauses].map((row) => {
     const active = row.runs.flatMap((run) => rulesByRun.get(run) ?? []);
-    const applying = (active.length > 0 ? active : [fleetRules]).map((rules) => rules.for(row.host));
-    return { ...row, applying, gate: applying[0]?.gate ?? row.host };
+    const applying = (active.length > 0 ? active : [{ rules: fleetRules }]).map(({ rules }) => rules.for(row.host));
+    return { ...row, runs: active.map(({ name }) => name), applying, gate: applying[0]?.gate ?? row.host };
   });
-  const states = await gate.inspect(hosts.map(({ host, gate }) => ({ name: host, gate })));
+  const [states, crawlDelayOf] = await Promise.all([
+    gate.inspect(hosts.map(({ host, gate }) => ({ name: host, gate }))),
+    crawlDelays(
+      store,
+      hosts.map(({ host }) => host),
+    ),
+  ]);
 
   return states.map((state, i) => {
-    const { host, pending, applying, gate } = hosts[i] as (typeof hosts)[number];
+    const { host, pending, runs, applying, gate } = hosts[i] as (typeof hosts)[number];
     const limits = applying.map(({ settings }) => limitsOf(settings)).reduce(stricter);
     const open = Object.values(state.breakers ?? {}).find((breaker) => breaker.opened);
     const time = (ms: number | undefined): string | null => (ms ? new Date(ms).toISOString() : null);
+    const pausedAs = held.filter(({ name, covers }) => name === host || covers(host)).map(({ name }) => name);
+    const byPolicy = applying.some(({ settings }) => settings.paused);
     return {
       host,
       backlog: pending,
@@ -34,13 +43,17 @@ export async function hostStates({ store, gate }: Context, most: number): Promis
       breaker: open ? 'open' : 'closed',
       breaker_error: open?.error ?? null,
       probe_at: pending > 0 ? time(open?.probeAt) : null,
-      paused: held.includes(host) || isHeld(host) || applying.some(({ settings }) => settings.paused),
+      paused: pausedAs.length > 0 || byPolicy,
       paused_until: time(state.pausedUntil),
       max_concurrency: limits.concurrency,
       max_rate: limits.rate,
       learnt_concurrency: state.concurrency ?? null,
       learnt_rate: state.rate === undefined ? null : Number(state.rate.toPrecision(3)),
       shared_with: gate.startsWith(SHARED) ? gate.slice(SHARED.length) : null,
+      paused_as: pausedAs,
+      paused_by_policy: byPolicy,
+      crawl_delay_seconds: Math.max(...applying.map(({ settings }) => crawlDelayOf(host, settings) ?? 0)) || null,
+      runs,
     };
   });
 }

@@ -1,22 +1,55 @@
 import { rulesOf } from '@steadfetch/config';
-import type { Report } from '@steadfetch/core';
-import { adviseHost, adviseSessions } from '@steadfetch/policy';
-import { runTotals, type Store } from '@steadfetch/store';
+import type { Advice, Report } from '@steadfetch/core';
+import { adviseHost, adviseRoute, adviseSessions, isOftenLimited, policyText } from '@steadfetch/policy';
+import { answersBySecond, routeBlocks, runTotals } from '@steadfetch/store';
+import type { Context } from './context.ts';
+import { currentExits } from './insight/routes.ts';
 import { rowOf } from './status.ts';
 
-/** Counting this many URLs' attempts takes a few seconds. */
-const MOST_URLS = 1_000_000;
+/** This many URLs' attempts are counted in about 0.2 s, and give a rate to within half a percentage point. */
+const SAMPLE_URLS = 50_000;
 
 const rounded = (value: number): number => Number(value.toPrecision(10));
 const ratio = (part: number, whole: number): number => (whole > 0 ? rounded(part / whole) : 0);
 const priced = <Row extends { cost: number }>(row: Row): Row => ({ ...row, cost: rounded(row.cost) });
 
-export async function reportOf(store: Store, name: string, most = MOST_URLS): Promise<Report> {
+/** Advice on the route that blocks the run, and on its other routes that have an exit whose credentials are refused. */
+async function routeAdvice({ store, gate }: Context, name: string, routes: string[]): Promise<Advice[]> {
+  const blocks = (await routeBlocks(store.db)).filter(({ run }) => run === name);
+  // The rest of the report needs only Postgres, so it is given also while Redis is down.
+  const exits = routes.some((route) => route !== 'direct') ? await currentExits(gate).catch(() => []) : [];
+  const refused = exits.filter(({ route, health }) => health === 'refused' && routes.includes(route));
+  const problems = new Map([
+    ...refused.map(({ route, id, error }): [string, string] => [route, `its exit ${id} is refused (${error})`]),
+    ...blocks.map(({ route, reason }): [string, string] => [route, reason]),
+  ]);
+  return [...problems].map(([route, problem]) => adviseRoute(route, problem));
+}
+
+export async function reportOf(context: Context, name: string, most = SAMPLE_URLS): Promise<Report> {
+  const { store } = context;
   const run = await rowOf(store, name);
-  const [tally, { policy }] = await Promise.all([runTotals(store.db, run, most), store.fleet.controls()]);
-  const { covered, tried, stored, requests, sessions, hosts } = tally;
+  const [totals, { policy }] = await Promise.all([runTotals(store.db, run, most), store.fleet.controls()]);
+  const { covered, tried, stored, requests, sessions, hosts } = totals;
   const rules = rulesOf(policy, run);
-  const proxied = tally.by_route.reduce((sum, { route, bytes }) => sum + (route === 'direct' ? 0 : bytes), 0);
+  const proxied = totals.by_route.reduce((sum, { route, bytes }) => sum + (route === 'direct' ? 0 : bytes), 0);
+  const limited = hosts.filter(isOftenLimited).map(({ host }) => host);
+  const seconds = limited.length > 0 ? await answersBySecond(store.db, run.id, limited) : [];
+  const advice = [
+    ...(await routeAdvice(
+      context,
+      name,
+      totals.by_route.map(({ route }) => route),
+    )),
+    ...hosts.flatMap((one) =>
+      adviseHost(
+        one,
+        rules.for(one.host).settings,
+        seconds.filter(({ host }) => host === one.host),
+      ),
+    ),
+    ...adviseSessions(sessions.began, sessions.interrupted, rules.for('').settings),
+  ];
   return {
     run_id: name,
     total: run.total,
@@ -29,7 +62,7 @@ export async function reportOf(store: Store, name: string, most = MOST_URLS): Pr
     cost: rounded(run.cost),
     sessions: sessions.began,
     session_interruption_rate: ratio(sessions.interrupted, sessions.began),
-    status_rates: tally.classes.map((row) => ({
+    status_rates: totals.classes.map((row) => ({
       target_host: row.host,
       request_class: row.request_class,
       requests: row.requests,
@@ -37,13 +70,11 @@ export async function reportOf(store: Store, name: string, most = MOST_URLS): Pr
       407: ratio(row.refused, row.requests + row.uncounted),
       429: ratio(row.limited, row.requests),
     })),
-    latency_ms: tally.latency,
+    latency_ms: totals.latency,
     recovery: hosts.flatMap(({ host, recovery }) => recovery.map((row) => ({ target_host: host, ...row }))),
-    by_host: tally.by_host.map(priced),
-    by_route: tally.by_route.map(priced),
-    advice: [
-      ...hosts.flatMap((host) => adviseHost(host, rules.for(host.host).settings, run.total / covered)),
-      ...adviseSessions(sessions.began, sessions.interrupted, rules.for('').settings),
-    ],
+    by_host: totals.by_host.map(priced),
+    by_route: totals.by_route.map(priced),
+    advice,
+    advised_policy: policyText(advice),
   };
 }

@@ -1,15 +1,6 @@
-import { pausedBy, type Rules, rulesOf } from '@steadfetch/config';
-import {
-  FLEET_QUEUE,
-  NotFoundError,
-  ServiceError,
-  type ServiceOutage,
-  type Status,
-  type Waiting,
-} from '@steadfetch/core';
-import type { SavedState } from '@steadfetch/gate';
-import { concurrencyDetail, limitsOf, pausedDetail, rateDetail, stricter } from '@steadfetch/policy';
-import type { LaneRow, RunRow, Store } from '@steadfetch/store';
+import { NotFoundError, ServiceError, type ServiceOutage, type Status } from '@steadfetch/core';
+import type { RunRow, Store } from '@steadfetch/store';
+import { type HostWait, hostWaits } from './waiting.ts';
 
 const MOST_WAITING = 20;
 /** A worker that has sent no heartbeat for this long has missed several. */
@@ -34,54 +25,12 @@ export const briefStatus = (run: RunRow): Status => ({
   last_progress_at: run.progress_at?.toISOString() ?? null,
   blocked_reason: run.blocked_reason,
   outage: null,
-  waiting: [],
   not_followed: run.not_followed,
   broken_chains: run.broken_chains,
   skipped_duplicates: run.skipped_duplicates,
   link_checks: run.link_checks,
+  waiting: [],
 });
-
-/** Answers "why is it not faster?" for one host. */
-function causeOf(
-  lane: LaneRow,
-  run: RunRow,
-  rules: Rules,
-  held: boolean,
-  otherRuns: { name: string; rules: Rules }[],
-): Pick<Waiting, 'cause' | 'detail'> & { until?: Date | null } {
-  const { settings } = rules.for(lane.host);
-  if (run.state === 'paused')
-    return { cause: 'paused', detail: `the run is paused; to go on: steadfetch resume ${run.name}` };
-  if (settings.paused || held) return { cause: 'paused', detail: pausedDetail(lane.host, settings.paused) };
-  if (lane.cause && lane.cause !== 'paused') return { cause: lane.cause, detail: lane.detail ?? '', until: lane.until };
-  if (lane.queued === 0 && lane.resting > 0) {
-    return {
-      cause: 'backoff',
-      detail: 'retries are backing off; see base_backoff_seconds and max_backoff_seconds',
-      until: lane.due_at,
-    };
-  }
-  if (run.workers === 0)
-    return { cause: 'concurrency', detail: run.queue === FLEET_QUEUE ? 'no worker is alive' : 'its fetch has stopped' };
-  if (lane.starved)
-    return { cause: 'concurrency', detail: "the workers' slots are all in use; add workers or raise --concurrency" };
-  const own = { name: run.name, limits: limitsOf(settings) };
-  const all = [own, ...otherRuns.map(({ name, rules }) => ({ name, limits: limitsOf(rules.for(lane.host).settings) }))];
-  const configured = all.map(({ limits }) => limits).reduce(stricter);
-  const whose = (key: 'rate' | 'concurrency'): string => {
-    const strictest = all.find(({ limits }) => limits[key] === configured[key]);
-    return strictest === own ? '' : ` in run ${strictest?.name}, which is on this host too`;
-  };
-  const learnt: SavedState = lane.memory ?? {};
-  const { rate, concurrency } = stricter(configured, {
-    concurrency: learnt.concurrency ?? Infinity,
-    rate: learnt.rate ?? null,
-  });
-  // A rate that needs every slot to be reached is not what holds the host back.
-  if (rate !== null && (lane.queued <= concurrency || rate < 50))
-    return { cause: 'rate', detail: rateDetail(rate, configured) + whose('rate') };
-  return { cause: 'concurrency', detail: concurrencyDetail(concurrency, configured) + whose('concurrency') };
-}
 
 export async function rowOf(store: Store, name: string): Promise<RunRow> {
   const run = await store.progress.run(name);
@@ -104,23 +53,19 @@ async function outageOf(store: Store, run: RunRow): Promise<ServiceOutage | null
   }
 }
 
-export async function statusOf(store: Store, name: string): Promise<Status> {
+/** A run's status, with the limits of up to `mostHosts` of its hosts. */
+export async function explainRun(
+  store: Store,
+  name: string,
+  mostHosts: number,
+): Promise<{ run: RunRow; status: Status; hosts: HostWait[] }> {
   const run = await rowOf(store, name);
-  if (pendingOf(run) + run.link_checks.pending === 0 || (run.state !== 'running' && run.state !== 'paused'))
-    return briefStatus(run);
-  const outage = run.state === 'running' ? await outageOf(store, run) : null;
-  if (outage) return { ...briefStatus(run), outage };
-  const lanes = await store.progress.lanes(run, MOST_WAITING);
-  const { policy, holds, runs } = await store.fleet.controls(null, [
-    ...new Set(lanes.flatMap((lane) => lane.other_runs ?? [])),
-  ]);
-  const others = runs.map((other) => ({ ...other, rules: rulesOf(policy, other) }));
-  const rules = rulesOf(policy, run);
-  const isHeld = pausedBy(holds.filter((hold) => hold.kind === 'host').map((hold) => hold.name));
-  const waiting = lanes.map((lane): Waiting => {
-    const otherRuns = others.filter((other) => lane.other_runs?.includes(other.id));
-    const { cause, detail, until } = causeOf(lane, run, rules, isHeld(lane.host), otherRuns);
-    return { target_host: lane.host, cause, urls: lane.pending, until: until?.toISOString() ?? null, detail };
-  });
-  return { ...briefStatus(run), waiting };
+  const active = pendingOf(run) + run.link_checks.pending > 0 && (run.state === 'running' || run.state === 'paused');
+  const outage = active && run.state === 'running' ? await outageOf(store, run) : null;
+  const hosts = active && !outage ? await hostWaits(store, run, mostHosts) : [];
+  const waiting = hosts.slice(0, MOST_WAITING).map(({ gate, limits, runs, ...shown }) => shown);
+  return { run, status: { ...briefStatus(run), outage, waiting }, hosts };
 }
+
+export const statusOf = async (store: Store, name: string): Promise<Status> =>
+  (await explainRun(store, name, MOST_WAITING)).status;

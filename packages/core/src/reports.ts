@@ -31,6 +31,8 @@ export interface Report {
   by_host: { target_host: string; requests: number; bytes: number; cost: number }[];
   by_route: { route: string; requests: number; bytes: number; cost: number }[];
   advice: Advice[];
+  /** The `yaml` of all the advice, as one policy file. */
+  advised_policy: string | null;
 }
 
 export interface HostState {
@@ -53,6 +55,13 @@ export interface HostState {
   learnt_rate: number | null;
   /** The target whose limits it shares with other hosts. */
   shared_with: string | null;
+  /** The names under which an operator has paused it, such as `*.example.com`. Only those names lift the pauses. */
+  paused_as: string[];
+  paused_by_policy: boolean;
+  /** From its robots.txt, where that is obeyed. */
+  crawl_delay_seconds: number | null;
+  /** The runs that have URLs pending there. */
+  runs: string[];
 }
 
 export interface PolicyValue {

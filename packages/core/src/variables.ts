@@ -5,7 +5,10 @@ export type Environment = Record<string, string | undefined>;
 export const VARIABLE = /\$\{([A-Za-z_][A-Za-z0-9_]*)\}/g;
 
 /** The process that makes a request lacks something that the policy names. The run is blocked until it has it. */
-export class UnusableError extends UsageError {}
+export class UnusableError extends UsageError {
+  /** Set where it is a route that cannot be used. */
+  route?: string;
+}
 
 /** Replaces each `${NAME}`. The result may hold a credential, so it is never stored or logged. */
 export const expand = (text: string, env: Environment): string =>

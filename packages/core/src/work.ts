@@ -76,6 +76,7 @@ export interface Ending {
 /** Why a run is blocked. Code acts on `cause`; `reason` gives people the cause and the fix. */
 export type Block =
   | { cause: 'route'; route: string; reason: string }
-  | { cause: 'budget' | 'deliver' | 'host_down' | 'sign_in' | 'unusable' | 'internal_error'; reason: string };
+  | { cause: 'unusable'; route?: string; reason: string }
+  | { cause: 'budget' | 'deliver' | 'host_down' | 'sign_in' | 'internal_error'; reason: string };
 
 export const FLEET_QUEUE = 'steadfetch-fetch';

@@ -1,16 +1,16 @@
 import type { Advice, Settings } from '@steadfetch/core';
+import { acceptedRate, type Second } from './accepted-rate.ts';
+
+export type { Second };
 
 /** What one host's attempts came to. */
-export interface HostTally {
+export interface HostTotals {
   host: string;
   requests: number;
-  stored: number;
   /** Answers of 403, 407 and 429. */
   forbidden: number;
   refused: number;
   limited: number;
-  /** From its first attempt to its last. */
-  seconds: number;
   /** From the second attempt on, in order. */
   recovery: { attempt: number; tried: number; recovered: number }[];
 }
@@ -23,7 +23,7 @@ const ENOUGH_FAULTS = 10;
 
 const percent = (part: number, whole: number): string => `${Math.round((100 * part) / whole)}%`;
 
-function futileRetries({ recovery }: HostTally, settings: Settings): Finding {
+function futileRetries({ recovery }: HostTotals, settings: Settings): Finding {
   const last = recovery.findLast((row) => row.recovered > 0)?.attempt ?? 1;
   const later = recovery.filter((row) => row.attempt > last);
   const urls = later[0]?.tried ?? 0;
@@ -35,7 +35,7 @@ function futileRetries({ recovery }: HostTally, settings: Settings): Finding {
   };
 }
 
-function fruitfulRetries({ recovery }: HostTally, { max_attempts }: Settings): Finding {
+function fruitfulRetries({ recovery }: HostTotals, { max_attempts }: Settings): Finding {
   const last = recovery.at(-1);
   if (last?.attempt !== max_attempts || last.tried < ENOUGH) return null;
   if (last.recovered < last.tried / 5 || last.recovered === last.tried) return null;
@@ -45,17 +45,22 @@ function fruitfulRetries({ recovery }: HostTally, { max_attempts }: Settings): F
   };
 }
 
-function tooFast({ requests, limited, stored, seconds }: HostTally, settings: Settings, scale: number): Finding {
-  if (requests < ENOUGH || limited < Math.max(ENOUGH_FAULTS, requests / 20) || stored === 0 || seconds < 1) return null;
-  const rate = Number(((0.9 * stored * scale) / seconds).toPrecision(2));
+/** Whether the host answered 429 often enough for `adviseHost` to want its answers second by second. */
+export const isOftenLimited = ({ requests, limited }: HostTotals): boolean =>
+  requests >= ENOUGH && limited >= Math.max(ENOUGH_FAULTS, requests / 20);
+
+function tooFast(totals: HostTotals, settings: Settings, seconds: Second[]): Finding {
+  const accepted = isOftenLimited(totals) ? acceptedRate(seconds) : null;
+  if (accepted === null) return null;
+  const rate = Number((0.9 * accepted).toPrecision(2));
   if (rate >= (settings.max_rate ?? Infinity)) return null;
   return {
-    text: `${percent(limited, requests)} of requests got 429. A steady pace just under what the host let through should avoid most of them.`,
+    text: `${percent(totals.limited, totals.requests)} of requests got 429. While it was kept busy the host accepted ${Number(accepted.toPrecision(2))} a second, so a steady pace just under that should avoid most of them.`,
     policy: { max_rate: rate },
   };
 }
 
-function forbidden({ requests, forbidden }: HostTally, { max_concurrency }: Settings): Finding {
+function forbidden({ requests, forbidden }: HostTotals, { max_concurrency }: Settings): Finding {
   if (requests < ENOUGH || forbidden < Math.max(ENOUGH_FAULTS, requests / 5)) return null;
   return {
     text: `${percent(forbidden, requests)} of requests got 403. Read the excerpts in the evidence, and check the site's terms and your credentials before you send more.`,
@@ -63,7 +68,7 @@ function forbidden({ requests, forbidden }: HostTally, { max_concurrency }: Sett
   };
 }
 
-function refusedCredentials({ refused }: HostTally): Finding {
+function refusedCredentials({ refused }: HostTotals): Finding {
   if (refused === 0) return null;
   return {
     text: 'A proxy answered 407. Check its credentials and credit with `steadfetch proxy check`.',
@@ -71,18 +76,42 @@ function refusedCredentials({ refused }: HostTally): Finding {
   };
 }
 
-function adviceOf(host: string | null, { text, policy }: NonNullable<Finding>): Advice {
-  const head = host === null ? ['defaults:'] : ['targets:', `  ${JSON.stringify(host)}:`];
-  const lines = Object.entries(policy ?? {}).map(([key, value]) => `${'  '.repeat(head.length)}${key}: ${value}`);
-  return { target_host: host, text, policy, yaml: policy && [...head, ...lines].join('\n') };
+/** All of the advice as one policy file, in which `defaults`, `targets` and each host appear once. */
+export function policyText(advice: Pick<Advice, 'target_host' | 'policy'>[]): string | null {
+  const targets = new Map<string | null, object>();
+  for (const { target_host: host, policy } of advice)
+    if (policy) targets.set(host, { ...targets.get(host), ...policy });
+  const linesOf = (host: string | null, indent: string): string[] =>
+    Object.entries(targets.get(host) ?? {}).map(([key, value]) => `${indent}${key}: ${value}`);
+  const hosts = [...targets.keys()].filter((host) => host !== null);
+  const lines = [
+    ...(targets.has(null) ? ['defaults:', ...linesOf(null, '  ')] : []),
+    ...(hosts.length > 0 ? ['targets:'] : []),
+    ...hosts.flatMap((host) => [`  ${JSON.stringify(host)}:`, ...linesOf(host, '    ')]),
+  ];
+  return lines.join('\n') || null;
 }
 
-/** What the figures support for one host, which is often nothing. `scale` is the run's size over the sample's. */
-export function adviseHost(tally: HostTally, settings: Settings, scale = 1): Advice[] {
+const adviceOf = (target_host: string | null, { text, policy }: NonNullable<Finding>): Advice => ({
+  target_host,
+  text,
+  policy,
+  yaml: policyText([{ target_host, policy }]),
+});
+
+/** What the figures support for one host, which is often nothing. */
+export function adviseHost(totals: HostTotals, settings: Settings, seconds: Second[] = []): Advice[] {
   return [refusedCredentials, tooFast, forbidden, futileRetries, fruitfulRetries]
-    .flatMap((rule) => rule(tally, settings, scale) ?? [])
-    .map((finding) => adviceOf(tally.host, finding));
+    .flatMap((rule) => rule(totals, settings, seconds) ?? [])
+    .map((finding) => adviceOf(totals.host, finding));
 }
+
+/** For a route that cannot be used. A request for robots.txt leaves no evidence, so its 407 shows only here. */
+export const adviseRoute = (route: string, problem: string): Advice =>
+  adviceOf(null, {
+    text: `The route ${route} has a fault: ${problem}. Check it with \`steadfetch proxy check\`.`,
+    policy: null,
+  });
 
 export function adviseSessions(began: number, interrupted: number, settings: Settings): Advice[] {
   if (interrupted < Math.max(ENOUGH_FAULTS, began / 10) || settings.on_session_interrupt === 'restart') return [];

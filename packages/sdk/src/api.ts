@@ -129,7 +129,7 @@ export interface Run {
   warnings(): Promise<string[]>;
   /** The largest groups of URLs that did not succeed. */
   failures(most?: number): Promise<FailureGroup[]>;
-  /** Outcome metrics and advice. A run of more than `sample` URLs (a million) is judged by that many. */
+  /** Outcome metrics and advice. A run of more than `sample` URLs (50,000) is judged by that many. */
   report(options?: { sample?: number }): Promise<Report>;
   /** Gives failed URLs a fresh budget, and sends again what could not be delivered. */
   retry(filter?: Filter): Promise<{ retried: number; redelivered: number }>;

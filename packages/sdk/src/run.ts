@@ -60,7 +60,7 @@ export class RunHandle implements Run {
   }
 
   report({ sample }: { sample?: number } = {}): Promise<Report> {
-    return reportOf(this.#context.store, this.id, sample);
+    return reportOf(this.#context, this.id, sample);
   }
 
   retry(filter: Filter = {}): Promise<{ retried: number; redelivered: number }> {

@@ -1,6 +1,7 @@
 import { type Evidence, parseInKeyOrder, type Result, type ResultState } from '@steadfetch/core';
 import { CHANGE } from './changes.ts';
 import type { Database } from './database.ts';
+import { conditionOf, type UrlSet } from './filter.ts';
 
 type ResultRow = Omit<Result, 'fetched_at' | 'body_base64' | 'meta'> & {
   meta: string;
@@ -12,6 +13,8 @@ type EvidenceRow = Omit<Evidence, 'captured_at'> & { id: number; captured_at: Da
 
 export interface ResultQuery {
   state?: ResultState;
+  /** Only the results of this set. */
+  only?: UrlSet;
   /** False leaves `body` null, and does not read it. */
   bodies?: boolean;
   /** A place in the run's input to start after. */
@@ -78,11 +81,11 @@ export class Results {
       [run, bodies || rows === undefined, after, rows ?? PAGE_ROWS, state],
     );
     if (!range?.last) return { results: [], next: null };
+    const values = [run, bodies, after, range.last];
+    const condition = conditionOf({ state, ...query.only }, values);
     const found = await this.db.rows<ResultRow>(
-      resultsOf(
-        'select * from steadfetch.urls where run = $1 and seq > $3 and seq <= $4 and state = coalesce($5, state)',
-      ),
-      [run, bodies, after, range.last, state],
+      resultsOf(`select * from steadfetch.urls u where ${condition} and seq > $3 and seq <= $4`),
+      values,
     );
     return { results: found.map((row) => toResult(row, query.keyOrder)), next: range.last };
   }

@@ -1,8 +1,8 @@
-import type { Block, Filter } from '@steadfetch/core';
+import type { Block } from '@steadfetch/core';
 import { FLEET_QUEUE, type Policy, type RunOptions, type RunState, type Work } from '@steadfetch/core';
 import type { Addition, LaneShape } from './addition.ts';
 import { type Database, safeJson } from './database.ts';
-import { finishedWhere } from './filter.ts';
+import { conditionOf, type UrlSet } from './filter.ts';
 import type { RunControls } from './fleet.ts';
 
 export interface Opening {
@@ -123,12 +123,12 @@ export class Runs {
   }
 
   /** The URLs that `retry` would reopen, a batch at a time, with the hosts that they last stood at. */
-  async *retriable(run: number, filter: Filter): AsyncGenerator<{ seqs: number[]; hosts: string[] }> {
+  async *retriable(run: number, set: UrlSet): AsyncGenerator<{ seqs: number[]; hosts: string[] }> {
     for (let after = 0; ; ) {
       const values: unknown[] = [run, after];
       const rows = await this.db.rows<{ seq: number; host: string }>(
         `select seq, (select host from steadfetch.lanes where id = u.lane) from steadfetch.urls u
-         where run = $1 and seq > $2 and ${finishedWhere(filter, values)} order by seq limit ${BATCH}`,
+         where ${conditionOf(set, values)} and seq > $2 order by seq limit ${BATCH}`,
         values,
       );
       const last = rows.at(-1);

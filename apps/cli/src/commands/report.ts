@@ -1,6 +1,6 @@
 import type { Report } from '@steadfetch/core';
 import type { Command } from 'commander';
-import { example, jsonOption } from '../options.ts';
+import { example, jsonOption, wholeNumber } from '../options.ts';
 import { count, report, size, table } from '../print.ts';
 import { connected } from '../session.ts';
 
@@ -30,10 +30,9 @@ function textOf(found: Report): string {
     ['Cost', price(found.cost)],
     ...(found.sessions > 0 ? [['Sessions interrupted', percent(found.session_interruption_rate)]] : []),
   ];
-  const sample = found.sampled_urls === null ? '' : `; rates are from a sample of ${count(found.sampled_urls)} URLs`;
-  const advice = found.advice.map(({ target_host, text, yaml }) =>
-    `${target_host ?? 'All hosts'}: ${text}${yaml ? `\n\n${yaml}` : ''}`.replace(/^(?=.)/gm, '  '),
-  );
+  const sample =
+    found.sampled_urls === null ? '' : `; rates are from a sample of ${count(found.sampled_urls)} URLs (see --sample)`;
+  const advice = found.advice.map(({ target_host, text }) => `  ${target_host ?? 'All hosts'}: ${text}`);
   return [
     `Run ${found.run_id}: ${count(found.total)} URLs, ${count(found.requests)} requests${sample}.\n${table(figures, '  ')}`,
     ...section(
@@ -66,7 +65,8 @@ function textOf(found: Report): string {
       ['route', 'requests', 'bytes', 'cost'],
       found.by_route.map((row) => spend(row.route, row)),
     ),
-    advice.length > 0 ? `Advice:\n${advice.join('\n\n')}` : 'No advice: the figures support no change.',
+    advice.length > 0 ? `Advice:\n${advice.join('\n')}` : 'No advice: the figures support no change.',
+    ...(found.advised_policy ? [`As one policy:\n\n${found.advised_policy}`] : []),
   ].join('\n\n');
 }
 
@@ -75,10 +75,11 @@ export function reportCommand(program: Command): void {
     .command('report')
     .description("show a run's outcome metrics, and advice for its policy")
     .argument('<run>')
+    .option('--sample <n>', 'judge a larger run by this many of its URLs (default: 50000)', wholeNumber(100))
     .addOption(jsonOption())
-    .action((id: string, { json }: { json?: boolean }) =>
+    .action((id: string, { json, sample }: { json?: boolean; sample?: number }) =>
       connected(async (client) => {
-        const found = await (await client.run(id)).report();
+        const found = await (await client.run(id)).report({ sample });
         report(json, found, () => textOf(found));
       }),
     );

@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
-import { EXPORT_FORMATS, type ExportFormat, RESULT_STATES } from '@steadfetch/core';
+import { exportRun } from '@steadfetch/admin';
+import { EXPORT_FORMATS, type ExportFormat } from '@steadfetch/core';
 import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { parsed } from '../failure.ts';
+import { parsed, Refusal } from '../failure.ts';
 import { words } from './schemas.ts';
+import { setOf, urlFilter } from './url-filter.ts';
 
 const MEDIA_TYPES: Record<ExportFormat, string> = {
   jsonl: 'application/x-ndjson',
@@ -19,7 +21,7 @@ const flag = z.stringbool({ truthy: ['true', '1', ''], falsy: ['false', '0'] }).
 /** It has no `out`, `join` or `files`, since those would name the server's own files. */
 const query = z.strictObject({
   format: z.enum(EXPORT_FORMATS).default('jsonl'),
-  state: z.enum(RESULT_STATES).optional().describe('Only results in this state.'),
+  ...urlFilter.shape,
   fields: words.optional().describe('Only these fields, separated by commas.'),
   rows: words.optional().describe('One row for each item of this list in `data`.'),
   changed: flag.describe('`true` gives only what is new, changed or gone since the earlier run.'),
@@ -36,20 +38,26 @@ export const EXPORT = {
 } as const;
 
 export async function sendExport(client: Client, name: string, given: unknown, reply: FastifyReply): Promise<unknown> {
-  const { fields, ...options } = parsed(query, given);
+  const { format, state, fields, rows, changed, unique, ...filter } = parsed(query, given);
+  const [narrowing] = Object.keys(filter);
+  if (changed && narrowing)
+    throw new Refusal(
+      400,
+      `changed cannot be combined with ${narrowing}, since the pages that are gone are not in this run`,
+    );
+  const { store, log } = client.context;
+  const options = { format, state, fields: fields?.split(','), rows, changed, unique };
+  const onWarning = (message: string): void => log.warn({ run_id: name }, message);
   const left = new AbortController();
   reply.raw.once('close', () => left.abort());
-  const run = await client.run(name);
+  const run = { store, name, id: (await client.run(name)).key, only: setOf({ ...filter, state }) };
   const stream = new PassThrough();
-  run.export({ ...options, fields: fields?.split(','), stream, signal: left.signal }).then(
+  exportRun(run, { ...options, onWarning, stream, signal: left.signal }).then(
     () => stream.end(),
     (error) => (left.signal.aborted ? stream.end() : stream.destroy(error)),
   );
   // The headers wait for the first byte, so that an error until then is answered with its own status.
   await once(stream, 'readable');
-  const file = `${name.replace(/[^\w.-]+/g, '_')}.${options.format}`;
-  return reply
-    .type(MEDIA_TYPES[options.format])
-    .header('content-disposition', `attachment; filename="${file}"`)
-    .send(stream);
+  const file = `${name.replace(/[^\w.-]+/g, '_')}.${format}`;
+  return reply.type(MEDIA_TYPES[format]).header('content-disposition', `attachment; filename="${file}"`).send(stream);
 }

@@ -1,40 +1,38 @@
-import { REASONS, RESULT_STATES } from '@steadfetch/core';
-import type { UrlGroup, UrlQuery, UrlRow } from '@steadfetch/store';
-import { z } from 'zod';
-import { LAYERS, MOST_POSITION, whole, words } from '../api/schemas.ts';
-import { parsed } from '../failure.ts';
-import { clipped, count, plural } from '../view/format.ts';
-import { type Content, type Html, html } from '../view/html.ts';
-import { action, counted, empty, hidden, link, note, runPath, section, table } from '../view/parts.ts';
-import { runView, type View } from './scene.ts';
+import type { UrlGroup } from '@steadfetch/store';
+import { setOf, type UrlFilter } from '../api/url-filter.ts';
+import { count, plural } from '../view/format.ts';
+import { type Content, html } from '../view/html.ts';
+import { counted, empty, expandable, link, note, runPath, section, table } from '../view/parts.ts';
+import type { PageRequest, View } from './request.ts';
+import { retryButton } from './retry.ts';
 
-export const urlQuery = z.object({
-  state: z.enum(RESULT_STATES).default('failed'),
-  host: words.optional(),
-  reason: z.enum(REASONS).optional(),
-  layer: z.enum(LAYERS).optional(),
-  status: whole(100, 999).optional(),
-  search: words.optional(),
-});
-const listQuery = urlQuery.extend({ after: whole(0, MOST_POSITION).default(0) });
-
-const ROWS = 50;
-const GROUPS = 12;
+const LARGEST_GROUPS = 5;
 const RUNS = 10;
 
-/** A skipped URL is retried only where its reason is named. */
-const canRetry = ({ state, reason }: UrlQuery): boolean => state === 'failed' || (state === 'skipped' && !!reason);
+/** Each of a group's most common errors, with how many of its URLs have it. */
+function causesOf(run: string, filter: UrlFilter, { causes, urls }: UrlGroup): Content {
+  if (causes[0]?.urls === urls) return expandable(causes[0].error ?? '');
+  const others = urls - causes.reduce((sum, cause) => sum + cause.urls, 0);
+  const lines = causes.map(
+    ({ id, error, urls }) =>
+      html`<div>${link(runPath(run, '/urls', { ...filter, cause: id }), `${count(urls)} ×`)} ${expandable(error ?? 'no error on record')}</div>`,
+  );
+  return [lines, others > 0 && note(`and ${count(others)} with other causes`)];
+}
 
-export function groupTable(run: string, query: UrlQuery, groups: UrlGroup[]): Content {
-  const rows = groups.map(({ host, reason, layer, status, urls, error }) => {
-    const narrowed = { ...query, host, reason, layer, status };
+/** A group's count, its link and its button all come from one filter, which names every column that was grouped by. */
+export function groupTable(run: string, filter: UrlFilter, groups: UrlGroup[]): Content {
+  const rows = groups.map((group) => {
+    const { host, reason, layer, status, urls } = group;
+    const ofHost: UrlFilter = { ...filter, host, match: 'exact' };
+    const ofGroup: UrlFilter = { ...ofHost, reason, layer: layer ?? 'none', status: String(status ?? 'none') };
     return [
-      link(runPath(run, '/urls', narrowed), count(urls)),
-      link(runPath(run, '/urls', { ...query, host }), host),
+      link(runPath(run, '/urls', ofGroup), count(urls)),
+      link(runPath(run, '/urls', ofHost), host),
       html`<code>${reason}</code>`,
       layer,
-      clipped(error ?? ''),
-      action(runPath(run, '/retry'), 'Retry', { ...narrowed, scope: 'matching' }),
+      causesOf(run, ofGroup, group),
+      retryButton(run, 'Retry', ofGroup, urls),
     ];
   });
   const rest = (groups[0]?.total ?? 0) - groups.reduce((sum, group) => sum + group.urls, 0);
@@ -44,73 +42,25 @@ export function groupTable(run: string, query: UrlQuery, groups: UrlGroup[]): Co
   ];
 }
 
-function filterForm(run: string, query: UrlQuery): Html {
-  const choice = (label: string, name: 'state' | 'reason' | 'layer', options: readonly string[]): Html =>
-    html`<label>${label}<select name="${name}">${options.map(
-      (option) => html`<option value="${option}" ${option === query[name] && 'selected'}>${option || 'any'}</option>`,
-    )}</select></label>`;
-  return html`<form class="filters" role="search" action="${runPath(run, '/urls')}">
-    <label class="wide">URL contains<input type="search" name="search" value="${query.search}" placeholder="Press / to search"></label>
-    <label>Host<input name="host" value="${query.host}" placeholder="any"></label>
-    ${choice('State', 'state', RESULT_STATES)}${choice('Reason', 'reason', ['', ...REASONS])}${choice('Layer', 'layer', ['', ...LAYERS])}
-    <label>Status<input name="status" value="${query.status}" placeholder="any" inputmode="numeric" size="4"></label>
-    <button>Filter</button>${link(runPath(run, '/urls', { state: query.state }), 'Clear')}</form>`;
+export async function largestFailures({ client, insight, recent }: PageRequest, name: string): Promise<Content> {
+  const filter: UrlFilter = { state: 'failed' };
+  const groups = await recent.get(['largest', name], async () =>
+    insight.groups(await client.run(name), setOf(filter), LARGEST_GROUPS),
+  );
+  return counted(groups, (found) => groupTable(name, filter, found));
 }
 
-function urlTable(run: string, query: UrlQuery, after: number, found: UrlRow[]): Content {
-  if (found.length === 0)
-    return empty(`No ${query.state} URL matches`, 'Clear the filter, or choose another state, to see others.');
-  const shown = found.slice(0, ROWS);
-  const rows = shown.map(({ position, url, attempts, http_status, reason, layer, error }) => [
-    canRetry(query) &&
-      html`<input type="checkbox" name="position" value="${position}" aria-label="Select ${clipped(url)}">`,
-    link(runPath(run, `/urls/${position}`), clipped(url)),
-    attempts,
-    http_status,
-    [clipped(error ?? ''), reason && note([reason, layer && `, at the ${layer}`])],
-  ]);
-  const next = found.length > ROWS && runPath(run, '/urls', { ...query, after: shown.at(-1)?.position });
-  return html`<form id="selection" method="post" action="${runPath(run, '/retry')}">${hidden({ scope: 'selected', reason: query.reason })}
-    ${table(['', '*URL', '#Attempts', '#Status', '*Cause'], rows)}</form>
-    <p class="tools">${after > 0 && link(runPath(run, '/urls', { ...query }), 'First page')}${next && link(next, 'Next page')}</p>`;
-}
-
-export const urlsPage = runView(async ({ insight, recent, run, query: given }) => {
-  const { after, ...query } = parsed(listQuery, given);
-  const grouped = query.state === 'failed' || query.state === 'skipped';
-  const [rows, groups] = await Promise.all([
-    recent.get(['urls', run.key, query, after], () => insight.urls(run, query, after, ROWS + 1)),
-    grouped ? recent.get(['groups', run.key, query], () => insight.groups(run, query, GROUPS)) : undefined,
-  ]);
-  const total = groups?.value[0]?.total;
-  const all = total === undefined ? 'Retry all that match' : `Retry all ${count(total)}`;
-  const tools = canRetry(query) &&
-    !!rows?.value.length && [
-      html`<button form="selection">Retry selected</button>`,
-      action(runPath(run.id, '/retry'), all, { ...query, scope: 'matching' }, { primary: true }),
-    ];
-  const summary =
-    groups !== undefined &&
-    groups?.value.length !== 0 &&
-    section(
-      'By host and cause',
-      counted(groups, (found) => groupTable(run.id, query, found)),
+export const failuresPage: View = async (request) => {
+  const failing = (await request.client.runs()).filter((status) => status.failed > 0);
+  const sections = failing
+    .slice(0, RUNS)
+    .map(async ({ run_id, failed }) =>
+      section(
+        run_id,
+        await largestFailures(request, run_id),
+        link(runPath(run_id, '/urls'), plural(failed, 'failed URL')),
+      ),
     );
-  const list = counted(rows, (found) => urlTable(run.id, query, after, found));
-  return {
-    tab: query.state === 'failed' ? 'Failures' : 'URLs',
-    body: [filterForm(run.id, query), html`<div>${summary}</div>`, section('URLs', list, tools)],
-  };
-});
-
-export const failuresPage: View = async ({ client, insight, recent }) => {
-  const failing = (await client.runs()).filter((status) => status.failed > 0);
-  const sections = failing.slice(0, RUNS).map(async ({ run_id, failed }) => {
-    const run = await client.run(run_id);
-    const groups = await recent.get(['worst', run.key], () => insight.groups(run, { state: 'failed' }, 5));
-    const shown = counted(groups, (found) => groupTable(run_id, { state: 'failed' }, found));
-    return section(run_id, shown, link(runPath(run_id, '/urls'), plural(failed, 'failed URL')));
-  });
   const body = [
     html`<h1>Failures</h1>`,
     failing.length === 0 &&
@@ -118,5 +68,5 @@ export const failuresPage: View = async ({ client, insight, recent }) => {
     await Promise.all(sections),
     failing.length > RUNS && note(['Older failures are under ', link('/', 'their runs'), '.']),
   ];
-  return { title: 'Failures', under: 'Failures', body };
+  return { title: 'Failures', body };
 };

@@ -1,11 +1,8 @@
 import type { Report } from '@steadfetch/core';
 import { count, figure, percent, price, size } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
-import { command, counted, empty, note, section, table, tiles } from '../view/parts.ts';
-import { runView } from './scene.ts';
-
-/** As many URLs as can be counted while a page is awaited. */
-const SAMPLE = 20_000;
+import { command, counted, empty, note, policyToCopy, section, table, tiles } from '../view/parts.ts';
+import { runView } from './run-page.ts';
 
 const listed = (title: string, head: string[], rows: Content[][]): Content =>
   rows.length > 0 && section(title, table(head, rows));
@@ -18,8 +15,8 @@ const spend = (row: Report['by_host' | 'by_route'][number]): Content[] => [
 
 function reportBody(report: Report): Content {
   const advice = report.advice.map(
-    ({ target_host, text, yaml }) =>
-      html`<div class="card advice"><h3>${target_host ?? 'All hosts'}</h3><p>${text}</p>${yaml && html`<pre>${yaml}</pre>`}</div>`,
+    ({ target_host, text }) =>
+      html`<div class="card advice"><h3>${target_host ?? 'All hosts'}</h3><p>${text.replaceAll('`', '')}</p></div>`,
   );
   return [
     tiles(
@@ -32,9 +29,14 @@ function reportBody(report: Report): Content {
     ),
     report.sampled_urls !== null &&
       note(
-        html`Rates, latency and recovery are from a sample of ${count(report.sampled_urls)} of ${count(report.total)} URLs. ${command('report', report.run_id)} counts up to a million.`,
+        html`Rates, latency and recovery are from a sample of ${count(report.sampled_urls)} of ${count(report.total)} URLs. ${command('report', report.run_id, '--sample', String(report.total))} counts them all.`,
       ),
-    section('Advice', advice.length > 0 ? advice : empty('No advice', 'The figures support no change to the policy.')),
+    section(
+      'Advice',
+      advice.length > 0
+        ? [advice, report.advised_policy && policyToCopy('All of this advice, as one policy', report.advised_policy)]
+        : empty('No advice', 'The figures support no change to the policy.'),
+    ),
     listed(
       'Refusals',
       ['Host', 'Request class', '#Requests', '#403', '#407', '#429'],
@@ -81,5 +83,5 @@ function reportBody(report: Report): Content {
 
 export const reportPage = runView(async ({ recent, run }) => ({
   tab: 'Report',
-  body: counted(await recent.get(['report', run.key], () => run.report({ sample: SAMPLE })), reportBody),
+  body: counted(await recent.get(['report', run.key], () => run.report()), reportBody),
 }));

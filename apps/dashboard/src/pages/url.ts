@@ -1,12 +1,9 @@
 import type { Evidence, Reason, Result } from '@steadfetch/core';
-import { MOST_POSITION, whole } from '../api/schemas.ts';
-import { parsed } from '../failure.ts';
-import { clipped, duration, size, utc } from '../view/format.ts';
+import { duration, size, utc } from '../view/format.ts';
 import { type Content, type Html, html } from '../view/html.ts';
-import { action, badge, callout, empty, note, runPath, section, tiles, toneOf, when } from '../view/parts.ts';
-import { runView } from './scene.ts';
-
-const MOST_DATA = 20_000;
+import { action, badge, callout, empty, note, runPath, section, tiles, toneOf, urlLink, when } from '../view/parts.ts';
+import { bodySection, longText, positionOf } from './body.ts';
+import { runView } from './run-page.ts';
 
 const MEANINGS: Record<Evidence['decision'], string> = {
   stored: 'The page was stored.',
@@ -50,31 +47,41 @@ function whyNoAttempt({ state, reason, attempts }: Result): string {
     : 'No request was sent for it.';
 }
 
-export const urlPage = runView(async ({ insight, run, params }) => {
-  const position = parsed(whole(1, MOST_POSITION), params.position);
-  const { result, attempts } = await insight.url(run, position);
+export const urlPage = runView(async (request) => {
+  const { insight, run, query } = request;
+  const position = positionOf(request);
+  const [result, attempts, { rows }] = await Promise.all([
+    insight.result(run, position),
+    insight.attempts(run, position),
+    insight.urls(run, { positions: [position] }, { after: 0 }, 1),
+  ]);
   const { url, state, reason, error, final_url } = result;
+  const { method = 'GET', found_on, depth } = rows[0] ?? {};
+  const path = runPath(run.id, `/urls/${position}`);
   const retry =
     reason &&
     action(runPath(run.id, '/retry'), 'Retry this URL', { scope: 'selected', position, reason }, { primary: true });
-  const json = (value: object): string | null =>
-    Object.keys(value).length > 0 ? clipped(JSON.stringify(value, null, 2), MOST_DATA) : null;
+  const json = (title: string, part: 'data' | 'meta'): Content =>
+    Object.keys(result[part]).length > 0 &&
+    section(title, longText(JSON.stringify(result[part], null, 2), `${path}/${part}`));
   const timeline =
     attempts.length === 0
       ? empty('No attempt on record', whyNoAttempt(result))
       : html`<ol class="timeline">${attempts.map((attempt, i) => attemptItem(attempt, i === attempts.length - 1))}</ol>`;
   const body = [
-    html`<div class="heading"><h2 class="url">${url} ${badge(state)}</h2><div class="tools">${retry}</div></div>`,
+    html`<div class="heading"><h2 class="url">${method !== 'GET' && `${method} `}${url} ${badge(state)}</h2><div class="tools">${retry}</div></div>`,
     html`<div>${reason && callout('bad', html`<code>${reason}</code> ${error}`)}
-      ${final_url !== null && final_url !== url && note(`Redirected to ${final_url}`)}</div>`,
+      ${final_url !== null && final_url !== url && note(`Redirected to ${final_url}`)}
+      ${found_on && note(['Found on ', urlLink(run.id, found_on), `, at depth ${depth}`])}</div>`,
     tiles(
       ['Status', result.http_status ?? '–'],
       ['Attempts', result.attempts],
       ['Type', result.content_type?.split(';')[0] ?? '–'],
       ['Stored', result.fetched_at ? when(result.fetched_at) : '–'],
     ),
-    html`<div>${folded('Extracted data', json(result.data))}${folded('Meta', json(result.meta))}</div>`,
+    html`<div>${json('Extracted data', 'data')}${json('Meta', 'meta')}${bodySection(result, path, query.view === 'preview')}</div>`,
     section('Attempts', timeline),
   ];
-  return { tab: state === 'failed' ? 'Failures' : 'URLs', body };
+  // A stored page does not change, and reading its body again every two seconds would be waste.
+  return { tab: reason ? 'Failures' : 'Data', still: state === 'ok', body };
 });

@@ -21,6 +21,10 @@ export function duration(seconds: number): string {
 export const utc = (time: string | number | Date): string =>
   `${new Date(time).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
 
+/** For a time that is expected. Once it has passed, what was expected is due, and did not happen that long ago. */
+export const upcoming = (time: string): string =>
+  Date.parse(time) > Date.now() + 500 ? relative(time) : 'any moment now';
+
 export function relative(time: string | number | Date): string {
   const seconds = Math.round((new Date(time).getTime() - Date.now()) / 1000);
   if (seconds === 0) return 'now';

@@ -1,4 +1,4 @@
-/** Markup that may be sent as it is. Only `html` makes it, so all other text is escaped. */
+/** Markup that may be sent as it is. Only this file makes it, so all other text is escaped. */
 class Markup {
   constructor(readonly text: string) {}
 }
@@ -17,6 +17,9 @@ function render(content: Content): string {
     .replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`)
     .replace(REORDERING, '\ufffd');
 }
+
+/** A style sheet of our own, for a page that cannot link to it. */
+export const styleElement = (css: string): Html => new Markup(`<style>${css}</style>`);
 
 /** Every attribute that takes a value must be quoted. */
 export const html = (parts: TemplateStringsArray, ...values: Content[]): Html =>

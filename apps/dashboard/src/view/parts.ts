@@ -1,11 +1,13 @@
 import type { Answer } from '../recent.ts';
-import { duration, relative, utc } from './format.ts';
+import { count, duration, relative, utc } from './format.ts';
 import { type Content, type Html, html } from './html.ts';
 
-type Fields = Record<string, string | number | null | undefined>;
+type Fields = Record<string, string | number | number[] | null | undefined>;
 
 const given = (fields: Fields): [string, string][] =>
-  Object.entries(fields).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]));
+  Object.entries(fields).flatMap(([name, value]) =>
+    [value ?? []].flat().map((one): [string, string] => [name, String(one)]),
+  );
 
 export function address(path: string, query: Fields = {}): string {
   const search = new URLSearchParams(given(query)).toString();
@@ -16,6 +18,23 @@ export const runPath = (run: string, rest = '', query: Fields = {}): string =>
   address(`/runs/${encodeURIComponent(run)}${rest}`, query);
 
 export const link = (path: string, label: Content): Html => html`<a href="${path}">${label}</a>`;
+
+/** The path and query of an address that a request gave, so that it cannot lead to another site. */
+export function localPath(given: string): string {
+  const { pathname = '/', search = '' } = URL.parse(given, 'http://localhost/') ?? {};
+  return pathname.replace(/^[/\\]*/, '/') + search;
+}
+
+/** Text that may be long. What follows its first `most` characters unfolds on a click. */
+export function expandable(text: string, most = 200, start: (text: string) => Content = (part) => part): Content {
+  if (text.length <= most * 1.2) return start(text);
+  const head = text.slice(0, most).replace(/[\ud800-\udbff]$/, '');
+  const rest = text.slice(head.length);
+  return html`${start(head)}<details class="rest"><summary>… ${count(rest.length)} more</summary>${rest}</details>`;
+}
+
+export const urlLink = (run: string, { url, position }: { url: string; position: number }): Content =>
+  expandable(url, 200, (start) => link(runPath(run, `/urls/${position}`), start));
 
 export const when = (time: string | number | Date): Html => html`<time title="${utc(time)}">${relative(time)}</time>`;
 
@@ -42,10 +61,10 @@ export const action = (
 ): Html =>
   html`<form method="post" action="${path}" data-confirm="${confirm}">${hidden(fields)}<button class="${primary && 'primary'}">${label}</button></form>`;
 
-/** A heading that starts with `#` is that of a column of numbers, and one with `*` of long text. */
+/** A heading that starts with `#` is that of a column of numbers, one with `*` of long text, and one with `=` of a user's field. */
 export function table(head: string[], rows: Content[][]): Html {
-  const kind = (i: number): string => ({ '#': 'number', '*': 'long' })[head[i]?.[0] ?? ''] ?? '';
-  const name = (i: number): string => head[i]?.replace(/^[#*]/, '') ?? '';
+  const kind = (i: number): string => ({ '#': 'number', '*': 'long', '=': 'field' })[head[i]?.[0] ?? ''] ?? '';
+  const name = (i: number): string => head[i]?.replace(/^[#*=]/, '') ?? '';
   const cell = (content: Content, i: number): Html =>
     html`<td class="${kind(i)}" data-label="${name(i)}">${content ? html`<div>${content}</div>` : content}</td>`;
   return html`<div class="card table"><table>
@@ -74,7 +93,11 @@ export function command(...words: string[]): Html {
 
 /** Shows an answer that may be some seconds old, or not there yet, and says so. */
 export function counted<Value>(answer: Answer<Value> | null, show: (value: Value) => Content): Html {
-  if (!answer) return empty('Still counting', 'This run is large. The figures appear here by themselves in a moment.');
+  if (!answer)
+    return html`<div data-waiting>${empty('Still counting', 'Postgres is still working this out. It appears here by itself.')}</div>`;
   const { value, ageSeconds } = answer;
-  return html`${show(value)}${ageSeconds !== null && note(`Counted ${duration(ageSeconds)} ago, as this run is large.`)}`;
+  return html`${show(value)}${ageSeconds !== null && note(`Counted ${duration(ageSeconds)} ago, since counting it takes a while.`)}`;
 }
+
+export const policyToCopy = (title: string, yaml: string): Html =>
+  html`<div class="card advice"><div class="heading"><h3>${title}</h3><button type="button" data-copy>Copy</button></div><pre>${yaml}</pre></div>`;

@@ -32,7 +32,7 @@ async function* read(run: ExportedRun, options: ExportOptions, bodies: boolean, 
   const { join, signal } = options;
   const rows =
     join === undefined
-      ? run.store.results.all(run.id, { state, bodies, keyOrder: true })
+      ? run.store.results.all(run.id, { state, only: run.only, bodies, keyOrder: true })
       : joined(run, join, options, bodies);
   for await (const row of rows) {
     signal?.throwIfAborted();
@@ -43,7 +43,7 @@ async function* read(run: ExportedRun, options: ExportOptions, bodies: boolean, 
 /** The columns are those of the whole run, so that they do not depend on which rows are chosen. */
 async function findKeys(run: ExportedRun, options: ExportOptions, comparison: Comparison | null): Promise<Keys> {
   const [{ policy }, fleet] = await Promise.all([findRun(run.store, run.name), run.store.fleet.controls()]);
-  let pages = read(run, options, false);
+  let pages = read({ ...run, only: undefined }, options, false);
   if (comparison) pages = concat(pages, goneRows(run.store, comparison, { signal: options.signal }));
   if (options.rows === undefined) return keysOf(pages, extractedFields(policy, fleet.policy));
 

@@ -2,12 +2,14 @@ import { Rules } from '@steadfetch/config';
 import type { ListOptions } from '@steadfetch/core';
 import { type ExportRow, readInput, rejectedRow } from '@steadfetch/formats';
 import { Additions } from '@steadfetch/producer';
-import { keyOf, type Store } from '@steadfetch/store';
+import { keyOf, type Store, type UrlSet } from '@steadfetch/store';
 
 export interface ExportedRun {
   store: Store;
   id: number;
   name: string;
+  /** Only the results of this set are written. It does not apply to `join`. */
+  only?: UrlSet;
 }
 
 /** Every row of an input file, in its order, with its own columns and its URL's result. */

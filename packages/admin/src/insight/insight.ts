@@ -1,35 +1,65 @@
-import { type Evidence, FLEET_QUEUE, NotFoundError, type Result } from '@steadfetch/core';
-import type { Queues } from '@steadfetch/queue';
+import { type Evidence, NotFoundError, type Result, type Status } from '@steadfetch/core';
 import {
   type Bucket,
+  type Cursor,
+  countByDepth,
+  countUrls,
+  type DepthCount,
   fleetTotals,
+  hostSpeeds,
   listUrls,
   outcomesOverTime,
-  recentRates,
+  recentRate,
+  type UrlCount,
   type UrlGroup,
-  type UrlQuery,
   type UrlRow,
+  type UrlSet,
   urlGroups,
 } from '@steadfetch/store';
 import type { Context } from '../context.ts';
-import { normalised } from '../filters.ts';
+import { explainRun } from '../status.ts';
+import { Jobs } from './jobs.ts';
 import { readyUrls } from './ready.ts';
 import { type RouteState, routeStates } from './routes.ts';
+import { type TimeLeft, timeLeft } from './time-left.ts';
 
-export type { Bucket, RouteState, UrlGroup, UrlQuery, UrlRow };
+export { type ChangeSummary, summariseChanges } from './changes.ts';
+export { isUrlJob, type Jobs, type QueueJob } from './jobs.ts';
+export { bodyBytes, rulesInForce, type Trial, tryRules } from './try-rules.ts';
+export type { RouteState, TimeLeft };
 
 /** A run, by the id that its user gave it and by the ledger's own number for it. */
-interface RunRef {
+export interface RunRef {
   id: string;
   key: number;
 }
 
-const RETRY_BATCH = 2000;
+export interface Forecast {
+  status: Status;
+  /** URLs finished a second, of late. */
+  rate: number;
+  /** Null unless the run is being worked on. */
+  timeLeft: TimeLeft | null;
+}
+
+/** One page of a list of URLs, with the cursors of the pages beside it. */
+export interface UrlPage {
+  rows: UrlRow[];
+  previous: Cursor | null;
+  next: Cursor | null;
+}
+
 const MOST_ATTEMPTS = 200;
+/** The time left is judged by this many hosts: those that wait, and those with the most URLs. */
+const FORECAST_HOSTS = 200;
 
 /** What the dashboard and the metrics ask, beyond the published library. */
 export class Insight {
-  constructor(private readonly context: Context) {}
+  readonly jobs: Jobs;
+
+  constructor(private readonly context: Context) {
+    this.jobs = new Jobs(context);
+  }
 
   /** Throws `ServiceError` if the service does not answer. */
   async ping(service: 'postgres' | 'redis'): Promise<void> {
@@ -45,57 +75,67 @@ export class Insight {
     return fleetTotals(this.context.store.db);
   }
 
-  rates(): Promise<Map<string, number>> {
-    return recentRates(this.context.store.db);
-  }
-
   routes(): Promise<RouteState[]> {
     return routeStates(this.context);
+  }
+
+  async forecast(name: string): Promise<Forecast> {
+    const { store } = this.context;
+    const { run, status, hosts } = await explainRun(store, name, FORECAST_HOSTS);
+    if (status.state !== 'running' || status.workers === 0 || status.outage) return { status, rate: 0, timeLeft: null };
+    const [rate, speeds] = await Promise.all([recentRate(store.db, run.id), hostSpeeds(store.db, run.id)]);
+    return {
+      status,
+      rate,
+      timeLeft: timeLeft(status.pending + status.link_checks.pending, rate, hosts, speeds, Date.now()),
+    };
   }
 
   outcomes(run: RunRef, most: number): Promise<Bucket[]> {
     return outcomesOverTime(this.context.store.db, run.key, most);
   }
 
-  urls(run: RunRef, query: UrlQuery, after: number, most: number): Promise<UrlRow[]> {
-    return listUrls(this.context.store.db, run.key, normalised(query), after, most);
-  }
-
-  groups(run: RunRef, query: UrlQuery, most: number): Promise<UrlGroup[]> {
-    return urlGroups(this.context.store.db, run.key, normalised(query), most);
-  }
-
-  /** One URL's result, with no body, and its latest attempts. */
-  async url(run: RunRef, position: number): Promise<{ result: Result; attempts: Evidence[] }> {
-    const { results } = this.context.store;
-    const result = await results.one(run.key, position, false);
-    if (!result) throw new NotFoundError(`the run "${run.id}" has no URL number ${position}`);
-    const attempts: Evidence[] = [];
-    for await (const attempt of results.evidence(run.key, { position })) attempts.push(attempt);
-    return { result, attempts: attempts.slice(-MOST_ATTEMPTS) };
-  }
-
-  /** Retries exactly the URLs that `urls` lists for this query, and returns how many. */
-  async retry(run: RunRef, query: UrlQuery): Promise<number> {
-    let retried = 0;
-    for (let after = 0; ; ) {
-      const positions = (await this.urls(run, query, after, RETRY_BATCH)).map((row) => row.position);
-      if (positions.length === 0) return retried;
-      retried += (await this.context.controls.retry(run.key, { positions, reason: query.reason })).retried;
-      after = Math.max(...positions);
-    }
-  }
-
-  /** BullMQ's own objects for the fleet's queues. */
-  async queues(): Promise<Record<'fetch' | 'intake' | 'deliver', ReturnType<Queues['queue']>>> {
-    const [{ deliverQueueOf, INTAKE_QUEUE }, queues] = await Promise.all([
-      import('@steadfetch/queue'),
-      this.context.queues(),
-    ]);
+  /** The page at the cursor. If its URLs have all left the set since the link was made, the page on the other side. */
+  async urls(run: RunRef, set: UrlSet, cursor: Cursor, size: number): Promise<UrlPage> {
+    const read = (from: Cursor, most: number): Promise<UrlRow[]> =>
+      listUrls(this.context.store.db, run.key, set, from, most);
+    const opposite = 'after' in cursor ? { before: cursor.after + 1 } : { after: cursor.before - 1 };
+    const found = await read(cursor, size + 1);
+    const [forwards, rows] =
+      found.length > 0 ? ['after' in cursor, found] : ['after' in opposite, await read(opposite, size + 1)];
+    const more = rows.length > size;
+    const behind = found.length > 0 && (await read(opposite, 1)).length > 0;
+    const shown = forwards ? rows.slice(0, size) : rows.slice(-size);
     return {
-      fetch: queues.queue(FLEET_QUEUE),
-      intake: queues.queue(INTAKE_QUEUE, false),
-      deliver: queues.queue(deliverQueueOf(FLEET_QUEUE)),
+      rows: shown,
+      previous: (forwards ? behind : more) ? { before: shown[0]?.position ?? 0 } : null,
+      next: (forwards ? more : behind) ? { after: shown.at(-1)?.position ?? 0 } : null,
     };
+  }
+
+  count(run: RunRef, set: UrlSet): Promise<UrlCount> {
+    return countUrls(this.context.store.db, run.key, set);
+  }
+
+  depths(run: RunRef): Promise<DepthCount[]> {
+    return countByDepth(this.context.store.db, run.key);
+  }
+
+  groups(run: RunRef, set: UrlSet, most: number): Promise<UrlGroup[]> {
+    return urlGroups(this.context.store.db, run.key, set, most);
+  }
+
+  /** One URL's result, with its body. */
+  async result(run: RunRef, position: number): Promise<Result> {
+    const result = await this.context.store.results.one(run.key, position);
+    if (!result) throw new NotFoundError(`the run "${run.id}" has no URL number ${position}`);
+    return result;
+  }
+
+  /** One URL's latest attempts, oldest first. */
+  async attempts(run: RunRef, position: number): Promise<Evidence[]> {
+    const attempts: Evidence[] = [];
+    for await (const attempt of this.context.store.results.evidence(run.key, { position })) attempts.push(attempt);
+    return attempts.slice(-MOST_ATTEMPTS);
   }
 }

@@ -14,6 +14,8 @@ export interface Bucket {
 export interface FleetTotals {
   runs: Partial<Record<RunState, number>>;
   pending: number;
+  /** Over all runs that are kept, also those of a `fetch`, since the fleet may have handed one over. */
+  failed: number;
   undelivered: number;
   workers: number;
   slots: number;
@@ -36,16 +38,15 @@ export function outcomesOverTime(db: Database, run: number, most: number): Promi
   );
 }
 
-/** URLs finished a second of late, by the name of each running run. */
-export async function recentRates(db: Database): Promise<Map<string, number>> {
-  const rows = await db.rows<{ name: string; rate: number }>(
-    `select name, (select coalesce(sum(ok + failed), 0) from steadfetch.progress
-         where run = r.id and at > now() - interval '${RATE_SECONDS} seconds')
-       / least(${RATE_SECONDS}, greatest(1, date_part('epoch', now() - coalesce(
-         (select min(at) from steadfetch.progress where run = r.id), created_at)))) as rate
-     from steadfetch.runs r where closed_at is null and state = 'running'`,
+/** URLs that a run has finished a second, of late. */
+export async function recentRate(db: Database, run: number): Promise<number> {
+  const [row] = await db.rows<{ rate: number }>(
+    `select coalesce(sum(ok + failed), 0) / least(${RATE_SECONDS}, greatest(1,
+       date_part('epoch', now() - (select min(at) from steadfetch.progress where run = $1)))) as rate
+     from steadfetch.progress where run = $1 and at > now() - interval '${RATE_SECONDS} seconds'`,
+    [run],
   );
-  return new Map(rows.map(({ name, rate }) => [name, rate]));
+  return row?.rate ?? 0;
 }
 
 /** What each route has carried, over all runs that are kept. */
@@ -63,6 +64,7 @@ export async function fleetTotals(db: Database): Promise<FleetTotals> {
      select count(*) as workers, coalesce(sum(slots), 0) as slots, coalesce(sum(busy), 0) as busy,
        (select coalesce(json_object_agg(state, n), '{}') from (select state, count(*) as n from open group by 1) s) as runs,
        (select coalesce(sum(pending), 0) from open) as pending,
+       (select coalesce(sum(failed), 0) from steadfetch.runs) as failed,
        (select coalesce(sum(undelivered), 0) from steadfetch.runs where queue = $1) as undelivered,
        (select coalesce(max(date_part('epoch', now() - coalesce(progress_at, created_at))), 0) from open
          where state = 'running' and pending > 0) as stalled_seconds
@@ -70,4 +72,12 @@ export async function fleetTotals(db: Database): Promise<FleetTotals> {
     [FLEET_QUEUE],
   );
   return totals as FleetTotals;
+}
+
+/** The runs that are blocked because a route cannot be used. */
+export function routeBlocks(db: Database): Promise<{ run: string; route: string; reason: string }[]> {
+  return db.rows(
+    `select name as run, blocked_route as route, blocked_reason as reason from steadfetch.runs
+     where closed_at is null and blocked_route is not null order by id`,
+  );
 }

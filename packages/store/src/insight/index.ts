@@ -1,4 +1,6 @@
-export { type Bucket, fleetTotals, outcomesOverTime, recentRates, routeSpend } from './activity.ts';
+export { setOfFilter, type UrlSet } from '../filter.ts';
+export * from './activity.ts';
 export { type Demand, demandOf } from './demand.ts';
+export * from './hosts.ts';
 export { runTotals } from './totals.ts';
-export { listUrls, type UrlGroup, type UrlQuery, type UrlRow, urlGroups } from './urls.ts';
+export * from './urls.ts';

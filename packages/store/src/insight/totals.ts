@@ -1,5 +1,5 @@
 import type { RouteType } from '@steadfetch/core';
-import type { HostTally } from '@steadfetch/policy';
+import type { HostTotals } from '@steadfetch/policy';
 import type { Database } from '../database.ts';
 
 interface Spend {
@@ -24,7 +24,7 @@ export interface RunTotals {
     /** The 407s that were a route's fault, and so are not among `requests`. */
     uncounted: number;
   }[];
-  hosts: HostTally[];
+  hosts: HostTotals[];
   latency: { route_type: RouteType; requests: number; p50: number; p95: number }[];
   sessions: { began: number; interrupted: number };
   by_host: (Spend & { target_host: string })[];
@@ -39,19 +39,17 @@ const list = (query: string): string => `(select coalesce(json_agg(r), '[]') fro
 
 const totalsOf = (evidence: string): string => `
   with e as materialized (
-    select seq, host, request_class, attempt, counted, http_status, duration_ms, route_type, captured_at,
+    select seq, host, request_class, attempt, counted, http_status, duration_ms, route_type,
       decision = 'stored' as stored from ${evidence}
   ), classes as (
     select host, request_class, count(*) filter (where counted) as requests,
       count(*) filter (where counted and http_status = 403) as forbidden,
       count(*) filter (where http_status = 407) as refused,
       count(*) filter (where counted and http_status = 429) as limited,
-      count(*) filter (where not counted and http_status = 407) as uncounted,
-      count(*) filter (where stored) as stored, min(captured_at) as first, max(captured_at) as last
+      count(*) filter (where not counted and http_status = 407) as uncounted
     from e group by 1, 2
   ), hosts as (
-    select host, sum(requests) as requests, sum(forbidden) as forbidden, sum(refused) as refused, sum(limited) as limited,
-      sum(stored) as stored, date_part('epoch', max(last) - min(first)) as seconds
+    select host, sum(requests) as requests, sum(forbidden) as forbidden, sum(refused) as refused, sum(limited) as limited
     from classes group by 1 order by sum(requests + uncounted) desc, 1 limit ${MOST_HOSTS}
   ), retries as materialized (
     select host, attempt, count(*) as tried, count(*) filter (where stored) as recovered

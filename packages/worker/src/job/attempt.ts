@@ -52,7 +52,8 @@ export function situationOf({ job, method, settings, context, session }: Task, o
 
 /** No exception is the URL's fault, so none fails it. Unless this worker is stopping, the run is blocked and says why. */
 export function outcomeOfError({ runtime, job }: Task, error: unknown): NotSent {
-  if (error instanceof UnusableError) return { type: 'block', block: { cause: 'unusable', reason: error.message } };
+  if (error instanceof UnusableError)
+    return { type: 'block', block: { cause: 'unusable', route: error.route, reason: error.message } };
   if (runtime.aborted.aborted) return HAND_BACK;
   runtime.log.error({ url: job.url, err: error }, 'steadfetch met an error of its own');
   const reason =

@@ -31,7 +31,12 @@ export class Exits {
     if (!route) {
       const definition = Object.hasOwn(run.rules.routes, name) ? run.rules.routes[name] : variableRoute(name);
       if (!definition) throw new UnusableError(`the policy has no route "${name}"; define it under routes`);
-      route = openRoute(name, definition, this.env);
+      try {
+        route = openRoute(name, definition, this.env);
+      } catch (error) {
+        if (error instanceof UnusableError) error.route = name;
+        throw error;
+      }
       this.#routes.set(key, route);
     }
     return route;

@@ -1,14 +1,11 @@
 import { createBullBoard } from '@bull-board/api';
 import { BullMQAdapter } from '@bull-board/api/bullMQAdapter';
 import { FastifyAdapter } from '@bull-board/fastify';
-import type { Insight } from '@steadfetch/admin';
-import { messageOf } from '@steadfetch/core';
-import type { Client } from '@steadfetch/sdk/client';
+import { isUrlJob, type Jobs } from '@steadfetch/admin';
 import type { FastifyInstance } from 'fastify';
-import { CONTENT_POLICY } from './guard.ts';
-
-type Queue = Awaited<ReturnType<Insight['queues']>>['fetch'];
-type Job = NonNullable<Awaited<ReturnType<Queue['getJob']>>>;
+import { CONTENT_POLICY } from '../guard.ts';
+import type { Health } from '../health.ts';
+import { UrlQueue } from './url-queue.ts';
 
 const BASE = '/queues';
 const RETRY_ONE = `${BASE}/api/queues/:queueName/:jobId/retry`;
@@ -19,17 +16,6 @@ const BOARD_POLICY = CONTENT_POLICY.replace("style-src 'self'", "style-src 'self
 const REFUSED =
   'Only Retry works here, as the ledger decides what is queued. Pause or cancel on the Runs and Hosts pages.';
 
-/** Reopens failed jobs' URLs in the ledger, which needs no worker, and then drops the jobs. */
-async function reopen(client: Client, jobs: Job[]): Promise<number> {
-  const ours = jobs.filter((job) => Number.isInteger(job?.data?.run) && Number.isInteger(job.data.seq));
-  for (const run of new Set<number>(ours.map((job) => job.data.run))) {
-    const positions = ours.filter((job) => job.data.run === run).map((job) => job.data.seq);
-    await client.context.controls.retry(run, { positions });
-  }
-  await Promise.all(ours.map((job) => job.remove()));
-  return ours.length;
-}
-
 /** An intake job's records and policy may hold credentials, so the board shows only what it is. */
 const intakeSummary = (data: { run_id?: unknown; urls?: unknown } | null): object => ({
   run_id: data?.run_id,
@@ -37,17 +23,17 @@ const intakeSummary = (data: { run_id?: unknown; urls?: unknown } | null): objec
 });
 
 /** bull-board on the fleet's queues. Every change but Retry is refused, also one that a later version may add. */
-export async function board(app: FastifyInstance, client: Client, insight: Insight): Promise<void> {
-  const queues = await insight.queues();
-  const shown = (queue: Queue, description: string): BullMQAdapter => new BullMQAdapter(queue, { description });
-  const intake = shown(queues.intake, 'Lists of URLs from other services.');
+export async function board(app: FastifyInstance, jobs: Jobs, health: Health): Promise<void> {
+  const queues = await jobs.queues();
+  const urls = new UrlQueue(queues.fetch, jobs);
+  const intake = new BullMQAdapter(queues.intake, { description: 'Lists of URLs from other services.' });
   intake.setFormatter('data', intakeSummary);
-  const urls = shown(queues.fetch, 'The URLs that hosts can take soon. The rest of each run waits in Postgres.');
-  urls.setFormatter('name', (job: { data?: { url?: unknown } }) => String(job.data?.url ?? 'not a URL'));
+  const deliveries = new BullMQAdapter(queues.deliver, { description: 'Results on their way to deliver.' });
+  deliveries.setFormatter('data', ({ run_id, seq, event }) => ({ run: run_id, position: seq, event }));
   const serverAdapter = new FastifyAdapter().setBasePath(BASE);
   createBullBoard({
     serverAdapter,
-    queues: [urls, intake, shown(queues.deliver, 'Results on their way to deliver.')],
+    queues: [urls, intake, deliveries],
     options: { uiConfig: { boardTitle: 'steadfetch', miscLinks: [{ text: 'Back to the runs', url: '/' }] } },
   });
 
@@ -56,20 +42,33 @@ export async function board(app: FastifyInstance, client: Client, insight: Insig
     const refuse = (status: number, key: string): unknown => reply.status(status).send({ error: { key } });
     reply.header('content-security-policy', BOARD_POLICY);
     if (!route?.startsWith(`${BASE}/api/`)) return;
+    const reads = request.method === 'GET' || request.method === 'HEAD';
     // BullMQ's connection would hold the request until Redis is back.
-    const outage = await insight.ping('redis').catch(messageOf);
-    if (outage) return refuse(503, outage);
-    if (request.method === 'GET' || request.method === 'HEAD') return;
+    const outages = await health.outages();
+    const outage = outages.find(({ service }) => service === 'Redis' || !reads);
+    if (outage) return refuse(503, outage.cause);
+    if (outages.length === 0) await urls.follow();
+    if (reads) return;
     const { queueName, jobId = '', queueStatus } = request.params as Record<string, string | undefined>;
     if (route !== RETRY_ONE && !(route === RETRY_ALL && queueStatus === 'failed')) return refuse(405, REFUSED);
     if (queueName !== queues.fetch.name) return;
     if (route === RETRY_ALL) {
       const failed = await queues.fetch.getFailed(0, -1);
-      const retried = await reopen(client, failed);
-      return reply.send({ retried, skipped: failed.length - retried });
+      // The board cannot ask about a POST that may have arrived, so it leaves those to be retried one by one.
+      const safe = [...(await jobs.urlsOf(failed))]
+        .filter(([job, url]) => !url.unsafe && job.data.seq > 0)
+        .map(([job]) => job);
+      await jobs.retry(safe);
+      await urls.follow();
+      return reply.send({ retried: safe.length, skipped: failed.length - safe.length });
     }
-    const job = await queues.fetch.getJob(jobId);
-    if (job && (await job.isFailed()) && (await reopen(client, [job])) > 0) return reply.status(204).send();
+    const job = await urls.find(jobId);
+    if (!job?.failedReason || !isUrlJob(job)) return;
+    if (job.data.seq < 0)
+      return refuse(409, 'This is a link check, which is made once in a run. A new run checks it again.');
+    await jobs.retry([job]);
+    await urls.follow();
+    return reply.status(204).send();
   });
   app.addHook('onSend', async (_, reply, payload) =>
     typeof payload === 'string' && String(reply.getHeader('content-type')).startsWith('text/html')

@@ -1,0 +1,60 @@
+import { chart, progressBar } from '../view/chart.ts';
+import { count, figure, plural, price, size, upcoming } from '../view/format.ts';
+import { html } from '../view/html.ts';
+import { action, badge, callout, counted, empty, link, note, runPath, section, table, tiles } from '../view/parts.ts';
+import { downloads } from './data-table.ts';
+import { largestFailures } from './failures.ts';
+import { retryButton } from './retry.ts';
+import { runView } from './run-page.ts';
+import { timeLeftText, urlsIn } from './runs.ts';
+
+const BARS = 90;
+
+export const overviewPage = runView(async (request) => {
+  const { insight, recent, run, status, rate, timeLeft } = request;
+  const [buckets, warnings, failures] = await Promise.all([
+    recent.get(['outcomes', run.key], () => insight.outcomes(run, BARS)),
+    recent.get(['warnings', run.key], () => run.warnings()),
+    status.failed > 0 && largestFailures(request, run.id),
+  ]);
+  const waiting = status.waiting.map(({ target_host, urls, cause, detail, until }) => [
+    link(runPath(run.id, '/urls', { state: 'pending', host: target_host, match: 'exact' }), target_host),
+    count(urls),
+    badge(cause),
+    [detail, until && note(`ends ${upcoming(until)}`)],
+  ]);
+  const body = [
+    html`<div>${warnings?.value.map((warning) => callout('warn', warning))}</div>`,
+    progressBar(status),
+    tiles(
+      ['OK', urlsIn(status, 'ok')],
+      ['Failed', urlsIn(status, 'failed')],
+      ['Skipped', urlsIn(status, 'skipped')],
+      ['Pending', urlsIn(status, 'pending')],
+      ['URLs a second', rate > 0 ? figure(rate) : '–'],
+      ['Time left', timeLeftText(timeLeft) ?? '–'],
+      ['Traffic', size(status.bytes)],
+      ['Cost', price(status.cost)],
+    ),
+    html`<p class="tools">${timeLeft?.type === 'unknown' && html`<span class="muted">The time left depends on when ${timeLeft.host} can go on.</span>`}
+      ${downloads(run.id, 'Download the run as')}</p>`,
+    section(
+      'Outcomes over time',
+      counted(buckets, (all) => (all.length > 0 ? chart(all) : empty('Nothing yet', 'No URL has been tried.'))),
+    ),
+    status.undelivered > 0 &&
+      section(
+        'Deliveries',
+        callout('bad', `${plural(status.undelivered, 'result')} could not be delivered.`),
+        action(runPath(run.id, '/redeliver'), `Send ${count(status.undelivered)} again`),
+      ),
+    failures &&
+      section('What failed', failures, [
+        link(runPath(run.id, '/urls'), 'All failures'),
+        retryButton(run.id, `Retry all ${count(status.failed)}`, { state: 'failed' }, status.failed),
+      ]),
+    waiting.length > 0 &&
+      section('What limits it', table(['Host', '#URLs', 'Cause', '*Why, and what changes it'], waiting)),
+  ];
+  return { tab: 'Overview', body };
+});

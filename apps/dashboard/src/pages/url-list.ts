@@ -1,0 +1,118 @@
+import type { UrlPage } from '@steadfetch/admin';
+import type { JsonObject } from '@steadfetch/core';
+import type { UrlRow } from '@steadfetch/store';
+import { MOST_POSITION, whole } from '../api/schemas.ts';
+import { setOf, type UrlFilter, urlFilter } from '../api/url-filter.ts';
+import { orRefusal, parsed } from '../failure.ts';
+import { clipped, count, plural, size } from '../view/format.ts';
+import { type Content, html } from '../view/html.ts';
+import {
+  callout,
+  counted,
+  empty,
+  expandable,
+  hidden,
+  link,
+  note,
+  runPath,
+  section,
+  table,
+  urlLink,
+} from '../view/parts.ts';
+import { dataTable, downloads } from './data-table.ts';
+import { groupTable } from './failures.ts';
+import { filterForm } from './filter-form.ts';
+import { canRetry, retryButton } from './retry.ts';
+import { type RunRequest, runView } from './run-page.ts';
+
+const ROWS = 50;
+const GROUPS = 12;
+
+const listQuery = urlFilter.extend({
+  state: urlFilter.shape.state.unwrap(),
+  after: whole(0, MOST_POSITION).default(0),
+  before: whole(0, MOST_POSITION).optional(),
+});
+
+type Listed = UrlPage & { data: Map<string, JsonObject> };
+
+const urlCell = (run: string, row: UrlRow): Content => [
+  row.method !== 'GET' && html`<code class="method">${row.method}</code> `,
+  urlLink(run, row),
+  row.found_on && note(['found on ', urlLink(run, row.found_on)]),
+];
+
+function outcomeTable(run: string, filter: UrlFilter, rows: UrlRow[]): Content {
+  const cells = rows.map((row) => [
+    canRetry(filter) &&
+      html`<input type="checkbox" name="position" value="${row.position}" aria-label="Select ${clipped(row.url)}">`,
+    urlCell(run, row),
+    row.attempts,
+    row.http_status,
+    [expandable(row.error ?? ''), row.reason && note([row.reason, row.layer && `, at the ${row.layer}`])],
+  ]);
+  return html`<form id="selection" method="post" action="${runPath(run, '/retry')}">${hidden({ ...filter, scope: 'selected' })}
+    ${table(['', '*URL', '#Attempts', '#Status', '*Cause'], cells)}</form>`;
+}
+
+function listOf(run: string, filter: UrlFilter, { rows, data, previous, next }: Listed): Content {
+  if (rows.length === 0)
+    return empty(`No ${filter.state} URL matches`, 'Clear the filter, or choose another state, to see others.');
+  const pageLink = (cursor: object | null, label: string): Content =>
+    cursor && link(runPath(run, '/urls', { ...filter, ...cursor }), label);
+  const stored = (row: UrlRow) => ({
+    cells: [urlCell(run, row), row.http_status, size(row.size)],
+    data: data.get(row.idem_key) ?? {},
+  });
+  return [
+    filter.state === 'ok' ? dataTable(['*URL', '#Status', '#Size'], rows.map(stored)) : outcomeTable(run, filter, rows),
+    html`<p class="tools">${pageLink(previous && {}, 'First page')}${pageLink(previous, 'Previous page')}${pageLink(next, 'Next page')}</p>`,
+  ];
+}
+
+async function listBody({ client, insight, recent, run, status }: RunRequest, query: object): Promise<Content> {
+  const { after, before, ...filter } = parsed(listQuery, query);
+  const set = setOf(filter);
+  const cursor = before === undefined ? { after } : { before };
+  const read = async (): Promise<Listed> => {
+    const page = await insight.urls(run, set, cursor, ROWS);
+    const keys = filter.state === 'ok' ? page.rows.map((row) => row.idem_key) : [];
+    const results = await client.context.store.results.byKeys(run.key, keys, false);
+    return { ...page, data: new Map(results.map(({ idem_key, data }) => [idem_key, data])) };
+  };
+  const grouped = filter.state === 'failed' || filter.state === 'skipped';
+  const narrowed = Object.keys(filter).length > 1;
+  const [listed, groups, matches] = await Promise.all([
+    recent.get(['urls', run.key, set, cursor], read),
+    grouped ? recent.get(['groups', run.key, set], () => insight.groups(run, set, GROUPS)) : undefined,
+    narrowed && !grouped ? recent.get(['count', run.key, set], () => insight.count(run, set)) : undefined,
+  ]);
+  const total = groups?.value[0]?.total ?? matches?.value.urls ?? (narrowed ? undefined : status[filter.state]);
+  const tools = !!listed?.value.rows.length && [
+    downloads(run.id, 'Download these as', filter),
+    canRetry(filter) && [
+      html`<button form="selection">Retry selected</button>`,
+      // Until the count is in, the button has promised no number, so the retry gives it in a question first.
+      retryButton(run.id, total === undefined ? 'Retry all…' : `Retry all ${count(total)}`, filter, total ?? 0, true),
+    ],
+  ];
+  const summary =
+    groups !== undefined &&
+    groups?.value.length !== 0 &&
+    section(
+      'By host and cause',
+      counted(groups, (found) => groupTable(run.id, filter, found)),
+    );
+  const list = counted(listed, (page) => listOf(run.id, filter, page));
+  return [html`<div>${summary}</div>`, section(total ? plural(total, 'URL') : 'URLs', list, tools)];
+}
+
+export const urlListPage = runView(async (request) => {
+  const query = { state: 'failed', ...request.query };
+  const { value, refusal } = await orRefusal(() => listBody(request, query));
+  return {
+    tab: query.state === 'failed' || query.state === 'skipped' ? 'Failures' : 'Data',
+    status: refusal ? 400 : 200,
+    body: [filterForm(request.run.id, query), refusal ? callout('bad', refusal) : value],
+  };
+});

@@ -1,0 +1,58 @@
+// The entry of the thread on which `tryRules` applies extraction rules.
+import { parentPort, workerData } from 'node:worker_threads';
+import { parsePolicy } from '@steadfetch/config';
+import { extract, loadParsers, Page } from '@steadfetch/content';
+import { type Answer, type Extract, type Json, type JsonObject, PolicyError } from '@steadfetch/core';
+
+export interface ThreadInput {
+  /** YAML, as it stands under `extract`. */
+  rules: string;
+  pages: { url: string; contentType: string | null; charset: string; body: Uint8Array }[];
+}
+
+export interface Extracted {
+  data: JsonObject;
+  /** Set where the page was too large for the rules to read it whole. */
+  problem: string | null;
+}
+
+export type ThreadOutput = { pages: Extracted[] } | { refusal: string };
+
+const HEAD = ['defaults:', '  extract:'];
+/** The server has no memory limit of its own, so it is sent no more of a value than a page can show. */
+const MOST_VALUE_CHARS = 4000;
+
+function parseRules(text: string): Extract {
+  const policy = [...HEAD, ...text.split(/\r\n?|\n/).map((line) => `    ${line}`)].join('\n');
+  return parsePolicy(Buffer.from(policy), 'rules').defaults?.extract ?? {};
+}
+
+function shortened(value: Json): Json {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return text.length > MOST_VALUE_CHARS ? text.slice(0, MOST_VALUE_CHARS) : value;
+}
+
+function applyTo({ url, contentType, charset, body }: ThreadInput['pages'][number], rules: Extract): Extracted {
+  const answer = {
+    headers: { 'content-type': contentType ?? '' },
+    body: Buffer.from(body.buffer, body.byteOffset, body.length),
+  };
+  const page = new Page(url, answer as Pick<Answer, 'headers' | 'body'> as Answer, charset);
+  const fields = Object.entries(extract(page, rules)).map(([name, value]) => [name, shortened(value)]);
+  return { data: Object.fromEntries(fields), problem: page.pastLimit };
+}
+
+function run({ rules: text, pages }: ThreadInput): ThreadOutput {
+  try {
+    const rules = parseRules(text);
+    loadParsers(rules);
+    parentPort?.postMessage(null);
+    return { pages: pages.map((page) => applyTo(page, rules)) };
+  } catch (error) {
+    if (!(error instanceof PolicyError)) throw error;
+    const inTyped = error.message.replace(/^rules:(\d+)/gm, (_, line) => `line ${Math.max(1, line - HEAD.length)}`);
+    return { refusal: inTyped.replaceAll('defaults.extract.', '') };
+  }
+}
+
+parentPort?.postMessage(run(workerData));

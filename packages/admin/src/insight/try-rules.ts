@@ -1,0 +1,109 @@
+import { on } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { rulesOf } from '@steadfetch/config';
+import { type Result, UsageError } from '@steadfetch/core';
+import { findRun } from '@steadfetch/producer';
+import { listUrls, type Store, type UrlSet } from '@steadfetch/store';
+import type { Extracted, ThreadInput, ThreadOutput } from './rules-thread.ts';
+
+export interface Trial {
+  pages: ({ url: string; position: number } & Extracted)[];
+  /** The rules, as the text of a policy file. */
+  policy: string;
+}
+
+const MOST_PAGES = 20;
+const MOST_BODY_BYTES = 16 << 20;
+const TIME_LIMIT_SECONDS = 3;
+const MEMORY_LIMIT_MB = 256;
+const MOST_THREADS = 2;
+/** Node runs the thread itself, so even the TypeScript sources need the built file. */
+const THREAD = new URL(
+  import.meta.url.endsWith('.ts') ? '../../../../dist/rules-thread.js' : './rules-thread.js',
+  import.meta.url,
+);
+
+const running = new Set<Worker>();
+
+/** The bytes that the site sent, after decompression. Null where none are stored. */
+export const bodyBytes = ({ body, body_base64 }: Result): Buffer | null =>
+  body_base64 !== undefined ? Buffer.from(body_base64, 'base64') : body === null ? null : Buffer.from(body);
+
+/** A selector can take minutes and cannot be interrupted, so rules run on a thread that can be ended. */
+async function runThread(input: ThreadInput): Promise<ThreadOutput> {
+  // Someone who types has no more use for an earlier trial, so the oldest gives way.
+  for (const oldest of [...running].slice(0, 1 - MOST_THREADS)) void oldest.terminate();
+  const thread = new Worker(THREAD, { workerData: input, resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB } });
+  running.add(thread);
+  const stop = new AbortController();
+  const refuse = (why: string): void => stop.abort(new UsageError(why));
+  thread.once('exit', () => refuse('newer trials took its place; try again'));
+  let timer: NodeJS.Timeout | undefined;
+  // The thread's first message says that it has started. The time that this took is not the rules' fault.
+  thread.once('message', () => {
+    timer = setTimeout(
+      refuse,
+      TIME_LIMIT_SECONDS * 1000,
+      `the rules were stopped after ${TIME_LIMIT_SECONDS} s; simplify them, or choose smaller pages`,
+    );
+  });
+  try {
+    for await (const [output] of on(thread, 'message', { signal: stop.signal })) if (output) return output;
+    throw stop.signal.reason;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY')
+      throw new UsageError(
+        `the rules were stopped at ${MEMORY_LIMIT_MB} MB of memory; simplify them, or choose smaller pages`,
+      );
+    throw (error as Error).name === 'AbortError' ? stop.signal.reason : error;
+  } finally {
+    clearTimeout(timer);
+    running.delete(thread);
+    void thread.terminate();
+  }
+}
+
+async function storedPages(store: Store, name: string, set: UrlSet, most: number) {
+  const [run, fleet] = await Promise.all([findRun(store, name), store.fleet.controls()]);
+  const rows = await listUrls(store.db, run.id, { ...set, state: 'ok' }, { after: 0 }, most);
+  return { id: run.id, rules: rulesOf(fleet.policy, run), rows };
+}
+
+/** The `extract` that applies to a run's first stored page, as YAML to start from. */
+export async function rulesInForce(store: Store, name: string): Promise<string> {
+  const { rules, rows } = await storedPages(store, name, {}, 1);
+  return Object.entries((rows[0] ? rules.forPage(rows[0].url) : rules.for('').settings).extract)
+    .map(([field, rule]) => `${/^[a-z_]\w*$/i.test(field) ? field : JSON.stringify(field)}: ${JSON.stringify(rule)}`)
+    .join('\n');
+}
+
+/** Applies rules, written as under `extract`, to the first stored pages of a set. Throws `UsageError` for bad or costly ones. */
+export async function tryRules(store: Store, name: string, set: UrlSet, text: string): Promise<Trial> {
+  const { id, rules, rows } = await storedPages(store, name, set, MOST_PAGES);
+  const pages: (ThreadInput['pages'][number] & { row: (typeof rows)[number] })[] = [];
+  let bytes = 0;
+  for (const row of rows) {
+    if (bytes > MOST_BODY_BYTES) break;
+    const result = await store.results.one(id, row.position);
+    const body = result && bodyBytes(result);
+    if (!result || !body) continue;
+    bytes += body.length;
+    const { charset } = rules.for(row.host).settings;
+    pages.push({ row, url: result.final_url ?? row.url, contentType: result.content_type, charset, body });
+  }
+  const output = await runThread({ rules: text, pages });
+  if ('refusal' in output) throw new UsageError(output.refusal);
+
+  const hosts = new Set(pages.map(({ row }) => row.host));
+  const target = set.hostPattern ?? (hosts.size === 1 ? [...hosts][0] : undefined);
+  const head =
+    target === undefined ? ['defaults:', '  extract:'] : ['targets:', `  ${JSON.stringify(target)}:`, '    extract:'];
+  const lines = text
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => '  '.repeat(head.length) + line);
+  return {
+    pages: pages.map(({ row: { url, position } }, i) => ({ url, position, ...(output.pages[i] as Extracted) })),
+    policy: [...head, ...lines].join('\n'),
+  };
+}
