@@ -1,12 +1,16 @@
-import { linkedom, parse5, readability } from './libraries.ts';
+import { findManual } from './manual.ts';
 import { assertConvertible, markdownOf } from './markdown.ts';
 import type { Page } from './page.ts';
-import { type Parent, parseTree } from './tree.ts';
+import { selectOne } from './query.ts';
+import { outsideStory } from './story.ts';
+import { textOf } from './text.ts';
+import type { Parent } from './tree.ts';
 
 /** The main content below `root`, as Markdown. */
 export function articleOf(root: Parent, page: Page): string {
   assertConvertible(root);
-  const { document } = linkedom().parseHTML(`<html><body>${parse5().serialize(root)}</body></html>`);
-  const html = new (readability().Readability)(document, { keepClasses: true }).parse()?.content ?? '';
-  return markdownOf(parseTree(html, 'html').root, page.base);
+  const manual = findManual(root);
+  if (manual) return markdownOf(manual.content, page.base, manual.skip);
+  const title = selectOne(page.tree, 'title');
+  return markdownOf(root, page.base, outsideStory(root, title ? textOf(title) : ''));
 }

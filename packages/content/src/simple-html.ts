@@ -5,13 +5,14 @@ import { BLOCKS, NOT_SHOWN } from './text.ts';
 import { attributeOf, type Element, isElement, isText, type Node, type Parent } from './tree.ts';
 import { resolve } from './urls.ts';
 
-export type Skip = (element: Element) => boolean;
+export type Skip = (node: Node) => boolean;
 
 const NO_TEXT = new Set([
   ...NOT_SHOWN,
   ...'head title svg canvas iframe object embed audio video select textarea'.split(' '),
 ]);
-const KEPT = new Set('p h1 h2 h3 h4 h5 h6 blockquote ul li em i strong b del s'.split(' '));
+const KEPT = new Set('p h1 h2 h3 h4 h5 h6 blockquote ul li'.split(' '));
+const STYLES = new Map(Object.entries({ em: 'i', i: 'i', strong: 'b', b: 'b', del: 's', s: 's' }));
 const CODE = new Set(['code', 'kbd', 'samp', 'tt']);
 const CELLS = new Set(['td', 'th']);
 /** A Markdown table's cell holds one line. A table with these in it is there for layout. */
@@ -19,17 +20,19 @@ const NOT_IN_CELL = /^(table|pre|h[1-6])$/;
 const LANGUAGE = /(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*)([\w+#-]+)/;
 const MAX_COLUMNS = 100;
 
-const escapeHtml = (text: string): string => text.replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
+/** It also shortens a very long run of white space, on which both libraries take quadratic time. */
+export const escapeHtml = (text: string): string =>
+  text.replace(/(\s{256})\s+/g, '$1').replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** Whether an element has no text for a reader. */
-const isUnseen = (element: Element): boolean => NO_TEXT.has(element.tagName);
+export const isUnseen = (element: Element): boolean => NO_TEXT.has(element.tagName);
 
 export function simpleHtml(root: Parent, base: string, skip: Skip): string {
-  const isLeftOut: Skip = (element) => isUnseen(element) || skip(element);
+  const isLeftOut: Skip = (node) => (isElement(node) && isUnseen(node)) || skip(node);
   const inner = (parent: Parent): string => parent.childNodes.map(outer).join('');
   const outer = (node: Node): string => {
-    if (isText(node)) return escapeHtml(node.value);
-    return isElement(node) && !isLeftOut(node) ? write(node) : '';
+    if (isLeftOut(node)) return '';
+    return isText(node) ? escapeHtml(node.value) : isElement(node) ? write(node) : '';
   };
   const address = (element: Element, ...names: string[]): string | undefined => {
     const urls = names
@@ -59,6 +62,8 @@ export function simpleHtml(root: Parent, base: string, skip: Skip): string {
     if (name === 'a') return link(element, content);
     if (name === 'ol')
       return `<ol start="${Number.parseInt(attributeOf(element, 'start') ?? '', 10) || 1}">${content}</ol>`;
+    const style = STYLES.get(name);
+    if (style) return wrapRuns(content.replace(new RegExp(`</?${style}>`, 'g'), ''), `<${style}>`, `</${style}>`);
     if (KEPT.has(name)) return `<${name}>${content}</${name}>`;
     return BLOCKS.has(name) || CELLS.has(name) ? `<div>${content}</div>` : content;
   }
@@ -69,11 +74,7 @@ export function simpleHtml(root: Parent, base: string, skip: Skip): string {
     // Manuals link each heading to itself, by its own text or by a sign such as ¶.
     if (attributeOf(element, 'href')?.startsWith('#') && /^[\s\u200b#¶§🔗]*$/u.test(content)) return '';
     if (!href || !content.trim() || (inHeading && attributeOf(element, 'href')?.startsWith('#'))) return content;
-    // A Markdown link cannot span blocks, so in a card that is one link, each run of text becomes a link.
-    return content
-      .split(/(<pre>.*?<\/pre>|<\/?(?:div|p|h\d|blockquote|[uo]l|li|hr|table|t[rd])\b[^>]*>)/s)
-      .map((part, index) => (index % 2 === 0 && part.trim() ? `<a href="${href}">${part}</a>` : part))
-      .join('');
+    return wrapRuns(content, `<a href="${href}">`, '</a>');
   }
 
   /** Every row gets the same number of cells. A cell that spans several stands in the first, and the rest are empty. */
@@ -107,6 +108,14 @@ export function simpleHtml(root: Parent, base: string, skip: Skip): string {
   return isElement(root) && /^(pre|table|[uo]l|h\d|blockquote|a|img|code)$/.test(root.tagName)
     ? write(root)
     : inner(root);
+}
+
+/** Markdown's links and emphasis cannot span blocks, so in a card that is one link, each run of text becomes a link. */
+function wrapRuns(content: string, open: string, close: string): string {
+  return content
+    .split(/(<pre>.*?<\/pre>|<\/?(?:div|p|h\d|blockquote|[uo]l|li|hr|table|t[rd])\b[^>]*>)/s)
+    .map((part, index) => (index % 2 === 0 && part.trim() ? open + part + close : part))
+    .join('');
 }
 
 function isData(table: Element): boolean {

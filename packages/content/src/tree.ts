@@ -30,6 +30,13 @@ export function attributeOf(element: Element, name: string): string | undefined 
   return undefined;
 }
 
+/** The elements around a node, the nearest first. */
+export function ancestorsOf(node: Node): Element[] {
+  const ancestors: Element[] = [];
+  for (let at = (node as Element).parentNode; at && isElement(at); at = at.parentNode) ancestors.push(at);
+  return ancestors;
+}
+
 /** HTML gets the tree that a browser builds. XML, and HTML past that algorithm's limits, is taken as it is written. */
 export function parseTree(text: string, format: Format): Tree {
   const markup = format === 'unknown' && /^<\?xml(?!.{0,500}<html)/s.test(text) ? 'xml' : format;

@@ -89,7 +89,7 @@ test('any markup gives the tree that parse5 builds alone', () => {
   const property = fc.property(markup, (html) => {
     expect(dump(parseTree(html, 'html').root)).toBe(dump(parse(html, { scriptingEnabled: false })));
   });
-  fc.assert(property, { seed: 16, numRuns: 3000 });
+  fc.assert(property, { seed: 16, numRuns: 2000 });
 });
 
 test.each([

@@ -1,0 +1,95 @@
+import { expect, test } from 'vitest';
+import { extract, select, unmet } from '../src/index.ts';
+import { pageOf } from './page-of.ts';
+
+test.each([
+  ['<base href=/d/><a href="x y">a</a> <a href="javascript:go()">b</a>', '[a](https://shop.test/d/x%20y) b'],
+  ['<img src="data:," data-src=/i.png alt=cup><img src="data:,">', '![cup](https://shop.test/i.png)'],
+  ['<h2><a href=#a>Use<br>it</a><a href=#a>¶</a></h2>', '## Use it'],
+  ['<a href=/p><h3>Cup</h3><p>3</p></a>', '### [Cup](https://shop.test/p)\n\n[3](https://shop.test/p)'],
+  ['&lt;script> *a* &amp;lt; <code>&lt;b>*</code><script>x</script>', '\\<script> \\*a\\* \\&lt; `<b>*`'],
+  ['<div class=highlight-python><div><pre>if a:<br>  <b>b</b>()</pre></div></div>', '```python\nif a:\n  b()\n```'],
+  ['<pre data-lang=md><div>```</div><div>a</div><button>Copy</button></pre>', '````md\n```\na\n````'],
+  ['<b><p>a <strong>b</strong><p><em>c</em></p></b>', '**a b**\n\n***c***'],
+  ['<ol start=3><li>a<ul><li>b</ul></ol>', '3.  a\n    -   b'],
+  [
+    '<table><caption>Sizes</caption><tr><td colspan=2>a|b<tr><td rowspan=2><p>c<p>d<td>e<td>f<tr><td>g<tr><td><td></table>',
+    'Sizes\n\n| a\\|b |  |  |\n| --- | --- | --- |\n| c d | e | f |\n|  | g |  |\n|  |  |  |',
+  ],
+  ['<table><tr><td><h1>Layout</h1><td>text</table>', '# Layout\n\ntext'],
+])('the Markdown of %s', (html, markdown) => {
+  expect(select(pageOf(html), '::markdown')).toBe(markdown);
+});
+
+test('a selector may name the table or the code itself', () => {
+  const page = pageOf('<table><tr><th>k<th>v</table><pre>a</pre>');
+  expect(select(page, ['table, pre::markdown'])).toEqual(['| k | v |\n| --- | --- |', '```\na\n```']);
+});
+
+const sentences = (word) =>
+  `The ${word} rose again, and the town, which had seen it before, moved uphill. `.repeat(4).trim();
+const around = (content) => `<title>The flood | Daily</title><nav><a href=/>Home</a></nav>
+  <div class=sidebar><a href=/a>Another page</a></div>${content}<footer>All rights reserved.</footer>`;
+
+test('::article keeps a story, without what surrounds and interrupts it', () => {
+  const page = pageOf(
+    around(`<article class="post tags-weather"><h1>The flood</h1><div class=postMeta>Monday, at noon.</div>
+      <p>${sentences('river')} On <span class=date>Monday</span> it fell.
+      <figure><img src=/i.png><figcaption>The bridge, last year.</figcaption></figure><p>Advertisement
+      <p>Read more: <a href=/b>Ten other floods that you should know about</a>
+      <h2>Later</h2><p>${sentences('sea')}<p hidden>Unseen.</p>
+      <table><tr><th>Day<th>Level<tr><td class=date>Monday<td></table><h3>Comments</h3></article>`),
+  );
+  expect(select(page, '::article').split('\n\n')).toEqual([
+    `${sentences('river')} On Monday it fell.`,
+    '![](https://shop.test/i.png)',
+    '## Later',
+    sentences('sea'),
+    '| Day | Level |\n| --- | --- |\n| Monday |  |',
+  ]);
+});
+
+test('a story is found though its wrapper is hidden, or its paragraphs have a suspect class', () => {
+  const paragraphs = ['river', 'sea', 'lake'].map(sentences);
+  const page = pageOf(
+    around(`<div aria-hidden=true>${paragraphs.map((text) => `<p class=print-text>${text}`).join('')}</div>`),
+  );
+  expect(select(page, '::article')).toBe(paragraphs.join('\n\n'));
+});
+
+test.each(['main', 'div'])('::article keeps the code, tables and headings of a manual in a <%s>', (tag) => {
+  const page = pageOf(
+    around(`<${tag}><div class=breadcrumbs>Docs</div><h1>The flood</h1><section id=comments><h2 class=header>Comments</h2>
+      <pre><code class=language-js><span class=comment>// note</span>\ngo();</code></pre><div hidden><pre>other tab</pre></div>
+      <aside>Mind the gap.</aside><table><tr><th>Key<th>Menu<tr><td class=menu><a href=/k>k</a><td>v</table>
+      <ul><li><a href=/x>A long link to another page of the manual</a></ul></section><div class=feedback>Helpful?</div></${tag}>`),
+  );
+  expect(select(page, '::article').split('\n\n')).toEqual([
+    '# The flood',
+    '## Comments',
+    '```js\n// note\ngo();\n```',
+    '```\nother tab\n```',
+    'Mind the gap.',
+    '| Key | Menu |\n| --- | --- |\n| [k](https://shop.test/k) | v |',
+    '-   [A long link to another page of the manual](https://shop.test/x)',
+  ]);
+});
+
+test('a long table stays whole in an article', () => {
+  const article = select(
+    pageOf(around(`<div><p>${sentences('river')}<table>${'<tr><td>day<td>1'.repeat(600)}</table></div>`)),
+    '::article',
+  );
+  expect(article.match(/^\| day \| 1 \|$/gm)).toHaveLength(600);
+});
+
+test('an empty, a short and a deep page each have an article', () => {
+  const pages = ['', '<p>Closed', `${'<div><b>'.repeat(400)}deep`];
+  expect(pages.map((html) => select(pageOf(html), '::article').replaceAll('*', ''))).toEqual(['', 'Closed', 'deep']);
+});
+
+test('a page with too many elements to convert fails', () => {
+  const page = pageOf('<br>'.repeat(100_001));
+  const data = extract(page, { a: '::markdown', b: '::article' });
+  expect([data, unmet(page, {}, data)]).toEqual([{ a: null, b: null }, expect.stringMatching(/over 100000 elements/)]);
+});
