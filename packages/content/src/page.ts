@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Answer, Json } from '@steadfetch/core';
-import { decodeBuffer, getEncoding, type SnifferOptions } from 'encoding-sniffer';
+import { decodeBuffer, getEncoding } from 'encoding-sniffer';
 import { parseJson } from './json.ts';
 import { charsetOf, type Format, formatOf } from './media.ts';
 import { findElements } from './query.ts';
@@ -15,9 +15,18 @@ export interface StoredBody {
 }
 
 const BOM_BYTES = 3;
-/** Browsers obey a `<meta>` that comes long after the standard's 1,024 bytes. */
-const META_BYTES = 65_536;
-const TAG_BYTES = 1024;
+/**
+ * How far into a body its encoding may be declared. Browsers obey a `<meta>` that comes long after the standard's
+ * 1,024 bytes. In JSON or plain text, a `<meta>` is only text.
+ */
+const DECLARED_WITHIN: Record<Format, number> = {
+  html: 65_536,
+  xhtml: 65_536,
+  unknown: 65_536,
+  xml: 1024,
+  text: BOM_BYTES,
+  binary: 0,
+};
 
 /** A response and its meanings. Each is worked out once, when it is first asked for, and none throws. */
 export class Page {
@@ -27,7 +36,7 @@ export class Page {
   pastLimit: string | null = null;
   readonly #charset: string;
   #base?: string;
-  #sniffing?: SnifferOptions;
+  #encoding?: string;
   #text?: string | null;
   #tree?: Tree;
   #json?: { value: Json | undefined };
@@ -47,14 +56,24 @@ export class Page {
 
   /** The Encoding standard's name for it, such as `UTF-8`. */
   get encoding(): string {
-    return getEncoding(this.answer.body, this.#options());
+    if (this.#encoding) return this.#encoding;
+    const label = charsetOf(this.contentType);
+    // The sniffer reads all that it may, at 10 µs a kilobyte, though only a BOM outranks the header.
+    const maxBytes = /^utf-?8$/i.test(label ?? '') ? BOM_BYTES : DECLARED_WITHIN[this.format];
+    this.#encoding = getEncoding(this.answer.body, {
+      transportLayerEncodingLabel: label,
+      defaultEncoding: this.#charset,
+      maxBytes,
+    });
+    return this.#encoding;
   }
 
   /** Null where the body is not text. */
   get text(): string | null {
     if (this.#text !== undefined) return this.#text;
     try {
-      this.#text = this.format === 'binary' ? null : decodeBuffer(this.answer.body, this.#options());
+      this.#text =
+        this.format === 'binary' ? null : decodeBuffer(this.answer.body, { userEncoding: this.encoding, maxBytes: 0 });
     } catch {
       // The Encoding standard has no decoder for a few labels, such as iso-2022-kr. The bytes are kept.
       this.#text = null;
@@ -101,25 +120,4 @@ export class Page {
     const text = Buffer.from(this.text.replaceAll('\0', '\ufffd'));
     return { text, raw: text.equals(body) ? null : body };
   }
-
-  #options(): SnifferOptions {
-    if (this.#sniffing) return this.#sniffing;
-    const label = charsetOf(this.contentType);
-    // Only a BOM outranks a header that names an encoding.
-    const maxBytes = /^utf-?8$/i.test(label ?? '') ? BOM_BYTES : declarationBytes(this.answer.body, this.format);
-    this.#sniffing = { transportLayerEncodingLabel: label, defaultEncoding: this.#charset, maxBytes };
-    return this.#sniffing;
-  }
-}
-
-/**
- * How far into a body its encoding may be declared. The sniffer reads all that it is allowed to, at 10 µs a kilobyte,
- * so it is stopped after the last place where a `<meta>` could matter. In JSON or plain text, a `<meta>` is only text.
- */
-function declarationBytes(body: Buffer, format: Format): number {
-  if (format === 'text') return BOM_BYTES;
-  if (format === 'xml') return TAG_BYTES;
-  const metas = [...body.toString('latin1', 0, META_BYTES).matchAll(/<meta[^<>]*charset/gi)];
-  const last = metas.at(-1);
-  return (last ? last.index + last[0].length : 0) + TAG_BYTES;
 }

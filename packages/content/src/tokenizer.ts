@@ -33,6 +33,9 @@ class Tokenizer {
   readonly #entities = entities();
   readonly #html: string;
   readonly #builder: Builder;
+  /** The current tag's attributes are the first `#count` here. A copy of them is smaller than an array that grew. */
+  readonly #attrs: Token.Attribute[] = [];
+  #count = 0;
   #at = 0;
 
   constructor(html: string, builder: Builder) {
@@ -121,14 +124,15 @@ class Tokenizer {
     const tagName = lowerCase(html.slice(start, at));
     // From <frameset> on, the builder drops words and keeps the spaces between them.
     if (tagName === 'frameset') return false;
-    const attrs: Token.Attribute[] = [];
+    this.#count = 0;
     let selfClosing = false;
     for (let code = html.charCodeAt(at); code !== GREATER; code = html.charCodeAt(at)) {
-      if (at >= html.length || attrs.length > MAX_ATTRIBUTES) return false;
+      if (at >= html.length || this.#count > MAX_ATTRIBUTES) return false;
       selfClosing = code === SLASH;
-      at = selfClosing || isSpace(code) ? at + 1 : this.#attribute(at, attrs);
+      at = selfClosing || isSpace(code) ? at + 1 : this.#attribute(at);
     }
     this.#at = at + 1;
+    const attrs = this.#attrs.slice(0, this.#count);
     const { START_TAG, END_TAG } = this.#parse5.Token.TokenType;
     const [type, tagID] = [opens ? START_TAG : END_TAG, this.#parse5.html.getTagID(tagName)] as const;
     const token: Token.TagToken = { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: null };
@@ -142,7 +146,7 @@ class Tokenizer {
   }
 
   /** Adds the attribute that begins at `start`, unless its name is a repeat, and returns where it ends. */
-  #attribute(start: number, attrs: Token.Attribute[]): number {
+  #attribute(start: number): number {
     const html = this.#html;
     let at = endOfName(html, start + 1, EQUALS);
     const name = lowerCase(html.slice(start, at));
@@ -160,8 +164,11 @@ class Tokenizer {
         value = html.slice(from, at);
       }
     }
-    for (const earlier of attrs) if (earlier.name === name) return at;
-    attrs.push({ name, value: value.includes('&') ? this.#entities.decodeHTMLAttribute(value) : value });
+    for (let index = 0; index < this.#count; index++) if (this.#attrs[index]?.name === name) return at;
+    this.#attrs[this.#count++] = {
+      name,
+      value: value.includes('&') ? this.#entities.decodeHTMLAttribute(value) : value,
+    };
     return at;
   }
 }

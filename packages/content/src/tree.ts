@@ -44,6 +44,13 @@ export function parseTree(text: string, format: Format): Tree {
   return root ? { root, xml: false, cutShort: false } : asWritten(text, markup);
 }
 
+/** Most elements have one child, and V8 answers a push onto an empty array by making room for 17. */
+function appendChild(parent: Parent, child: DefaultTreeAdapterTypes.ChildNode): void {
+  if (parent.childNodes.length > 0) parent.childNodes.push(child);
+  else parent.childNodes = [child];
+  child.parentNode = parent;
+}
+
 function asInBrowser(text: string): Tree['root'] | null {
   const { Parser, defaultTreeAdapter } = parse5();
   let [depth, elements] = [0, 0];
@@ -52,6 +59,11 @@ function asInBrowser(text: string): Tree['root'] | null {
     createElement: (name, namespace, attributes) => {
       if (depth >= MAX_DEPTH || ++elements > MAX_ELEMENTS) throw new PastLimit();
       return defaultTreeAdapter.createElement(name, namespace, attributes);
+    },
+    appendChild,
+    insertText: (parent, value) => {
+      if (parent.childNodes.length > 0) defaultTreeAdapter.insertText(parent, value);
+      else appendChild(parent, defaultTreeAdapter.createTextNode(value));
     },
     onItemPush: () => depth++,
     onItemPop: () => depth--,
