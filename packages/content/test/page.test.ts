@@ -48,7 +48,7 @@ test('any body is stored as text that Postgres accepts, and no byte is lost', ()
     expect(text === null || isUtf8(text)).toBe(true);
     const derived = [
       extract(page, { all: ['*'], links: ['a@href'] }),
-      findLinks(page, 'links', null),
+      findLinks(page, { follow: 'links', checkLinks: true }, { links: null, next: null }),
       excerpt(page.answer, 'utf-8'),
     ];
     expect(JSON.stringify(derived)).not.toMatch(/\\u(0000|d[89a-f])/);

@@ -9,7 +9,8 @@ let loading: Promise<unknown> | undefined;
  * fails, and Node remembers that for the life of the process.
  */
 export function preload({ settings, run }: Task): Promise<unknown> {
-  if (readsLinks(run) || settings.expect.selector || Object.keys(settings.extract).length > 0) loadParsers();
+  if (readsLinks(run) || settings.expect.selector || Object.keys(settings.extract).length > 0)
+    loadParsers(settings.extract);
   loading ??= Promise.allSettled([import('tough-cookie'), import('socks')]);
   return loading;
 }
