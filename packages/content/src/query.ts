@@ -43,8 +43,10 @@ const adapter: Options<Node, Element>['adapter'] = {
   removeSubsets: (nodes) => nodes,
 };
 
-function compile(selector: string, xmlMode: boolean, scoped: boolean): Test {
-  const key = `${Number(xmlMode)}${Number(scoped)}${selector}`;
+function compile(selector: string, xmlMode: boolean, within: Element | undefined): Test {
+  const scoped = within !== undefined;
+  // css-select does not confine a selector to a scope that is the root element, so that form is kept apart.
+  const key = `${xmlMode} ${within?.parentNode && isElement(within.parentNode)} ${selector}`;
   let test = compiled.get(key);
   if (!test) {
     // What css-select remembers about an element holds for one scope only.
@@ -75,7 +77,7 @@ export interface Search {
 export function selectAll(tree: Tree, selector: string, { within, where, limit = Infinity }: Search = {}): Element[] {
   if (within) scope[0] = within;
   try {
-    const matches = compile(selector, tree.xml, within !== undefined);
+    const matches = compile(selector, tree.xml, within);
     const test: Test = where ? (element) => matches(element) && where(element) : matches;
     const found = findElements(within ?? tree.root, test, limit);
     if (!within || !SIBLINGS.test(selector)) return found;

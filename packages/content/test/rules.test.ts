@@ -194,3 +194,8 @@ test('a policy takes rules nested to the limit', () => {
   const policy = { targets: { 'a.test': { extract: { x: nested(5) } } } };
   expect(checkPolicy(policy)).toEqual(policy);
 });
+
+test('a selector first used within the root element stays inside later items', () => {
+  const page = pageOf('<section><p><u>x</u></p></section>');
+  expect(select(page, { each: 'html, p', fields: { u: 'section u' } })).toEqual([{ u: 'x' }, { u: null }]);
+});
