@@ -11,7 +11,7 @@ const LAYERS = [
   ['sdk'],
   ['admin'],
   ['producer', 'worker'],
-  ['content', 'formats', 'gate', 'queue', 'services', 'store', 'transport'],
+  ['archive', 'content', 'formats', 'gate', 'queue', 'services', 'store', 'transport'],
   ['config'],
   ['policy'],
   ['core'],
@@ -20,6 +20,7 @@ const layerOf = (name) => LAYERS.findIndex((layer) => layer.includes(name));
 
 /** The packages that may know each driver. */
 const DRIVERS = {
+  aws4: ['archive'],
   bullmq: ['queue'],
   '@bull-board/api': ['dashboard'],
   '@bull-board/fastify': ['dashboard'],

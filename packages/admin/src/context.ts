@@ -4,6 +4,7 @@ import { GateControls, RedisConnection } from '@steadfetch/gate';
 import type { Queues } from '@steadfetch/queue';
 import { findChromium, openServices, type Services } from '@steadfetch/services';
 import { Store } from '@steadfetch/store';
+import { ArchiveAccess } from './archive.ts';
 import { Controls } from './controls.ts';
 
 const LEVELS = ['fatal', 'error', 'warn', 'info', 'debug', 'trace', 'silent'];
@@ -34,6 +35,7 @@ export class Context {
     readonly services: Services,
     readonly store: Store,
     readonly redis: RedisConnection,
+    readonly archive: ArchiveAccess,
   ) {
     this.gate = new GateControls(redis, store.hosts);
     this.controls = new Controls(store, this.gate);
@@ -43,12 +45,13 @@ export class Context {
   static async open({ env = process.env, log }: ConnectOptions): Promise<Context> {
     const logger = log ?? (await jsonLog(env, 'warn'));
     const services = await openServices(env, { say: (line) => logger.info({}, line) });
+    const archive = new ArchiveAccess(env);
     const [store, redis] = await Promise.allSettled([
-      Store.open(services.databaseUrl),
+      Store.open(services.databaseUrl, (body) => archive.read(body)),
       RedisConnection.open(services.redisUrl),
     ]);
     if (store.status === 'fulfilled' && redis.status === 'fulfilled')
-      return new Context(env, logger, services, store.value, redis.value);
+      return new Context(env, logger, services, store.value, redis.value, archive);
     await Promise.all([store, redis].map((opened) => opened.status === 'fulfilled' && opened.value.close()));
     await services.release();
     throw [store, redis].find((opened) => opened.status === 'rejected')?.reason;
@@ -76,6 +79,7 @@ export class Context {
   async close(): Promise<void> {
     await (await this.#queues)?.close();
     this.redis.close();
+    await this.archive.close();
     await this.store.close();
     await this.services.release();
   }

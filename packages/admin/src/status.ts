@@ -1,4 +1,4 @@
-import { NotFoundError, ServiceError, type ServiceOutage, type Status } from '@steadfetch/core';
+import { ARCHIVE_SERVICE, NotFoundError, ServiceError, type ServiceOutage, type Status } from '@steadfetch/core';
 import type { RunRow, Store } from '@steadfetch/store';
 import { type HostWait, hostWaits } from './waiting.ts';
 
@@ -24,7 +24,7 @@ export const briefStatus = (run: RunRow): Status => ({
   created_at: run.created_at.toISOString(),
   last_progress_at: run.progress_at?.toISOString() ?? null,
   blocked_reason: run.blocked_reason,
-  outage: null,
+  outage: run.state === 'running' && run.archive_outage ? { service: ARCHIVE_SERVICE, cause: run.archive_outage } : null,
   not_followed: run.not_followed,
   broken_chains: run.broken_chains,
   skipped_duplicates: run.skipped_duplicates,

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type Policy, PolicyError } from '@steadfetch/core';
+import { resolveArchive } from './archive-schema.ts';
 import { resolveCertificateFiles } from './certificate-files.ts';
 import { checkPolicy, POLICY_MAX_BYTES } from './check.ts';
 import { parsePolicy } from './parse.ts';
@@ -33,6 +34,7 @@ export async function loadPolicy(source: Policy | string): Promise<Policy> {
   for (const route of Object.values(policy.routes ?? {})) {
     if (route.proxies_file) route.proxies_file = path.resolve(base, route.proxies_file);
   }
+  if (policy.archive) policy.archive.to = resolveArchive(policy.archive.to, base);
   const problems = resolveCertificateFiles(policy, base);
   if (problems.length > 0) throw refusal(typeof source === 'string' ? source : 'policy', problems);
   return policy;

@@ -38,6 +38,8 @@ export class Rules {
   readonly budget: Budget;
   readonly deliver: Webhook | { queue: string } | null;
   readonly notify: Webhook | null;
+  /** `archive.to`. */
+  readonly archive: string | null;
   readonly #policies: { fleet: Policy; run: Policy };
   readonly #patterns: Set<string>;
   readonly #paths: PathTargets;
@@ -50,6 +52,7 @@ export class Rules {
     this.budget = top.budget ?? {};
     this.deliver = top.deliver ?? null;
     this.notify = top.notify ?? null;
+    this.archive = top.archive?.to ?? null;
     this.#policies = { fleet, run };
     this.#patterns = new Set(Object.keys({ ...fleet.targets, ...run.targets }));
     this.#paths = new PathTargets(this.#patterns);
@@ -120,6 +123,7 @@ export class Rules {
       ...top('budget', run.budget, fleet.budget, {}),
       ...top('deliver', run.deliver, fleet.deliver),
       ...top('notify', run.notify, fleet.notify),
+      ...top('archive', run.archive, fleet.archive),
     ];
   }
 

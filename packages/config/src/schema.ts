@@ -1,6 +1,7 @@
 import type { JsonObject, Policy, RouteDefinition, Webhook } from '@steadfetch/core';
 import type { z } from 'zod';
 import { apiSchema } from './api-schema.ts';
+import { archiveSchema } from './archive-schema.ts';
 import { flag, headers, list, named, number, optional, section, text, whole } from './fields.ts';
 import { zod } from './libraries.ts';
 import { normaliseTarget, targetProblem } from './target-names.ts';
@@ -71,6 +72,7 @@ function buildSchema(): z.ZodType<Policy> {
       ).describe('A run that reaches one of these is blocked, and loses nothing.'),
       deliver: deliver.nullable().describe('Where each result is sent, at least once.'),
       notify: section(webhook).nullable().describe('Where the status is sent when a run is done, blocked or stalled.'),
+      archive: archiveSchema(),
     }),
   );
 }

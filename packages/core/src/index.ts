@@ -1,3 +1,4 @@
+export * from './archive.ts';
 export * from './auth.ts';
 export * from './batcher.ts';
 export * from './errors.ts';

@@ -76,6 +76,10 @@ export interface Result {
   depth: number;
   /** The page with the last of those links. Null for an input. */
   found_on: string | null;
+  /** Once the body is in the archive: its file within `archive.to`, and its compressed record's place there in bytes. */
+  warc_file: string | null;
+  warc_offset: number | null;
+  warc_length: number | null;
 }
 
 export type Layer = 'origin' | 'network' | 'proxy';
@@ -159,7 +163,7 @@ export interface Waiting {
 }
 
 export interface ServiceOutage {
-  /** Such as `Redis` or `Postgres`. */
+  /** `Redis`, `Postgres` or `the archive`. */
   service: string;
   /** What the service said, and the fix. */
   cause: string;

@@ -172,4 +172,6 @@ export interface Policy {
   budget?: Budget;
   deliver?: Webhook | { queue: string } | null;
   notify?: Webhook | null;
+  /** Where bodies are kept, in place of Postgres: `s3://BUCKET/PREFIX` or a folder. */
+  archive?: { to: string } | null;
 }

@@ -42,6 +42,8 @@ export interface Work {
   queue: string;
   jobs: UrlJob[];
   deliveries: DeliveryJob[];
+  /** The runs that have a file due for their archive. */
+  toArchive: number[];
   wakeMs: number | null;
   /** The queue has more jobs than its workers have slots. */
   congested: boolean;

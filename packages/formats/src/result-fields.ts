@@ -23,6 +23,9 @@ const NEWER_TYPES = {
   change: 'text',
   depth: 'integer',
   found_on: 'text',
+  warc_file: 'text',
+  warc_offset: 'integer',
+  warc_length: 'integer',
 } as const satisfies { [Name in keyof Result]?: 'text' | 'integer' | 'boolean' };
 
 type NewerField = keyof typeof NEWER_TYPES;

@@ -85,7 +85,11 @@ export class Client implements Steadfetch {
   }
 
   async applyPolicy(policy: Policy | string, { run }: { run?: string } = {}): Promise<AppliedPolicy> {
-    return applyPolicy(this.context.store, await loadPolicy(policy), run);
+    const { store, archive } = this.context;
+    const loaded = await loadPolicy(policy);
+    const warnings = loaded.archive ? await archive.check(loaded.archive.to, { begun: true, writesHere: false }) : [];
+    const applied = await applyPolicy(store, loaded, run);
+    return { ...applied, warnings: [...warnings, ...applied.warnings] };
   }
 
   async showPolicy({ host, run }: { host?: string; run?: string } = {}): Promise<PolicyValue[]> {

@@ -57,6 +57,11 @@ export async function produce(
     dispatcherOf(context),
   ]);
   signal.throwIfAborted();
+  // The fleet's archive was checked when its policy was applied, and an outage of it must not turn work away.
+  if (plan.rules.archive && (own || plan.policy?.archive))
+    plan.warnings.push(
+      ...(await context.archive.check(plan.rules.archive, { begun: plan.existing !== null, writesHere: own })),
+    );
   if (own && plan.existing?.queue === FLEET_QUEUE)
     plan.warnings.push(
       `the fleet no longer works on this run; \`steadfetch enqueue --run ${plan.name}\` hands it back`,

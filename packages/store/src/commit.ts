@@ -1,5 +1,5 @@
 // What a worker has to say about one claim. The names are those of the SQL type `entry`, which `toEntry` fills.
-import type { DecisionName, Headers, Layer, Reason, RouteType, Wait } from '@steadfetch/core';
+import type { DecisionName, Headers, Layer, Reason, RecordLocation, RouteType, Wait } from '@steadfetch/core';
 import { safeJson } from './database.ts';
 import type { LinkCounts, LinkGroup } from './link-groups.ts';
 
@@ -7,7 +7,7 @@ export type Commit = Common & Next;
 
 /** Where the URL goes. A checkpoint is JSON that its next job starts from; leaving it out keeps the one that is stored. */
 export type Next =
-  | { next: 'ok'; page: StoredPage; body: Body | null }
+  | { next: 'ok'; page: StoredPage; body: Body | null; archived?: RecordToArchive }
   /** `retry_checkpoint` is the checkpoint that a `retry` begins with. */
   | { next: 'failed' | 'skipped'; reason: Reason; final_url?: string; retry_checkpoint?: string }
   /** The job is delayed by `wait_ms`, and keeps its ticket. */
@@ -111,6 +111,16 @@ export interface Body {
   raw: Buffer | null;
 }
 
+/** Stands in for the body in a run with an archive. */
+export interface RecordToArchive {
+  /** The compressed WARC record, or the place of an earlier one that has the same body. */
+  source: Buffer | RecordLocation;
+  /** The body's SHA-256 in hex, its size, and the encoding of a page that declares none. */
+  digest: string;
+  body_size: number;
+  charset: string;
+}
+
 /**
  * A commit as one flat JSON object, with `more` fields. Its parts are serialised one by one and joined as text, since V8
  * turns an object that is merged from this many fields into a slow hash table.
@@ -123,6 +133,7 @@ export function toEntry(commit: Commit, more: object): string {
     session,
     page,
     body: _,
+    archived: _archived,
     ...own
   } = commit as Common & Partial<Extract<Next, { next: 'ok' }>>;
   const fields = [own, spend, evidence, lane, session, page, more].map((part) => part && safeJson(part).slice(1, -1));

@@ -1,4 +1,5 @@
 import type { Headers, Link, RunOptions, Work } from '@steadfetch/core';
+import type { Bodies } from './bodies.ts';
 import { type Database, safeJson } from './database.ts';
 import type { LinkCounts, LinkGroup, LinkingPage } from './link-groups.ts';
 
@@ -27,7 +28,10 @@ const BATCH_LINK_BYTES = 256 << 10;
 
 /** What the ledger keeps about the links of a run. */
 export class Crawls {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly bodies: Bodies,
+  ) {}
 
   async exists(run: number): Promise<boolean> {
     return (await this.db.rows('select from steadfetch.crawls where run = $1', [run])).length > 0;
@@ -54,13 +58,14 @@ export class Crawls {
   /** The run's stored pages, a batch at a time. A body is read if the page has no stored links, or with `bodies`. */
   async *pages(run: number, total: number, bodies: boolean): AsyncGenerator<StoredLinks[]> {
     for (let after = 0; after < total; ) {
-      const rows = await this.db.rows<StoredLinks & { state: string; html: string | null }>(
+      const rows = await this.db.rows<StoredLinks & { state: string; html: string | null; archived: string | null }>(
         `select u.seq, u.state, u.url, p.final_url as "finalUrl", u.request, ${SEED} as seed, l.links::json as groups,
            (select name from steadfetch.sessions where id = u.session) as session,
            jsonb_strip_nulls(jsonb_build_object('content-type', p.content_type, 'link', p.link))
              || coalesce(p.link_directives::jsonb, '{}') as headers,
            case when $4 or l.links is null then p.raw end as body,
-           case when ($4 or l.links is null) and p.raw is null then p.html end as html
+           case when ($4 or l.links is null) and p.raw is null then p.html end as html,
+           case when ($4 or l.links is null) and steadfetch.is_archived(u.key) then p.idem_key end as archived
          from (select *, sum(size) over (order by seq) - size as before from steadfetch.urls
            where run = $1 and seq > $2 and seq <= $3) u
          left join lateral (select * from steadfetch.pages where idem_key = encode(u.key, 'hex') limit 1) p on true
@@ -70,7 +75,12 @@ export class Crawls {
       );
       after = rows.at(-1)?.seq ?? total;
       const stored = rows.filter(({ state }) => state === 'ok');
-      yield stored.map(({ html, ...page }) => (html === null ? page : { ...page, body: Buffer.from(html) }));
+      yield await Promise.all(
+        stored.map(async ({ html, archived, ...page }) => {
+          const body = archived ? await this.bodies.archived(archived) : null;
+          return { ...page, body: body?.raw ?? body?.text ?? (html === null ? page.body : Buffer.from(html)) };
+        }),
+      );
     }
   }
 

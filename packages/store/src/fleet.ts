@@ -20,6 +20,8 @@ export interface Heartbeat {
   orphans: number[];
   resolved: string | null;
   outage: ServiceOutage | null;
+  /** By run id, why this worker cannot use that run's archive. */
+  archive_outages: Record<number, string>;
 }
 
 export interface HeartbeatReply {

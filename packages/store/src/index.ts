@@ -1,4 +1,5 @@
 export { type Addition, additionOf, keyOf, laneShape } from './addition.ts';
+export type { ArchivedBody } from './bodies.ts';
 export type {
   Body,
   Commit,
@@ -6,6 +7,7 @@ export type {
   LaneUpdate,
   Next,
   PageLinks,
+  RecordToArchive,
   SessionUpdate,
   Spend,
   StoredPage,

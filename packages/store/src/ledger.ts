@@ -1,7 +1,8 @@
 import { batched, type Ending, type Headers, type Json, type JsonObject, type Work } from '@steadfetch/core';
 import type { RequestDetails } from './addition.ts';
 import type { Pieces } from './binary-call.ts';
-import { type Body, type Commit, toEntry } from './commit.ts';
+import type { Bodies } from './bodies.ts';
+import { type Body, type Commit, type RecordToArchive, toEntry } from './commit.ts';
 import { SEED } from './crawls.ts';
 import { type Database, safeJson } from './database.ts';
 import type { LinkingPage } from './link-groups.ts';
@@ -56,7 +57,13 @@ function encode(commits: Commit[]): Pieces[] {
     end += bytes.length;
     return end - bytes.length;
   };
+  const recordFields = ({ source, ...about }: RecordToArchive): object => {
+    if (Buffer.isBuffer(source)) return { ...about, record_at: place(source), record_size: source.length };
+    const { archive, file, offset, length } = source;
+    return { ...about, archive, warc_file: file, warc_offset: offset, warc_length: length };
+  };
   const entries = commits.map((commit) => {
+    if ('archived' in commit && commit.archived) return toEntry(commit, recordFields(commit.archived));
     const { text = null, raw = null } = (commit.next === 'ok' && commit.body) || {};
     return toEntry(commit, {
       text_at: place(text),
@@ -70,7 +77,10 @@ function encode(commits: Commit[]): Pieces[] {
 
 /** The ledger as a worker uses it. */
 export class Ledger {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly bodies: Bodies,
+  ) {}
 
   /** The claim that a ticket stands for, or null if it is gone. */
   readonly claim: (ticket: number) => Promise<Claim | null> = batched(async (tickets: number[]) => {
@@ -122,14 +132,17 @@ export class Ledger {
 
   /** The page that the run `since` stored for the same request. The body is read only if it is asked for. */
   async earlier(run: number, seq: number, since: string, withBody: boolean): Promise<EarlierPage | null> {
-    const [row] = await this.db.rows<EarlierPage & { html: string | null }>(
+    const [row] = await this.db.rows<EarlierPage & { html: string | null; idem_key: string; archived: boolean }>(
       `select final_url, http_status, content_type, data, etag, last_modified, link, link_directives, rules_hash,
-         html is not null or raw is not null as has_body, case when $4 then html end as html, case when $4 then raw end as raw
-       from steadfetch.pages where idem_key = (
+         html is not null or raw is not null or archived as has_body, idem_key, archived,
+         case when $4 then html end as html, case when $4 then raw end as raw
+       from steadfetch.pages, steadfetch.is_archived(decode(idem_key, 'hex')) archived where idem_key = (
          select encode(sha256(convert_to($3 || ':' || url || variant, 'UTF8')), 'hex') from steadfetch.urls where run = $1 and seq = $2)`,
       [run, seq, since, withBody],
     );
-    return row ? { ...row, text: row.html === null ? null : Buffer.from(row.html) } : null;
+    if (!row) return null;
+    const body = withBody && row.archived ? await this.bodies.archived(row.idem_key) : null;
+    return { ...row, text: row.html === null ? null : Buffer.from(row.html), ...body };
   }
 
   /** A queue's tickets that should have a job: those that no worker has named in a heartbeat since they were old enough. */

@@ -20,6 +20,9 @@ export interface RunRow extends CrawlStatus {
   workers: number;
   created_at: Date;
   progress_at: Date | null;
+  /** Why a worker cannot use the run's archive, and whether so much waits for it that the run gets no new jobs. */
+  archive_outage: string | null;
+  archive_behind: boolean;
 }
 
 /** A run's pending URLs on one host, and what is known of why they wait. */
@@ -54,7 +57,9 @@ const RUN = `select id, name, queue, state, blocked_reason, policy, options, tot
   (select count(*) from steadfetch.urls where run = c.run and by_next and reason is not null and state = 'failed') as broken_chains,
   (select count(*) from steadfetch.urls where run = c.run and duplicate_of is not null and state = 'skipped') as skipped_duplicates,
   json_build_object('total', checks, 'pending', checks_pending, 'failed',
-    (select count(*) from steadfetch.urls where run = c.run and seq < 0 and reason is not null and state = 'failed')) as link_checks
+    (select count(*) from steadfetch.urls where run = c.run and seq < 0 and reason is not null and state = 'failed')) as link_checks,
+  (select min(archive_outages ->> r.id::text) from steadfetch.live_workers) as archive_outage,
+  steadfetch.archive_is_behind(archive_bytes) as archive_behind
   from steadfetch.runs r left join lateral (
     select run, max_pages, max_depth, scope, pattern, nofollow from steadfetch.crawls where run = r.id limit 1) c on true`;
 

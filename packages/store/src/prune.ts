@@ -25,7 +25,7 @@ const TABLES = [
   'redirects',
 ];
 
-/** A finished run that no open run compares itself with. A 304 copies its body, so finished runs depend on no other. */
+/** A finished run that no open run compares itself with. A 304 copies its body or its place in the archive, so finished runs depend on no other. */
 const PRUNABLE = `closed_at < now() - $1 * interval '1 second' and not exists (
   select from steadfetch.runs later where later.closed_at is null and later.options ->> 'since' = r.name)
   and not exists (select from steadfetch.producers where run = r.id and until > now())`;
@@ -44,7 +44,8 @@ async function removeRows(db: Database, run: number): Promise<void> {
     const rows = await db.rows(
       `with gone as (
          delete from steadfetch.urls where ctid = any(array(select ctid from steadfetch.urls where run = $1 limit ${BATCH})) returning key
-       ), pages as (delete from steadfetch.pages where idem_key = any(array(select encode(key, 'hex') from gone)))
+       ), pages as (delete from steadfetch.pages where idem_key = any(array(select encode(key, 'hex') from gone))),
+       archived as (delete from steadfetch.archived where key = any(array(select key from gone)))
        select from gone limit 1`,
       [run],
     );

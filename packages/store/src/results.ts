@@ -1,4 +1,5 @@
 import { type Evidence, parseInKeyOrder, type Result, type ResultState } from '@steadfetch/core';
+import type { Bodies } from './bodies.ts';
 import { CHANGE } from './changes.ts';
 import type { Database } from './database.ts';
 import { conditionOf, type UrlSet } from './filter.ts';
@@ -8,6 +9,8 @@ type ResultRow = Omit<Result, 'fetched_at' | 'body_base64' | 'meta'> & {
   seq: number;
   fetched_at: Date | null;
   raw: Buffer | null;
+  /** Its body is wanted, and may be in the archive. */
+  archived: boolean;
 };
 type EvidenceRow = Omit<Evidence, 'captured_at'> & { id: number; captured_at: Date };
 
@@ -36,19 +39,23 @@ const PAGE_ROWS = 1000;
 /** A page of results stops at about this many bytes of bodies, so that large ones are read a few at a time. */
 const PAGE_BYTES = 4 << 20;
 
+const HAS_ARCHIVE = '(select archive is not null from steadfetch.runs where id = $1)';
+
 /** `$1` is the run's id and `$2` says whether bodies are read; `urls` is a subquery on the ledger. */
 const resultsOf = (urls: string): string => `
   select (select name from steadfetch.runs where id = $1) as run_id, encode(u.key, 'hex') as idem_key, u.url,
     case when u.reason is null then p.final_url else u.final_url end as final_url, u.state, u.reason, u.error, u.http_status, u.attempts, p.content_type, case when $2 then p.html end as body,
     case when $2 then p.raw end as raw, coalesce(p.data, '{}') as data, p.changed, p.fetched_at,
     coalesce(u.meta::text, '{}') as meta, ${CHANGE} as change, u.depth,
-    (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on, u.seq
+    (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on,
+    a.warc_file, a.warc_offset, a.warc_length, $2 and ${HAS_ARCHIVE} and u.state <> 'pending' as archived, u.seq
   from (${urls}) u
   left join lateral (select * from steadfetch.pages where u.state = 'ok' and idem_key = encode(u.key, 'hex') limit 1) p on true
+  left join lateral (select * from steadfetch.archived where ${HAS_ARCHIVE} and u.state <> 'pending' and key = u.key limit 1) a on true
   order by u.seq`;
 
 function toResult(
-  { seq: _, raw, data, changed, fetched_at, meta: text, ...head }: ResultRow,
+  { seq: _, archived: _archived, raw, data, changed, fetched_at, meta: text, ...head }: ResultRow,
   keyOrder = false,
 ): Result {
   const meta = keyOrder ? parseInKeyOrder(text) : JSON.parse(text);
@@ -63,7 +70,10 @@ function toEvidence({ id: _, captured_at, response_headers, body_excerpt, ...res
 
 /** Results and evidence, read in pages so that memory stays flat and no transaction stays open. */
 export class Results {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly bodies: Bodies,
+  ) {}
 
   /**
    * The results of up to `rows` places of the input. `next` is where to go on, or null at the end of the run.
@@ -83,7 +93,7 @@ export class Results {
     if (!range?.last) return { results: [], next: null };
     const values = [run, bodies, after, range.last];
     const condition = conditionOf({ state, ...query.only }, values);
-    const found = await this.db.rows<ResultRow>(
+    const found = await this.#rows(
       resultsOf(`select * from steadfetch.urls u where ${condition} and seq > $3 and seq <= $4`),
       values,
     );
@@ -104,10 +114,11 @@ export class Results {
   }
 
   async one(run: number, seq: number, bodies = true): Promise<Result | null> {
-    const [row] = await this.db.rows<ResultRow>(
-      resultsOf('select * from steadfetch.urls where run = $1 and seq = $3'),
-      [run, bodies, seq],
-    );
+    const [row] = await this.#rows(resultsOf('select * from steadfetch.urls where run = $1 and seq = $3'), [
+      run,
+      bodies,
+      seq,
+    ]);
     return row ? toResult(row) : null;
   }
 
@@ -115,7 +126,7 @@ export class Results {
   async byKeys(run: number, keys: string[], bodies: boolean): Promise<Result[]> {
     const urls = `select u.* from unnest($3::text[]) k (hex),
       lateral (select * from steadfetch.urls where key = decode(k.hex, 'hex') limit 1) u`;
-    return (await this.db.rows<ResultRow>(resultsOf(urls), [run, bodies, keys])).map((row) => toResult(row));
+    return (await this.#rows(resultsOf(urls), [run, bodies, keys])).map((row) => toResult(row));
   }
 
   /** One record for each attempt, oldest first. */
@@ -154,5 +165,16 @@ export class Results {
       yield* rows.map(toEvidence);
       after = end.id;
     }
+  }
+
+  /** Rows of `resultsOf`, with the bodies that are in the archive. */
+  async #rows(sql: string, values: unknown[]): Promise<ResultRow[]> {
+    const rows = await this.db.rows<ResultRow>(sql, values);
+    const read = async (row: ResultRow): Promise<void> => {
+      const body = await this.bodies.archived(row.idem_key);
+      if (body) Object.assign(row, { body: body.text?.toString() ?? null, raw: body.raw });
+    };
+    await Promise.all(rows.filter((row) => row.archived).map(read));
+    return rows;
   }
 }

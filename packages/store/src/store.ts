@@ -1,3 +1,5 @@
+import { Archiving } from './archiving.ts';
+import { Bodies, type ReadArchived } from './bodies.ts';
 import { Changes } from './changes.ts';
 import { Crawls } from './crawls.ts';
 import { Database } from './database.ts';
@@ -10,8 +12,11 @@ import { Results } from './results.ts';
 import { Runs } from './runs.ts';
 import { migrate } from './schema.ts';
 
+const noArchive: ReadArchived = () => Promise.reject(new Error('this store was opened with no reader of archives'));
+
 /** Everything that is kept in Postgres. */
 export class Store {
+  readonly archiving: Archiving;
   readonly changes: Changes;
   readonly crawls: Crawls;
   readonly deliveries: Deliveries;
@@ -22,20 +27,25 @@ export class Store {
   readonly runs: Runs;
   readonly progress: Progress;
 
-  private constructor(readonly db: Database) {
+  private constructor(
+    readonly db: Database,
+    readArchived: ReadArchived,
+  ) {
+    const bodies = new Bodies(db, readArchived);
+    this.archiving = new Archiving(db);
     this.changes = new Changes(db);
-    this.crawls = new Crawls(db);
+    this.crawls = new Crawls(db, bodies);
     this.deliveries = new Deliveries(db);
     this.fleet = new Fleet(db);
     this.hosts = new Hosts(db);
-    this.ledger = new Ledger(db);
-    this.results = new Results(db);
+    this.ledger = new Ledger(db, bodies);
+    this.results = new Results(db, bodies);
     this.runs = new Runs(db);
     this.progress = new Progress(db);
   }
 
   /** Connects, and brings the schema up to date. */
-  static async open(url: string): Promise<Store> {
+  static async open(url: string, readArchived = noArchive): Promise<Store> {
     const db = new Database(url);
     try {
       await migrate(db);
@@ -43,7 +53,7 @@ export class Store {
       await db.close();
       throw error;
     }
-    return new Store(db);
+    return new Store(db, readArchived);
   }
 
   close(): Promise<void> {

@@ -16,6 +16,7 @@ import {
   type Queues,
   upkeepQueueOf,
 } from '@steadfetch/queue';
+import { Archiver } from './delivery/archiver.ts';
 import { Deliverer, type Delivery } from './delivery/deliverer.ts';
 import { Committer } from './job/committer.ts';
 import { Processor } from './job/processor.ts';
@@ -53,6 +54,7 @@ const LAPSED_LOCK = /lock|missing key|not in the active/i;
 /** Starts one process's work on one set of queues, and shuts it down. */
 export class Worker {
   readonly #runtime: Runtime;
+  readonly #archiver: Archiver;
   readonly #dispatcher: Dispatcher;
   readonly #jobs: JobRunner;
   readonly #consumers: Pick<Consumer<never>, 'drain' | 'close'>[] = [];
@@ -66,7 +68,8 @@ export class Worker {
     private readonly options: WorkerOptions,
   ) {
     this.#runtime = new Runtime(connections, options.queue);
-    this.#dispatcher = new Dispatcher(this.#runtime, queues, options.queue);
+    this.#archiver = new Archiver(this.#runtime);
+    this.#dispatcher = new Dispatcher(this.#runtime, queues, options.queue, (runs) => this.#archiver.wake(runs));
     const committer = new Committer(this.#runtime, this.#dispatcher, options.queue);
     this.#jobs = new JobRunner(this.#runtime, new Processor(this.#runtime, committer, options.hooks), queues, options);
   }
@@ -176,6 +179,8 @@ export class Worker {
       drained.then(() => this.#dispatcher.close()),
     );
     void this.#dispatcher.close();
+    const archived = this.#archiver.finish();
+    while (!(await within(50, archived)) && !runtime.aborted.aborted && !runtime.postgres.ongoing);
     clearTimeout(this.#queueError);
     await Promise.all([
       within(1000, Promise.all(this.#consumers.map((consumer) => consumer.close()))),

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { knownRoutes } from '@steadfetch/config';
 import { type Environment, messageOf, type Policy, VARIABLE, VERSION } from '@steadfetch/core';
 import { findPrograms } from '@steadfetch/services';
+import { checkArchive } from './archive.ts';
 import { type Check, check, failed, isOlder } from './check.ts';
 import { checkServers } from './servers.ts';
 
@@ -76,6 +77,7 @@ export async function diagnose(env: Environment, policy: Policy = {}): Promise<{
     checkFiles(),
     checkVariables(policies, env),
     ...(await checkRoutes(policies, env)),
+    ...(await checkArchive(policies, env)),
     await checkBrowser(policies, env),
   ];
   return { ok: checks.every(({ state }) => state !== 'fail'), checks };

@@ -1,6 +1,6 @@
 -- How many more jobs each running run of a queue may have, by run id. The queue holds what its workers have slots
 -- for. A run may use what is free, and always its equal share, but no more than its budget has left. That is exact
--- for requests, and estimated from the mean so far for cost and bytes.
+-- for requests, and estimated from the mean so far for cost and bytes. A run whose archive is far behind gets none.
 create or replace function steadfetch.capacity(_queue text) returns jsonb language plpgsql stable as $$
 declare
   cap int := (select greatest(32, sum(slots)) from steadfetch.live_workers where queue = _queue);
@@ -8,6 +8,7 @@ begin
   return (select coalesce(jsonb_object_agg(id, greatest(room, 0)), '{}') from (
     select id, least(
       greatest(cap - sum(queued) over (), greatest(cap / count(*) over (), 4) - queued),
+      case when steadfetch.archive_is_behind(archive_bytes) then 0 end,
       (budget ->> 'requests')::numeric::bigint - requests - claimed,
       ceil(least(((budget ->> 'cost')::float8 - cost) / nullif(cost, 0), ((budget ->> 'bytes')::float8 - bytes) / nullif(bytes, 0))
         * nullif(requests, 0) * 0.999999) - queued)::bigint as room -- just under 1, so that rounding never adds a job
@@ -113,6 +114,8 @@ begin
     'congested', coalesce((select sum(queued) from steadfetch.runs where closed_at is null and queue = _queue)
       > (select sum(slots) from steadfetch.live_workers where queue = _queue), true),
     'deliveries', steadfetch.claim_deliveries(_queue),
+    'toArchive', array(select id from steadfetch.runs r where closed_at is null and queue = _queue and archive_bytes > 0
+      and (archive_bytes >= steadfetch.archive_file_bytes() or steadfetch.archive_is_due(r))),
     'wakeMs', (select steadfetch.ms(min(wake_at)) - steadfetch.ms(clock_timestamp())
       from steadfetch.waits where queue = _queue and wake_at < 'infinity'));
 end $$;

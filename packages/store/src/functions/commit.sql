@@ -12,6 +12,7 @@ declare
   refetch_failed boolean;
   changes steadfetch.change[];
   run_ids int[];
+  archive_bytes jsonb;
   x record;
 begin
   select array_agg(e) filter (where ticket is not null), array_agg(c) filter (where ticket is not null),
@@ -39,6 +40,10 @@ begin
     content_type = excluded.content_type, html = excluded.html, raw = excluded.raw, data = excluded.data,
     etag = excluded.etag, last_modified = excluded.last_modified, link = excluded.link, rules_hash = excluded.rules_hash,
     link_directives = excluded.link_directives, changed = excluded.changed, fetched_at = excluded.fetched_at, change = excluded.change;
+
+  if exists (select from steadfetch.runs where id = any(run_ids) and archive is not null) then
+    archive_bytes := steadfetch.stage_records(mine, held, _bodies);
+  end if;
 
   -- A link may change the depth of any URL of a crawl, so its rows are written only under its intake lock. A URL that a
   -- redirect took elsewhere may add a lane.
@@ -68,7 +73,7 @@ begin
       error = case when next <> 'ok' then coalesce(e.error, u.error) end,
       layer = case when next <> 'ok' then coalesce(e.layer, u.layer) end,
       http_status = case when decision is null then u.http_status else e.http_status end,
-      size = coalesce(text_size, 0) + coalesce(raw_size, 0) + coalesce(octet_length(data), 0),
+      size = coalesce(text_size, body_size, 0) + coalesce(raw_size, 0) + coalesce(octet_length(data), 0),
       final_url = case when next <> 'ok' then coalesce(e.final_url, case when decision is null then u.final_url end) end,
       checkpoint = case when not final then coalesce(e.checkpoint::json, u.checkpoint) end, retry_checkpoint = e.retry_checkpoint::json,
       final_key = case when next <> 'ok' or e.final_url is not null then u.final_key end,
@@ -104,6 +109,7 @@ begin
   end if;
 
   perform steadfetch.lock_ledger();
+  if archive_bytes is not null then perform steadfetch.count_archive_bytes(archive_bytes); end if;
   if unusual then
     for i in 1 .. coalesce(cardinality(mine), 0) loop
       if mine[i].session_state is not null then

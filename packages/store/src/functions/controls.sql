@@ -8,7 +8,8 @@ $$;
 create or replace function steadfetch.copy_policy_keys(_run int) returns void language sql as $$
   update steadfetch.runs r set budget = jsonb_strip_nulls(coalesce(r.policy -> 'budget', f.policy -> 'budget', '{}')::jsonb),
     delivers = coalesce(json_typeof(coalesce(r.policy -> 'deliver', f.policy -> 'deliver')) = 'object', false),
-    notifies = coalesce(json_typeof(coalesce(r.policy -> 'notify', f.policy -> 'notify')) = 'object', false)
+    notifies = coalesce(json_typeof(coalesce(r.policy -> 'notify', f.policy -> 'notify')) = 'object', false),
+    archive = coalesce(coalesce(r.policy -> 'archive', f.policy -> 'archive') ->> 'to', r.archive)
   from steadfetch.fleet f where _run is null or r.id = _run
 $$;
 

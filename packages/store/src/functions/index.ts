@@ -3,6 +3,7 @@
 // Rows of large tables are found in a lateral subquery and changed by ctid. That leaves the planner one plan, an index
 // probe for each row, also on a table that has no statistics or has grown a thousandfold since they were taken.
 export { default as add } from './add.sql?raw';
+export { default as archive } from './archive.sql?raw';
 export { default as cancel } from './cancel.sql?raw';
 export { default as changes } from './changes.sql?raw';
 export { default as claim } from './claim.sql?raw';

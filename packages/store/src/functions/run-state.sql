@@ -33,7 +33,7 @@ declare
   r record;
   spent text;
 begin
-  for r in select id, state, budget, delivering, requests, bytes, cost, clock_ms,
+  for r in select id, state, budget, delivering, archive_bytes, requests, bytes, cost, clock_ms,
       total - ok - failed - skipped + refetching + checks_pending as pending
     from steadfetch.runs where id = any(_runs) and closed_at is null
   loop
@@ -43,7 +43,8 @@ begin
       from (values ('requests', r.requests), ('bytes', r.bytes), ('cost', r.cost), ('seconds', r.clock_ms / 1000)) b (key, used)
       where used >= (r.budget ->> key)::float8 limit 1;
       if found then perform steadfetch.set_state(r.id, 'blocked', jsonb_build_object('cause', 'budget', 'reason', spent)); end if;
-    elsif r.delivering = 0 and not exists (select from steadfetch.producers where run = r.id and until > now()) then
+    elsif r.delivering = 0 and r.archive_bytes = 0
+      and not exists (select from steadfetch.producers where run = r.id and until > now()) then
       if r.state not in ('done', 'cancelled') then perform steadfetch.set_state(r.id, 'done'); end if;
       update steadfetch.runs set closed_at = now() where id = r.id and delivering = 0;
     end if;

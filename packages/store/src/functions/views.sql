@@ -13,10 +13,12 @@ select r.name as run_id, encode(u.key, 'hex') as idem_key, u.url,
     (select steadfetch.change_from(e.data, p.data, p.changed) from steadfetch.pages e
       where p.changed is not null and e.idem_key = encode(steadfetch.key_in(r.options ->> 'since', u.url || u.variant), 'hex')),
     case p.changed when true then 'new' when false then 'same' end) as change,
-  u.depth, (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on
+  u.depth, (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on,
+  a.warc_file, a.warc_offset, a.warc_length
 from steadfetch.urls u
 join steadfetch.runs r on r.id = u.run
 left join steadfetch.pages p on p.idem_key = encode(u.key, 'hex')
+left join steadfetch.archived a on a.key = u.key and u.state <> 'pending'
 where u.seq > 0;
 
 -- Public: one row for each page and link of a run with --check-links. A link has the result of its URL's page, or else of

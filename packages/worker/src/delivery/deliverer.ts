@@ -1,5 +1,5 @@
-import { type DeliveryJob, messageOf, type Status, UnusableError, type Webhook } from '@steadfetch/core';
 import { decide, type History } from '@steadfetch/policy';
+import { ArchiveError, type DeliveryJob, messageOf, type Status, UnusableError, type Webhook } from '@steadfetch/core';
 import type { ActiveJob, JobResult, Queues } from '@steadfetch/queue';
 import type { Run } from '../process/controls.ts';
 import type { Dispatcher } from '../process/dispatcher.ts';
@@ -40,6 +40,10 @@ export class Deliverer {
       sending = await this.#send(job, run);
     } catch (error) {
       if (runtime.aborted.aborted) return { type: 'returned' };
+      if (error instanceof ArchiveError) {
+        runtime.archiveOutages.of(run.id).failed(error);
+        return { type: 'delayed', ms: RETRY_MS };
+      }
       if (!(error instanceof UnusableError)) throw error;
       // A result is kept until the missing variable is set, unless its run is cancelled and will not go on.
       if (job.event === null && runtime.controls.peek(job.run)?.state !== 'cancelled') {
@@ -77,6 +81,7 @@ export class Deliverer {
         : SENT;
     }
     const result = await runtime.withStore((store) => store.results.one(run.id, seq));
+    if (result?.warc_file) runtime.archiveOutages.of(run.id).worked();
     // A URL that has been retried meanwhile is delivered when it has its new result.
     if (!deliver || !result || result.state === 'pending') return SENT;
     if ('url' in deliver) return this.#post(deliver, result.idem_key, result, job, run);

@@ -1,4 +1,4 @@
-import { type Ending, messageOf, UnusableError } from '@steadfetch/core';
+import { ArchiveError, type Ending, messageOf, UnusableError } from '@steadfetch/core';
 import {
   type Fault,
   HAND_BACK,
@@ -54,7 +54,7 @@ export function situationOf({ job, method, settings, context, session }: Task, o
 export function outcomeOfError({ runtime, job }: Task, error: unknown): NotSent {
   if (error instanceof UnusableError)
     return { type: 'block', block: { cause: 'unusable', route: error.route, reason: error.message } };
-  if (runtime.aborted.aborted) return HAND_BACK;
+  if (runtime.aborted.aborted || error instanceof ArchiveError) return HAND_BACK;
   runtime.log.error({ url: job.url, err: error }, 'steadfetch met an error of its own');
   const reason =
     `steadfetch met an error of its own at ${job.url} (${messageOf(error)}). ` +
@@ -112,8 +112,13 @@ async function checkLink({ context, chain }: Task): Promise<AttemptOutcome> {
   return { ...outcome, page: { type: 'page', fields: { content_type: null, changed: true }, body: null } };
 }
 
-const earlierPage = ({ runtime, run, job }: Task, since: string, withBody: boolean): Promise<EarlierPage | null> =>
-  runtime.withStore((store) => store.ledger.earlier(run.id, job.seq, since, withBody));
+/** While the archive cannot give the earlier body the answer is held, so that the page is not fetched twice. */
+function earlierPage({ runtime, run, job }: Task, since: string, withBody: boolean): Promise<EarlierPage | null> {
+  const read = (): Promise<EarlierPage | null> =>
+    runtime.withStore((store) => store.ledger.earlier(run.id, job.seq, since, withBody));
+  const wanted = (): boolean => !runtime.draining && runtime.controls.peek(run.id)?.state === 'running';
+  return withBody ? runtime.archiveOutages.retry(run.id, read, wanted, runtime.aborted) : read();
+}
 
 /** Turns an answer into the page to store, or into a fault if `expect` or a hook rejects it. */
 async function read(

@@ -139,7 +139,7 @@ function evidenceRecordOf(task: Task, outcome: AttemptOutcome, decision: Decisio
 const otherUrl = (task: Task, url: string): string | undefined =>
   url === task.job.url ? undefined : scrubbedUrl(url, secretsOf(task, task.settings));
 
-const secretsOf = ({ runtime, chain }: Task, settings: Settings): string[] => [
+export const secretsOf = ({ runtime, chain }: Task, settings: Settings): string[] => [
   ...variablesIn(settings.headers, runtime.env),
   ...(chain.secrets ?? []),
 ];

@@ -20,9 +20,14 @@ export type TakeSuccessor = (job: UrlJob) => boolean;
 
 function weightOf(commit: Commit): number {
   if (commit.next !== 'ok') return 0;
-  const { body, page } = commit;
+  const { body, page, archived } = commit;
+  const record = Buffer.isBuffer(archived?.source) ? archived.source.length : 0;
   return (
-    (body?.text?.length ?? 0) + (body?.raw?.length ?? 0) + (page.data?.length ?? 0) + 2 * (page.all_links?.length ?? 0)
+    record +
+    (body?.text?.length ?? 0) +
+    (body?.raw?.length ?? 0) +
+    (page.data?.length ?? 0) +
+    2 * (page.all_links?.length ?? 0)
   );
 }
 

@@ -8,6 +8,7 @@ import type { Runtime } from '../process/runtime.ts';
 import { Authenticator } from '../request/authenticator.ts';
 import type { Chain } from '../request/redirects.ts';
 import { RobotsFiles } from '../request/robots.ts';
+import { withRecord } from './archive-record.ts';
 import { type AttemptOutcome, makeAttempt, outcomeOfError, situationOf } from './attempt.ts';
 import { commitOf, sendingCommitOf } from './commit.ts';
 import type { Committer, TakeSuccessor } from './committer.ts';
@@ -74,7 +75,8 @@ export class Processor {
     const runMs = runtime.controls.clockOf(run);
     const decision = decide(outcome, situationOf(task, outcome), { runMs, startedMs: runMs - context.durationMs });
     if (decision.type === 'fail_host' || decision.type === 'block') await this.#applyToRun(task, outcome, decision);
-    const wanted = commitOf(task, outcome, decision);
+    let wanted = commitOf(task, outcome, decision);
+    if (run.rules.archive) wanted = await withRecord(task, outcome, wanted, run.rules.archive);
     if (wanted.evidence) this.#observe(task, wanted, wanted.evidence);
     const isQuick = decision.type === 'store' && context.durationMs < QUICK_MS;
     const commit = await this.committer.commit(wanted, isQuick ? goOn : undefined);

@@ -1,7 +1,7 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import { isSecretHeader } from '@steadfetch/config';
 import { excerpt } from '@steadfetch/content';
-import type { Answer } from '@steadfetch/core';
+import type { Answer, Headers } from '@steadfetch/core';
 import type { EvidenceRecord } from '@steadfetch/store';
 import { eraser } from '@steadfetch/transport';
 
@@ -13,6 +13,8 @@ const MOST_HEADERS = 100;
 
 /** A shorter value, such as a language or a version, is in URLs by right. */
 const SHORTEST_IN_URL = 12;
+/** A cookie such as `lang=en-GB` must not spoil the archive's `Content-Language`. */
+const SHORTEST_IN_HEADER = 6;
 
 /** A URL that a site redirected to, without the secrets that it may repeat. */
 export const scrubbedUrl = (url: string, secrets: string[]): string => eraser(secrets, SHORTEST_IN_URL)(url);
@@ -37,6 +39,15 @@ function secretsOf(answer: Answer, sent: Record<string, string>, known: string[]
     ...cookies,
     ...cookies.map((value) => percentDecoded(value.replace(/^"(.*)"$/, '$1'))),
   ].map((secret) => secret.trim());
+}
+
+/** An answer's headers for the archive: none that holds a credential, and no secret that another one repeats. */
+export function publicHeaders(answer: Answer, sent: Record<string, string>, known: string[]): Headers {
+  const scrub = eraser(secretsOf(answer, sent, known), SHORTEST_IN_HEADER);
+  const headers: Headers = {};
+  for (const [name, value = []] of Object.entries(answer.headers))
+    if (!isSecretHeader(name)) headers[name] = name === 'content-type' ? value : [value].flat().map(scrub);
+  return headers;
 }
 
 /** An answer's headers and the start of its body, with no credential, cookie or `known` secret in them. */

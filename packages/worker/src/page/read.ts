@@ -106,6 +106,9 @@ function hookInputOf(
     meta: claim?.meta ?? {},
     depth: claim?.depth ?? 0,
     found_on: claim?.found_on ?? null,
+    warc_file: null,
+    warc_offset: null,
+    warc_length: null,
     headers: page.answer.headers,
   };
 }

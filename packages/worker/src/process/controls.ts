@@ -36,6 +36,10 @@ export class ControlsCache {
     return this.#pausedRoutes.has(name);
   }
 
+  openRuns(): Run[] {
+    return [...this.#runs.values()];
+  }
+
   peek(id: number): Run | undefined {
     return this.#runs.get(id);
   }

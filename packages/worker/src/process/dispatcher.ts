@@ -15,6 +15,7 @@ export class Dispatcher {
     private readonly runtime: Runtime,
     private readonly queues: Queues,
     private readonly queue: string,
+    private readonly archive: (runs: number[]) => void,
   ) {}
 
   /** If Redis loses or refuses the jobs, the reconciler finds the claims that have none. */
@@ -24,6 +25,7 @@ export class Dispatcher {
       this.#adding.add(adding);
       void adding.then(() => this.#adding.delete(adding));
     }
+    this.archive(work.toArchive);
     if (work.wakeMs !== null) this.refillIn(work.wakeMs);
   }
 

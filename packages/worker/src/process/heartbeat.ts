@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Log, messageOf, type Outage, OutdatedError, type Work } from '@steadfetch/core';
 import type { Gate } from '@steadfetch/gate';
 import type { Store } from '@steadfetch/store';
+import type { ArchiveOutages } from './archive-outages.ts';
 import type { ControlsCache } from './controls.ts';
 import type { SelfCheck } from './self-check.ts';
 
@@ -33,6 +34,7 @@ interface Parts {
   selfCheck: SelfCheck;
   postgres: Outage;
   redis: Outage;
+  archiveOutages: ArchiveOutages;
   draining: boolean;
 }
 
@@ -112,6 +114,7 @@ export class Heartbeat {
       resolved: selfCheck.resolved,
       // `status` shows this, so that a service which refuses writes is not taken for a slow host.
       outage: postgres.report() ?? redis.report(),
+      archive_outages: this.parts.archiveOutages.report(),
       ...(this.#listener?.load() ?? { slots: 0, busy: 0, orphans: [] }),
     });
     if (reply.work) this.#listener?.onWork(reply.work);

@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import type { Archives } from '@steadfetch/archive';
 import { type Environment, type Log, Outage, within } from '@steadfetch/core';
 import { Gate, type RedisConnection } from '@steadfetch/gate';
 import type { Store } from '@steadfetch/store';
 import { Browser, Transport } from '@steadfetch/transport';
+import { ArchiveOutages } from './archive-outages.ts';
 import { ControlsCache } from './controls.ts';
 import { Exits } from './exits.ts';
 import { Heartbeat } from './heartbeat.ts';
@@ -15,6 +17,7 @@ export interface Connections {
   redis: RedisConnection;
   env: Environment;
   log: Log;
+  archive: { open(): Promise<Archives> };
   chromium(): string | null;
 }
 
@@ -26,6 +29,8 @@ export class Runtime {
   readonly log: Log;
   readonly postgres: Outage;
   readonly redis: Outage;
+  readonly archives: () => Promise<Archives>;
+  readonly archiveOutages: ArchiveOutages;
   readonly gate: Gate;
   readonly controls: ControlsCache;
   readonly heartbeat: Heartbeat;
@@ -62,6 +67,8 @@ export class Runtime {
       },
     });
     this.controls = new ControlsCache((seen, also) => this.withStore(() => store.fleet.controls(seen, also)));
+    this.archives = () => connections.archive.open();
+    this.archiveOutages = new ArchiveOutages(log, this.controls);
     this.exits = new Exits(env, this.controls);
     this.transport = new Transport({ dns: { servers: env.STEADFETCH_DNS } });
     this.selfCheck = new SelfCheck(log, this.transport.names, () => this.heartbeat.resolved);

@@ -1,0 +1,48 @@
+// The archive's code is loaded only when a run has one.
+import type { Archives } from '@steadfetch/archive';
+import { ArchiveError, type Environment, UsageError } from '@steadfetch/core';
+import type { ArchivedBody, Body } from '@steadfetch/store';
+
+/** One process's use of archives. */
+export class ArchiveAccess {
+  #open?: Promise<Archives>;
+  #readers?: Promise<[typeof import('@steadfetch/archive'), typeof import('@steadfetch/content')]>;
+
+  constructor(private readonly env: Environment) {}
+
+  open(): Promise<Archives> {
+    this.#open ??= import('@steadfetch/archive').then(({ Archives }) => new Archives(this.env));
+    return this.#open;
+  }
+
+  /** A body as `pages` would hold it: its text is worked out from its bytes, just as when it was fetched. */
+  async read({ source, content_type, charset }: ArchivedBody): Promise<Body> {
+    this.#readers ??= Promise.all([import('@steadfetch/archive'), import('@steadfetch/content')]);
+    const [{ bodyOf }, { Page }] = await this.#readers;
+    const body = await (Buffer.isBuffer(source) ? bodyOf(source) : (await this.open()).read(source));
+    const headers = { 'content-type': content_type ?? undefined };
+    return new Page('about:blank', { type: 'answer', status: 200, headers, body }, charset).stored();
+  }
+
+  /**
+   * Tries an archive before a run relies on it, and returns warnings. A wrong bucket, key or folder is an error. A store
+   * that is down is one too, except for a run that has begun, which waits for it as it would have in mid-run.
+   */
+  async check(to: string, { begun, writesHere }: { begun: boolean; writesHere: boolean }): Promise<string[]> {
+    if (!writesHere && to.startsWith('s3://') && !this.env.AWS_ACCESS_KEY_ID)
+      return [`the archive ${to} was not checked, as AWS_ACCESS_KEY_ID is not set here; the workers need it`];
+    try {
+      await (await this.open()).check(to);
+      return [];
+    } catch (error) {
+      if (!(error instanceof ArchiveError)) throw error;
+      if (!error.transient) throw new UsageError(error.message);
+      if (!begun) throw error;
+      return [error.message];
+    }
+  }
+
+  async close(): Promise<void> {
+    (await this.#open)?.close();
+  }
+}

@@ -1,0 +1,84 @@
+import { batched, type RecordLocation } from '@steadfetch/core';
+import type { Database } from './database.ts';
+
+/** A record that waits in Postgres for its file. */
+export interface WaitingRecord {
+  id: number;
+  record: Buffer;
+}
+
+/** A body that a run has fetched, and the archive that it goes to. */
+export interface BodyQuery {
+  run: number;
+  seq: number;
+  /** The run named in `--since`. */
+  since: string;
+  digest: string;
+  archive: string;
+}
+
+/** The way of WARC records from their commit to a file. */
+export class Archiving {
+  constructor(private readonly db: Database) {}
+
+  /** Where the run `since` has the very same body for the same request, if that is in a file of the same archive. */
+  readonly findUnchanged: (query: BodyQuery) => Promise<RecordLocation | null> = batched(
+    async (queries: BodyQuery[]) => {
+      const rows = await this.db.rows<{ location: RecordLocation | null }>(
+        `select (select json_build_object('archive', archive, 'file', warc_file, 'offset', warc_offset, 'length', warc_length)
+           from steadfetch.archived where archive = q.archive and digest = decode(q.digest, 'hex') and key = (
+             select steadfetch.key_in(q.since, url || variant) from steadfetch.urls where run = q.run and seq = q.seq)) as location
+         from rows from (json_to_recordset($1) as (run int, seq int, since text, digest text, archive text)) with ordinality q
+         order by ordinality`,
+        [JSON.stringify(queries)],
+      );
+      return rows.map((row) => row.location);
+    },
+  );
+
+  /** A run's name and archive, or null if none of its records wait. */
+  async destination(run: number): Promise<{ name: string; archive: string } | null> {
+    const [row] = await this.db.rows<{ name: string; archive: string }>(
+      'select name, archive from steadfetch.runs where id = $1 and archive_bytes > 0',
+      [run],
+    );
+    return row ?? null;
+  }
+
+  /** Takes the records of a run's next file, if one is due. They come in input order, which is how exports read them. */
+  async begin(run: number, worker: string): Promise<WaitingRecord[]> {
+    const ids = await this.db.call<string[]>('begin_archiving', run, worker);
+    if (ids.length === 0) return [];
+    const rows = await this.db.rows<WaitingRecord & { seq: number }>(
+      `select b.* from unnest($2::bigint[]) taken (id),
+         lateral (select id, seq, record from steadfetch.archive_backlog where run = $1 and id = taken.id limit 1) b`,
+      [run, ids],
+    );
+    return rows.sort((a, b) => a.seq - b.seq);
+  }
+
+  /** `locations` are those of the records, in their order and in one file. */
+  end(run: number, records: WaitingRecord[], locations: RecordLocation[]): Promise<void> {
+    const offsets = Object.fromEntries(records.map(({ id }, i) => [id, locations[i]?.offset]));
+    return this.db.call('end_archiving', run, locations[0]?.archive, locations[0]?.file, JSON.stringify(offsets));
+  }
+
+  /** Lets any worker take the records that this one could not write. */
+  async giveBack(run: number, worker: string): Promise<void> {
+    await this.db.rows('update steadfetch.archive_backlog set worker = null where run = $1 and worker = $2', [
+      run,
+      worker,
+    ]);
+  }
+
+  /**
+   * Frees the room of the records that have left. Autovacuum comes once a minute, by when a fast run has left a gigabyte.
+   * The table's files are shortened only when it is empty, as that needs a lock which commits would wait for.
+   */
+  async vacuum(): Promise<void> {
+    const idle = await this.db.rows(
+      'select where not exists (select from steadfetch.runs where closed_at is null and archive_bytes > 0)',
+    );
+    await this.db.script(`vacuum (skip_locked, truncate ${idle.length > 0}) steadfetch.archive_backlog`);
+  }
+}
