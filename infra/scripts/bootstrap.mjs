@@ -133,6 +133,7 @@ async function test(args) {
   build();
   // The tests start servers of their own, whichever ones the environment names.
   await setUp({ ...process.env, REDIS_URL: undefined, DATABASE_URL: undefined }, true);
+  await (await import('../../dist/setup.js')).installMinio(process.env, say);
   run([...WITH_PNPM, 'pnpm', 'exec', 'turbo', 'run', 'vitest', '--', ...args], { shown: true });
 }
 

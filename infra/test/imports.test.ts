@@ -20,7 +20,7 @@ const layerOf = (name) => LAYERS.findIndex((layer) => layer.includes(name));
 
 /** The packages that may know each driver. */
 const DRIVERS = {
-  aws4: ['archive'],
+  aws4: ['archive', 'testkit'],
   bullmq: ['queue'],
   '@bull-board/api': ['dashboard'],
   '@bull-board/fastify': ['dashboard'],

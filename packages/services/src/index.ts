@@ -3,6 +3,7 @@ export { openServices, type Services } from './open.ts';
 export { createCluster, launchPostgres, POSTGRES_USER } from './postgres.ts';
 export {
   findChromium,
+  findMinio,
   findPostgres,
   findPrograms,
   findRedis,

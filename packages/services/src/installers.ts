@@ -48,12 +48,19 @@ function apt(program: string, major: string | null, env: Environment): Installer
   };
 }
 
-/** Each server has an environment of its own, so that installing one never replaces another. There is no Chromium. */
-function conda(program: string, major: string | null, programsDir: string): Installer {
-  const create = (folder: string, spec: string): string[] => [
-    ...[program, 'create', '--yes', '--quiet', '--prefix', path.join(programsDir, folder)],
-    ...['--override-channels', '--channel', 'conda-forge', spec],
-  ];
+/** A shell that is set up for conda has it as a function, and names the program in a variable. */
+export const findConda = (env: Environment): string | undefined =>
+  findExecutables(env, ['micromamba', 'mamba', 'conda'])[0] ?? env.MAMBA_EXE ?? env.CONDA_EXE;
+
+/** Each server has an environment of its own, so that installing one never replaces another. */
+export const condaCommand = (program: string, env: Environment, folder: string, spec: string): string[] => [
+  ...[program, 'create', '--yes', '--quiet', '--prefix', path.join(programsDirOf(env), folder)],
+  ...['--override-channels', '--channel', 'conda-forge', spec],
+];
+
+/** conda-forge has no Chromium. */
+function conda(program: string, major: string | null, env: Environment): Installer {
+  const create = (folder: string, spec: string): string[] => condaCommand(program, env, folder, spec);
   const commands = {
     redis: [create('redis', 'redis-server>=6.2')],
     postgres: [major ? create(`postgres-${major}`, `postgresql=${major}`) : create('postgres', 'postgresql>=14')],
@@ -74,12 +81,11 @@ function homebrew(program: string, major: string | null): Installer {
 /** This machine's package managers, best first. `major` is the version of Postgres that existing data needs. */
 export function findInstallers(env: Environment, major: string | null): Installer[] {
   const [aptGet] = findExecutables(env, ['apt-get']);
-  // A shell that is set up for conda has it as a function, and names the program in a variable.
-  const mamba = findExecutables(env, ['micromamba', 'mamba', 'conda'])[0] ?? env.MAMBA_EXE ?? env.CONDA_EXE;
+  const mamba = findConda(env);
   const [brew] = findExecutables(env, ['brew']);
   return [
     ...(aptGet ? [apt(aptGet, major, env)] : []),
-    ...(mamba ? [conda(mamba, major, programsDirOf(env))] : []),
+    ...(mamba ? [conda(mamba, major, env)] : []),
     ...(brew && !isRoot() ? [homebrew(brew, major)] : []),
   ];
 }

@@ -92,6 +92,9 @@ function firstThatFits(files: string[], fits: (version: string) => boolean, acco
 export const findRedis = (env: Environment): Program | null =>
   firstThatFits(findExecutables(env, ['redis-server', 'valkey-server']), (version) => isRecent('redis', version), null);
 
+/** The S3 server that the tests of the archive use. */
+export const findMinio = (env: Environment): string | undefined => findExecutables(env, ['minio'])[0];
+
 /** It is tried as the account that will run it, which passes over a copy inside root's home. */
 export function findPostgres(env: Environment, major: string | null = null): Program | null {
   const files = new Set(findExecutables(env, ['postgres']).map((file) => fs.realpathSync(file)));

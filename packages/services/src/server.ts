@@ -12,6 +12,8 @@ export interface LaunchOptions {
   log?: (line: string) => void;
   /** Ends a server that is still starting. */
   signal?: AbortSignal;
+  /** The line that says that it takes connections, for a server other than Redis and Postgres. */
+  ready?: RegExp;
 }
 
 /** Both servers take SIGINT for "disconnect the clients, and stop cleanly". */
@@ -61,7 +63,7 @@ export function launch(file: string, args: string[], options: SpawnOptions & Lau
     const read = (line: string): void => {
       options.log?.(line);
       if (line.trim()) lastLines = [...lastLines.slice(-3), line.trim()];
-      if (READY.test(line)) resolve({ pid, exited, stop });
+      if ((options.ready ?? READY).test(line)) resolve({ pid, exited, stop });
     };
     for (const input of [child.stdout, child.stderr]) if (input) readline.createInterface({ input }).on('line', read);
     child.once('close', (code, signal) => reject(new Error(lastLines.join(' ') || `it ended with ${code ?? signal}`)));

@@ -2,8 +2,17 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { type Environment, messageOf, ServiceError, UsageError } from '@steadfetch/core';
-import { findInstallers, type Installer, type Name } from './installers.ts';
-import { dataVersion, findChromium, findPostgres, findPrograms, findRedis, LABELS, type Programs } from './programs.ts';
+import { condaCommand, findConda, findInstallers, type Installer, type Name } from './installers.ts';
+import {
+  dataVersion,
+  findChromium,
+  findMinio,
+  findPostgres,
+  findPrograms,
+  findRedis,
+  LABELS,
+  type Programs,
+} from './programs.ts';
 
 export interface SetupOptions {
   /** Also Chromium, for `render: true`. */
@@ -83,6 +92,16 @@ export async function installMissing(env: Environment, { browser = false, say }:
     missing = missing.filter(isMissing);
   }
   if (missing.length > 0) throw new ServiceError(`cannot install ${listed(missing)}; ${advice(installers, missing)}`);
+}
+
+/** Only the tests of S3 need MinIO, so the others can run where it cannot be installed. Debian has no package of it. */
+export async function installMinio(env: Environment, say: SetupOptions['say']): Promise<void> {
+  const conda = findConda(env);
+  if (conda && !findMinio(env)) {
+    say('Installing MinIO from conda-forge');
+    await install([condaCommand(conda, env, 'minio', 'minio-server')], env, say);
+  }
+  if (!findMinio(env)) say('The tests of S3 will fail without MinIO; install micromamba, or put minio on PATH');
 }
 
 export async function setup(env: Environment, options: SetupOptions): Promise<Programs> {

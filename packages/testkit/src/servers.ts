@@ -87,7 +87,7 @@ async function launchOnFreePort(start: (port: number) => Promise<Server>): Promi
   }
 }
 
-async function control(
+export async function control(
   folder: string,
   killSignal: NodeJS.Signals,
   start: (port: number) => Promise<Server>,
