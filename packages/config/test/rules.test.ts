@@ -95,6 +95,7 @@ test("top-level keys are the run's, else the fleet's", () => {
     budget: { requests: 2 },
     deliver: null,
     notify: null,
+    archive: null,
     routes: { a: route('1'), b: route('3') },
   });
   expect(rules.explain()).toContainEqual({ key: 'routes.a.proxies_file', value: '1', source: 'fleet' });

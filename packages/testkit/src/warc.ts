@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 
 export interface WarcResponse {
-  url: string | null;
+  url: string | null | undefined;
   status: number | undefined;
   headers: Record<string, string>;
   body: Buffer;

@@ -1,5 +1,5 @@
-import { decide, type History } from '@steadfetch/policy';
 import { ArchiveError, type DeliveryJob, messageOf, type Status, UnusableError, type Webhook } from '@steadfetch/core';
+import { decide, type History } from '@steadfetch/policy';
 import type { ActiveJob, JobResult, Queues } from '@steadfetch/queue';
 import type { Run } from '../process/controls.ts';
 import type { Dispatcher } from '../process/dispatcher.ts';
