@@ -24,7 +24,8 @@ export const briefStatus = (run: RunRow): Status => ({
   created_at: run.created_at.toISOString(),
   last_progress_at: run.progress_at?.toISOString() ?? null,
   blocked_reason: run.blocked_reason,
-  outage: run.state === 'running' && run.archive_outage ? { service: ARCHIVE_SERVICE, cause: run.archive_outage } : null,
+  outage:
+    run.state === 'running' && run.archive_outage ? { service: ARCHIVE_SERVICE, cause: run.archive_outage } : null,
   not_followed: run.not_followed,
   broken_chains: run.broken_chains,
   skipped_duplicates: run.skipped_duplicates,
@@ -64,7 +65,8 @@ export async function explainRun(
   const outage = active && run.state === 'running' ? await outageOf(store, run) : null;
   const hosts = active && !outage ? await hostWaits(store, run, mostHosts) : [];
   const waiting = hosts.slice(0, MOST_WAITING).map(({ gate, limits, runs, ...shown }) => shown);
-  return { run, status: { ...briefStatus(run), outage, waiting }, hosts };
+  const brief = briefStatus(run);
+  return { run, status: { ...brief, outage: outage ?? brief.outage, waiting }, hosts };
 }
 
 export const statusOf = async (store: Store, name: string): Promise<Status> =>

@@ -31,6 +31,11 @@ function obstacleOf(lane: LaneRow, run: RunRow, settings: Settings, held: boolea
   }
   if (run.workers === 0)
     return { cause: 'concurrency', detail: run.queue === FLEET_QUEUE ? 'no worker is alive' : 'its fetch has stopped' };
+  if (run.archive_behind)
+    return {
+      cause: 'concurrency',
+      detail: 'too many bodies wait for the archive; fetching goes on as they are written',
+    };
   if (lane.starved)
     return { cause: 'concurrency', detail: "the workers' slots are all in use; add workers or raise --concurrency" };
   return null;
