@@ -7,14 +7,15 @@ import type { Client } from '@steadfetch/sdk/client';
 import { type Command, Option } from 'commander';
 
 const exportFlags = (): Option[] => [
-  new Option('--format <format>', 'the format, where the name in --out does not say (default: jsonl)').choices(
+  new Option('--format <format>', 'the output format (default: from the name in --out, or else jsonl)').choices(
     EXPORT_FORMATS,
   ),
   new Option('--state <state>', 'only results in this state').choices([...RESULT_STATES, 'rejected']),
-  new Option('--fields <a,b>', 'only these fields; a table has bodies only if they are named').argParser((text) =>
-    text.split(',').map((name) => name.trim()),
-  ),
-  new Option('--join <file>', 'give every row of this input file back, with its result'),
+  new Option(
+    '--fields <a,b>',
+    'only these fields, in this order; CSV and Parquet include body only if you name it',
+  ).argParser((text) => text.split(',').map((name) => name.trim())),
+  new Option('--join <file>', 'write every row of this input file, with the result of its URL added'),
   new Option('--rows <field>', 'one row for each item of this list in data, instead of one for each URL'),
   new Option('--changed', 'only what is new, changed or gone since the run that --since named'),
   new Option('--unique', 'leave out a page whose final URL, canonical link or body is that of an earlier one'),

@@ -1,42 +1,8 @@
-import { messageOf, SteadfetchError, VERSION } from '@steadfetch/core';
-import { Command, CommanderError } from 'commander';
-import { controlCommands } from './commands/controls.ts';
-import { demoCommand } from './commands/demo.ts';
-import { doctorCommand } from './commands/doctor.ts';
-import { exportCommands } from './commands/export.ts';
-import { linksCommand } from './commands/links.ts';
-import { policyCommands } from './commands/policy.ts';
-import { proxyCommands } from './commands/proxy.ts';
-import { reportCommand } from './commands/report.ts';
-import { runCommands } from './commands/run.ts';
-import { serveCommands } from './commands/serve.ts';
-import { statusCommands } from './commands/status.ts';
-import { upkeepCommands } from './commands/upkeep.ts';
+import { messageOf, SteadfetchError } from '@steadfetch/core';
+import { CommanderError } from 'commander';
 import { EXIT } from './exit.ts';
 import { say } from './print.ts';
-
-const program = new Command('steadfetch')
-  .description('Gets every page that can be had, stores each once, and gives a reason for the rest.')
-  .version(VERSION)
-  .exitOverride()
-  .showSuggestionAfterError()
-  .addHelpText('after', '\nStart with:\n  steadfetch demo\n  steadfetch fetch urls.txt --out pages.jsonl');
-
-const groups = [
-  runCommands,
-  serveCommands,
-  statusCommands,
-  exportCommands,
-  linksCommand,
-  reportCommand,
-  controlCommands,
-  policyCommands,
-  proxyCommands,
-  upkeepCommands,
-  doctorCommand,
-  demoCommand,
-];
-for (const register of groups) register(program);
+import { program } from './program.ts';
 
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.finished : EXIT.usage;

@@ -25,14 +25,16 @@ export function age(text: string): number {
 export const jsonOption = (): Option => new Option('--json', 'print one JSON document');
 
 export const concurrencyOption = (): Option =>
-  new Option('--concurrency <n>', 'the most URLs in hand at once, over all hosts (default: 2048)').argParser(
-    wholeNumber(1, 10_000),
-  );
+  new Option(
+    '--concurrency <n>',
+    'the most URLs that this process works on at once, over all hosts (default: 2048)',
+  ).argParser(wholeNumber(1, 10_000));
 
 export const failUnderOption = (): Option =>
-  new Option('--fail-under <percent>', 'exit 1 if fewer than this share of the URLs succeed').argParser(
-    numberFrom(0, 100, false),
-  );
+  new Option(
+    '--fail-under <percent>',
+    'exit 1 if a smaller percentage of the URLs succeeds, or if a next page fails',
+  ).argParser(numberFrom(0, 100, false));
 
 export const stallOption = (): Option =>
   new Option(
@@ -42,8 +44,11 @@ export const stallOption = (): Option =>
 
 export const withListOptions = (command: Command): Command =>
   command
-    .option('--url-column <name>', 'the column that holds the URLs, where it cannot be found')
-    .option('--encoding <name>', "the file's encoding, such as windows-1252 (default: UTF-8, or its BOM)");
+    .option('--url-column <name>', 'the name or number of the column that holds the URLs (default: detected)')
+    .option(
+      '--encoding <name>',
+      "the input file's encoding, such as windows-1252 (default: UTF-8, or what its BOM says)",
+    );
 
 export const example = (command: Command, ...lines: string[]): Command =>
   command.addHelpText(

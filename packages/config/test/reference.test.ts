@@ -1,22 +1,16 @@
 // After a change to the schema, `npx vitest run reference --update` writes the docs again.
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { BUILT_IN } from '@steadfetch/core';
 import { expect, test } from 'vitest';
+import { formatted } from '../../testkit/src/format.ts';
 import { parsePolicy, policyJsonSchema, Rules } from '../src/index.ts';
 
 const docs = (name) => fileURLToPath(new URL(`../../../docs/${name}`, import.meta.url));
 const schema = policyJsonSchema();
 const manual = readFileSync(docs('policy.md'), 'utf8');
 
-const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
-
-function expectFile(name, input) {
-  const formatted = execFileSync(process.execPath, [biome, 'format', `--stdin-file-path=${docs(name)}`], { input });
-  return expect(formatted.toString()).toMatchFileSnapshot(docs(name));
-}
+const expectFile = (name, text) => expect(formatted(docs(name), text)).toMatchFileSnapshot(docs(name));
 
 function valuesOf(node) {
   if (node.anyOf) return node.anyOf.map(valuesOf).join(' or ');

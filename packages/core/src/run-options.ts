@@ -33,17 +33,18 @@ const DEFINITIONS: Record<keyof CrawlOptions, RunOption> = {
   follow: {
     type: 'choice',
     choices: ['links', 'next'],
-    description: 'add the links on each page, or only its next page',
+    description: 'crawl: follow the links on each page, or only the link to its next page',
   },
   maxDepth: {
     type: 'count',
     least: 0,
-    description: 'how far to follow; inputs are at 0 (default: 5 for links, none for next)',
+    description: 'the most links to follow from an input (default: 5 for links, no limit for next)',
   },
   maxPages: { type: 'count', least: 1, description: 'the most URLs that the run may have' },
   since: {
     type: 'run',
-    description: 'compare with that run, or with the latest that is done and matches a pattern such as shop-*',
+    description:
+      'download only what changed since this run; a pattern such as shop-* means the latest matching run that is done',
   },
   scope: {
     type: 'choice',
@@ -53,7 +54,10 @@ const DEFINITIONS: Record<keyof CrawlOptions, RunOption> = {
   },
   include: { type: 'patterns', description: 'take only links and sitemap URLs that match a pattern such as /docs/*' },
   exclude: { type: 'patterns', description: 'leave out links and sitemap URLs that match a pattern such as *.pdf' },
-  checkLinks: { type: 'switch', description: "keep each page's links, and ask for the status of those not followed" },
+  checkLinks: {
+    type: 'switch',
+    description: "record each page's links, and check the status of those that are not followed",
+  },
 };
 
 /** `key` is the library's name, `field` that of the HTTP API and the intake queue, and `flag` the command line's. */

@@ -1,3 +1,4 @@
+export * from './format.ts';
 export * from './loopback.ts';
 export * from './origin.ts';
 export * from './proxies.ts';

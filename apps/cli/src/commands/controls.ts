@@ -91,21 +91,29 @@ const retry = (id: string, { json, ...filter }: Filter & { json?: boolean }): Pr
 const withScope = (command: Command): Command =>
   command
     .argument('[run]')
-    .option('--host <host>', 'a host, in every run; as in a policy it covers www. and every port, and may be *.domain')
-    .option('--route <name>', 'a route, in every run')
-    .option('--all', 'every run, new ones too')
+    .option(
+      '--host <host>',
+      'this host, in every run; example.com also covers www. and every port, and *.example.com covers subdomains',
+    )
+    .option('--route <name>', 'this route, in every run')
+    .option('--all', 'every run, including those that start later')
     .addOption(jsonOption());
 
 export function controlCommands(program: Command): void {
   const retrying = program
     .command('retry')
-    .description('give failed URLs a fresh budget, and send undelivered results again')
+    .summary('try failed URLs again')
+    .description(
+      'Queues failed URLs again, with a fresh allowance of attempts, and probes their hosts again. ' +
+        'Results that could not be delivered are sent again too.',
+    )
     .argument('<run>')
     .option('--host <host>', 'only this host')
     .addOption(
-      new Option('--reason <reason>', 'only this reason; robots and cancelled bring skipped URLs back').choices(
-        REASONS,
-      ),
+      new Option(
+        '--reason <reason>',
+        'only URLs that ended for this reason; robots and cancelled bring skipped URLs back',
+      ).choices(REASONS),
     )
     .option('--url <url>', 'only this URL')
     .addOption(jsonOption())
@@ -113,19 +121,31 @@ export function controlCommands(program: Command): void {
   example(retrying, 'retry monday --reason circuit_open');
 
   example(
-    withScope(program.command('pause').description('stop a run, a host, a route or everything')).action(pause),
+    withScope(
+      program
+        .command('pause')
+        .summary('pause a run, a host, a route or all runs')
+        .description('Pauses a run, a host, a route or all runs. Their URLs wait until you resume them.'),
+    ).action(pause),
     'pause --host example.com',
   );
   const resuming = withScope(
-    program.command('resume').description('lift a pause or a block, and try refused exits again'),
+    program
+      .command('resume')
+      .summary('continue after a pause or a block')
+      .description(
+        'Ends a pause, or unblocks a run. Proxies that had refused their credentials are tried again. ' +
+          'With --all, hosts and routes that you paused stay paused.',
+      ),
   );
   example(resuming.action(resume), 'resume monday');
 
   const cancelling = program
     .command('cancel')
-    .description("skip a run's pending URLs")
+    .summary("skip a run's pending URLs")
+    .description("Skips a run's pending URLs. A response that is already on its way is still stored.")
     .argument('<run>')
-    .option('--host <host>', 'only this host; the run goes on')
+    .option('--host <host>', "only this host's URLs, and those that a redirect left waiting for it; the run goes on")
     .addOption(jsonOption())
     .action(cancel);
   example(cancelling, 'cancel monday --host example.com');

@@ -69,6 +69,11 @@ async function demo({ json }: { json?: boolean }): Promise<void> {
 }
 
 export function demoCommand(program: Command): void {
-  const touring = program.command('demo').description('run the real pipeline against local sites that misbehave');
+  const touring = program
+    .command('demo')
+    .summary('fetch from local sites that misbehave')
+    .description(
+      'Starts local sites that misbehave, fetches from them, and shows the outcome. It takes about 15 seconds.',
+    );
   example(touring.addOption(jsonOption()).action(demo), 'demo');
 }

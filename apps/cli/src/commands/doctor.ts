@@ -18,8 +18,12 @@ async function doctor({ policy, json }: { policy?: string; json?: boolean }): Pr
 export function doctorCommand(program: Command): void {
   const command = program
     .command('doctor')
-    .description('check the services, this machine and the routes, and say how to mend what is wrong')
-    .option('--policy <file>', "check what this policy needs, beside the fleet's")
+    .summary('check the services and this machine')
+    .description(
+      "Checks Node, Redis, Postgres, the limit on open files, the policies' variables and routes, and the browser. " +
+        'It gives the fix for each fault. Run it where the workers run.',
+    )
+    .option('--policy <file>', "also check what this policy needs (default: only the fleet's policy)")
     .addOption(jsonOption())
     .action(doctor);
   example(command, 'doctor --policy shop.yaml');

@@ -20,7 +20,8 @@ const evidence = (id: string, options: { url?: string; host?: string; last?: num
 export function exportCommands(program: Command): void {
   const exporting = program
     .command('export')
-    .description('write one result for each URL, in input order')
+    .summary("write a run's results")
+    .description('Writes one result for each URL of a run, in input order.')
     .argument('<run>')
     .option('--out <file>', 'a .jsonl, .csv, .tsv or .parquet file; .gz compresses (default: stdout)');
   example(
@@ -34,11 +35,12 @@ export function exportCommands(program: Command): void {
 
   const listing = program
     .command('evidence')
-    .description('write one JSON line for each attempt, oldest first')
+    .summary('write the record of each attempt')
+    .description('Writes one JSON line for each attempt of a run, oldest first.')
     .argument('<run>')
     .option('--url <url>', 'only this URL')
     .option('--host <host>', 'only this host')
-    .option('--last <n>', 'only the latest', wholeNumber(1))
+    .option('--last <n>', 'only the last n attempts', wholeNumber(1))
     .action(evidence);
   example(listing, 'evidence monday --host example.com --last 20');
 }

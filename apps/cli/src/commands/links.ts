@@ -14,7 +14,8 @@ const links = (id: string, options: LinksOptions): Promise<void> =>
 export function linksCommand(program: Command): void {
   const command = program
     .command('links')
-    .description('write one row for each page and link of a run with --check-links')
+    .summary('write the links that --check-links found')
+    .description('Writes one row for each link on each page. The run must have been fetched with --check-links.')
     .argument('<run>')
     .option('--broken', 'only links whose URL failed')
     .addOption(new Option('--format <format>', 'the format (default: jsonl)').choices(['jsonl', 'csv']))

@@ -60,20 +60,26 @@ export function policyCommands(program: Command): void {
     'policy check shop.yaml',
   );
 
-  const checking = policy.command('check').description('validate a policy file').argument('<file>');
+  const checking = policy
+    .command('check')
+    .summary('validate a policy file')
+    .description('Validates a policy file, and names each problem with its line.')
+    .argument('<file>');
   example(checking.addOption(jsonOption()).action(check), 'policy check shop.yaml');
 
   const applying = policy
     .command('apply')
-    .description("replace the fleet's policy or one run's, and print the difference")
+    .summary("replace the fleet's policy, or one run's")
+    .description("Replaces the fleet's whole policy, and prints what changed. Workers follow it within two seconds.")
     .argument('<file>')
-    .option('--run <id>', "this run's policy, and not the fleet's");
+    .option('--run <id>', "replace this run's policy instead of the fleet's");
   example(applying.addOption(jsonOption()).action(apply), 'policy apply fleet.yaml');
 
   const showing = policy
     .command('show')
-    .description('show the values in force, and where each comes from')
+    .summary('show the values in force')
+    .description('Shows each policy value that is in force, and which policy it comes from.')
     .argument('[host]', 'a host, or the URL of a page')
-    .option('--run <id>', "with this run's policy");
+    .option('--run <id>', "include this run's policy");
   example(showing.addOption(jsonOption()).action(show), 'policy show example.com --run monday');
 }

@@ -54,10 +54,14 @@ export function proxyCommands(program: Command): void {
   const usage = 'proxy check --policy shop.yaml --echo https://example.com/my-ip';
   const checking = example(program.command('proxy').description('try the routes before a run'), usage)
     .command('check')
-    .description('try each route: credentials, exit addresses, rotation and sessions')
-    .option('--policy <file>', "try this policy's routes, and not the fleet's")
+    .summary('try each route before a run')
+    .description(
+      'Tries the proxies and scraping APIs of a policy, and PROXY_URL and STICKY_PROXY_URL. ' +
+        'With --echo it also shows their addresses, whether a gateway rotates, and whether a session keeps its address.',
+    )
+    .option('--policy <file>', "try this policy's routes instead of the fleet's")
     .option('--echo <url>', 'a URL that answers with the caller\'s address, as text or {"ip": …}')
-    .option('--max-exits <n>', 'the most exits to try of each route (default: 100)', wholeNumber(1, 100_000))
+    .option('--max-exits <n>', 'the most proxies to try on each route (default: 100)', wholeNumber(1, 100_000))
     .addOption(jsonOption())
     .action(check);
   example(checking, usage);

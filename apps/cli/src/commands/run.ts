@@ -44,7 +44,7 @@ async function fetch(files: string[], flags: Flags): Promise<void> {
 
 async function enqueue(files: string[], flags: Flags): Promise<void> {
   if (!flags.wait && (flags.failUnder ?? flags.stallTimeout) !== undefined) {
-    throw new UsageError('--fail-under and --stall-timeout are about waiting for the run; add --wait');
+    throw new UsageError('--fail-under and --stall-timeout apply only while waiting for the run; add --wait');
   }
   await connected(async (client) => {
     const { run, interrupted, whole } = await produce(client, files, flags, (options) =>
@@ -65,20 +65,30 @@ async function enqueue(files: string[], flags: Flags): Promise<void> {
 function withRunOptions(command: Command): Command {
   command
     .argument('[input...]', 'URLs, files (text, CSV, JSON Lines, JSON, XML, .xlsx, .gz), - for stdin, or sitemap:URL')
-    .option('--run <id>', "the run's id; an existing run is added to and resumed (default: a new id)")
-    .option('--policy <file>', "the run's policy, in YAML")
-    .option('--allow-private', 'allow private and loopback addresses');
+    .option(
+      '--run <id>',
+      "the run's id; an existing run is continued, and gets the URLs that it lacks (default: a new id)",
+    )
+    .option('--policy <file>', "a YAML or JSON file that replaces the run's policy (default: the run keeps its policy)")
+    .option('--allow-private', 'allow private and loopback addresses, until the run is given another policy');
   for (const option of RUN_OPTIONS) command.addOption(flagFor(option));
   return withListOptions(command).addOption(failUnderOption());
 }
 
 export function runCommands(program: Command): void {
   const fetching = withRunOptions(
-    program.command('fetch').description('fetch URLs in this process, and print a summary'),
+    program
+      .command('fetch')
+      .summary('fetch URLs in this process, and print a summary')
+      .description(
+        'Adds URLs to a run, fetches them in this process, and prints a summary. ' +
+          'To continue a run, give --run and no input. A blocked run is then tried again, ' +
+          'but a paused run stays paused until you resume it. An enqueued run is taken over from the fleet.',
+      ),
   )
     .option(
       '--out <file>',
-      'write the results there at the end: .jsonl, .csv, .tsv or .parquet; .gz compresses; - for stdout',
+      'export the results at the end, to a .jsonl, .csv, .tsv or .parquet file (.gz compresses), or - for stdout',
     )
     .addOption(concurrencyOption())
     .addOption(jsonOption())
@@ -86,9 +96,15 @@ export function runCommands(program: Command): void {
   example(withExportFlags(fetching), 'fetch urls.txt --run monday --out pages.jsonl', 'fetch --run monday');
 
   const enqueueing = withRunOptions(
-    program.command('enqueue').description("add URLs to a run, for the fleet's workers"),
+    program
+      .command('enqueue')
+      .summary("add URLs to a run, for the fleet's workers")
+      .description(
+        "Adds URLs to a run, which the fleet's workers then fetch. " +
+          'To hand an interrupted fetch to the fleet, give --run and no input.',
+      ),
   )
-    .option('--wait', 'wait until the run is no longer running')
+    .option('--wait', 'wait until the run is done, blocked, paused or cancelled')
     .addOption(stallOption())
     .addOption(jsonOption())
     .action(enqueue);

@@ -92,26 +92,32 @@ async function dashboard(
 
 const withAddress = (command: Command): Command =>
   command
-    .option('--host <address>', 'where to listen; beyond loopback needs STEADFETCH_TOKEN', '127.0.0.1')
+    .option('--host <address>', 'the address to listen on; any but loopback needs STEADFETCH_TOKEN', '127.0.0.1')
     .option('--port <n>', 'the port; 0 takes a free one', portNumber, DASHBOARD_PORT);
 
 export function serveCommands(program: Command): void {
   const working = program
     .command('worker')
-    .description('work on every enqueued run, until SIGTERM')
+    .summary('fetch the URLs of every enqueued run')
+    .description(
+      'Fetches the URLs of every enqueued run until it is stopped. ' +
+        'On SIGTERM it finishes the requests in flight, gives back what is unfinished after 25 seconds, and exits 0.',
+    )
     .addOption(concurrencyOption())
     .option('--port <n>', 'serve /healthz and /metrics on this port, with no token', portNumber)
-    .option('--host <address>', 'where --port listens', '0.0.0.0')
+    .option('--host <address>', 'the address that --port listens on', '0.0.0.0')
     .action(worker);
   example(working, 'worker', 'worker --port 9464');
 
   const showing = withAddress(program.command('dashboard'))
-    .description('serve the web pages, the queue board, the API and the metrics')
+    .summary('serve the dashboard and the HTTP API')
+    .description('Serves the dashboard, the HTTP API and /metrics.')
     .action((flags) => dashboard(flags, false));
   example(showing, 'dashboard');
 
   const all = withAddress(program.command('up'))
-    .description('run the services, a worker and the dashboard, in the foreground')
+    .summary('run a worker and the dashboard in one process')
+    .description('Runs a worker and the dashboard in one process, until it is stopped.')
     .addOption(concurrencyOption())
     .action((flags) => dashboard(flags, true));
   example(all, 'up');

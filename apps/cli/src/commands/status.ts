@@ -61,7 +61,7 @@ async function listRuns(client: Client, json: boolean | undefined): Promise<void
 function status(id: string | undefined, flags: Flags): Promise<void> {
   if (flags.wait && id === undefined) throw new UsageError('--wait needs a run: steadfetch status RUN --wait');
   if (!flags.wait && (flags.failUnder ?? flags.stallTimeout) !== undefined) {
-    throw new UsageError('--fail-under and --stall-timeout are about waiting for the run; add --wait');
+    throw new UsageError('--fail-under and --stall-timeout apply only while waiting for the run; add --wait');
   }
   return connected(async (client) => {
     if (id === undefined) return listRuns(client, flags.json);
@@ -106,9 +106,12 @@ function hosts({ json, limit }: { json?: boolean; limit?: number }): Promise<voi
 export function statusCommands(program: Command): void {
   const showing = program
     .command('status')
-    .description('show one run and what limits it, or list the runs')
+    .summary("show a run's progress, or list the runs")
+    .description(
+      "Shows a run's progress, what failed, and what is holding it back. With no run, it lists the latest 100 runs.",
+    )
     .argument('[run]')
-    .option('--wait', 'wait until the run is no longer running')
+    .option('--wait', 'wait until the run is done, blocked, paused or cancelled')
     .addOption(stallOption())
     .addOption(failUnderOption())
     .addOption(jsonOption())
@@ -117,8 +120,11 @@ export function statusCommands(program: Command): void {
 
   const listing = program
     .command('hosts')
-    .description("show each host's backlog, limits, pause and breaker")
-    .option('--limit <n>', 'how many hosts, the busiest first (default: 100)', wholeNumber(1, 5000))
+    .summary("show each host's pending URLs, limits, pause and breaker")
+    .description(
+      "Shows each host's pending URLs, its limits, the pace that was learnt for it, its pause and its circuit breaker.",
+    )
+    .option('--limit <n>', 'show this many hosts, the busiest first (default: 100)', wholeNumber(1, 5000))
     .addOption(jsonOption())
     .action(hosts);
   example(listing, 'hosts');

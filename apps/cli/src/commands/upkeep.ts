@@ -25,16 +25,18 @@ const prune = ({ olderThan, dryRun, json }: { olderThan: number; dryRun?: boolea
 export function upkeepCommands(program: Command): void {
   const pruning = program
     .command('prune')
-    .description('remove finished runs, with their pages and evidence')
-    .requiredOption('--older-than <age>', 'how long ago they finished, such as 12h or 30d', age)
-    .option('--dry-run', 'only say which runs that would be')
+    .summary('remove old runs')
+    .description('Removes finished runs, with their pages and evidence.')
+    .requiredOption('--older-than <age>', 'remove runs that finished at least this long ago, such as 12h or 30d', age)
+    .option('--dry-run', 'list those runs, and remove nothing')
     .addOption(jsonOption())
     .action(prune);
   example(pruning, 'prune --older-than 30d');
 
   const installing = program
     .command('setup')
-    .description('install Redis and Postgres for the private servers, where they are missing')
+    .summary('install Redis and Postgres')
+    .description('Installs Redis and Postgres for the private servers, if they are missing.')
     .option('--browser', 'install Chromium too, for render: true')
     .addOption(jsonOption())
     .action(install);
