@@ -14,7 +14,7 @@ const counted = (count: number, noun: string): string =>
 export async function gapsOf(store: Store, run: RunRow): Promise<string[]> {
   const { options, not_followed, broken_chains } = run;
   const warnings: string[] = [];
-  const goOn = (flag: string): string => `to go on from the stored pages, give the run a larger ${flag}`;
+  const goOn = (flag: string): string => `to go on, repeat the command with --run ${run.name} and a larger ${flag}`;
   if (not_followed.max_pages > 0)
     warnings.push(
       `--max-pages ${options.maxPages} left out ${counted(not_followed.max_pages, 'link')}; ${goOn('--max-pages')}`,

@@ -95,7 +95,7 @@ export class Producer {
     } finally {
       await batches.flush();
     }
-    if (this.intake.filtered + included.size > 0) await this.#countFiltered(included);
+    await this.#countLeftOut(included);
     this.#whole = !options.signal.aborted;
     // Links may yet lead to the hosts of the other targets.
     const roams = plan.options.checkLinks || plan.options.scope === 'domain' || plan.options.scope === 'any';
@@ -133,11 +133,13 @@ export class Producer {
     });
   }
 
-  #countFiltered(included: Set<string>): Promise<void> {
+  async #countLeftOut(included: Set<string>): Promise<void> {
+    const { added, duplicates, capped, filtered } = this.intake;
+    const underCap = this.plan.options.maxPages !== undefined && added + duplicates + capped > 0;
+    if (!underCap && filtered + included.size === 0) return;
     const matched = Object.fromEntries([...included].map((pattern) => [includeName(pattern), true]));
-    return this.#withStore((store) =>
-      store.crawls.count(this.run, { scope: 0, nofollow: 0, pattern: this.intake.filtered, matched }),
-    );
+    const counts = { scope: 0, nofollow: 0, pattern: filtered, matched };
+    await this.#withStore((store) => store.crawls.countInput(this.run, counts, capped));
   }
 
   #accept(entry: Listed): UrlRecord | null {
@@ -167,8 +169,7 @@ export class Producer {
   }
 
   #noteSitemap(url: string, read: boolean): Promise<void> {
-    const { store, postgres, signal } = this.options;
-    return postgres.retryUntilAvailable(() => store.changes.noteSitemap(this.run, url, read), signal);
+    return this.#withStore((store) => store.changes.noteSitemap(this.run, url, read));
   }
 
   async #write(urls: Addition[]): Promise<void> {

@@ -62,6 +62,18 @@ test('a crawl goes on from its stored pages as each bound is widened, and fetche
   expect(await run.warnings()).toEqual([]);
 });
 
+test('inputs that the cap left out count until they are given again', async () => {
+  const { steadfetch } = await start();
+  const urls = (await startOrigin()).urls(3);
+  const leftOut = async (input, maxPages) => {
+    const run = await steadfetch.enqueue(input, { run: 'list', policy: quick(), maxPages });
+    return (await run.status()).not_followed.max_pages;
+  };
+  expect([await leftOut(urls, 1), await leftOut(urls, 1), await leftOut(null, 3), await leftOut(urls, 3)]).toEqual([
+    2, 2, 2, 0,
+  ]);
+});
+
 test('a mended links rule applies to the stored pages, and what a cap hides is not gone', async () => {
   const { steadfetch } = await start();
   const site = await startOrigin(() => linking('/a', '/b'));

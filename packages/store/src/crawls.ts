@@ -100,12 +100,13 @@ export class Crawls {
     ]);
   }
 
-  /** Counts what the patterns did to the URLs of sitemaps. */
-  async count(run: number, counts: LinkCounts): Promise<void> {
+  /** Records what the patterns did to the sitemaps of an input, and how many of its URLs max_pages turned away. */
+  async countInput(run: number, counts: LinkCounts, capped: number): Promise<void> {
     await this.db.rows('select steadfetch.count_links($1, array[$2::json]) from steadfetch.lock_intake($1)', [
       run,
       safeJson(counts),
     ]);
+    await this.db.rows('update steadfetch.crawls set capped_inputs = $2 where run = $1', [run, capped]);
   }
 
   /** Whether a claimed URL that was redirected to `url` goes on. `note_redirect` explains the answers. */

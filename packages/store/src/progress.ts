@@ -61,7 +61,8 @@ const RUN = `select id, name, queue, state, blocked_reason, policy, options, tot
   (select min(archive_outages ->> r.id::text) from steadfetch.live_workers) as archive_outage,
   steadfetch.archive_is_behind(archive_bytes) as archive_behind
   from steadfetch.runs r left join lateral (
-    select run, max_pages, max_depth, scope, pattern, nofollow from steadfetch.crawls where run = r.id limit 1) c on true`;
+    select run, max_pages + capped_inputs as max_pages, max_depth, scope, pattern, nofollow
+    from steadfetch.crawls where run = r.id limit 1) c on true`;
 
 /** Lanes that are being served or are waiting are few, so a sample of the rest is enough at any size of run. */
 const ACTIVE_LANES = (run: string): string => `

@@ -67,7 +67,9 @@ declare
   r record;
 begin
   select * into added, capped from steadfetch.insert_urls(_run, _urls, false);
-  if capped > 0 then update steadfetch.crawls set max_pages = max_pages + capped where run = _run; end if;
+  if capped > 0 and (_urls[1]).found_on is not null then
+    update steadfetch.crawls set max_pages = max_pages + capped where run = _run;
+  end if;
   if added = 0 then return; end if;
   select name, total, checks_pending, (select max_depth from steadfetch.crawls where run = _run) as deep
   into r from steadfetch.runs where id = _run;

@@ -42,6 +42,8 @@ create table steadfetch.crawls (
   scope bigint not null default 0,
   pattern bigint not null default 0,
   nofollow bigint not null default 0,
+  -- How many URLs of its latest input max_pages turned away. Raising the cap does not bring those back.
+  capped_inputs bigint not null default 0,
   -- Whether each `links` rule and each --include has matched, by names such as "include /docs/*".
   matched jsonb not null default '{}'
 ) with (fillfactor = 20);
