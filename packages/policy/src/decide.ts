@@ -111,6 +111,7 @@ function afterFault(fault: Fault, situation: Situation, now: Now): Decision<neve
   return remedy.type === 'pause' ? { type: 'requeue', attempt: retry } : { type: 'backoff', waitMs, attempt: retry };
 }
 
+/** Invalid content is retried only where `rotate_on` lists it, so such a retry always takes another exit. */
 const asksToRotate = ({ treatedAs, run }: Fault, settings: Settings): boolean =>
   treatedAs !== null && (run === 'failure' || settings.rotate_on.includes(treatedAs));
 

@@ -27,7 +27,7 @@ export interface Fault {
   waitMs: number;
   /** What it means for the host's breaker and pace. A `refusal` asks us to slow down. */
   host: 'healthy' | 'failure' | 'refusal' | null;
-  /** A `failure` concerns this run alone, with its own credentials and expectations. */
+  /** What it means for the run's own breaker on that host, which counts failed expectations and refused credentials. */
   run: 'failure' | null;
   /** What it means for the health of the proxy or API that carried the request. */
   exit: 'answered' | 'suspect' | 'down' | 'stopped' | 'limited' | null;

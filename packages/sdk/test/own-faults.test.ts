@@ -2,7 +2,7 @@
 import { startOrigin } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
 import { collect, eventually, quick, start } from './harness.ts';
-import { attemptsOf, endings, times } from './outcomes.ts';
+import { attemptsOf, endings, moved, times } from './outcomes.ts';
 
 const refuse = (table, event, code = 'P0001') => `
   create or replace function refuse() returns trigger language plpgsql as $$ begin raise 'closed' using errcode = '${code}'; end $$;
@@ -89,4 +89,19 @@ test("a worker stops, and says why, when another release has replaced the databa
 
   await expect(fetching).rejects.toThrow(/has upgraded the database/);
   expect(await (await steadfetch.run('r')).status()).toMatchObject({ pending: 2, failed: 0 });
+});
+
+test('retry does not repeat a POST because the page that it redirected to could not be stored', async () => {
+  const { steadfetch, sql } = await start();
+  await sql("alter table steadfetch.pages add constraint no check (url not like '%/buy')");
+  const site = await startOrigin(({ path }) => (path === '/buy' ? moved('/receipt', 303) : { delayMs: 20 }));
+  const run = await steadfetch.fetch([{ url: site.url('/buy'), method: 'POST' }, ...site.urls(24)], {
+    policy: quick(),
+  });
+  expect((await endings(run))[0]).toBe('not_stored');
+
+  await sql('alter table steadfetch.pages drop constraint no');
+  await run.retry();
+  await steadfetch.fetch(null, { run: run.id });
+  expect([(await endings(run))[0], site.hitsOf('/buy').length]).toEqual(['ok', 1]);
 });

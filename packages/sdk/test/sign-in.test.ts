@@ -82,13 +82,15 @@ test("a login form's cookies serve requests in parallel, are renewed, and a wron
     if (hit.path.startsWith('/login')) return { headers: { 'set-cookie': 'csrf=t1; Path=/' }, body: FORM };
     if (hit.path === '/session') {
       if (fieldsOf(hit).password !== 'hush password' || hit.headers.cookie !== 'csrf=t1') return { body: FORM };
-      session = `sid=hush-${hit.nth}`;
+      session = `sid=hush-long-cookie-${hit.nth}`;
       return moved('/home', 303, { 'set-cookie': `${session}; Path=/` });
     }
     if (!session || !hit.headers.cookie?.includes(session) || hit.path === '/admin')
       return moved(`/login?next=${hit.path}`);
+    if (hit.path === '/leave') return moved('/login', 303);
+    if (hit.path === '/link') return moved(`/there;${session}`);
     if (++served === 15) session = null;
-    return { delayMs: 30, headers: session ? { 'set-cookie': `${session}; Path=/` } : {} };
+    return { delayMs: 30, body: 'private', headers: session ? { 'set-cookie': `${session}; Path=/` } : {} };
   });
   const policy = quick({
     auth: { form: { url: app.url('/login'), fields: { user: 'me', password: variable('PASSWORD') } } },
@@ -101,6 +103,10 @@ test("a login form's cookies serve requests in parallel, are renewed, and a wron
     times(2, { csrf: 't1', user: 'me', password: 'hush password', do: 'in' }),
   );
 
+  const odd = await harness.steadfetch.fetch([app.url('/link'), { url: app.url('/leave'), method: 'POST' }], {
+    policy,
+  });
+  expect([await endings(odd), app.hitsOf('/leave').length]).toEqual([['ok', 'unsafe_to_retry'], 1]);
   const closed = await harness.steadfetch.fetch([app.url('/admin')], { policy });
   expect(await collect(closed.results())).toMatchObject([
     { reason: 'invalid_content', attempts: 1, error: expect.stringContaining('login form') },
@@ -138,4 +144,18 @@ test('a hook gives the headers; a sign-in that cannot work blocks its run and sa
   expect(await blockedBy(oauth2(hidden))).toMatch(/private address/);
   expect(await blockedBy({ form: { url: site.url('/login'), fields: { user: 'me' } } })).toMatch(/another origin/);
   expect([site.hitsOf('/').length, hidden.wire().connections]).toEqual([1, 0]);
+});
+
+test('a login page behind a redirect is reached where a rate makes each request wait', async () => {
+  const { steadfetch } = await start(ENV);
+  const pages = {
+    '/login': moved('/login/'),
+    '/login/': { body: FORM },
+    '/session': { headers: { 'set-cookie': 'sid=1' } },
+  };
+  const app = await startOrigin(({ path }) => pages[path]);
+  const auth = { form: { url: app.url('/login'), fields: { password: variable('PASSWORD') } } };
+  await steadfetch.fetch([app.url('/page')], { policy: quick({ auth, max_rate: 2.5, robots: 'ignore' }) });
+
+  expect(app.hits.map(({ path }) => path)).toEqual(['/login', '/login/', '/session', '/page']);
 });

@@ -7,7 +7,8 @@ export type Commit = Common & Next;
 
 /** Where the URL goes. A checkpoint is JSON that its next job starts from; leaving it out keeps the one that is stored. */
 export type Next =
-  | { next: 'ok'; page: StoredPage; body: Body | null; archived?: RecordToArchive }
+  /** Here `retry_checkpoint` is needed only if Postgres refuses the page, so that the URL fails after all. */
+  | { next: 'ok'; page: StoredPage; body: Body | null; archived?: RecordToArchive; retry_checkpoint?: string }
   /** `retry_checkpoint` is the checkpoint that a `retry` begins with. */
   | { next: 'failed' | 'skipped'; reason: Reason; final_url?: string; retry_checkpoint?: string }
   /** The job is delayed by `wait_ms`, and keeps its ticket. */

@@ -75,7 +75,8 @@ begin
       http_status = case when decision is null then u.http_status else e.http_status end,
       size = coalesce(text_size, body_size, 0) + coalesce(raw_size, 0) + coalesce(octet_length(data), 0),
       final_url = case when next <> 'ok' then coalesce(e.final_url, case when decision is null then u.final_url end) end,
-      checkpoint = case when not final then coalesce(e.checkpoint::json, u.checkpoint) end, retry_checkpoint = e.retry_checkpoint::json,
+      checkpoint = case when not final then coalesce(e.checkpoint::json, u.checkpoint) end,
+      retry_checkpoint = case when next <> 'ok' then e.retry_checkpoint::json end,
       final_key = case when next <> 'ok' or e.final_url is not null then u.final_key end,
       duplicate_of = case when not final or e.reason = 'duplicate' then u.duplicate_of end, refetch = false
     from entries e where u.ctid = e.tid and (final or decision is not null or e.checkpoint is not null) and (next = 'ok' or not e.refetch)

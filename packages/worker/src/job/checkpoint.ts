@@ -14,8 +14,8 @@ export interface Checkpoint {
   counted?: boolean;
   /** It has been put behind its lane's other URLs once. */
   sentToBack?: boolean;
-  /** Its credentials were refused in the attempt that is under way, and have been renewed. */
-  signedInAgain?: boolean;
+  /** When the attempt that is under way had its credentials refused. */
+  refusedAt?: number;
   /** How many browsers crashed on it. */
   crashes?: number;
 }

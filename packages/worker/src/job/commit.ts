@@ -59,7 +59,8 @@ function nextOf(task: Task, outcome: AttemptOutcome, decision: Decision<PageToSt
   const final_url = otherUrl(task, chain.hop.url);
   if (decision.type === 'store') {
     const good_probe = chain.hop.count === 0 && !claim?.request && !session?.name && !isLinkCheck(task.job);
-    return { next: 'ok', page: { ...decision.page.fields, final_url, good_probe }, body: decision.page.body };
+    const page = { ...decision.page.fields, final_url, good_probe };
+    return { next: 'ok', page, body: decision.page.body, retry_checkpoint: retryCheckpointOf({ hop: chain.hop }) };
   }
 
   const checkpoint = checkpointOf(task, { outcome, decision });
@@ -73,7 +74,7 @@ function nextOf(task: Task, outcome: AttemptOutcome, decision: Decision<PageToSt
     };
   }
   const json = JSON.stringify(checkpoint);
-  // The ledger takes a URL that has a checkpoint for a retry, so an empty one is written only to replace another.
+  // Any checkpoint, even `{}`, makes the ledger treat the URL as a retry. So one that has never been tried gets none.
   const saved = json !== '{}' || claim?.checkpoint || task.step > 0 ? json : undefined;
   const retry_checkpoint = retryCheckpointOf(checkpoint);
   if (decision.type === 'backoff')
@@ -99,7 +100,7 @@ function checkpointOf(task: Task, end: { outcome: AttemptOutcome; decision: Deci
     // With no attempt to show for it, a fault is this worker's own, and `decide` has found that nothing unsafe was sent.
     sending: (chain.sending && !ownFault) || undefined,
     sentToBack: before.sentToBack || (end && goesToBack(task, end.decision)) || undefined,
-    signedInAgain: chain.signedInAgain,
+    refusedAt: chain.refusedAt,
     crashes: ownFault && settings.render ? (before.crashes ?? 0) + 1 : before.crashes,
     ...progress,
   };

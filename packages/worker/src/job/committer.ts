@@ -32,7 +32,8 @@ function weightOf(commit: Commit): number {
 }
 
 /** The URL fails in place of its page. What it spent and what it did to its session are still recorded. */
-function notStored({ id, at_step, counted, ends_wait, spend, evidence, session }: Commit, cause: string): Commit {
+function notStored(commit: Commit, cause: string): Commit {
+  const { id, at_step, counted, ends_wait, spend, evidence, session } = commit;
   const error = `the result could not be stored: ${cause}`;
   const attempt = evidence && {
     ...evidence,
@@ -50,6 +51,7 @@ function notStored({ id, at_step, counted, ends_wait, spend, evidence, session }
     evidence: attempt,
     next: 'failed',
     reason: 'not_stored',
+    retry_checkpoint: 'retry_checkpoint' in commit ? commit.retry_checkpoint : undefined,
     error,
   };
 }

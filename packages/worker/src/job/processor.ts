@@ -18,7 +18,7 @@ import { Task } from './task.ts';
 /** This few jobs cannot use up a process's file descriptors. */
 const FEW_JOBS = 16;
 const DONE: JobResult = { type: 'done' };
-/** A job goes on with another URL only if its own took less than this, so that the queue board shows the slow ones. */
+/** A job goes on with another URL only if its last took less than this. Beside a slower request, a job costs little. */
 const QUICK_MS = 1000;
 
 /** A job that ends this soon after an outage of Postgres may have waited through it. */
@@ -98,9 +98,9 @@ export class Processor {
       runtime.log.warn({ run_id: run.name, reason: decision.block.reason }, 'the run is blocked');
   }
 
-  /** Records that an unsafe request is about to leave. It is prevented if the claim is no longer this job's. */
+  /** Records that an unsafe request is about to leave. It is prevented if that cannot be recorded. */
   async #markSending(task: Task): Promise<NotSent | null> {
-    if (!(await this.committer.commit(sendingCommitOf(task)))) return HAND_BACK;
+    if ((await this.committer.commit(sendingCommitOf(task)))?.next !== 'sending') return HAND_BACK;
     task.step++;
     task.chain.sending = true;
     return null;

@@ -11,8 +11,8 @@ const LONGEST_JOB_MS = 10_000;
  * on with a URL that its commit has claimed. Such a URL gets a job of its own only if it fails or has to back off.
  */
 export class JobRunner {
-  /** The URLs in hand, each with the epoch of Redis in which its job was taken. It is undefined for one that has no job. */
-  readonly #inHand = new Map<UrlJob, string | null | undefined>();
+  /** The URLs in hand, each with the epoch of Redis in which its job was taken, or null if it has no job of its own. */
+  readonly #inHand = new Map<UrlJob, string | null>();
   /** A job that may be killing its workers is in hand. */
   #hasSuspect = false;
 
@@ -27,7 +27,7 @@ export class JobRunner {
     return this.#inHand.size;
   }
 
-  /** The tickets in hand for which Redis has no job. The reconciler must not take those for lost. */
+  /** The tickets in hand for which Redis has no job. The heartbeat names them as `orphans`, and the reconciler leaves them alone. */
   ticketsWithoutJob(): number[] {
     const { epoch } = this.runtime.gate.client;
     return [...this.#inHand].filter(([, takenIn]) => takenIn !== epoch).map(([job]) => job.ticket);
@@ -54,7 +54,7 @@ export class JobRunner {
     const successors: UrlJob[] = [];
     const goOn = (job: UrlJob): boolean => {
       if (performance.now() > until || this.runtime.draining) return false;
-      this.#inHand.set(job, undefined);
+      this.#inHand.set(job, null);
       return successors.push(job) > 0;
     };
     this.#inHand.set(active.data, this.runtime.gate.client.epoch);

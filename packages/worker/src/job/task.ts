@@ -62,6 +62,7 @@ export class Task {
       otherRuns: job.otherRuns,
       probe: job.probe,
       inputHost: inputHostOf(job.url, claim),
+      foundOverHttps: claim?.seed?.url.startsWith('https:'),
       routeName,
       pinned: wanted.byRecord || (session !== null && (routeName !== 'direct' || session.state.pinned === true)),
       spend: { bytes: 0, cost: 0 },
@@ -81,7 +82,7 @@ export class Task {
       cookies: session?.cookies ?? new Cookies(checkpoint.cookies),
       checkRobots: shared.checkRobots,
       send: shared.send,
-      signedInAgain: checkpoint.signedInAgain,
+      refusedAt: checkpoint.refusedAt,
       purpose: 'page',
       read: settings.store === 'status' ? 'head' : 'whole',
     };

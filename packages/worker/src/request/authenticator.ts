@@ -1,22 +1,25 @@
 import type { Answer, Auth } from '@steadfetch/core';
-import { HAND_BACK, invalidContent } from '@steadfetch/policy';
+import { type Fault, invalidContent, type NotSent } from '@steadfetch/policy';
 import { LRUCache } from 'lru-cache';
 import type { NamedHooks } from '../process/named-hooks.ts';
 import type { Caller, RequestContext } from './context.ts';
 import { type Credentials, pageOf } from './credentials.ts';
 import type { Chain, Sender } from './redirects.ts';
-import { type Request, send } from './send.ts';
+import { type Request, type Sent, send } from './send.ts';
 import { SignIn } from './sign-in.ts';
 
 type Outcome = Awaited<ReturnType<typeof send>>;
 
+/** This gives a permit back unused. It is told from any other outcome by its identity. */
+const OUTDATED: NotSent = { type: 'hand_back' };
+
 /**
  * The `auth` that applies to one request of a chain. That of `defaults` goes only to the host where the chain began, if
- * that is an input's. A host's own also applies after a redirect to it, unless that went from HTTPS to HTTP.
+ * that is an input's. A host's own also applies after a redirect or a link to it, unless that went from HTTPS to HTTP.
  */
-function authFor({ run, inputHost }: Caller, url: URL, { start }: Chain): Auth | null {
+function authFor({ run, inputHost, foundOverHttps }: Caller, url: URL, { start }: Chain): Auth | null {
   const { auth } = run.rules.for(url.host).settings;
-  if (!auth || (start.protocol === 'https:' && url.protocol === 'http:')) return null;
+  if (!auth || ((foundOverHttps || start.protocol === 'https:') && url.protocol === 'http:')) return null;
   return (url.host === start.host && url.host === inputHost) || auth !== run.rules.for('').settings.auth ? auth : null;
 }
 
@@ -42,51 +45,70 @@ export class Authenticator {
   };
 }
 
-/** A request whose credentials are refused is sent once more with new ones, which costs its URL no attempt. */
+/** A request whose credentials are refused is sent again with new ones, which costs its URL no attempt. */
 async function sendSignedIn(context: RequestContext, chain: Chain, request: Request, signIn: SignIn): Promise<Outcome> {
   const { caller, answered } = context;
+  const { controls, gate } = caller.runtime;
   for (;;) {
-    const credentials = await signIn.credentials(caller, chain.signedInAgain === true);
+    const wasRefused = chain.refusedAt !== undefined;
+    const credentials = await signIn.credentials(caller, wasRefused);
     if (credentials.type !== 'credentials') return credentials;
-    chain.secrets = credentials.secrets;
+    // Another worker may have taken the URL over, with credentials that are older than the ones that were refused.
+    const isFresh = signIn.signedInAt >= (chain.refusedAt ?? Infinity);
     const headers = { ...request.headers, ...credentials.headers };
     await credentials.cookies?.addTo(headers, request.url);
+    chain.secrets = [...new Set([...(chain.secrets ?? []), ...secretsIn(credentials, headers.cookie)])];
 
-    let outdated = false;
+    let sentAt: number | undefined;
     const outcome = await send(context, {
       ...request,
       headers,
-      canSignInAgain: !chain.signedInAgain,
-      waitsInPlace: request.waitsInPlace || chain.signedInAgain,
+      signIn: isFresh ? 'fresh' : 'renewable',
+      waitsInPlace: request.waitsInPlace || wasRefused,
       // Other requests may have found the credentials refused while this one waited for its permit.
       beforeSend: async () => {
-        outdated = !signIn.isCurrent(credentials);
-        return outdated ? HAND_BACK : (request.beforeSend?.() ?? null);
+        if (!signIn.isCurrent(credentials)) return OUTDATED;
+        sentAt = controls.now();
+        return request.beforeSend?.() ?? null;
       },
     });
-    if (outdated) continue;
-    if (!('exchange' in outcome)) return outcome;
+    if (outcome === OUTDATED) continue;
+    if (!('exchange' in outcome) || outcome.exchange.reply.type !== 'answer') return outcome;
     const { exchange } = outcome;
-    if (exchange.reply.type !== 'answer') return outcome;
+    const answer = outcome.exchange.reply;
     if (!isRefusal(outcome, credentials)) {
-      await takeOwnCookies(credentials, request.url, exchange.reply);
+      await takeOwnCookies(credentials, request.url, answer);
       return outcome;
     }
-    if (chain.signedInAgain) {
-      if (outcome.type !== 'redirect') return outcome;
-      const why = 'the site redirected to its login form, although the worker had just signed in';
-      const known = { settings: context.settings, history: context.history, exit: exchange.exit };
-      return { ...invalidContent(exchange.reply, why, known, Math.random), exchange };
-    }
 
-    signIn.discard(credentials);
+    if (!isFresh) signIn.discard(credentials);
+    const known = { settings: context.settings, history: context.history, exit: exchange.exit };
+    const redirected = (why: string): Sent<Fault> => ({
+      ...invalidContent(answer, `the site redirected to its login form${why}`, known, Math.random),
+      exchange,
+    });
+    // A POST that has worked may end at the form too, as when it changes the password.
+    if (outcome.type === 'redirect' && !request.repeatable)
+      return {
+        ...redirected(', and may have acted on the request'),
+        remedy: { type: 'stop', reason: 'unsafe_to_retry' },
+      };
+    if (isFresh) return outcome.type === 'redirect' ? redirected(', although the worker had just signed in') : outcome;
+
     // The site has not acted on the request, so it is as if that had not been sent.
     context.answered = answered;
     chain.sending = false;
-    chain.signedInAgain = true;
-    await caller.runtime.gate.reportRun(exchange.permit, { run: null });
+    chain.refusedAt = sentAt;
+    await gate.reportRun(exchange.permit, { run: null });
   }
 }
+
+/** The values that a site might repeat in a URL or an error page. Of `Bearer abc`, that is `abc`. */
+const secretsIn = ({ secrets, headers }: Credentials, cookie = ''): string[] => [
+  ...secrets,
+  ...Object.values(headers).map((value) => value.slice(value.indexOf(' ') + 1)),
+  ...cookie.split('; ').map((pair) => pair.slice(pair.indexOf('=') + 1)),
+];
 
 /** Moves the sign-in's cookies that an answer renews into its own jar. The chain's jar must not get them, as that may be stored. */
 async function takeOwnCookies({ cookies }: Credentials, url: URL, { headers }: Answer): Promise<void> {

@@ -13,6 +13,8 @@ export interface Caller extends Pick<UrlJob, 'host' | 'since' | 'otherRuns' | 'p
   run: Run;
   /** The one host that gets the credentials in `defaults`: the URL's own, unless only links have led there. */
   inputHost: string | null;
+  /** A link has led to the URL from an input that is HTTPS, so a sign-in's credentials must not go over plain HTTP. */
+  foundOverHttps?: boolean;
   routeName: string;
   /** The record names the route, or its session keeps to a proxy, so that route is taken to every host. */
   pinned: boolean;

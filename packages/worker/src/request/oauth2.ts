@@ -55,5 +55,5 @@ export async function requestToken(context: RequestContext, start: URL, auth: OA
     return refused(`${auth.token_url} gave no access_token${errorCodeOf(outcome.page)}; check token_url`);
   const lifeMs = Number(expires_in) * 1000;
   const renewAt = lifeMs > 0 ? askedAt + lifeMs - Math.min(EARLY_MS, lifeMs / 4) : Infinity;
-  return inHeaders({ authorization: `Bearer ${token}` }, renewAt, [token, secret]);
+  return inHeaders({ authorization: `Bearer ${token}` }, renewAt, [secret]);
 }

@@ -47,8 +47,8 @@ export interface Chain extends Pick<Request, 'purpose' | 'read' | 'maxBodyBytes'
   beforeUnsafe?: Request['beforeSend'];
   /** Such a request may have been acted on, and has not been answered with a redirect. */
   sending?: boolean;
-  /** Its credentials were refused, and have been renewed. A second refusal is final. */
-  signedInAgain?: boolean;
+  /** When a request was sent whose credentials the site refused. If it refuses later ones too, that is final. */
+  refusedAt?: number;
   /** What a sign-in gave for it, to be kept out of evidence. */
   secrets?: string[];
 }
@@ -78,8 +78,8 @@ export async function followRedirects(context: RequestContext, chain: Chain): Pr
       await chain.cookies.take(url, reply.headers);
     if (outcome.type !== 'redirect') return outcome;
 
-    // If a breaker's probe went back to the ledger here, another probe would follow it. The fleet waits for robots.txt too.
-    if (permit.probe || chain.purpose === 'robots') chain.waitsInPlace = true;
+    // Only a page's chain can be taken up later from the ledger. A probe's must not be, or another probe would follow it.
+    if (permit.probe || chain.purpose === 'robots' || chain.purpose === 'resource') chain.waitsInPlace = true;
     const { count, pastUnsafe } = chain.hop;
     url = outcome.url;
     chain.sending = false;

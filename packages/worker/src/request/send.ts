@@ -37,8 +37,8 @@ export interface Request
   purpose: Purpose;
   /** It carries validators, so a 304 is a success. */
   conditional?: boolean;
-  /** Set where a sign-in gave its credentials. While it is true, a 401 does not count for the run's breaker. */
-  canSignInAgain?: boolean;
+  /** Set where a sign-in gave its credentials. A 401 counts for the run's breaker only if they are `fresh`. */
+  signIn?: 'renewable' | 'fresh';
   /** In place of the policy's `max_body_bytes`. */
   maxBodyBytes?: number;
   /** The limit on redirects, where it has been reached, so that one more is a fault. */
@@ -174,8 +174,8 @@ function outcomeOf(
     if (most === undefined) return judged;
     judged = failure('too_many_redirects', `more than max_redirects (${most}) redirects`, true);
   }
-  const unauthorised = reply.type === 'answer' && reply.status === 401 && !request.canSignInAgain;
-  const credentials = unauthorised && (request.canSignInAgain === false || hasCredentials(request.headers));
+  const unauthorised = reply.type === 'answer' && reply.status === 401 && request.signIn !== 'renewable';
+  const credentials = unauthorised && (request.signIn === 'fresh' || hasCredentials(request.headers));
   return classify(
     judged,
     { settings, history, exit, credentials, conditional: request.conditional },

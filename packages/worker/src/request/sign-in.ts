@@ -25,6 +25,8 @@ const RETRY_MS = 100;
 export class SignIn {
   #state: State = { type: 'signed_out' };
   #history: History = {};
+  /** When the credentials in use were obtained, on the database's clock. */
+  signedInAt = 0;
 
   constructor(
     private readonly origin: URL,
@@ -81,6 +83,7 @@ export class SignIn {
         : requestToken(context, origin, auth.oauth2));
     if (outcome.type === 'credentials') {
       this.#state = { type: 'signed_in', credentials: outcome };
+      this.signedInAt = controls.now();
       this.#history = {};
       return outcome;
     }
@@ -113,7 +116,7 @@ export class SignIn {
     if (returned instanceof Error) return refused(`the hook ${name} threw: ${returned.message}`);
     try {
       const headers = Object.fromEntries(new Headers(returned as Record<string, string>));
-      if (Object.keys(headers).length > 0) return inHeaders(headers, Infinity, Object.values(headers));
+      if (Object.keys(headers).length > 0) return inHeaders(headers);
     } catch {
       // The error would quote the value, which is a secret.
     }
