@@ -143,11 +143,7 @@ export class Crawls {
         [run.id, after],
       );
       if (!range?.last) return;
-      yield* await this.db.rows<Link>(
-        `select found_on, url, text, state, reason, http_status from steadfetch.links
-         where run_id = $1 and position > $2 and position <= $3 and (state = 'failed' or not $4) order by position, url`,
-        [run.name, after, range.last, broken],
-      );
+      yield* await this.db.call<Link[]>('links_between', run.name, after, range.last, broken);
       after = range.last;
     }
   }

@@ -179,3 +179,14 @@ begin
   where id = _run and total + checks_pending > ok + failed + skipped and exists (select from steadfetch.producers where id = _producer);
   return steadfetch.claim((select queue from steadfetch.runs where id = _run), '{}');
 end $$;
+
+-- The rows of the view `links` for a range of pages. It is a function so as to get the functions' plan settings: the
+-- planner takes each page for 10,000 links, and would spend longer compiling the query than running it.
+create or replace function steadfetch.links_between(_run text, _after int, _last int, _broken boolean) returns json
+language plpgsql as $$
+begin
+  return (select coalesce(json_agg(l), '[]') from (
+    select found_on, url, text, state, reason, http_status from steadfetch.links
+    where run_id = _run and position > _after and position <= _last and (state = 'failed' or not _broken)
+    order by position, url collate "C") l);
+end $$;
