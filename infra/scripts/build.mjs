@@ -13,6 +13,7 @@ const ENTRIES = {
   index: 'packages/sdk/src/index.ts',
   keeper: 'packages/services/src/keeper.ts',
   'rules-thread': 'packages/admin/src/insight/rules-thread.ts',
+  thread: 'packages/worker/src/page/reading/thread.ts',
   setup: 'packages/services/src/setup.ts',
 };
 /** Libraries whose `import` becomes a `require`. */

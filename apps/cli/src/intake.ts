@@ -13,6 +13,7 @@ export interface Flags extends Pick<EnqueueOptions, 'run' | 'policy' | 'allowPri
   encoding?: string;
   out?: string;
   concurrency?: number;
+  hooks?: string;
   failUnder?: number;
   wait?: boolean;
   stallTimeout?: number;
@@ -85,12 +86,13 @@ export async function sayHowToResume(
   const status = flags.json && (await run.status().catch(() => null));
   if (status) report(true, { ...status, ...countsOf(run) }, String);
   // A run that got no URL yet is not kept, so until its input is in, its options are needed again.
-  const { run: _, out, concurrency, failUnder, wait, stallTimeout, json, ...ofInput } = flags;
+  const { run: _, out, concurrency, hooks, failUnder, wait, stallTimeout, json, ...ofInput } = flags;
   const kept = Object.entries({
     ...(!whole && ofInput),
     out,
     ...exportFlagsIn(flags),
     concurrency,
+    hooks,
     failUnder,
     wait,
     stallTimeout,

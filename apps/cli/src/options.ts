@@ -24,6 +24,9 @@ export function age(text: string): number {
 
 export const jsonOption = (): Option => new Option('--json', 'print one JSON document');
 
+export const hooksOption = (): Option =>
+  new Option('--hooks <file>', 'a .js, .mjs or .ts module whose exports are the hooks that policies name');
+
 export const concurrencyOption = (): Option =>
   new Option(
     '--concurrency <n>',

@@ -4,6 +4,7 @@ import { controlCommands } from './commands/controls.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { exportCommands } from './commands/export.ts';
+import { extractCommand } from './commands/extract.ts';
 import { linksCommand } from './commands/links.ts';
 import { policyCommands } from './commands/policy.ts';
 import { proxyCommands } from './commands/proxy.ts';
@@ -25,6 +26,7 @@ const groups = [
   serveCommands,
   statusCommands,
   exportCommands,
+  extractCommand,
   linksCommand,
   reportCommand,
   controlCommands,

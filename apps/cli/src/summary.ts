@@ -2,6 +2,7 @@ import { type FailureGroup, FLEET_QUEUE, type Status } from '@steadfetch/core';
 import type { Run } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
 import { changesSection } from './changes.ts';
+import { fieldsSection } from './fields.ts';
 import { commandLine, count, plural, size, table } from './print.ts';
 import { waitingLine } from './progress.ts';
 
@@ -74,7 +75,9 @@ export async function summaryOf(
     const rows = waiting.slice(0, SHOWN_GROUPS).map((one) => [one.urls, one.target_host, waitingLine(one)]);
     sections.push(`Waiting:\n${table(rows, '  ')}`);
   }
-  if (failed + skipped > 0) sections.push(failureTable(await run.failures(SHOWN_GROUPS), status));
+  const failures = failed + skipped > 0 ? await run.failures(SHOWN_GROUPS) : [];
+  if (failed + skipped > 0) sections.push(failureTable(failures, status));
+  sections.push(...fieldsSection(status));
   sections.push(...crawlSections(status), ...(await run.warnings()).map((warning) => `Warning: ${warning}.`));
   if (undelivered > 0) {
     const { store } = client.context;
@@ -92,6 +95,9 @@ export async function summaryOf(
     ['Results:', savedTo ?? commandLine('export', run_id, '--out', 'results.jsonl')],
     ...(checksLinks ? [['Broken links:', commandLine('links', run_id, '--broken')]] : []),
     ...(failed > 0 ? [['Each attempt:', commandLine('evidence', run_id)]] : []),
+    ...(failures.some(({ reason }) => reason === 'invalid_content')
+      ? [['Try other rules:', commandLine('extract', run_id, '--policy', 'FILE', '--sample', '5')]]
+      : []),
     ...(failed + undelivered > 0 ? [['Try again:', commandLine('retry', run_id)]] : []),
   ];
   return [...sections, table(next)].join('\n\n');

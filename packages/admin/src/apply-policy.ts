@@ -1,6 +1,6 @@
 import { diffPolicies, type PolicyChange, Rules, redactPolicy, rulesOf } from '@steadfetch/config';
 import { type Policy, PolicyError } from '@steadfetch/core';
-import { findRun, reshape, unmatchedWarning } from '@steadfetch/producer';
+import { findRun, readsDifferently, reshape, staleDataWarnings, unmatchedWarning } from '@steadfetch/producer';
 import type { Store } from '@steadfetch/store';
 
 export interface Applied {
@@ -34,6 +34,7 @@ export async function applyPolicy(store: Store, policy: Policy, name?: string): 
     const about = [
       ...after.warnings().filter((warning) => !warnings.includes(warning)),
       ...unmatched.map(unmatchedWarning),
+      ...(readsDifferently(own?.policy ?? controls.policy, policy) ? await staleDataWarnings(store, run.name) : []),
     ];
     warnings.push(...about.map((warning) => (own ? warning : `run ${run.name}: ${warning}`)));
   }

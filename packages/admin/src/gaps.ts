@@ -2,6 +2,7 @@
 import { Rules } from '@steadfetch/config';
 import type { Policy } from '@steadfetch/core';
 import { includeName, type RunRow, ruleName, type Store } from '@steadfetch/store';
+import { dataWarnings } from './data-warnings.ts';
 
 /** This many URLs that end at one path are seldom what was wanted. */
 const MANY_REDIRECTS = 10;
@@ -13,7 +14,7 @@ const counted = (count: number, noun: string): string =>
 /** The warnings of a run's summary. */
 export async function gapsOf(store: Store, run: RunRow): Promise<string[]> {
   const { options, not_followed, broken_chains } = run;
-  const warnings: string[] = [];
+  const warnings = dataWarnings(run);
   const goOn = (flag: string): string => `to go on, repeat the command with --run ${run.name} and a larger ${flag}`;
   if (not_followed.max_pages > 0)
     warnings.push(

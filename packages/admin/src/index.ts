@@ -4,6 +4,7 @@ export { diagnose } from './doctor/diagnose.ts';
 export { caveatOf, compare, countChanges } from './export/changes.ts';
 export { checkExport, checkNamesAhead } from './export/check.ts';
 export { exportRun } from './export/export.ts';
+export { type ExtractRequest, extractRun, sampleRun } from './extract.ts';
 export { hostPattern, normalised } from './filters.ts';
 export { gapsOf } from './gaps.ts';
 export { hostStates } from './hosts.ts';

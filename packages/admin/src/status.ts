@@ -30,6 +30,8 @@ export const briefStatus = (run: RunRow): Status => ({
   broken_chains: run.broken_chains,
   skipped_duplicates: run.skipped_duplicates,
   link_checks: run.link_checks,
+  fields: run.fields,
+  worker_hooks: run.worker_hooks,
   waiting: [],
 });
 

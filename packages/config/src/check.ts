@@ -109,6 +109,7 @@ function hostKeysUnderPaths({ targets = {} }: Policy): Problem[] {
 function unextractedFields(policy: Policy): Problem[] {
   const { defaults = {} } = policy;
   const sections = sectionsOf(policy);
+  if (sections.some(([, target]) => target.parser)) return [];
   const extracted = new Set(sections.flatMap(([, target]) => Object.keys(target.extract ?? {})));
   return sections.flatMap(([section, target]) => {
     const names = Object.keys({ ...defaults.extract, ...target.extract });

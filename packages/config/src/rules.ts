@@ -210,7 +210,9 @@ function overridden(choice: Choice): string[] {
 function bodiless(choices: Choice[]): string[] {
   if (!choices.some((choice) => dottedKey(choice) === 'store' && choice.value === 'status')) return [];
   return choices
-    .filter(({ group, name }) => group === 'extract' || (group === 'expect' && name !== 'content_type'))
+    .filter(({ group, name, value }) =>
+      group ? group === 'extract' || (group === 'expect' && name !== 'content_type') : name === 'parser' && value,
+    )
     .map(
       (choice) =>
         `${dottedKey(choice)} in ${sourceOf(choice.layer)} needs the body, which "store: status" does not download; use "store: data"`,

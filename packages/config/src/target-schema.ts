@@ -112,6 +112,9 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
     extract: named(undefined, extractRuleSchema()).describe(
       "The fields of a result's `data`, each with an [extraction rule](extraction.md).",
     ),
+    parser: text()
+      .nullable()
+      .describe("The name of a [hook](hooks.md) that gives a page's `data`, and may follow URLs."),
     store: choice('body', 'data', 'status').describe(
       'Keep the body, only what was extracted, or only the status (no body is downloaded).',
     ),

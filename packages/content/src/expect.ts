@@ -6,9 +6,9 @@ const each = (value: string | string[] | undefined): string[] => (typeof value =
 const quote = (text: string): string => JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);
 const squeeze = (type: string): string => type.toLowerCase().replace(/[\s"]|\*\/\*|\*/g, '');
 
-function isEmpty(value: Json | undefined): boolean {
+export function isBlank(value: Json | undefined): boolean {
   if (typeof value === 'string') return value.trim() === '';
-  if (Array.isArray(value)) return value.every(isEmpty);
+  if (Array.isArray(value)) return value.every(isBlank);
   return value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0);
 }
 
@@ -31,6 +31,6 @@ export function unmet(page: Page, expect: Expect, data: JsonObject): string | nu
   const unmatched = each(expect.selector).find((selector) => !selectOne(page.tree, selector));
   if (page.pastLimit) return page.pastLimit;
   if (unmatched !== undefined) return `expect.selector: no element matches ${quote(unmatched)}`;
-  const empty = expect.fields?.find((field) => !Object.hasOwn(data, field) || isEmpty(data[field]));
+  const empty = expect.fields?.find((field) => !Object.hasOwn(data, field) || isBlank(data[field]));
   return empty === undefined ? null : `expect.fields: the field ${quote(empty)} is missing or empty`;
 }

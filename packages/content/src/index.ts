@@ -1,5 +1,5 @@
 export { excerpt } from './excerpt.ts';
-export { unmet } from './expect.ts';
+export { isBlank, unmet } from './expect.ts';
 export { extract, select } from './extract.ts';
 export { type Form, formsOf } from './forms.ts';
 export { loadParsers } from './libraries.ts';

@@ -181,8 +181,16 @@ export interface CrawlStatus {
   link_checks: { total: number; pending: number; failed: number };
 }
 
+/** How a run's `ok` pages got their data. */
+export interface DataStatus {
+  /** For each field of `data`: how many pages have the key, and in how many of those it is not empty. */
+  fields: Record<string, { pages: number; filled: number }>;
+  /** How many pages a worker's `extract` or `browse` option was applied to, and how many of those had rules of their own. */
+  worker_hooks: Partial<Record<'extract' | 'browse', { pages: number; over_rules: number }>>;
+}
+
 /** Where a run stands. `total = ok + failed + skipped + pending`. */
-export interface Status extends CrawlStatus {
+export interface Status extends CrawlStatus, DataStatus {
   run_id: string;
   state: RunState;
   total: number;

@@ -81,6 +81,7 @@ export interface Settings {
   auth: Auth | null;
   expect: Expect;
   extract: Extract;
+  parser: string | null;
   store: 'body' | 'data' | 'status';
   links: string[] | null;
   next: Next | null;
@@ -122,6 +123,7 @@ export const BUILT_IN: Settings = {
   auth: null,
   expect: {},
   extract: {},
+  parser: null,
   store: 'body',
   links: null,
   next: null,

@@ -66,6 +66,12 @@ export function invalidContent(answer: Answer, error: string, known: Circumstanc
   return withWait(fault, known, random);
 }
 
+/** The user's parser failed. That is no fault of the host's, so it opens no breaker and tries no other exit. */
+export const unreadableContent = (answer: Answer, error: string): Fault => ({
+  ...answered(answer, error, stop('invalid_content')),
+  layer: null,
+});
+
 const answered = (answer: Answer, error: string, remedy: Remedy): Fault => ({
   type: 'fault',
   remedy,

@@ -56,13 +56,13 @@ async function regroup(
   return { seq: page.seq, all_links: JSON.stringify(groups), link_counts: counts };
 }
 
-/** Judges the links of a run's stored pages anew, if they were last judged under other bounds, `before`. */
+/** Judges the links of a run's stored pages anew, if they were last judged under other bounds, `before`, or have changed. */
 export async function followAgain(run: number, plan: Plan, before: CrawlBounds, means: Means): Promise<void> {
   const { store, signal } = means;
   const bounds = boundsOf(plan.options, plan.policy ?? plan.existing?.policy ?? {});
   // The first release did not record its rules.
   const otherRules = (before.linkRules ?? bounds.linkRules) !== bounds.linkRules;
-  if (!otherRules && !differ(before, bounds, BOUNDS)) return;
+  if (!otherRules && !differ(before, bounds, BOUNDS) && !(await store.crawls.hasNewLinks(run))) return;
   // The stored links are all that the page had, unless other kinds of link are wanted now.
   const needsBodies = otherRules || differ(before, plan.options, ['follow', 'checkLinks']);
   const readsLinks = plan.options.follow !== undefined || plan.options.checkLinks === true;

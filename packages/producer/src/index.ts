@@ -3,4 +3,5 @@ export { checkChoice, checkCount, checkScope } from './checks.ts';
 export { findRun, type Plan, planRun } from './opening.ts';
 export { Producer } from './producer.ts';
 export { reshape, unmatchedWarning } from './reshape.ts';
+export { readsDifferently, staleDataWarnings } from './stale-data.ts';
 export { MOST_SUBMITTED_URLS, parseSubmission } from './submission.ts';

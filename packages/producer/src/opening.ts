@@ -13,6 +13,7 @@ import type { FoundRun, Store } from '@steadfetch/store';
 import { checkName } from './checks.ts';
 import { readRunOptions } from './run-options.ts';
 import { resolveSince } from './since.ts';
+import { readsDifferently, staleDataWarnings } from './stale-data.ts';
 
 export interface RunRequest extends CrawlOptions {
   allowPrivate?: boolean;
@@ -48,7 +49,10 @@ function crawlWarnings({ follow, scope, include = [], exclude = [] }: RunOptions
     follow &&
       rules.for('').settings.store === 'status' &&
       '--follow finds no links in pages that "store: status" does not download',
-    !follow && scope && '--scope bounds a crawl; add --follow links or --follow next',
+    !follow &&
+      scope &&
+      rules.valuesOf('parser').length === 0 &&
+      '--scope bounds a crawl; add --follow links or --follow next',
     !follow && rules.valuesOf('links').flat().length > 0 && "the policy's links rules apply only under --follow links",
     ...hostLike.map(
       (pattern) =>
@@ -79,11 +83,11 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
     ...existing?.options,
     ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
   };
-  if (maxDepth !== undefined && !options.follow)
-    throw new UsageError('--max-depth bounds a crawl; add --follow links or --follow next');
 
   const rules = rulesOf((await store.fleet.controls()).policy, { policy: policy ?? existing?.policy ?? {}, options });
   rules.check();
+  if (maxDepth !== undefined && !options.follow && rules.valuesOf('parser').length === 0)
+    throw new UsageError('--max-depth bounds a crawl; add --follow links or --follow next');
   const warnings = [...rules.warnings(), ...ignoredProxyWarnings(env, rules.for('').settings, options)];
   warnings.push(...crawlWarnings(options, rules));
   const changed =
@@ -91,5 +95,7 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
     (allowPrivate && !existing?.options.allowPrivate);
   if (existing && changed && (await store.progress.run(name))?.failed)
     warnings.push(`a new policy does not try the run's failed URLs again; \`steadfetch retry ${name}\` does`);
+  if (existing && policy && readsDifferently(existing.policy, policy))
+    warnings.push(...(await staleDataWarnings(store, name)));
   return { name, existing, policy, options, rules, warnings };
 }

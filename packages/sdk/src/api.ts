@@ -4,6 +4,7 @@ import type {
   CrawlOptions,
   Evidence,
   ExportOptions,
+  Extraction,
   FailureGroup,
   Filter,
   Headers,
@@ -23,7 +24,7 @@ import type {
   Steered,
   UrlRecord,
 } from '@steadfetch/core';
-import type { Page } from 'playwright-core';
+import type { Page as BrowserPage } from 'playwright-core';
 
 export type {
   AppliedPolicy,
@@ -51,7 +52,7 @@ export interface Files extends ListOptions {
 /** URLs, records and `sitemap:URL`s; or files; or null to go on with a run and add nothing. */
 export type Input = Iterable<string | UrlRecord> | AsyncIterable<string | UrlRecord> | Files | null;
 
-export interface EnqueueOptions extends CrawlOptions {
+export interface EnqueueOptions extends CrawlOptions, Pick<Hooks, 'hooks'> {
   /** The run's id. An existing run is added to; the default is a new id. */
   run?: string;
   /** A policy, or the path of its file. It replaces the run's; leave it out to keep that. */
@@ -70,12 +71,24 @@ export interface EnqueueOptions extends CrawlOptions {
 }
 
 export interface Hooks {
-  /** The functions that a policy names, as in `auth: { hook: NAME }`. */
-  hooks?: Record<string, unknown>;
+  /**
+   * The functions that a policy names, as in `parser: NAME`, or the path of a module that exports them. A module's
+   * parsers run on threads. Functions that are given here run on the caller's thread, and must not block it.
+   */
+  hooks?: Record<string, unknown> | string;
   /** Gets a page's result and headers. Returns its `data`, or throws to reject it as `invalid_content`. */
   extract?(response: Result & { headers: Headers }): unknown;
   /** Drives the browser, for a target with `render: true`, before the page is taken. Throws to reject it. */
-  browse?(page: Page): Promise<void> | void;
+  browse?(page: BrowserPage): Promise<void> | void;
+}
+
+export interface ExtractOptions extends Omit<Hooks, 'browse'> {
+  /** A policy, or the path of its file, to take the place of the run's. */
+  policy?: Policy | string;
+  /** Stops the call, which rejects with the signal's reason. What has been stored by then stays. */
+  signal?: AbortSignal;
+  /** Told how many of the run's URLs have been gone through. */
+  onProgress?(urls: number): void;
 }
 
 export interface WorkOptions extends Hooks {
@@ -127,6 +140,10 @@ export interface Run {
   links(options?: { broken?: boolean }): AsyncIterable<Link>;
   /** What the run has left out or taken by mistake, in words: caps, broken chains, many redirects to one path, idle rules. */
   warnings(): Promise<string[]>;
+  /** Works out `data` and `expect` again from the stored bodies, and sends no request. */
+  extract(options?: ExtractOptions): Promise<Extraction>;
+  /** The first results as `extract` would leave them, without their bodies. Nothing is changed. */
+  sample(count: number, options?: ExtractOptions): Promise<Result[]>;
   /** The largest groups of URLs that did not succeed. */
   failures(most?: number): Promise<FailureGroup[]>;
   /** Outcome metrics and advice. A run of more than `sample` URLs (50,000) is judged by that many. */

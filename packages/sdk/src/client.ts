@@ -139,7 +139,9 @@ export class Client implements Steadfetch {
   }
 
   async #start(queue: string, options: WorkOptions, signal: AbortSignal): Promise<Worker> {
-    const started = await startWorker(this.context, queue, options, (input, more) => this.enqueue(input, more));
+    const started = await startWorker(this.context, queue, options, (input, more) =>
+      this.enqueue(input, { hooks: options.hooks, ...more }),
+    );
     const stop = (): Promise<void> => worker.stop();
     const worker: Worker = {
       get health() {

@@ -3,7 +3,7 @@ import { loadPolicy } from '@steadfetch/config';
 import { FLEET_QUEUE, InputError, NotFoundError, Outage, UsageError, type Work, within } from '@steadfetch/core';
 import { type Plan, Producer, planRun } from '@steadfetch/producer';
 import type { Documents } from '@steadfetch/worker';
-import type { EnqueueOptions, Hooks, Input } from './api.ts';
+import type { EnqueueOptions, Input } from './api.ts';
 import { entriesOf } from './input.ts';
 import { RunHandle } from './run.ts';
 
@@ -46,15 +46,18 @@ async function planOf(context: Context, input: Input, options: EnqueueOptions): 
 export async function produce(
   context: Context,
   input: Input,
-  options: EnqueueOptions & Hooks,
+  options: EnqueueOptions,
   production: Production,
 ): Promise<RunHandle> {
   const { store, gate, log, postgres } = context;
   const { own, signal } = production;
-  const [plan, entries, dispatch] = await Promise.all([
+  const [plan, entries, dispatch, hooks] = await Promise.all([
     planOf(context, input, options),
     entriesOf(input, signal),
     dispatcherOf(context),
+    options.hooks === undefined
+      ? undefined
+      : import('@steadfetch/worker').then((worker) => worker.loadHooks(options.hooks)),
   ]);
   signal.throwIfAborted();
   // The fleet's archive was checked when its policy was applied, and an outage of it must not turn work away.
@@ -89,7 +92,7 @@ export async function produce(
     options.onOpen?.(run);
     await production.opened?.(run);
     await producer.add(entries, async (record) => {
-      documents ??= import('@steadfetch/worker').then((worker) => worker.Documents.open(context, options.hooks));
+      documents ??= import('@steadfetch/worker').then((worker) => worker.Documents.open(context, hooks?.named));
       return (await documents).get(producer.run, record);
     });
   } catch (error) {

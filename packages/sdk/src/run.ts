@@ -1,8 +1,33 @@
 import type { Context } from '@steadfetch/admin';
-import { exportRun, gapsOf, linksOf, normalised, reportOf, rowOf, statusOf, waitFor } from '@steadfetch/admin';
+import {
+  type ExtractRequest,
+  exportRun,
+  extractRun,
+  gapsOf,
+  linksOf,
+  normalised,
+  reportOf,
+  rowOf,
+  sampleRun,
+  statusOf,
+  waitFor,
+} from '@steadfetch/admin';
+import { loadPolicy } from '@steadfetch/config';
+import type { Extraction } from '@steadfetch/core';
 import { type Evidence, RESULT_STATES, type Result, type ResultState, type Status } from '@steadfetch/core';
 import { checkChoice, checkCount } from '@steadfetch/producer';
-import type { ExportOptions, FailureGroup, Filter, Intake, Link, Report, Run, Steered, WaitOptions } from './api.ts';
+import type {
+  ExportOptions,
+  ExtractOptions,
+  FailureGroup,
+  Filter,
+  Intake,
+  Link,
+  Report,
+  Run,
+  Steered,
+  WaitOptions,
+} from './api.ts';
 
 export class RunHandle implements Run {
   intake: Intake | null = null;
@@ -53,6 +78,25 @@ export class RunHandle implements Run {
 
   async warnings(): Promise<string[]> {
     return gapsOf(this.#context.store, await rowOf(this.#context.store, this.id));
+  }
+
+  async extract(options: ExtractOptions = {}): Promise<Extraction> {
+    return extractRun(await this.#extractRequest(options), options.onProgress);
+  }
+
+  async sample(count: number, options: ExtractOptions = {}): Promise<Result[]> {
+    return sampleRun(await this.#extractRequest(options), checkCount(count, 1, 'count'));
+  }
+
+  async #extractRequest({ policy, hooks, extract, signal }: ExtractOptions): Promise<ExtractRequest> {
+    const { store, closing } = this.#context;
+    return {
+      store,
+      name: this.id,
+      policy: policy === undefined ? undefined : await loadPolicy(policy),
+      hooks: { named: hooks, extract },
+      signal: signal ? AbortSignal.any([signal, closing]) : closing,
+    };
   }
 
   failures(most = 20): Promise<FailureGroup[]> {

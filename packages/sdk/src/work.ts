@@ -44,12 +44,12 @@ export async function startWorker(
   enqueue: Steadfetch['enqueue'],
 ): Promise<Worker> {
   const concurrency = concurrencyOf(options);
-  const [{ Worker }, queues] = await Promise.all([import('@steadfetch/worker'), context.queues()]);
+  const [{ loadHooks, Worker }, queues] = await Promise.all([import('@steadfetch/worker'), context.queues()]);
   return Worker.start(context, queues, {
     queue,
     concurrency,
     hooks: {
-      named: options.hooks ?? {},
+      ...(await loadHooks(options.hooks)),
       extract: options.extract,
       browse: options.browse,
       onAttempt: options.onAttempt,

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { Log } from '@steadfetch/core';
-import { type FreshServices, freshServices } from '@steadfetch/testkit';
+import { built, type FreshServices, freshServices } from '@steadfetch/testkit';
 import { expect, onTestFinished } from 'vitest';
 import { connect, type Policy, type Steadfetch } from '../src/index.ts';
 
@@ -24,7 +24,8 @@ const migrate = async (env) => (await connect({ env })).close();
 
 /** A client on empty services, closed when the test ends. `env` adds variables such as `PROXY_URL`. */
 export async function start(env: Record<string, string> = {}): Promise<Harness> {
-  const services = await freshServices(migrate);
+  // A worker may start a reading thread, which runs from dist/.
+  const [services] = await Promise.all([freshServices(migrate), built('thread.js')]);
   const logs: Logged[] = [];
   const at = (level: keyof Log) => (fields: object, message: string) => void logs.push({ level, message, fields });
   const log = { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };

@@ -11,6 +11,15 @@ export type Next =
   | { next: 'ok'; page: StoredPage; body: Body | null; archived?: RecordToArchive; retry_checkpoint?: string }
   /** `retry_checkpoint` is the checkpoint that a `retry` begins with. */
   | { next: 'failed' | 'skipped'; reason: Reason; final_url?: string; retry_checkpoint?: string }
+  /** The page failed `expect` or its parser, and is kept for the `extract` command. */
+  | {
+      next: 'failed';
+      reason: 'invalid_content';
+      retry_checkpoint?: string;
+      page: StoredPage;
+      body: Body | null;
+      archived?: RecordToArchive;
+    }
   /** The job is delayed by `wait_ms`, and keeps its ticket. */
   | { next: 'backoff'; wait_ms: number; checkpoint?: string; retry_checkpoint?: string }
   /** The URL goes back to a backlog: with `to_back` to its very end, behind URLs that may fare better. */
@@ -89,12 +98,19 @@ export interface PageLinks {
   link_counts?: LinkCounts;
 }
 
+/** What a page adds to its run's counts. True says that a field is filled, or that a hook was applied over rules. */
+export interface Tally {
+  field: Record<string, boolean>;
+  hook?: { extract?: boolean; browse?: boolean };
+}
+
 export interface StoredPage extends Partial<PageLinks> {
   /** Left out where it is the URL's own. */
   final_url?: string;
   content_type: string | null;
   /** JSON. */
   data?: string;
+  tally?: Tally;
   etag?: string;
   last_modified?: string;
   link?: string;

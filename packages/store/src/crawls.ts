@@ -47,6 +47,11 @@ export class Crawls {
     return row?.options ?? before;
   }
 
+  /** Whether `extract` has given stored pages links that have not been followed. */
+  async hasNewLinks(run: number): Promise<boolean> {
+    return (await this.db.rows('select from steadfetch.crawls where run = $1 and has_new_links', [run])).length > 0;
+  }
+
   /** Forgets which links the caps turned away, since all links are about to be judged again. */
   async resetCaps(run: number): Promise<void> {
     await this.db.script(
@@ -94,10 +99,10 @@ export class Crawls {
 
   /** Records that the links of all stored pages have been followed under these options. */
   async followed(run: number, options: CrawlBounds): Promise<void> {
-    await this.db.rows('update steadfetch.crawls set options = $2 from steadfetch.lock_intake($1) where run = $1', [
-      run,
-      safeJson(options),
-    ]);
+    await this.db.rows(
+      'update steadfetch.crawls set options = $2, has_new_links = false from steadfetch.lock_intake($1) where run = $1',
+      [run, safeJson(options)],
+    );
   }
 
   /** Records what the patterns did to the sitemaps of an input, and how many of its URLs max_pages turned away. */

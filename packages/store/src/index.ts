@@ -11,6 +11,7 @@ export type {
   SessionUpdate,
   Spend,
   StoredPage,
+  Tally,
 } from './commit.ts';
 export type { CrawlBounds, StoredLinks } from './crawls.ts';
 export { safeJson } from './database.ts';
@@ -21,5 +22,6 @@ export type { Claim, Committed, EarlierPage } from './ledger.ts';
 export { groupLinks, includeName, type LinkCounts, type LinkGroup, ruleName, ungroupLinks } from './link-groups.ts';
 export type { LaneRow, RunRow } from './progress.ts';
 export { type Pruned, prune, unusedQueues } from './prune.ts';
+export type { Revision, StoredDetails } from './revisions.ts';
 export type { FoundRun } from './runs.ts';
 export { Store } from './store.ts';

@@ -64,7 +64,7 @@ function encode(commits: Commit[]): Pieces[] {
   };
   const entries = commits.map((commit) => {
     if ('archived' in commit && commit.archived) return toEntry(commit, recordFields(commit.archived));
-    const { text = null, raw = null } = (commit.next === 'ok' && commit.body) || {};
+    const { text = null, raw = null } = ('body' in commit && commit.body) || {};
     return toEntry(commit, {
       text_at: place(text),
       text_size: text?.length,

@@ -1,7 +1,16 @@
-import type { Cause, CrawlStatus, FailureGroup, JsonObject, Policy, RunOptions, RunState } from '@steadfetch/core';
+import type {
+  Cause,
+  CrawlStatus,
+  DataStatus,
+  FailureGroup,
+  JsonObject,
+  Policy,
+  RunOptions,
+  RunState,
+} from '@steadfetch/core';
 import type { Database } from './database.ts';
 
-export interface RunRow extends CrawlStatus {
+export interface RunRow extends CrawlStatus, DataStatus {
   id: number;
   name: string;
   queue: string;
@@ -50,6 +59,13 @@ export interface HostRow {
   runs: number[];
 }
 
+/** A parser may give any number of different fields. Those that the most pages have are shown. */
+const MOST_TALLIES = 200;
+
+const talliesOf = (kind: string, positive: string): string => `(
+  select coalesce(json_object_agg(t.name, json_build_object('pages', pages, '${positive}', positive) order by place, t.name), '{}')
+  from (select * from steadfetch.tallies where run = r.id and kind = '${kind}' and pages > 0 order by pages desc limit ${MOST_TALLIES}) t)`;
+
 const RUN = `select id, name, queue, state, blocked_reason, policy, options, total, ok, failed, skipped, undelivered, requests,
   bytes, cost, created_at, progress_at, (select count(*) from steadfetch.live_workers w where w.queue = r.queue) as workers,
   json_build_object('max_pages', coalesce(c.max_pages, 0), 'max_depth', coalesce(c.max_depth, 0), 'scope', coalesce(c.scope, 0),
@@ -59,7 +75,8 @@ const RUN = `select id, name, queue, state, blocked_reason, policy, options, tot
   json_build_object('total', checks, 'pending', checks_pending, 'failed',
     (select count(*) from steadfetch.urls where run = c.run and seq < 0 and reason is not null and state = 'failed')) as link_checks,
   (select min(archive_outages ->> r.id::text) from steadfetch.live_workers) as archive_outage,
-  steadfetch.archive_is_behind(archive_bytes) as archive_behind
+  steadfetch.archive_is_behind(archive_bytes) as archive_behind,
+  ${talliesOf('field', 'filled')} as fields, ${talliesOf('hook', 'over_rules')} as worker_hooks
   from steadfetch.runs r left join lateral (
     select run, max_pages + capped_inputs as max_pages, max_depth, scope, pattern, nofollow
     from steadfetch.crawls where run = r.id limit 1) c on true`;

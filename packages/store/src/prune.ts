@@ -19,6 +19,7 @@ const TABLES = [
   'waits',
   'lanes',
   'cancelled_claims',
+  'tallies',
   'crawls',
   'page_links',
   'deep_links',
@@ -45,7 +46,8 @@ async function removeRows(db: Database, run: number): Promise<void> {
       `with gone as (
          delete from steadfetch.urls where ctid = any(array(select ctid from steadfetch.urls where run = $1 limit ${BATCH})) returning key
        ), pages as (delete from steadfetch.pages where idem_key = any(array(select encode(key, 'hex') from gone))),
-       archived as (delete from steadfetch.archived where key = any(array(select key from gone)))
+       archived as (delete from steadfetch.archived where key = any(array(select key from gone))),
+       rejected as (delete from steadfetch.rejected_pages where idem_key = any(array(select encode(key, 'hex') from gone)))
        select from gone limit 1`,
       [run],
     );

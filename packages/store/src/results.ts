@@ -44,14 +44,17 @@ const HAS_ARCHIVE = '(select archive is not null from steadfetch.runs where id =
 /** `$1` is the run's id and `$2` says whether bodies are read; `urls` is a subquery on the ledger. */
 const resultsOf = (urls: string): string => `
   select (select name from steadfetch.runs where id = $1) as run_id, encode(u.key, 'hex') as idem_key, u.url,
-    case when u.reason is null then p.final_url else u.final_url end as final_url, u.state, u.reason, u.error, u.http_status, u.attempts, p.content_type, case when $2 then p.html end as body,
-    case when $2 then p.raw end as raw, coalesce(p.data, '{}') as data, p.changed, p.fetched_at,
+    case when u.reason is null then p.final_url else u.final_url end as final_url, u.state, u.reason, u.error, u.http_status, u.attempts,
+    coalesce(p.content_type, k.content_type) as content_type, case when $2 then coalesce(p.html, k.html) end as body,
+    case when $2 then coalesce(p.raw, k.raw) end as raw, coalesce(p.data, '{}') as data, p.changed, p.fetched_at,
     coalesce(u.meta::text, '{}') as meta, ${CHANGE} as change, u.depth,
     (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on,
     a.warc_file, a.warc_offset, a.warc_length, $2 and ${HAS_ARCHIVE} and u.state <> 'pending' as archived, u.seq
   from (${urls}) u
   left join lateral (select * from steadfetch.pages where u.state = 'ok' and idem_key = encode(u.key, 'hex') limit 1) p on true
   left join lateral (select * from steadfetch.archived where ${HAS_ARCHIVE} and u.state <> 'pending' and key = u.key limit 1) a on true
+  left join lateral (select * from steadfetch.rejected_pages
+    where u.reason = 'invalid_content' and idem_key = encode(u.key, 'hex') limit 1) k on true
   order by u.seq`;
 
 function toResult(

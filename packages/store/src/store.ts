@@ -9,6 +9,7 @@ import { Hosts } from './hosts.ts';
 import { Ledger } from './ledger.ts';
 import { Progress } from './progress.ts';
 import { Results } from './results.ts';
+import { Revisions } from './revisions.ts';
 import { Runs } from './runs.ts';
 import { migrate } from './schema.ts';
 
@@ -24,6 +25,7 @@ export class Store {
   readonly hosts: Hosts;
   readonly ledger: Ledger;
   readonly results: Results;
+  readonly revisions: Revisions;
   readonly runs: Runs;
   readonly progress: Progress;
 
@@ -40,6 +42,7 @@ export class Store {
     this.hosts = new Hosts(db);
     this.ledger = new Ledger(db, bodies);
     this.results = new Results(db, bodies);
+    this.revisions = new Revisions(db);
     this.runs = new Runs(db);
     this.progress = new Progress(db);
   }

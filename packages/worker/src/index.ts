@@ -1,5 +1,7 @@
 export { notifyStalled } from './delivery/webhook.ts';
-export type { Hooks } from './page/hooks.ts';
+export type { UserHooks } from './page/hooks.ts';
+export { StoredPageReader } from './page/stored.ts';
+export { loadHooks } from './process/named-hooks.ts';
 export type { Connections } from './process/runtime.ts';
 export { Documents } from './request/documents.ts';
 export { Worker } from './worker.ts';

@@ -21,7 +21,8 @@ import { Deliverer, type Delivery } from './delivery/deliverer.ts';
 import { Committer } from './job/committer.ts';
 import { Processor } from './job/processor.ts';
 import { JobRunner } from './job/runner.ts';
-import type { Hooks } from './page/hooks.ts';
+import type { UserHooks } from './page/hooks.ts';
+import { PageReader } from './page/reading/reader.ts';
 import { Dispatcher } from './process/dispatcher.ts';
 import { reconcile } from './process/reconcile.ts';
 import { type Connections, Runtime } from './process/runtime.ts';
@@ -30,7 +31,7 @@ export interface WorkerOptions {
   queue: string;
   /** How many URLs it may have in hand. */
   concurrency: number;
-  hooks: Hooks;
+  hooks: UserHooks;
   /** What the queue board's Retry does to a failed URL. */
   reopen(run: number, seq: number): Promise<void>;
   status(run: string): Promise<Status>;
@@ -71,7 +72,8 @@ export class Worker {
     this.#archiver = new Archiver(this.#runtime);
     this.#dispatcher = new Dispatcher(this.#runtime, queues, options.queue, (runs) => this.#archiver.wake(runs));
     const committer = new Committer(this.#runtime, this.#dispatcher, options.queue);
-    this.#jobs = new JobRunner(this.#runtime, new Processor(this.#runtime, committer, options.hooks), queues, options);
+    const hooks = { ...options.hooks, reader: new PageReader(options.hooks, this.#runtime.aborted) };
+    this.#jobs = new JobRunner(this.#runtime, new Processor(this.#runtime, committer, hooks), queues, options);
   }
 
   static async start(connections: Connections, queues: Queues, options: WorkerOptions): Promise<Worker> {

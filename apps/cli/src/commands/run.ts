@@ -4,7 +4,15 @@ import type { Command } from 'commander';
 import { exitCodeFor } from '../exit.ts';
 import { checkOut, checkOutNames, withExportFlags } from '../export-flags.ts';
 import { countsOf, type Flags, produce, sayHowToResume } from '../intake.ts';
-import { concurrencyOption, example, failUnderOption, jsonOption, stallOption, withListOptions } from '../options.ts';
+import {
+  concurrencyOption,
+  example,
+  failUnderOption,
+  hooksOption,
+  jsonOption,
+  stallOption,
+  withListOptions,
+} from '../options.ts';
 import { commandLine, plural, report, say, warn } from '../print.ts';
 import { showProgress } from '../progress.ts';
 import { flagFor } from '../run-options.ts';
@@ -70,6 +78,7 @@ function withRunOptions(command: Command): Command {
       "the run's id; an existing run is continued, and gets the URLs that it lacks (default: a new id)",
     )
     .option('--policy <file>', "a YAML or JSON file that replaces the run's policy (default: the run keeps its policy)")
+    .addOption(hooksOption())
     .option('--allow-private', 'allow private and loopback addresses, until the run is given another policy');
   for (const option of RUN_OPTIONS) command.addOption(flagFor(option));
   return withListOptions(command).addOption(failUnderOption());

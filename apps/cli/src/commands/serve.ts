@@ -4,8 +4,10 @@ import type { Address } from '@steadfetch/dashboard';
 import type { Worker, WorkOptions } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
-import { concurrencyOption, example, wholeNumber } from '../options.ts';
+import { concurrencyOption, example, hooksOption, wholeNumber } from '../options.ts';
 import { connected, interruption } from '../session.ts';
+
+type WorkFlags = Pick<WorkOptions, 'concurrency' | 'hooks'>;
 
 const DASHBOARD_PORT = 7700;
 const portNumber = wholeNumber(0, 65_535);
@@ -31,15 +33,7 @@ function workUntil(
   });
 }
 
-async function worker({
-  concurrency,
-  host,
-  port,
-}: {
-  concurrency?: number;
-  host: string;
-  port?: number;
-}): Promise<void> {
+async function worker({ concurrency, hooks, host, port }: WorkFlags & { host: string; port?: number }): Promise<void> {
   const log = await jsonLog(process.env, 'info');
   let insist = (): void => {};
   const signal = interruption(() => insist());
@@ -48,10 +42,15 @@ async function worker({
     const monitor = port === undefined ? undefined : new (await loadDashboard()).WorkerMonitor();
     const server = await monitor?.serve(client, { host, port: port ?? 0 });
     try {
-      const running = await workUntil(signal, client, { concurrency, onAttempt: monitor?.onAttempt }, (ready) => {
-        if (monitor) monitor.worker = ready;
-        log.info({ url: server?.url }, 'worker ready');
-      });
+      const running = await workUntil(
+        signal,
+        client,
+        { concurrency, hooks, onAttempt: monitor?.onAttempt },
+        (ready) => {
+          if (monitor) monitor.worker = ready;
+          log.info({ url: server?.url }, 'worker ready');
+        },
+      );
       log.info({ busy: running.health.busy }, 'worker stopping');
       await client.close();
     } finally {
@@ -61,10 +60,7 @@ async function worker({
   log.info({}, 'worker stopped');
 }
 
-async function dashboard(
-  { concurrency, ...address }: Address & { concurrency?: number },
-  working: boolean,
-): Promise<void> {
+async function dashboard({ concurrency, hooks, ...address }: Address & WorkFlags, working: boolean): Promise<void> {
   const { checkAddress, serveDashboard, WorkerMonitor } = await loadDashboard();
   checkAddress(address, process.env.STEADFETCH_TOKEN);
   const log = await jsonLog(process.env, 'info');
@@ -79,7 +75,7 @@ async function dashboard(
       // The worker has connections of its own, so that no slow page holds up a commit.
       await connected(async (client) => {
         insist = () => void client.close(0);
-        await workUntil(signal, client, { concurrency, onAttempt: monitor.onAttempt }, (ready) => {
+        await workUntil(signal, client, { concurrency, hooks, onAttempt: monitor.onAttempt }, (ready) => {
           monitor.worker = ready;
           log.info({}, 'worker ready');
         });
@@ -104,6 +100,7 @@ export function serveCommands(program: Command): void {
         'On SIGTERM it finishes the requests in flight, gives back what is unfinished after 25 seconds, and exits 0.',
     )
     .addOption(concurrencyOption())
+    .addOption(hooksOption())
     .option('--port <n>', 'serve /healthz and /metrics on this port, with no token', portNumber)
     .option('--host <address>', 'the address that --port listens on', '0.0.0.0')
     .action(worker);
@@ -119,6 +116,7 @@ export function serveCommands(program: Command): void {
     .summary('run a worker and the dashboard in one process')
     .description('Runs a worker and the dashboard in one process, until it is stopped.')
     .addOption(concurrencyOption())
+    .addOption(hooksOption())
     .action((flags) => dashboard(flags, true));
   example(all, 'up');
 }

@@ -10,6 +10,8 @@ declare
   unusual boolean;
   redirected boolean;
   refetch_failed boolean;
+  rejected boolean;
+  tallies steadfetch.signed_tally[];
   changes steadfetch.change[];
   run_ids int[];
   archive_bytes jsonb;
@@ -19,17 +21,27 @@ begin
     array_agg((e).id) filter (where ticket is null), array_agg(distinct run) filter (where ticket is not null),
     bool_or((e).next in ('return', 'restart') or (e).wait is not null or (e).ends_wait
       or (e).links is not null or (e).session_state is not null),
-    bool_or((e).final_url is not null)
-  into mine, held, stale, run_ids, unusual, redirected
+    bool_or((e).final_url is not null), bool_or((e).next = 'failed' and (e).changed is not null),
+    array_agg(((c).run, (e).tally, 1)::steadfetch.signed_tally) filter (where ticket is not null and (e).tally is not null)
+  into mine, held, stale, run_ids, unusual, redirected, rejected, tallies
   from (select e from json_populate_recordset(null::steadfetch.entry, _entries) e order by id) sorted
   left join lateral (
     select c, ticket, run from steadfetch.claims c where ticket = (e).id and step = (e).at_step limit 1 for update) k on true;
 
+  -- A page that is about to be replaced leaves its run's sums.
+  if exists (select from steadfetch.runs where id = any(run_ids) and refetching > 0) then
+    tallies := tallies || array(
+      select (e.run, p.tally, -1)::steadfetch.signed_tally from unnest(mine, held) e,
+        lateral (select key from steadfetch.urls where run = e.run and seq = e.seq and refetch limit 1) u,
+        lateral (select tally from steadfetch.pages where idem_key = encode(u.key, 'hex') limit 1) p
+      where next = 'ok');
+  end if;
+
   insert into steadfetch.pages as p (idem_key, run_id, url, final_url, http_status, content_type, html, raw, data, etag,
-    last_modified, link, link_directives, rules_hash, changed, fetched_at, change)
+    last_modified, link, link_directives, rules_hash, changed, fetched_at, tally, change)
   select encode(key, 'hex'), (select name from steadfetch.runs where id = e.run), url, coalesce(final_url, url), http_status,
     content_type, convert_from(substr(_bodies, text_at, text_size), 'UTF8'), substr(_bodies, raw_at, raw_size),
-    data::json, etag, last_modified, link, link_directives, rules_hash, changed, to_timestamp(at_ms / 1000),
+    data::json, etag, last_modified, link, link_directives, rules_hash, changed, to_timestamp(at_ms / 1000), tally,
     -- It is stored, so that it outlasts the earlier run. Without `--since` it is null, which reads as `new`.
     (select coalesce((select steadfetch.change_from(earlier.data, e.data::json, e.changed) from steadfetch.pages earlier
         where idem_key = encode(steadfetch.key_in(options ->> 'since', u.url || u.variant), 'hex')), 'new')
@@ -39,7 +51,8 @@ begin
   on conflict (idem_key) do update set final_url = excluded.final_url, http_status = excluded.http_status,
     content_type = excluded.content_type, html = excluded.html, raw = excluded.raw, data = excluded.data,
     etag = excluded.etag, last_modified = excluded.last_modified, link = excluded.link, rules_hash = excluded.rules_hash,
-    link_directives = excluded.link_directives, changed = excluded.changed, fetched_at = excluded.fetched_at, change = excluded.change;
+    link_directives = excluded.link_directives, changed = excluded.changed, fetched_at = excluded.fetched_at, change = excluded.change,
+    tally = excluded.tally;
 
   if exists (select from steadfetch.runs where id = any(run_ids) and archive is not null) then
     archive_bytes := steadfetch.stage_records(mine, held, _bodies);
@@ -54,7 +67,7 @@ begin
     order by run) r;
 
   with entries as materialized (
-    select e.*, u.tid, u.url, u.session, u.attempts, u.request_class, u.host as url_host, u.refetch,
+    select e.*, u.tid, u.key, u.url, u.session, u.attempts, u.request_class, u.host as url_host, u.refetch,
       next in ('ok', 'failed', 'skipped') as final, next in ('backoff', 'sending') as keeps
     from unnest(mine, held) e,
       lateral (select ctid as tid, * from steadfetch.urls where run = e.run and seq = e.seq limit 1) u
@@ -80,6 +93,10 @@ begin
       final_key = case when next <> 'ok' or e.final_url is not null then u.final_key end,
       duplicate_of = case when not final or e.reason = 'duplicate' then u.duplicate_of end, refetch = false
     from entries e where u.ctid = e.tid and (final or decision is not null or e.checkpoint is not null) and (next = 'ok' or not e.refetch)
+  ), superseded as (
+    -- A URL that was retried has a new result, which takes the place of a page that was rejected before.
+    delete from steadfetch.rejected_pages
+    where idem_key = any(array(select encode(key, 'hex') from entries where final and attempts > 0))
   ), kept as (
     update steadfetch.claims c set step = c.step + 1,
       due_at = case when next = 'backoff' then now() + wait_ms * interval '1 ms' else c.due_at end
@@ -93,6 +110,18 @@ begin
     keeps::int - 1, -(due_at is null and next <> 'sending')::int, coalesce(counted::int, 0), coalesce(bytes, 0), coalesce(cost, 0),
     host, size, good_probe)::steadfetch.change), bool_or(refetch and next <> 'ok')
   into changes, refetch_failed from entries;
+
+  -- A failure that comes with a page, and so with `changed`, is one of `expect` or of a parser.
+  if rejected then
+    insert into steadfetch.rejected_pages (idem_key, run_id, url, final_url, http_status, content_type, html, raw, etag,
+      last_modified, link, link_directives, changed, fetched_at)
+    select encode(key, 'hex'), (select name from steadfetch.runs where id = e.run), url, coalesce(final_url, url), http_status,
+      content_type, convert_from(substr(_bodies, text_at, text_size), 'UTF8'), substr(_bodies, raw_at, raw_size), etag,
+      last_modified, link, link_directives, changed, to_timestamp(at_ms / 1000)
+    from unnest(mine, held) e,
+      lateral (select key, url from steadfetch.urls where run = e.run and seq = e.seq and state = 'failed' limit 1) u
+    where next = 'failed' and changed is not null on conflict do nothing;
+  end if;
 
   -- A stored URL that is fetched again keeps its result until a new page replaces it.
   if refetch_failed then
@@ -111,6 +140,7 @@ begin
 
   perform steadfetch.lock_ledger();
   if archive_bytes is not null then perform steadfetch.count_archive_bytes(archive_bytes); end if;
+  if cardinality(tallies) > 0 then perform steadfetch.add_tallies(tallies); end if;
   if unusual then
     for i in 1 .. coalesce(cardinality(mine), 0) loop
       if mine[i].session_state is not null then

@@ -25,6 +25,7 @@ export { default as redirects } from './redirects.sql?raw';
 export { default as release } from './release.sql?raw';
 export { default as retry } from './retry.sql?raw';
 export { default as returnToBacklog } from './return.sql?raw';
+export { default as revisions } from './revisions.sql?raw';
 export { default as robots } from './robots.sql?raw';
 export { default as runState } from './run-state.sql?raw';
 export { default as sessions } from './sessions.sql?raw';

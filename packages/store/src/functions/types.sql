@@ -18,7 +18,7 @@ create type steadfetch.entry as (
   -- The page, with where its text and its bytes stand in the commit's bodies. A failure may have a `final_url` too.
   text_at int, text_size int, raw_at int, raw_size int,
   final_url text, content_type text, data text, etag text, last_modified text, link text, rules_hash text, changed boolean,
-  good_probe boolean, link_directives json,
+  good_probe boolean, link_directives json, tally json,
   -- With an archive, in place of its text and bytes: its WARC record among the bodies, or the place of one that is in a file.
   record_at int, record_size int, archive text, warc_file text, warc_offset int, warc_length int,
   digest text, charset text, body_size int,

@@ -4,7 +4,8 @@
 create or replace view steadfetch.results as
 select r.name as run_id, encode(u.key, 'hex') as idem_key, u.url,
   case when u.reason is null then p.final_url else u.final_url end as final_url, u.state, u.reason, u.error, u.http_status,
-  u.attempts, p.content_type, p.html as body, translate(encode(p.raw, 'base64'), e'\n', '') as body_base64,
+  u.attempts, coalesce(p.content_type, k.content_type) as content_type, coalesce(p.html, k.html) as body,
+  translate(encode(coalesce(p.raw, k.raw), 'base64'), e'\n', '') as body_base64,
   coalesce(p.data::jsonb, '{}') as data, p.changed, p.fetched_at,
   -- One NUL or half a surrogate pair would make an operator on this column fail for the whole run.
   coalesce(regexp_replace(u.meta::text, '(?<!\\)((?:\\\\)*)\\u(?:0000|d[89a-f]..)', '\1\\ufffd', 'g'), '{}')::jsonb as meta,
@@ -19,6 +20,7 @@ from steadfetch.urls u
 join steadfetch.runs r on r.id = u.run
 left join steadfetch.pages p on p.idem_key = encode(u.key, 'hex')
 left join steadfetch.archived a on a.key = u.key and u.state <> 'pending'
+left join steadfetch.rejected_pages k on u.reason = 'invalid_content' and k.idem_key = encode(u.key, 'hex')
 where u.seq > 0;
 
 -- Public: one row for each page and link of a run with --check-links. A link has the result of its URL's page, or else of

@@ -7,7 +7,7 @@ import type { AttemptOutcome } from './attempt.ts';
 import { secretsOf } from './commit.ts';
 import type { Task } from './task.ts';
 
-type WithPage = Extract<Commit, { next: 'ok' }>;
+type WithPage = Extract<Commit, { page: unknown }>;
 
 let warc: Promise<typeof import('@steadfetch/archive')> | undefined;
 
@@ -24,7 +24,7 @@ export async function withRecord(
   commit: Commit,
   archive: string,
 ): Promise<Commit> {
-  if (commit.next !== 'ok' || !('exchange' in outcome)) return commit;
+  if (!('page' in commit) || !('exchange' in outcome)) return commit;
   const { reply, request, permit } = outcome.exchange;
   const body = commit.body?.raw ?? commit.body?.text;
   if (!body || reply.type !== 'answer') return commit;

@@ -7,9 +7,10 @@ import {
   pastDeadline,
   type Situation,
   type Success,
+  unreadableContent,
 } from '@steadfetch/policy';
 import type { EarlierPage } from '@steadfetch/store';
-import type { Hooks } from '../page/hooks.ts';
+import { type Hooks, requireParsers } from '../page/hooks.ts';
 import { readsLinks } from '../page/links.ts';
 import { type Arrival, canReject, type PageToStore, readPage } from '../page/read.ts';
 import { validatorsOf } from '../page/since.ts';
@@ -24,7 +25,10 @@ import { isLinkCheck, type Task } from './task.ts';
 const MOST_CRASHES = 10;
 
 /** `pastUnsafe` is set where a rendered page went on after a request that is unsafe to repeat. */
-export type AttemptOutcome = Sent<Success<PageToStore> | (Fault & { pastUnsafe?: boolean })> | NotSent;
+export type AttemptOutcome = Sent<Success<PageToStore> | (Rejection & { pastUnsafe?: boolean })> | NotSent;
+
+/** `kept` is a page that was read and rejected, and whose body is to be stored if its URL fails. */
+type Rejection = Fault & { kept?: PageToStore };
 
 /** Makes one attempt at a URL: its requests, and the reading of its page. `crashes` counts the workers that died on it. */
 export async function makeAttempt(task: Task, crashes: number, hooks: Hooks): Promise<AttemptOutcome> {
@@ -85,6 +89,7 @@ function whyNotToBegin(
 
 async function fetchAndRead(task: Task, hooks: Hooks): Promise<AttemptOutcome> {
   const { runtime, run, job, settings, context, chain } = task;
+  requireParsers(run, settings, hooks);
   const prevented = job.probeUrl && (await probeHost(task, job.probeUrl, hooks));
   if (prevented) return prevented;
   if (isLinkCheck(job)) return checkLink(task);
@@ -126,7 +131,7 @@ async function read(
   { page: answer, exchange }: Sent<Success>,
   earlier: EarlierPage | null,
   hooks: Hooks,
-): Promise<Sent<Success<PageToStore> | Fault>> {
+): Promise<Sent<Success<PageToStore> | Rejection>> {
   const { run, job, claim, context, chain, checkpoint } = task;
   const settings = run.rules.forPage(job.url, chain.hop.url, claim?.request?.route);
   const { since } = run.options;
@@ -143,5 +148,9 @@ async function read(
   const page = await readPage(arrival, hooks);
   if (page.type === 'page') return { type: 'success', page, exchange };
   const known = { settings, history: context.history, exit: exchange.exit };
-  return { ...invalidContent(answer, page.why, known, Math.random), exchange };
+  const fault =
+    page.type === 'invalid'
+      ? invalidContent(answer, page.why, known, Math.random)
+      : unreadableContent(answer, page.why);
+  return { ...fault, kept: page.kept, exchange };
 }

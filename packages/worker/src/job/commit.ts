@@ -66,12 +66,12 @@ function nextOf(task: Task, outcome: AttemptOutcome, decision: Decision<PageToSt
   const checkpoint = checkpointOf(task, { outcome, decision });
   if ('ending' in decision) {
     const next = decision.type === 'skip' ? 'skipped' : 'failed';
-    return {
-      next,
-      reason: decision.ending.reason,
-      final_url,
-      retry_checkpoint: retryCheckpointOf({ hop: checkpoint.hop }),
-    };
+    const { reason } = decision.ending;
+    const retry_checkpoint = retryCheckpointOf({ hop: checkpoint.hop });
+    if (reason !== 'invalid_content' || outcome.type !== 'fault' || !outcome.kept)
+      return { next, reason, final_url, retry_checkpoint };
+    const { fields, body } = outcome.kept;
+    return { next: 'failed', reason, retry_checkpoint, page: { ...fields, final_url }, body };
   }
   const json = JSON.stringify(checkpoint);
   // Any checkpoint, even `{}`, makes the ledger treat the URL as a retry. So one that has never been tried gets none.

@@ -19,7 +19,7 @@ type Written = 'applied' | 'stale' | RefusedError;
 export type TakeSuccessor = (job: UrlJob) => boolean;
 
 function weightOf(commit: Commit): number {
-  if (commit.next !== 'ok') return 0;
+  if (!('page' in commit)) return 0;
   const { body, page, archived } = commit;
   const record = Buffer.isBuffer(archived?.source) ? archived.source.length : 0;
   return (

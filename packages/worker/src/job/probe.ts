@@ -33,9 +33,10 @@ async function check(task: Task, url: string, success: Sent<Success>, hooks: Hoo
   const settings = run.rules.forPage(url);
   const { page: answer, exchange } = success;
   const idem_key = keyOf(run.name, { url, variant: '' });
-  const [stored] = hooks.extract
-    ? await runtime.withStore((store) => store.results.byKeys(run.id, [idem_key], false))
-    : [];
+  const [stored] =
+    hooks.extract || settings.parser
+      ? await runtime.withStore((store) => store.results.byKeys(run.id, [idem_key], false))
+      : [];
   const claim = {
     idem_key,
     meta: stored?.meta ?? null,
@@ -47,6 +48,6 @@ async function check(task: Task, url: string, success: Sent<Success>, hooks: Hoo
   };
   const arrival: Arrival = { url, finalUrl: url, answer, run, settings, claim, attempt: 1, earlier: null };
   const page = await readPage(arrival, hooks);
-  if (page.type === 'page') return success;
+  if (page.type !== 'invalid') return success;
   return { ...invalidContent(answer, page.why, { settings, history: {}, exit: null }, Math.random), exchange };
 }

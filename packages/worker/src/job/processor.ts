@@ -2,7 +2,7 @@ import type { UrlJob } from '@steadfetch/core';
 import { type Decision, decide, HAND_BACK, type NotSent } from '@steadfetch/policy';
 import type { ActiveJob, JobResult } from '@steadfetch/queue';
 import type { Commit } from '@steadfetch/store';
-import type { Hooks } from '../page/hooks.ts';
+import { type Hooks, hasParser } from '../page/hooks.ts';
 import { forgetLinks, readsLinks, rememberLinks } from '../page/links.ts';
 import type { Runtime } from '../process/runtime.ts';
 import { Authenticator } from '../request/authenticator.ts';
@@ -61,7 +61,7 @@ export class Processor {
     if (!run) return DONE;
 
     const mayBeStale = restarted || waited || job.version < run.version;
-    const needsClaim = mayBeStale || job.detailed || readsLinks(run) || this.hooks.extract;
+    const needsClaim = mayBeStale || job.detailed || readsLinks(run) || hasParser(run) || this.hooks.extract;
     const claim = needsClaim ? await runtime.withStore((store) => store.ledger.claim(job.ticket)) : undefined;
     if (claim === null) return DONE;
     // Its worker died between committing a backoff and delaying the job, or someone promoted it on the queue board.

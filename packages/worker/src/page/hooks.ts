@@ -1,21 +1,14 @@
-import {
-  type DecisionName,
-  type Headers,
-  type JsonObject,
-  type Layer,
-  type Result,
-  type Settings,
-  within,
-} from '@steadfetch/core';
+import { Rules } from '@steadfetch/config';
+import type { DecisionName, Layer, Policy, Settings } from '@steadfetch/core';
 import type { RenderJob } from '@steadfetch/transport';
-import type { NamedHooks } from '../process/named-hooks.ts';
-
-export type HookInput = Result & { headers: Headers };
+import type { Run } from '../process/controls.ts';
+import { type LoadedHooks, namedHook } from '../process/named-hooks.ts';
+import type { ExtractHook } from './reading/parser.ts';
+import type { PageReader } from './reading/reader.ts';
 
 /** Code of the user's that runs in the worker. */
-export interface Hooks {
-  named: NamedHooks;
-  extract?: (response: HookInput) => unknown;
+export interface UserHooks extends LoadedHooks {
+  extract?: ExtractHook;
   browse?: RenderJob['browse'];
   /** Told of each attempt, for metrics. */
   onAttempt?: (attempt: {
@@ -27,27 +20,27 @@ export interface Hooks {
   }) => void;
 }
 
-/** The page's data: what the `extract` hook returns, or the rules' data if it returns nothing. Throws to reject the page. */
-export async function callExtract(
-  hook: NonNullable<Hooks['extract']>,
-  input: HookInput,
-  settings: Settings,
-): Promise<JsonObject> {
-  const seconds = settings.timeouts.total_seconds;
-  const returning = hook(input);
-  if (returning instanceof Promise && !(await within(seconds * 1000, returning)))
-    throw new Error(`it took longer than timeouts.total_seconds (${seconds})`);
-  const value = await returning;
-  return value === undefined ? input.data : dataOf(value);
+/** The user's code, and the reader that calls it on pages. */
+export interface Hooks extends UserHooks {
+  reader: PageReader;
 }
 
-/** What the `extract` hook returned, as it will be stored. Throws where it cannot be. */
-function dataOf(value: unknown): JsonObject {
-  if (value instanceof Map || value instanceof Set)
-    throw new Error('it must return a plain object, not a Map or a Set');
-  const data: unknown = JSON.parse(JSON.stringify(value ?? {}));
-  if (typeof data === 'object' && data !== null && !Array.isArray(data)) return data as JsonObject;
-  throw new Error(
-    `it must return an object, such as { items: ... }, and returned ${Array.isArray(data) ? 'an array' : `a ${typeof data}`}`,
-  );
+/** The parsers that a run's own policy names. The fleet's targets are left out, as most concern other runs. */
+export const parsersOf = (policy: Policy): string[] => new Rules({}, policy).valuesOf('parser');
+
+const needs = new WeakMap<Run, { names: string[]; anyParser: boolean }>();
+
+function needsOf(run: Run): { names: string[]; anyParser: boolean } {
+  const known = needs.get(run) ?? { names: parsersOf(run.policy), anyParser: run.rules.valuesOf('parser').length > 0 };
+  needs.set(run, known);
+  return known;
+}
+
+/** Whether a parser may apply to some page of the run. */
+export const hasParser = (run: Run): boolean => needsOf(run).anyParser;
+
+/** Throws `UnusableError` where this worker lacks a parser of the run, or the one that the fleet gives this URL. */
+export function requireParsers(run: Run, { parser }: Settings, { named }: Hooks): void {
+  for (const name of needsOf(run).names) namedHook(named, name);
+  if (parser !== null) namedHook(named, parser);
 }

@@ -16,7 +16,8 @@ function scopeOf(run: Run): string {
 }
 
 /** Whether the run reads its pages' links. */
-export const readsLinks = ({ options }: Run): boolean => options.follow !== undefined || options.checkLinks === true;
+export const readsLinks = ({ options }: Pick<Run, 'options'>): boolean =>
+  options.follow !== undefined || options.checkLinks === true;
 
 /** What a commit carries for a page's links, and for the `records` that its parser follows. */
 export function linksToCommit(

@@ -1,10 +1,12 @@
-import { extract, findLinks, Page, unmet } from '@steadfetch/content';
-import { type Answer, header, type JsonObject, messageOf, type Settings } from '@steadfetch/core';
+import { Page } from '@steadfetch/content';
+import { type Answer, type FoundLinks, header, type JsonObject, type Settings } from '@steadfetch/core';
 import { type Body, type Claim, type EarlierPage, type StoredPage, safeJson } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
-import { callExtract, type HookInput, type Hooks } from './hooks.ts';
+import type { Hooks } from './hooks.ts';
 import { type CrawlClaim, linkDirectivesOf, linksToCommit, readsLinks } from './links.ts';
+import { isEmpty, type PageInput, type Reading, type ResultFields } from './reading/content.ts';
 import { hasChanged, rulesHashOf, unchangedAnswer } from './since.ts';
+import { tallyOf } from './tally.ts';
 
 /** A successful answer, and what is known of the URL that it answers. */
 export interface Arrival {
@@ -27,78 +29,74 @@ export interface PageToStore {
   body: Body | null;
 }
 
-/** The answer is not the page that was wanted. */
-interface InvalidPage {
-  type: 'invalid';
-  why: string;
-}
+/** `kept` is the page to keep under `store: body`, so that other rules can be tried on it with no request. */
+type RejectedPage = Exclude<Reading, { type: 'read' }> & { kept?: PageToStore };
 
-const isEmpty = (record: object): boolean => Object.keys(record).length === 0;
+export const NO_LINKS: FoundLinks = { links: [], nofollow: false, rules: {} };
 
 /** Whether `readPage` might find a successful answer invalid. */
-export const canReject = ({ expect, extract }: Settings, hooks: Hooks): boolean =>
-  hooks.extract !== undefined || !isEmpty(expect) || !isEmpty(extract);
+export const canReject = ({ expect, extract, parser }: Settings, hooks: Hooks): boolean =>
+  hooks.extract !== undefined || parser !== null || !isEmpty(expect) || !isEmpty(extract);
 
-/** Gives an answer its meaning: `extract`, the hook, `expect`, whether it has changed, and its links. */
-export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToStore | InvalidPage> {
-  const { run, settings, claim, earlier } = arrival;
+/** Links go by the targets of the host that the page is on, also where a redirect has led there from another. */
+export function crawlOf(run: Pick<Run, 'options' | 'rules'>, finalUrl: string): PageInput['crawl'] {
+  if (!readsLinks(run)) return null;
+  const { links, next } = run.rules.forPage(finalUrl);
+  return { follow: run.options.follow, checkLinks: run.options.checkLinks, links, next };
+}
+
+/** Gives an answer its meaning: its data, whether it is the page that was wanted and has changed, and its links. */
+export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToStore | RejectedPage> {
+  const { finalUrl, run, settings, claim, earlier } = arrival;
   const unchanged = arrival.answer.status === 304 ? earlier : null;
   const answer = unchanged ? unchangedAnswer(arrival.answer, unchanged) : arrival.answer;
-  const page = new Page(arrival.finalUrl, answer, settings.charset);
-
+  const input = { url: finalUrl, answer, crawl: claim ? crawlOf(run, finalUrl) : null };
   // A 304 for a page whose body was not kept leaves only its earlier data.
-  let data = unchanged?.data ?? {};
-  if (!unchanged || unchanged.has_body) {
-    data = isEmpty(settings.extract) ? {} : extract(page, settings.extract);
-    try {
-      if (hooks.extract) data = await callExtract(hooks.extract, hookInputOf(arrival, page, data), settings);
-    } catch (error) {
-      return { type: 'invalid', why: `the extract hook rejected the page: ${messageOf(error)}` };
-    }
-    const why = unmet(page, settings.expect, data);
-    if (why) return { type: 'invalid', why };
-  }
+  const reading: Reading =
+    unchanged && !unchanged.has_body
+      ? { type: 'read', data: unchanged.data, links: null, followed: [] }
+      : await hooks.reader.read(input, settings, (data) => resultFieldsOf(arrival, answer, data));
 
+  const page = new Page(finalUrl, answer, settings.charset);
   const { link } = answer.headers;
   const fields: StoredPage = {
     content_type: page.contentType,
-    data: isEmpty(data) ? undefined : safeJson(data),
     etag: header(answer.headers, 'etag'),
     last_modified: header(answer.headers, 'last-modified'),
     link: link && /next/i.test(String(link)) ? [link].flat().join(', ') : undefined,
     rules_hash: settings.store === 'body' ? undefined : rulesHashOf(settings, hooks),
-    changed: hasChanged(answer, data, earlier, settings),
+    changed: hasChanged(answer, (reading.type === 'read' && reading.data) || {}, earlier, settings),
     link_directives: linkDirectivesOf(answer.headers),
   };
-  if (claim && readsLinks(run)) {
-    // Links go by the targets of the host that the page is on, also where a redirect has led there from another.
-    const found = findLinks(page, run.options, run.rules.forPage(page.url));
-    Object.assign(fields, linksToCommit(arrival, claim, found, []));
-  }
-  return { type: 'page', fields, body: settings.store === 'body' ? page.stored() : null };
+  const toStore: PageToStore = { type: 'page', fields, body: settings.store === 'body' ? page.stored() : null };
+  if (reading.type !== 'read') return toStore.body ? { ...reading, kept: toStore } : reading;
+
+  const { data, links, followed } = reading;
+  fields.data = storedData(data, settings);
+  fields.tally = tallyOf(data, settings, hooks);
+  if (claim && (links || followed.length > 0))
+    Object.assign(fields, linksToCommit(arrival, claim, links ?? NO_LINKS, followed));
+  return toStore;
 }
 
-function hookInputOf(
+/** A page has data only where rules or a parser applied to it, which is how `change` knows to compare that. */
+export const storedData = (data: JsonObject | null, { parser }: Settings): string | undefined =>
+  data === null || (isEmpty(data) && parser === null) ? undefined : safeJson(data);
+
+function resultFieldsOf(
   { url, run, settings, claim, attempt, earlier }: Arrival,
-  page: Page,
+  answer: Answer,
   data: JsonObject,
-): HookInput {
-  const { raw } = page.stored();
-  const changed = hasChanged(page.answer, data, earlier, settings);
+): ResultFields {
+  const changed = hasChanged(answer, data, earlier, settings);
   return {
     run_id: run.name,
     idem_key: claim?.idem_key ?? '',
     url,
-    final_url: page.url,
     state: 'ok',
     reason: null,
     error: null,
-    http_status: page.answer.status,
     attempts: attempt,
-    content_type: page.contentType,
-    body: page.text,
-    ...(raw && { body_base64: raw.toString('base64') }),
-    data,
     changed,
     // The stored `change` also depends on the data that the hook has yet to return.
     change: !earlier ? 'new' : changed ? 'changed' : 'same',
@@ -109,6 +107,5 @@ function hookInputOf(
     warc_file: null,
     warc_offset: null,
     warc_length: null,
-    headers: page.answer.headers,
   };
 }

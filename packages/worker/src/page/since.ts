@@ -24,7 +24,7 @@ export function validatorsOf(
 ): { url: string; headers: Record<string, string> } | undefined {
   const { final_url: url, etag, last_modified } = earlier;
   const sameRules = earlier.rules_hash === rulesHashOf(settings, hooks);
-  const needsBody = settings.store === 'body' || readsLinks(run) || !sameRules;
+  const needsBody = settings.store === 'body' || readsLinks(run) || settings.parser !== null || !sameRules;
   if ((needsBody && !earlier.has_body) || (!etag && !last_modified)) return undefined;
   const headers = {
     ...(etag && { 'if-none-match': etag }),

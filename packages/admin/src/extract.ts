@@ -1,0 +1,126 @@
+// Works out a run's data again from its stored bodies. It sends no request.
+import { rulesOf } from '@steadfetch/config';
+import { type Extraction, NotFoundError, type Policy, type Result, UsageError } from '@steadfetch/core';
+import { findRun } from '@steadfetch/producer';
+import type { Revision, Store } from '@steadfetch/store';
+import type { StoredPageReader, UserHooks } from '@steadfetch/worker';
+import { applyPolicy } from './apply-policy.ts';
+import { rowOf } from './status.ts';
+
+export interface ExtractRequest {
+  store: Store;
+  name: string;
+  /** It takes the place of the run's. */
+  policy?: Policy;
+  hooks: Pick<UserHooks, 'extract'> & { named?: UserHooks['named'] | string };
+  signal: AbortSignal;
+}
+
+/** A batch is one transaction under the ledger lock, so it is kept short. It also ends at 4 MB of bodies. */
+const BATCH_ROWS = 250;
+
+const hasBody = (result: Result): boolean => result.body !== null || result.body_base64 !== undefined;
+
+const noBodies = (name: string): UsageError =>
+  new UsageError(
+    `the run ${name} has no stored body to read; only "store: body" keeps them, for pages that were fetched`,
+  );
+
+/** Checks all that can be checked, and lends `use` a reader whose threads end with the call. */
+async function withReader<T>(
+  { store, name, policy, hooks, signal }: ExtractRequest,
+  use: (run: number, reader: StoredPageReader) => Promise<T>,
+): Promise<T> {
+  const { loadHooks, StoredPageReader } = await import('@steadfetch/worker');
+  const loaded = { ...(await loadHooks(hooks.named)), extract: hooks.extract };
+  const found = await findRun(store, name);
+  const run = { ...found, policy: policy ?? found.policy };
+  const rules = rulesOf((await store.fleet.controls()).policy, run);
+  rules.check();
+  if (!policy && !hooks.extract && (await rowOf(store, name)).worker_hooks.extract) {
+    throw new UsageError(
+      `the data of the run ${name} came from the library's extract option, and would be lost; ` +
+        'give that option again, or give --policy to replace the data',
+    );
+  }
+  const done = new AbortController();
+  try {
+    return await use(run.id, new StoredPageReader({ ...run, rules }, loaded, AbortSignal.any([signal, done.signal])));
+  } finally {
+    done.abort();
+  }
+}
+
+interface Batch {
+  revised: { result: Result; revision: Revision }[];
+  withoutBody: number;
+  /** Its last place in the run's input. */
+  last: number;
+}
+
+/** The next batch is read from the database and parsed while the caller stores this one. */
+async function* batchesOf(store: Store, run: number, reader: StoredPageReader, rows: number): AsyncGenerator<Batch> {
+  const read = async (after: number): Promise<Batch | null> => {
+    const { results, next: last } = await store.results.page(run, { after }, rows);
+    if (last === null) return null;
+    const details = await store.revisions.details(run, after, last);
+    const revising = results.filter(hasBody).flatMap((result) => {
+      const known = details.get(result.idem_key);
+      return known ? [reader.revise(result, known).then((revision) => ({ result, revision }))] : [];
+    });
+    const withoutBody = results.filter((result) => result.state === 'ok' && !hasBody(result)).length;
+    return { revised: await Promise.all(revising), withoutBody, last };
+  };
+  for (let batch = await read(0); batch; ) {
+    const next = read(batch.last);
+    // Its failure is thrown when its turn comes.
+    next.catch(() => {});
+    yield batch;
+    batch = await next;
+  }
+}
+
+/** Stores the new results batch by batch, so an interruption loses nothing. `onProgress` gets a place in the input. */
+export function extractRun(request: ExtractRequest, onProgress?: (place: number) => void): Promise<Extraction> {
+  const { store, name, policy, signal } = request;
+  return withReader(request, async (run, reader) => {
+    const sums: Extraction = { pages: 0, now_ok: 0, now_failed: 0, without_body: 0, with_new_links: 0 };
+    for await (const { revised, withoutBody, last } of batchesOf(store, run, reader, BATCH_ROWS)) {
+      signal.throwIfAborted();
+      sums.without_body += withoutBody;
+      if (revised.length > 0) {
+        // The policy is replaced only once there is a body to apply it to.
+        if (policy && sums.pages === 0) await applyPolicy(store, policy, name);
+        const revisions = revised.map(({ revision }) => revision);
+        const stored = await store.revisions.store(run, revisions);
+        if (!stored) throw new NotFoundError(`the run ${name} has been pruned`);
+        sums.pages += revised.length;
+        for (const key of ['now_ok', 'now_failed', 'with_new_links'] as const) sums[key] += stored[key];
+      }
+      onProgress?.(last);
+    }
+    if (sums.pages === 0) throw noBodies(name);
+    return sums;
+  });
+}
+
+/** The first `count` results as `extractRun` would leave them, without their bodies. Nothing is stored. */
+export function sampleRun(request: ExtractRequest, count: number): Promise<Result[]> {
+  return withReader(request, async (run, reader) => {
+    const results: Result[] = [];
+    const rows = Math.min(Math.max(count, 10), BATCH_ROWS);
+    for await (const { revised } of batchesOf(request.store, run, reader, rows)) {
+      request.signal.throwIfAborted();
+      for (const { result, revision } of revised) {
+        const { body_base64: _, ...rest } = result;
+        const outcome =
+          revision.state === 'ok'
+            ? { reason: null, error: null, data: JSON.parse(revision.data ?? '{}') }
+            : { reason: 'invalid_content' as const, error: revision.error, data: {} };
+        if (results.push({ ...rest, body: null, state: revision.state, ...outcome }) === count) return results;
+      }
+    }
+    if (results.length === 0) throw noBodies(request.name);
+    return results;
+  });
+}

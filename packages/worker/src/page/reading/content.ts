@@ -1,0 +1,67 @@
+// Reading a page is a function of plain data, so that it can run on any thread, and on a stored body as on a fresh one.
+import { extract, findLinks, Page, unmet } from '@steadfetch/content';
+import type {
+  Answer,
+  CrawlOptions,
+  FoundLinks,
+  Headers,
+  JsonObject,
+  Result,
+  Settings,
+  UrlRecord,
+} from '@steadfetch/core';
+
+/** The fields of a page's result that do not come from its answer. */
+export type ResultFields = Omit<Result, 'final_url' | 'http_status' | 'content_type' | 'body' | 'body_base64' | 'data'>;
+
+export interface PageInput {
+  /** The final URL. */
+  url: string;
+  answer: Answer;
+  rules: Pick<Settings, 'charset' | 'extract' | 'expect'>;
+  /** Null where the run reads no links. */
+  crawl: (Pick<CrawlOptions, 'follow' | 'checkLinks'> & Pick<Settings, 'links' | 'next'>) | null;
+}
+
+export type Reading =
+  /** `data` is null where neither rules nor a hook applied. `followed` is what its parser follows. */
+  | { type: 'read'; data: JsonObject | null; links: FoundLinks | null; followed: UrlRecord[] }
+  /** The page is not the one that was wanted. */
+  | { type: 'invalid'; why: string }
+  /** The reading itself went wrong, which says nothing about the host. */
+  | { type: 'unreadable'; why: string };
+
+/** The user's code, which gets the page and the rules' data. */
+export type Hook = (
+  page: Page,
+  data: JsonObject,
+) => Promise<{ type: 'data'; data: JsonObject; followed: UrlRecord[] } | Exclude<Reading, { type: 'read' }>>;
+
+export const isEmpty = (record: object): boolean => Object.keys(record).length === 0;
+
+/** Applies `extract`, then the hook, then `expect`, and finds the links. All of them share one parse. */
+export async function readContent({ url, answer, rules, crawl }: PageInput, hook?: Hook): Promise<Reading> {
+  const page = new Page(url, answer, rules.charset);
+  const extracted = isEmpty(rules.extract) ? null : extract(page, rules.extract);
+  const hooked = hook && (await hook(page, extracted ?? {}));
+  if (hooked && hooked.type !== 'data') return hooked;
+  const data = hooked?.data ?? extracted;
+  const why = unmet(page, rules.expect, data ?? {});
+  if (why) return { type: 'invalid', why };
+  return { type: 'read', data, links: crawl && findLinks(page, crawl, crawl), followed: hooked?.followed ?? [] };
+}
+
+/** The page as the user's code sees it. */
+export function resultOf(fields: ResultFields, page: Page, data: JsonObject): Result & { headers: Headers } {
+  const { raw } = page.stored();
+  return {
+    ...fields,
+    final_url: page.url,
+    http_status: page.answer.status,
+    content_type: page.contentType,
+    body: page.text,
+    ...(raw && { body_base64: raw.toString('base64') }),
+    data,
+    headers: page.answer.headers,
+  };
+}

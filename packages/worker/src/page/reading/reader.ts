@@ -1,0 +1,83 @@
+import { type JsonObject, type Settings, UnusableError } from '@steadfetch/core';
+import type { LoadedHooks } from '../../process/named-hooks.ts';
+import { isEmpty, type PageInput, type Reading, type ResultFields, readContent } from './content.ts';
+import { type ExtractHook, extractHook, parserHook } from './parser.ts';
+import type { Threads } from './threads.ts';
+
+/** Below this size, handing a page to a thread costs about as much as reading it. */
+const SMALL_BYTES = 4 << 10;
+/** Above this size, reading a page would hold up the main thread for some 50 ms. */
+const LARGE_BYTES = 1 << 20;
+/** Markdown and the article cost about this many times what selectors do. */
+const PROSE_COST = 8;
+/** The main thread reads pages for at most this share of its time, after a first burst of this length. */
+const MAIN_SHARE = 0.1;
+const BURST_MS = 300;
+
+/** The work that a page's rules mean, in bytes to parse. */
+function costOf({ answer, rules: { extract, expect }, crawl }: PageInput): number {
+  if (isEmpty(extract) && !expect.selector && !crawl) return 0;
+  return answer.body.length * (/::(markdown|article)/.test(JSON.stringify(extract)) ? PROSE_COST : 1);
+}
+
+/** Reads each page where that is cheapest and holds up nothing else. A light run starts no thread. */
+export class PageReader {
+  #threads?: Promise<Threads>;
+  /** The time spent reading in place beyond the main thread's share, as it stood at `at`. */
+  #excess = { ms: 0, at: 0 };
+
+  /** `signal` ends the threads, and rejects what they were reading. */
+  constructor(
+    private readonly hooks: LoadedHooks & { extract?: ExtractHook },
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Whether the library's `extract` option applies to a page. A parser that the policy names takes its place. */
+  usesExtractHook({ parser }: Settings): boolean {
+    return parser === null && this.hooks.extract !== undefined;
+  }
+
+  /** `fieldsFor` gives the page's result for the user's code, from the rules' data where that is known. */
+  read(
+    page: Omit<PageInput, 'rules'>,
+    { charset, extract, expect, parser, timeouts }: Settings,
+    fieldsFor: (data: JsonObject) => ResultFields,
+  ): Promise<Reading> {
+    const { hooks } = this;
+    const input = { ...page, rules: { charset, extract, expect } };
+    const seconds = timeouts.total_seconds;
+    // A closure cannot be handed to a thread.
+    if (parser === null)
+      return hooks.extract ? readContent(input, extractHook(hooks.extract, fieldsFor, seconds)) : this.#byRules(input);
+    const call = { name: parser, fields: fieldsFor({}), seconds };
+    const { file } = hooks;
+    if (file === undefined) return readContent(input, parserHook(hooks, call));
+    return this.#started().then((threads) => threads.readAlone(input, { ...call, file }));
+  }
+
+  async #byRules(input: PageInput): Promise<Reading> {
+    const cost = costOf(input);
+    if (cost < SMALL_BYTES) return readContent(input);
+    const began = performance.now();
+    const excessMs = Math.max(0, this.#excess.ms - (began - this.#excess.at) * MAIN_SHARE);
+    if (cost < LARGE_BYTES && excessMs < BURST_MS) {
+      // With no hook, the work is all done by the time that the call returns.
+      const reading = readContent(input);
+      this.#excess = { ms: excessMs + performance.now() - began, at: began };
+      return reading;
+    }
+    const threads = await this.#started().catch(() => null);
+    try {
+      if (threads) return await (cost < LARGE_BYTES ? threads.readShared(input) : threads.readAlone(input));
+    } catch (error) {
+      if (!(error instanceof UnusableError)) throw error;
+    }
+    // No thread can be started, as when sockets have taken every file descriptor.
+    return readContent(input);
+  }
+
+  #started(): Promise<Threads> {
+    this.#threads ??= import('./threads.ts').then(({ Threads }) => new Threads(this.signal));
+    return this.#threads;
+  }
+}

@@ -1,0 +1,39 @@
+// What a reading thread runs. It is an entry of the build.
+import { parentPort } from 'node:worker_threads';
+import { messageOf } from '@steadfetch/core';
+import { explainError, loadHooks } from '../../process/named-hooks.ts';
+import { type Hook, type PageInput, type Reading, readContent } from './content.ts';
+import { type ParserCall, parserHook } from './parser.ts';
+
+export interface ThreadTask extends PageInput {
+  /** The thread posts `id` when it has loaded the file, which starts the parser's clock. */
+  parser?: ParserCall & { file: string; id: number };
+}
+
+/** `unusable`: the hooks file has changed since the process began, and no longer gives this parser. */
+export type ThreadReply = Reading | { type: 'unusable'; why: string };
+
+let loading: ReturnType<typeof loadHooks> | undefined;
+
+// An error in a timer that a parser left behind would end the thread while it reads some other page.
+process.on('uncaughtException', (error) => console.error(`a hook left an error uncaught: ${explainError(error)}`));
+
+async function read({ answer, parser, ...input }: ThreadTask): Promise<ThreadReply> {
+  let hook: Hook | undefined;
+  if (parser) {
+    try {
+      loading ??= loadHooks(parser.file);
+      hook = parserHook(await loading, parser);
+    } catch (error) {
+      loading = undefined;
+      return { type: 'unusable', why: messageOf(error) };
+    }
+    parentPort?.postMessage(parser.id);
+  }
+  // A Buffer arrives as a plain Uint8Array.
+  const body = Buffer.from(answer.body.buffer);
+  return readContent({ ...input, answer: { ...answer, body } }, hook);
+}
+
+/** The reply is JSON, which the main thread parses in less time than it takes to receive as many objects. */
+export default async (task: ThreadTask): Promise<string> => JSON.stringify(await read(task));

@@ -1,0 +1,89 @@
+import { hostOf, messageOf, UnusableError, within } from '@steadfetch/core';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { usableCores } from '../../process/cores.ts';
+import type { PageInput, Reading } from './content.ts';
+import { type ParserCall, tooSlow } from './parser.ts';
+import { Pool } from './pool.ts';
+import type { ThreadTask } from './thread.ts';
+
+/** A shared thread is handed this many pages ahead, so that it has work while the main thread is busy. */
+const PAGES_AHEAD = 32;
+/** A page that has had a thread to itself for this long no longer keeps other hosts' pages from starting. */
+const SLOW_MS = 1000;
+/** The threads beyond one for each core, which are started only while slow pages hold the others. */
+const SPARE_THREADS = 4;
+
+/** Reads pages off the main thread. Quick pages share threads; one that may be slow or hang has a thread to itself. */
+export class Threads {
+  readonly #cores = usableCores();
+  readonly #onStart = new Map<number, () => void>();
+  readonly #shared = new Pool(this.#cores, PAGES_AHEAD);
+  readonly #sharedPlaces = pLimit(this.#cores * PAGES_AHEAD);
+  readonly #own = new Pool(this.#cores + SPARE_THREADS, 1, (id) => this.#onStart.get(id)?.());
+  readonly #ownThreads = pLimit(this.#cores + SPARE_THREADS);
+  readonly #turns = pLimit(this.#cores);
+  readonly #hosts = new Map<string, { limit: LimitFunction; pages: number }>();
+  #lastId = 0;
+
+  constructor(private readonly signal: AbortSignal) {
+    signal.addEventListener('abort', () => {
+      for (const pool of [this.#shared, this.#own]) void pool.close(signal.reason);
+    });
+  }
+
+  /** If the thread dies, each page that it held is read again alone, so that only the one at fault fails. */
+  readShared(input: PageInput): Promise<Reading> {
+    const reading = this.#sharedPlaces(() => this.#run(this.#shared, input));
+    return reading.catch(() => this.readAlone(input));
+  }
+
+  /** One host has at most a thread for each core, so that others are read beside its slow pages. */
+  async readAlone(input: PageInput, parser?: ParserCall & { file: string }): Promise<Reading> {
+    const name = hostOf(input.url);
+    const host = this.#hosts.get(name) ?? { limit: pLimit(this.#cores), pages: 0 };
+    this.#hosts.set(name, host);
+    host.pages++;
+    try {
+      return await host.limit(() => this.#ownThreads(() => this.#inTurn(() => this.#runTimed(input, parser))));
+    } finally {
+      if (--host.pages === 0) this.#hosts.delete(name);
+    }
+  }
+
+  async #inTurn(read: () => Promise<Reading>): Promise<Reading> {
+    const { reading } = await this.#turns(async () => {
+      const reading = read();
+      await within(SLOW_MS, reading);
+      return { reading };
+    });
+    return reading;
+  }
+
+  async #runTimed(input: PageInput, parser?: ParserCall & { file: string }): Promise<Reading> {
+    const id = ++this.#lastId;
+    const timeOut = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    if (parser) this.#onStart.set(id, () => (timer = setTimeout(() => timeOut.abort(), parser.seconds * 1000)));
+    try {
+      return await this.#run(this.#own, { ...input, parser: parser && { ...parser, id } }, timeOut.signal);
+    } catch (error) {
+      if (error instanceof UnusableError || this.signal.aborted) throw error;
+      const cause =
+        parser && timeOut.signal.aborted ? tooSlow(parser.seconds) : `its thread ended (${messageOf(error)})`;
+      return {
+        type: 'unreadable',
+        why: `${parser ? `the parser ${parser.name}` : 'reading the page'} failed: ${cause}`,
+      };
+    } finally {
+      clearTimeout(timer);
+      this.#onStart.delete(id);
+    }
+  }
+
+  async #run(pool: Pool, task: ThreadTask, timeOut?: AbortSignal): Promise<Reading> {
+    this.signal.throwIfAborted();
+    const reply = await pool.run(task, timeOut);
+    if (reply.type === 'unusable') throw new UnusableError(reply.why);
+    return reply;
+  }
+}
