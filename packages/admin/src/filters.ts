@@ -12,7 +12,7 @@ export function hostPattern(text: string): string {
 export function normalised<Given extends { host?: string; url?: string }>(filter: Given): Given {
   const url =
     filter.url === undefined ? undefined : URL.parse(filter.url.includes('://') ? filter.url : `https://${filter.url}`);
-  if (url === null) throw new UsageError('the URL to look for is not one; write it as https://example.com/page');
+  if (url === null) throw new UsageError('the URL to look for is not valid; write it as https://example.com/page');
   if (url) url.hash = url.username = url.password = '';
   return { ...filter, host: filter.host === undefined ? undefined : hostPattern(filter.host), url: url?.href };
 }

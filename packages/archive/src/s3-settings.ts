@@ -30,7 +30,7 @@ export function s3SettingsOf(to: string, env: Environment): S3Settings {
     sessionToken: read('AWS_SESSION_TOKEN'),
   };
   const region = read('AWS_REGION') ?? read('AWS_DEFAULT_REGION') ?? 'us-east-1';
-  if (!/^[\w-]+$/.test(region)) refuse(`"${region}" is no region; set AWS_REGION to one such as eu-west-1`);
+  if (!/^[\w-]+$/.test(region)) refuse(`"${region}" is not a region; set AWS_REGION to one such as eu-west-1`);
 
   const [bucket = '', ...folders] = to.slice('s3://'.length).split('/').filter(Boolean);
   const prefix = folders.map((folder) => `${encoded(folder)}/`).join('');
@@ -41,7 +41,7 @@ export function s3SettingsOf(to: string, env: Environment): S3Settings {
 
   const endpoint = URL.parse(variable ? need(variable) : `https://${amazon}`);
   if (!endpoint || !/^https?:$/.test(endpoint.protocol))
-    return refuse(`${variable} is no http or https URL; set it to one such as http://localhost:9000`);
+    return refuse(`${variable} is not an http or https URL; set it to one such as http://localhost:9000`);
   const base = new URL(`${endpoint.origin}${endpoint.pathname.replace(/\/$/, '')}/${bucket}/${prefix}`);
   return { base, region, credentials };
 }

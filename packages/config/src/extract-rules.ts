@@ -78,7 +78,10 @@ function parseEach({ each, fields, ...others }: Record<string, unknown>, scope: 
   }
   const source = parseSource(each, scope, [...path, 'each']);
   if (!('pointer' in source) && (source.kind !== 'text' || source.selector !== each.trim())) {
-    throw fail(`must match elements or JSON values, and ${showValue(each)} gives text; take that in "fields"`, 'each');
+    throw fail(
+      `must match elements or JSON values, and ${showValue(each)} gives text; move that rule into "fields"`,
+      'each',
+    );
   }
   const entries = isMap(fields) ? Object.entries(fields) : [];
   if (entries.length === 0 || entries.length > MAX_FIELDS) {

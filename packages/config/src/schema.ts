@@ -17,15 +17,19 @@ function routeSchema(): z.ZodType<RouteDefinition> {
       proxies: list(text(proxyProblem), '["${PROXY_A}"]')
         .min(1)
         .describe('URLs of http, https or socks5 proxies. They may use `${NAME}`, `{session}` and `{session:N}`.'),
-      proxies_file: text().describe('A file with one proxy URL a line, read where the requests are made.'),
+      proxies_file: text().describe('A file with one proxy URL on each line. Each worker reads it.'),
       api: apiSchema().describe('A scraping API that fetches each page.'),
       ca_file: text(certificatePathProblem).describe(
-        'A PEM file of more roots to trust: that of an https proxy or an API, or of a proxy that opens TLS.',
+        'A PEM file of extra root certificates to trust: for an https proxy, an API, or a proxy that intercepts TLS.',
       ),
-      gateway: flag().describe('Each proxy URL has many exits behind it, so a new connection is another exit.'),
+      gateway: flag().describe(
+        'Says that each proxy URL is a rotating gateway, where a new connection gets a new address.',
+      ),
       requests_per_connection: whole(1, 1e9)
         .nullable()
-        .describe('Requests before a connection is closed. With null: 1 on a gateway outside sessions, else no limit.'),
+        .describe(
+          'How many requests one connection carries. With null there is no limit, except that a gateway gets 1 outside sessions.',
+        ),
       cost_per_gb: number(0, 1e9).describe('The price of a gigabyte, counted at the socket in both directions.'),
       cost_per_request: number(0, 1e9).describe('The price of a request.'),
     }),
@@ -57,19 +61,21 @@ function buildSchema(): z.ZodType<Policy> {
           error: 'true, false or a list of CIDR ranges, such as [10.0.0.0/8]',
         })
         .describe('Whether private and loopback addresses may be fetched: all of them, or those in these CIDR ranges.'),
-      routes: named(newRouteProblem, routeSchema()).describe('Ways out, by name, for a `route` to choose.'),
+      routes: named(newRouteProblem, routeSchema()).describe(
+        'Proxies and scraping APIs, by name. A target chooses one with `route`.',
+      ),
       defaults: target.describe('Settings for every host.'),
       targets: named(targetProblem, target, normaliseTarget, MAX_TARGETS).describe(
         'Settings by host, or by host and path.',
       ),
       budget: section(
         optional({
-          requests: whole(0, 1e15).describe('Attempts.'),
-          bytes: whole(0, 1e15).describe('Bytes at the socket.'),
-          cost: number(0, 1e15).describe("Cost, by the routes' prices."),
-          seconds: number(0, YEAR).describe('Running time.'),
+          requests: whole(0, 1e15).describe('The most attempts.'),
+          bytes: whole(0, 1e15).describe('The most bytes, sent and received.'),
+          cost: number(0, 1e15).describe("The highest cost, by the routes' prices."),
+          seconds: number(0, YEAR).describe('The longest running time.'),
         }),
-      ).describe('A run that reaches one of these is blocked, and loses nothing.'),
+      ).describe('Limits on what a run may spend. A run that reaches one is blocked, and loses nothing.'),
       deliver: deliver.nullable().describe('Where each result is sent, at least once.'),
       notify: section(webhook).nullable().describe('Where the status is sent when a run is done, blocked or stalled.'),
       archive: archiveSchema(),

@@ -22,37 +22,37 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
   const serverError = z.int({ error: rotates }).min(500).max(599);
   return {
     shared_limits: flag().describe(
-      'All hosts that match count as one, for limits and pauses. Each keeps its own breaker.',
+      'Makes all the hosts that match this target share one set of limits and pauses. Each keeps its own breaker.',
     ),
     route: text(routeNameProblem)
       .nullable()
       .describe(
-        'The name of a route, or `direct`. With null: `PROXY_URL` (`STICKY_PROXY_URL` in a session) if it is set at enqueue, else direct.',
+        'The name of a route, or `direct`. With null, `PROXY_URL` is used if it was set when the run was enqueued.',
       ),
     mode: choice('rotating', 'sticky').describe(
-      'With `sticky`, records that name no session share one for each run and host, which is renewed at its bounds.',
+      "With `sticky`, the host's URLs share one session, and so one proxy and one cookie jar.",
     ),
-    session_scope: text().nullable().describe('A label that evidence carries.'),
+    session_scope: text().nullable().describe('A label of your own, which is copied into the evidence.'),
     session_ttl_seconds: number(0.001, YEAR).describe('The longest that a session lasts.'),
     session_max_requests: whole(1, 1e9).describe('The most requests in one session.'),
     on_session_interrupt: choice('fail', 'restart').describe(
-      'With `restart`, an interrupted session starts over once, on a new exit with no cookies, unless that would repeat an unsafe request.',
+      'With `restart`, an interrupted session starts again once, unless that would repeat a request such as a POST.',
     ),
-    max_concurrency: whole(1, 100_000).describe('Requests in flight to the host, over all workers and runs.'),
+    max_concurrency: whole(1, 100_000).describe('The most requests in flight to the host, over all workers and runs.'),
     max_rate: number(0.00001, 1e6)
       .nullable()
-      .describe('Requests a second to the host, evenly spaced, over all workers and runs.'),
+      .describe('The most requests a second to the host, over all workers and runs. They are evenly spaced.'),
     paused: flag().describe('Sends nothing to the host. Its URLs wait.'),
-    max_attempts: whole(1, 10_000).describe('Attempts at one URL, counting the first.'),
+    max_attempts: whole(1, 10_000).describe('The most attempts at one URL, counting the first.'),
     deadline_seconds: number(0.001, YEAR).describe('How long a URL is retried, from its first attempt.'),
     base_backoff_seconds: number(0, DAY).describe(
-      'The scale of the first wait before a retry. It grows with each retry.',
+      'The longest wait before the first retry. That ceiling doubles with each retry.',
     ),
     max_backoff_seconds: number(0, DAY).describe(
-      "The longest wait before a retry, unless the host's own hint is longer.",
+      'The longest wait before any retry, unless the site asks for a longer one.',
     ),
     jitter: choice('full', 'decorrelated').describe(
-      'How a wait is drawn: from 0 to a ceiling that doubles, or from the base to three times the last wait.',
+      'How the random wait is chosen. `full`: from 0 to the ceiling. `decorrelated`: from the base to three times the last wait.',
     ),
     retry_statuses: statuses(300).describe('Statuses that are retried.'),
     stop_statuses: statuses(300).describe('Statuses that are never retried, and that end a session.'),
@@ -63,7 +63,7 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
       z.union([z.literal([403, 429, 'invalid_content']), serverError], { error: rotates }),
       '[403, 530]',
     ).describe(
-      "What is tried again on another exit. Add 403, 429 or `invalid_content` only where the target's terms allow it.",
+      "The failures that are retried on another proxy. Add 403, 429 or `invalid_content` only where the site's terms allow it.",
     ),
     max_hint_seconds: number(0, YEAR).describe(
       "The longest Retry-After that is waited for. A longer one fails the host's waiting URLs.",
@@ -75,12 +75,14 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
         give_up_seconds: number(0, YEAR).describe('How long the breaker stays open before `on_give_up` applies.'),
       }),
     ).describe('When to stop sending to a host that is down.'),
-    on_give_up: choice('fail', 'block').describe("Fail a dead host's URLs, or block the run and keep them."),
+    on_give_up: choice('fail', 'block').describe(
+      'Whether a host that stays down has its URLs failed, or blocks the run and keeps them pending.',
+    ),
     timeouts: section(
       optional({
-        connect_seconds: number(0.001, DAY).describe('To connect, including the proxy and TLS.'),
+        connect_seconds: number(0.001, DAY).describe('The time allowed to connect, including the proxy and TLS.'),
         read_seconds: number(0.001, DAY).describe('The longest silence while a response is awaited or read.'),
-        total_seconds: number(0.001, DAY).describe('For one whole request.'),
+        total_seconds: number(0.001, DAY).describe('The time allowed for one whole request.'),
       }),
     ).describe('Time limits of one request.'),
     tls: tlsSchema(),
@@ -89,26 +91,26 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
       .describe(
         'With `auto`, HTTP/2 is used only where the host will not speak HTTP/1.1. With true, wherever it is offered.',
       ),
-    max_redirects: whole(0, 100).describe('Redirects that one attempt follows.'),
+    max_redirects: whole(0, 100).describe('The most redirects that one attempt follows.'),
     max_body_bytes: whole(1, MAX_BODY_BYTES).describe('The largest body, after decompression.'),
     charset: text(charsetProblem).describe('The encoding of a page that declares none.'),
     robots: choice('obey', 'ignore').describe('Whether robots.txt and its Crawl-delay apply.'),
     headers: headers().describe(
       'Request headers. Values may use `${NAME}`. They do not follow a redirect to another origin.',
     ),
-    auth: authSchema().nullable().describe('How each worker signs in to the host.'),
+    auth: authSchema().nullable().describe('How each worker [signs in](sign-in.md) to the host.'),
     expect: section(
       optional({
-        contains: texts().describe('The body holds each of these, in the same letter case.'),
-        not_contains: texts().describe('The body holds none of these.'),
+        contains: texts().describe('The body must contain each of these texts, in the same letter case.'),
+        not_contains: texts().describe('The body must contain none of these texts.'),
         min_bytes: whole(0, MAX_BODY_BYTES).describe('The smallest body, after decompression.'),
         content_type: texts().describe(
-          'The Content-Type holds one of these, such as `text/html`, `json` or `image/*`.',
+          'The Content-Type must contain one of these, such as `text/html`, `json` or `image/*`.',
         ),
-        selector: texts(selectorProblem).describe('Each of these CSS selectors matches an element.'),
-        fields: list(text(), '[price]').describe('Each of these extracted fields is there, and not empty.'),
+        selector: texts(selectorProblem).describe('Each of these CSS selectors must match an element.'),
+        fields: list(text(), '[price]').describe('Each of these extracted fields must have a value that is not empty.'),
       }),
-    ).describe('What a 2xx must satisfy to be a success.'),
+    ).describe('Checks on a 2xx response. A page that fails one gets the reason `invalid_content`.'),
     extract: named(undefined, extractRuleSchema()).describe(
       "The fields of a result's `data`, each with an [extraction rule](extraction.md).",
     ),
@@ -116,7 +118,7 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
       .nullable()
       .describe("The name of a [hook](hooks.md) that gives a page's `data`, and may follow URLs."),
     store: choice('body', 'data', 'status').describe(
-      'Keep the body, only what was extracted, or only the status (no body is downloaded).',
+      'What is stored. `body`: the page and its `data`. `data`: only what was extracted. `status`: only the status, and no body is downloaded.',
     ),
     ...crawlShape(),
     render: flag().describe('Loads pages in a browser, without images, media or fonts.'),

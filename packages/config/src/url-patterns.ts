@@ -69,7 +69,7 @@ export function urlPatternProblem(pattern: string): string | undefined {
     return 'looks like a regular expression, and only "*" is special; write a pattern such as "/docs/*" or "*.pdf"';
   if (start === pattern || start.startsWith('.') || !HOST_CHARACTERS.test(start)) {
     const fixes = [`*${pattern}*`, ...(/^\w[\w-]*\.\w/.test(pattern) ? [`${start}/*`] : [])];
-    return `can match no URL, as a pattern stands for the whole of one; write ${fixes.map(showValue).join(' or ')}`;
+    return `can match no URL, because a pattern must match the whole URL; write ${fixes.map(showValue).join(' or ')}`;
   }
   return undefined;
 }

@@ -52,6 +52,10 @@ export function readClientCertificate(certFile: string, keyFile: string | null):
   const chain = readCertificates('tls.cert_file', certFile);
   const key = keyFile ? readPrivateKey('tls.key_file', keyFile) : readPrivateKey('tls.cert_file', certFile);
   if (!chain[0]?.checkPrivateKey(key))
-    throw unusable('tls.key_file', keyFile ?? certFile, `it is not the key of ${certFile}; name the pair's own key`);
+    throw unusable(
+      'tls.key_file',
+      keyFile ?? certFile,
+      `it is not the key of ${certFile}; set tls.key_file to that certificate's key`,
+    );
   return { cert: chain.join(''), key: key.export({ type: 'pkcs8', format: 'pem' }).toString() };
 }

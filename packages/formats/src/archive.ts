@@ -15,7 +15,7 @@ export interface Archive {
 
 export async function openArchive(chunks: AsyncIterable<Buffer>, name: string): Promise<Archive> {
   const tooLarge = (what: string): string =>
-    `${name} ${what}, the limit for a workbook; save it as CSV, which has none`;
+    `${name} ${what}, the limit for a workbook; save it as CSV, which has no such limit`;
   const damaged = (error: unknown): InputError =>
     error instanceof InputError
       ? error

@@ -34,7 +34,9 @@ export async function* readJson(texts: AsyncIterable<string>, name: string, urlK
     const place = `${name}:${firstLine}${firstLine === lastLine ? ` (item ${count})` : ''}`;
     const entry = fromValue(item.current, place, 'file', urlKey);
     if (!inArray && count === 1 && entry.type === 'rejected' && !entry.text && isObject(item.current)) {
-      throw refusal("this is one object with no url; give an array of URLs or records, as jq '.urls' takes one out");
+      throw refusal(
+        "this is one object with no url; give an array of URLs or records (jq '.urls' takes one out of an object)",
+      );
     }
     entries.push(entry);
     [lastLine, unfinished] = [firstLine, 0];

@@ -111,7 +111,7 @@ export function rowSplitter(dialect: Dialect, name: string): (lines?: Line[]) =>
       else
         Object.assign(row, {
           cells: [urlWithin(text)],
-          fault: 'its double quotes do not pair up; write one that is text twice',
+          fault: 'its double quotes do not pair up; inside a quoted cell, write each double quote twice',
         });
     }
     return rows;

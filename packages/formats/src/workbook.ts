@@ -38,7 +38,7 @@ async function workbookPath(archive: Archive, name: string): Promise<string> {
   // A text document and a binary workbook have a main part too.
   if (!/\.bin$/i.test(path)) await archive.read(path, { open: (tag) => (root ??= tag) });
   if (root === 'workbook') return path;
-  throw new InputError(`${name} is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV`);
+  throw new InputError(`${name} is a zip archive but not an .xlsx workbook; unpack it, or save it as .xlsx or CSV`);
 }
 
 async function openBook(

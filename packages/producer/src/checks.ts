@@ -5,7 +5,9 @@ const LONGEST_NAME = 200;
 
 export function checkName(name: unknown): string {
   if (name === '.' || name === '..')
-    throw new UsageError(`a run's id cannot be "${name}", which no URL can hold; choose another`);
+    throw new UsageError(
+      `a run's id cannot be "${name}", because it could not be part of the dashboard's URLs; choose another`,
+    );
   if (typeof name === 'string' && name.length <= LONGEST_NAME && /^[^\p{Cc}\p{Cs}]+$/u.test(name) && name.trim())
     return name;
   throw new UsageError(

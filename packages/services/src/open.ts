@@ -21,7 +21,7 @@ function checkScheme(name: string, value: string, schemes: string[], example: st
   if (schemes.some((scheme) => url.startsWith(scheme))) return url;
   // `kubectl --from-env-file` and `docker run --env-file` keep the quotes that a shell would remove.
   if (/^["']/.test(value))
-    throw new UsageError(`${name} begins with a quote; write it with none in its env file or secret`);
+    throw new UsageError(`${name} begins with a quote; remove the quotes in its env file or secret`);
   throw new UsageError(`${name} must start with ${schemes.join(' or ')}, as in ${example}`);
 }
 

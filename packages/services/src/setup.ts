@@ -71,7 +71,9 @@ function advice(installers: Installer[], missing: Name[]): string {
 /** Installs what is missing. It says nothing, and starts no installer, if nothing is. */
 export async function installMissing(env: Environment, { browser = false, say }: SetupOptions): Promise<void> {
   if (browser && env.STEADFETCH_CHROMIUM && !findChromium(env)) {
-    throw new UsageError(`STEADFETCH_CHROMIUM names ${env.STEADFETCH_CHROMIUM}, which is no program; mend or unset it`);
+    throw new UsageError(
+      `STEADFETCH_CHROMIUM names ${env.STEADFETCH_CHROMIUM}, which is not a program; correct or unset it`,
+    );
   }
   const major = dataVersion(env);
   const finders = { redis: findRedis, postgres: () => findPostgres(env, major), chromium: findChromium };

@@ -8,7 +8,7 @@ export type Engine = Transform & zlib.Zlib;
 
 export const ENGINE_OPTIONS = { chunkSize: 64 * 1024 };
 
-export const truncated = (): Fault => new Fault('cut_off', 'the compressed body ends before its stream does', true);
+export const truncated = (): Fault => new Fault('cut_off', 'the compressed body is cut short', true);
 export const corrupt = (why: string): Fault => new Fault('bad_response', `the body does not decompress: ${why}`, true);
 
 /** Writes until the engine takes no more, and leaves what follows its stream in `input`. */

@@ -30,7 +30,12 @@ function checkVariables(policies: Policy[], env: Environment): Check {
   const names = [...new Set([...JSON.stringify(policies).matchAll(VARIABLE)].map(([, name]) => name as string))];
   const unset = names.filter((name) => !env[name]);
   if (unset.length > 0) {
-    return check('variables', 'fail', `not set: ${unset.join(', ')}`, 'set each wherever a worker or fetch runs');
+    return check(
+      'variables',
+      'fail',
+      `not set: ${unset.join(', ')}`,
+      'set each of these variables wherever a worker or fetch runs',
+    );
   }
   return check('variables', 'ok', names.length > 0 ? `set: ${names.join(', ')}` : 'no policy names one');
 }
@@ -73,7 +78,15 @@ export async function diagnose(env: Environment, policy: Policy = {}): Promise<{
   const checks = [
     checkNode(),
     ...servers,
-    ...(fleet ? [] : [check('fleet policy', 'skip', 'it needs Postgres, so its routes and variables are left out')]),
+    ...(fleet
+      ? []
+      : [
+          check(
+            'fleet policy',
+            'skip',
+            'it cannot be read without Postgres, so its routes and variables were not checked',
+          ),
+        ]),
     checkFiles(),
     checkVariables(policies, env),
     ...(await checkRoutes(policies, env)),

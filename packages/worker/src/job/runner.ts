@@ -36,7 +36,10 @@ export class JobRunner {
   async handle(active: ActiveJob<UrlJob>): Promise<JobResult> {
     const job = active.data;
     if (!Number.isInteger(job?.ticket))
-      return { type: 'failed', message: 'not a job of the ledger; add URLs through steadfetch-intake' };
+      return {
+        type: 'failed',
+        message: 'steadfetch did not create this job; add URLs through the queue steadfetch-intake',
+      };
     if (active.retried) return this.options.reopen(job.run, job.seq).then(() => ({ type: 'done' }));
     if (job.failure !== undefined) return { type: 'failed', message: job.failure };
     // A dead worker's jobs all count its crash. If they then run one at a time, only the guilty one goes on counting.

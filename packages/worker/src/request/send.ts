@@ -151,7 +151,7 @@ async function blameFor({ caller }: RequestContext, failed: Failure, url: URL, p
 
 /** Only this host waits, and not the worker, which must go on to other names to learn whether any resolves. */
 function waitForResolver(host: string, { message }: Failure): NotSent {
-  const detail = `${message}, and no other name is known to resolve; this costs no attempt until breaker.give_up_seconds`;
+  const detail = `${message}, and no other name resolves either, so DNS may be down; this costs no attempt until breaker.give_up_seconds`;
   return waitFor(host, { cause: 'resolver', detail, ms: RESOLVER_WAIT_MS * (1 + Math.random()) });
 }
 
@@ -237,6 +237,6 @@ async function judgeExits(
   if (verdict) exits.noteAnswering(exit, verdict === 'answered');
   if (verdict !== 'answered' || outcome.type === 'redirect' || route.gateway || !history.suspects) return;
   for (const suspect of route.exits.filter(({ id }) => id !== exit.id && history.suspects?.includes(id))) {
-    await gate.blame(permit, suspect, 'it hung up or stayed silent where another exit got an answer');
+    await gate.blame(permit, suspect, 'it hung up or stayed silent, while another proxy got an answer');
   }
 }
