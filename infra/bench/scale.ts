@@ -7,6 +7,7 @@ import { until } from '../../packages/testkit/src/servers.ts';
 import { HTML, measureExports } from './exports.ts';
 import { type Origin, startNginx, writeList } from './origins.ts';
 import { measure, scratchFolder, start } from './processes.ts';
+import { measureExtract } from './re-extract.ts';
 import { type Services, withServices } from './services.ts';
 import { figure, printTable } from './table.ts';
 
@@ -67,7 +68,7 @@ function round(
   hosts: number,
   origin: Origin,
   options: ScaleOptions,
-): Promise<{ figures: Figures; exports: Record<string, string>[] }> {
+): Promise<{ figures: Figures; exports: Record<string, string>[]; extracts: Record<string, string>[] }> {
   const folder = scratchFolder();
   const list = path.join(folder, 'urls.txt');
   writeList(list, urls, hosts, 1, origin);
@@ -88,10 +89,9 @@ function round(
       ...worked,
     };
     // An export does the same work however many hosts there are, so one shape is enough.
-    return {
-      figures,
-      exports: hosts === FEW_HOSTS ? await measureExports(services, urls, folder, options.nodeFlag) : [],
-    };
+    if (hosts !== FEW_HOSTS) return { figures, exports: [], extracts: [] };
+    const exports = await measureExports(services, urls, folder, options.nodeFlag);
+    return { figures, exports, extracts: await measureExtract(services, urls, folder, options.nodeFlag) };
   });
 }
 
@@ -103,12 +103,14 @@ export async function scale(options: ScaleOptions): Promise<void> {
   const origin = await startNginx([{ bytes: HTML.length, gzipped: gzipSync(HTML) }], ['*']);
   const rows: Record<string, string>[] = [];
   const exportRows: Record<string, string>[] = [];
+  const extractRows: Record<string, string>[] = [];
   for (const shape of options.shapes) {
     const rounds: Figures[] = [];
     for (const urls of options.urls) {
       const hosts = shape === 'few' ? FEW_HOSTS : urls;
-      const { figures, exports } = await round(urls, hosts, origin, options);
+      const { figures, exports, extracts } = await round(urls, hosts, origin, options);
       exportRows.push(...exports);
+      extractRows.push(...extracts);
       const texts = cells(figures, (value, name) => figure(value, name.endsWith(' s') ? 2 : 0));
       const row = { URLs: figure(urls), hosts: figure(hosts), ...texts };
       console.error(JSON.stringify(row));
@@ -122,4 +124,5 @@ export async function scale(options: ScaleOptions): Promise<void> {
   origin.close();
   printTable(`Pages of 1 KB. One worker fetches for ${options.span} s. MB are peaks.`, rows);
   if (exportRows.length > 0) printTable('Exports of pages that SQL filled in. MB are peaks.', exportRows);
+  if (extractRows.length > 0) printTable('`extract` of those pages. MB are peaks.', extractRows);
 }

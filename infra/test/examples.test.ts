@@ -24,7 +24,7 @@ async function user() {
     fleet,
     read,
     results: (name) => linesOf(read(name)).map((line) => JSON.parse(line)),
-    shell: (name, site, more = {}) => run([example(name), site.url()], { cwd, env: { ...env, ...more } }),
+    shell: (name, site, more = {}) => run([example(name), site.url?.() ?? site], { cwd, env: { ...env, ...more } }),
     // In the root folder, `steadfetch` is the built package.
     script: (name, site) => {
       const input = transformSync(fs.readFileSync(example(name), 'utf8'), { loader: 'ts' }).code;
@@ -133,5 +133,70 @@ test('parser: a function of the script reads each page', async () => {
     { data: { cents: 2490 } },
     { data: { cents: 3100 } },
     { reason: 'invalid_content' },
+  ]);
+});
+
+test('re-extract: a wrong selector is mended with no request', async () => {
+  const [{ fleet, shell, read }, shop] = [await user(), await startShop()];
+  const urls = ['/products/kettle', '/products/toaster'].map(shop.url);
+  await fleet.fetch(urls, {
+    run: 'r',
+    policy: { defaults: { extract: { price: '.cost' }, expect: { fields: ['price'] } } },
+  });
+  const printed = await shell('re-extract/run.sh', 'r');
+  expect(printed).toMatch(/2 became ok.*price +2 +of 2 pages.*the field name is empty on every page/s);
+  expect(parse(read('mended.csv'), { from: 2 }).map((row) => row.at(-1))).toEqual(['24.90', '31.00']);
+  expect(shop.hits).toHaveLength(2);
+});
+
+test('markdown: a section comes without its menu, its copies or the rest of the site', async () => {
+  const { shell, results } = await user();
+  const menu = '<nav><a href="/">Home</a><a href="/docs/index.html">Docs</a><a href="/docs/use">Use</a></nav>';
+  const docs = await startOrigin(({ path }) => ({
+    body: `${menu}<main><h1>${path === '/docs/use' ? 'Use' : 'Docs'}</h1><p>Run <code>make</code>.</p></main>`,
+  }));
+  await shell('markdown/run.sh', docs.url('/docs/'));
+  const pages = results('pages.jsonl');
+  expect(pages.map(({ url }) => url)).toEqual(['/docs/', '/docs/use'].map(docs.url));
+  expect(pages[1].text).toMatch(/^(?!.*Home).*Run `make`\./s);
+});
+
+test('oauth2: a token that ends in mid-run is renewed', async () => {
+  const { shell, results } = await user();
+  const json = (value) => ({ headers: { 'content-type': 'application/json' }, body: JSON.stringify(value) });
+  let token = 0;
+  const api = await startOrigin(({ path, headers }) => {
+    if (path === '/token') return json({ access_token: `token-${++token}`, token_type: 'Bearer' });
+    const page = Number(path.split('cursor=')[1] ?? 0);
+    if (headers.authorization !== `Bearer token-${page < 2 ? 1 : 2}`) return 401;
+    return json({ orders: [{ id: page }], next_cursor: page < 2 ? String(page + 1) : null });
+  });
+  await shell('oauth2/run.sh', api, { CLIENT_SECRET: 'open-sesame' });
+  expect([results('orders.jsonl').map(({ id }) => id), token]).toEqual([[0, 1, 2], 2]);
+});
+
+test('sign-in: the pages behind a form with a CSRF token are fetched', async () => {
+  const { shell, results } = await user();
+  const form =
+    '<form method=post><input type=hidden name=csrf value=t1><input name=user><input type=password name=password>';
+  const app = await startOrigin(({ path, method, headers, body }) => {
+    if (path === '/login' && method === 'POST' && /csrf=t1.*open-sesame/.test(String(body)))
+      return { status: 303, headers: { location: '/', 'set-cookie': 'sid=signed-in' } };
+    if (path === '/login') return { body: form };
+    if (!headers.cookie?.includes('sid=signed-in')) return { status: 302, headers: { location: '/login' } };
+    return { body: `<h1>${path}</h1><a href="/orders"></a><a href="/logout"></a>` };
+  });
+  await shell('sign-in/run.sh', app, { PASSWORD: 'open-sesame' });
+  expect(results('account.jsonl').map(({ data }) => data.title)).toEqual(['/', '/orders']);
+});
+
+test('hooks: the parser follows only what is in stock', async () => {
+  const { shell, read } = await user();
+  const listing = '<p data-sku=kettle><p data-sku=toaster><b class=stock>sold out</b><p data-sku=frother>';
+  const shop = await startOrigin(({ path }) => ({ body: path === '/' ? listing : SHOP[path] }));
+  await shell('hooks/run.sh', shop);
+  expect(parse(read('products.csv'), { from: 3 })).toEqual([
+    ['kettle', '2490', ''],
+    ['frother', '', 'the parser shop failed: the product has no price (hooks.ts:11)'],
   ]);
 });

@@ -3,7 +3,8 @@ import { rulesOf } from '@steadfetch/config';
 import { type Extraction, NotFoundError, type Policy, type Result, UsageError } from '@steadfetch/core';
 import { findRun } from '@steadfetch/producer';
 import type { Revision, Store } from '@steadfetch/store';
-import type { StoredPageReader, UserHooks } from '@steadfetch/worker';
+import type { UserHooks } from '@steadfetch/worker';
+import type { StoredPageReader } from '@steadfetch/worker/stored';
 import { applyPolicy } from './apply-policy.ts';
 import { rowOf } from './status.ts';
 
@@ -31,7 +32,7 @@ async function withReader<T>(
   { store, name, policy, hooks, signal }: ExtractRequest,
   use: (run: number, reader: StoredPageReader) => Promise<T>,
 ): Promise<T> {
-  const { loadHooks, StoredPageReader } = await import('@steadfetch/worker');
+  const { loadHooks, StoredPageReader } = await import('@steadfetch/worker/stored');
   const loaded = { ...(await loadHooks(hooks.named)), extract: hooks.extract };
   const found = await findRun(store, name);
   const run = { ...found, policy: policy ?? found.policy };

@@ -1,6 +1,5 @@
 export { notifyStalled } from './delivery/webhook.ts';
 export type { UserHooks } from './page/hooks.ts';
-export { StoredPageReader } from './page/stored.ts';
 export { loadHooks } from './process/named-hooks.ts';
 export type { Connections } from './process/runtime.ts';
 export { Documents } from './request/documents.ts';

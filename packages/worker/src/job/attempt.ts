@@ -10,7 +10,7 @@ import {
   unreadableContent,
 } from '@steadfetch/policy';
 import type { EarlierPage } from '@steadfetch/store';
-import { type Hooks, requireParsers } from '../page/hooks.ts';
+import { type Hooks, requireHooks } from '../page/hooks.ts';
 import { readsLinks } from '../page/links.ts';
 import { type Arrival, canReject, type PageToStore, readPage } from '../page/read.ts';
 import { validatorsOf } from '../page/since.ts';
@@ -89,7 +89,7 @@ function whyNotToBegin(
 
 async function fetchAndRead(task: Task, hooks: Hooks): Promise<AttemptOutcome> {
   const { runtime, run, job, settings, context, chain } = task;
-  requireParsers(run, settings, hooks);
+  requireHooks(run, settings, hooks);
   const prevented = job.probeUrl && (await probeHost(task, job.probeUrl, hooks));
   if (prevented) return prevented;
   if (isLinkCheck(job)) return checkLink(task);

@@ -28,10 +28,16 @@ export interface Hooks extends UserHooks {
 /** The parsers that a run's own policy names. The fleet's targets are left out, as most concern other runs. */
 export const parsersOf = (policy: Policy): string[] => new Rules({}, policy).valuesOf('parser');
 
+const signInHooksOf = (policy: Policy): string[] =>
+  new Rules({}, policy).valuesOf('auth').flatMap((auth) => ('hook' in auth ? [auth.hook] : []));
+
 const needs = new WeakMap<Run, { names: string[]; anyParser: boolean }>();
 
 function needsOf(run: Run): { names: string[]; anyParser: boolean } {
-  const known = needs.get(run) ?? { names: parsersOf(run.policy), anyParser: run.rules.valuesOf('parser').length > 0 };
+  const known = needs.get(run) ?? {
+    names: [...parsersOf(run.policy), ...signInHooksOf(run.policy)],
+    anyParser: run.rules.valuesOf('parser').length > 0,
+  };
   needs.set(run, known);
   return known;
 }
@@ -39,8 +45,8 @@ function needsOf(run: Run): { names: string[]; anyParser: boolean } {
 /** Whether a parser may apply to some page of the run. */
 export const hasParser = (run: Run): boolean => needsOf(run).anyParser;
 
-/** Throws `UnusableError` where this worker lacks a parser of the run, or the one that the fleet gives this URL. */
-export function requireParsers(run: Run, { parser }: Settings, { named }: Hooks): void {
+/** Throws `UnusableError` where this worker lacks a hook of the run, or the parser that the fleet gives this URL. */
+export function requireHooks(run: Run, { parser }: Settings, { named }: Hooks): void {
   for (const name of needsOf(run).names) namedHook(named, name);
   if (parser !== null) namedHook(named, parser);
 }

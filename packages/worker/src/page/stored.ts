@@ -7,6 +7,9 @@ import { crawlOf, NO_LINKS, storedData } from './read.ts';
 import { PageReader } from './reading/reader.ts';
 import { tallyOf } from './tally.ts';
 
+// This file is an entry of the package, so that `extract` need not load the queue and the transport.
+export { loadHooks } from '../process/named-hooks.ts';
+
 /** Reads a run's stored bodies again, by the same code as a worker reads an answer. */
 export class StoredPageReader {
   readonly #reader: PageReader;

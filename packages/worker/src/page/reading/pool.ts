@@ -9,6 +9,8 @@ const ENTRY = new URL(
   import.meta.url,
 );
 const IDLE_MS = 30_000;
+/** A parser that leaks ends its own thread here. V8 also lets less garbage pile up under a lower limit. */
+const HEAP_MB = 1024;
 
 /** A pool that is started on first use, and again after a thread has failed to start. */
 export class Pool {
@@ -50,6 +52,7 @@ export class Pool {
       maxThreads,
       concurrentTasksPerWorker,
       idleTimeout: IDLE_MS,
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
       recordTiming: false,
       // A thread that waited with Atomics would stop the timers and sockets of a hooks file between pages.
       atomics: 'disabled',

@@ -1,4 +1,5 @@
 // What a reading thread runs. It is an entry of the build.
+import { Console } from 'node:console';
 import { parentPort } from 'node:worker_threads';
 import { messageOf } from '@steadfetch/core';
 import { explainError, loadHooks } from '../../process/named-hooks.ts';
@@ -14,6 +15,9 @@ export interface ThreadTask extends PageInput {
 export type ThreadReply = Reading | { type: 'unusable'; why: string };
 
 let loading: ReturnType<typeof loadHooks> | undefined;
+
+// A parser's `console.log` must not get between the results of `--out -` or `--sample`.
+globalThis.console = new Console(process.stderr);
 
 // An error in a timer that a parser left behind would end the thread while it reads some other page.
 process.on('uncaughtException', (error) => console.error(`a hook left an error uncaught: ${explainError(error)}`));

@@ -1,0 +1,2 @@
+defaults:
+  extract: { title: h1, text: "::article" }

@@ -1,0 +1,3 @@
+defaults:
+  extract: { name: h1, price: .price }
+  expect: { fields: [price] }
