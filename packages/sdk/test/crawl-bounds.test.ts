@@ -1,5 +1,5 @@
 import { PassThrough } from 'node:stream';
-import { startOrigin } from '@steadfetch/testkit';
+import { startOrigin, startProxy } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
 import type { Result } from '../src/index.ts';
 import { collect, eventually, latch, quick, start } from './harness.ts';
@@ -35,6 +35,35 @@ test('a slow page holds up no other, and lowers the depths below it, of pages st
     '/d': '3 /c',
     '/e': '3 /late',
   });
+});
+
+test('in a tangled site every depth is the least, whatever order the pages come in', async () => {
+  const { steadfetch } = await start();
+  const [PAGES, MAX_DEPTH] = [400, 5];
+  const pick = (page, nth, among) => (Math.imul(page * 5 + nth + 1, 0x9e3779b1) >>> 8) % among;
+  const linksOf = (page) => [0, 1, 3].map((nth) => pick(page, nth, PAGES));
+  const nextOf = (page) => (page % 4 === 0 ? [page + 1] : []);
+  const site = await startOrigin(({ path }) => {
+    const page = Number(path.slice(1));
+    const next = nextOf(page).map((to) => `<a class=next href=/${to}>next</a>`);
+    return { body: linking(...linksOf(page).map((to) => `/${to}`)).body + next, delayMs: pick(page, 2, 5) ? 0 : 400 };
+  });
+  const least = new Map<number, number>();
+  const reach = (page, depth) => {
+    if (depth > MAX_DEPTH || (least.get(page) ?? Infinity) <= depth) return;
+    least.set(page, depth);
+    for (const to of nextOf(page)) reach(to, depth);
+    for (const to of linksOf(page)) reach(to, depth + 1);
+  };
+  reach(0, 0);
+
+  const policy = quick({ max_concurrency: 32, next: { selector: 'a.next' } });
+  const run = await steadfetch.fetch([site.url('/0')], { policy, follow: 'links', maxDepth: MAX_DEPTH });
+  const depths = Object.fromEntries([...least].map(([page, depth]) => [`/${page}`, depth]));
+  expect(await byPath(run, ({ depth }) => depth)).toEqual(depths);
+  const beyond = new Set([...least.keys()].flatMap(linksOf).filter((page) => !least.has(page)));
+  expect(await run.status()).toMatchObject({ requests: least.size, not_followed: { max_depth: beyond.size } });
+  expect(least.size).toBeGreaterThan(100);
 });
 
 test('a crawl goes on from its stored pages as each bound is widened, and fetches none again', async () => {
@@ -204,6 +233,18 @@ test('--check-links asks once for each URL that is not followed, and keeps it ou
     http_status: 200,
   });
   expect([pathsOf(elsewhere), site.hitsOf('/never')]).toEqual([['/dead', '/fine'], []]);
+});
+
+test("the checks of a session's links do not go around its proxy", async () => {
+  const proxy = await startProxy(undefined, { ip: '127.0.0.2' });
+  const { steadfetch } = await start({ STICKY_PROXY_URL: proxy.url() });
+  const site = await startOrigin(() => ({ body: '<img src=/logo.png>' }));
+  const run = await steadfetch.fetch([{ url: site.url('/'), session: 's' }], { policy: quick(), checkLinks: true });
+  expect(await run.status()).toMatchObject({ total: 1, link_checks: { total: 1, failed: 0 } });
+  expect((await collect(run.evidence())).map(({ proxy_route_id }) => proxy_route_id)).toEqual([
+    expect.stringContaining('STICKY_PROXY_URL'),
+    expect.stringContaining('STICKY_PROXY_URL'),
+  ]);
 });
 
 test('nofollow outlasts a 304, and a broken chain and idle rules are named', async () => {

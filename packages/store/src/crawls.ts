@@ -17,7 +17,7 @@ export interface StoredLinks extends LinkingPage {
 }
 
 /** The input that the URL `u` descends from, as a `LinkingPage` has it. */
-export const SEED = `(select json_build_object('url', s.url, 'request', s.request,
+export const SEED = `(select json_build_object('url', s.url, 'request', s.request, 'inSession', s.session is not null,
     'finalUrl', coalesce((select final_url from steadfetch.pages where idem_key = encode(s.key, 'hex')), s.url))
   from steadfetch.urls s where s.run = u.run and s.seq = u.seed)`;
 

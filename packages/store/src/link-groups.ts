@@ -29,7 +29,7 @@ export interface LinkingPage {
   request: RequestDetails | null;
   session: string | null;
   /** The input that it descends from. Null for an input. */
-  seed: (Seed & { request: RequestDetails | null }) | null;
+  seed: (Seed & { request: RequestDetails | null; inSession: boolean }) | null;
 }
 
 export const includeName = (pattern: string): string => `--include ${pattern}`;

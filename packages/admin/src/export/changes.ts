@@ -2,7 +2,6 @@ import { type Change, NotFoundError } from '@steadfetch/core';
 import type { ExportRow } from '@steadfetch/formats';
 import { findRun } from '@steadfetch/producer';
 import type { FoundRun, Store } from '@steadfetch/store';
-import { rowOf } from '../status.ts';
 
 /** A run, and the earlier one that it is compared with. */
 export interface Comparison {
@@ -21,11 +20,8 @@ export interface ChangeCounts extends Record<Change | 'gone', number> {
 /** Results that are looked up at once. Their data may be as large as a page. */
 const BATCH = 200;
 
-async function doubtOf(store: Store, { id, name, state }: FoundRun): Promise<string | null> {
+async function doubtOf(store: Store, { id, state }: FoundRun): Promise<string | null> {
   if (state !== 'done') return `the run is ${state}`;
-  const { not_followed } = await rowOf(store, name);
-  if (not_followed.max_pages > 0) return '--max-pages left out some URLs';
-  if (not_followed.max_depth > 0) return '--max-depth left out some URLs';
   const { failed, cancelled, unreadSitemaps, capped } = await store.changes.gaps(id);
   if (capped) return '--max-pages or --max-depth cut the run short';
   if (cancelled > 0) return 'some of its URLs were cancelled';

@@ -46,8 +46,10 @@ export class Task {
     const ofPage = run.rules.forPage(job.url, job.url, route);
     const settings = isLinkCheck(job) ? { ...ofPage, ...STATUS_ONLY } : ofPage;
     const checkpoint = (claim?.checkpoint ?? {}) as Checkpoint;
+    // A link check is in no session. If its input's session had the run's only proxy, the check must not go direct.
+    const sticky = Boolean(claim?.session || (isLinkCheck(job) && claim?.seed?.inSession && !run.options.proxy));
     const wanted = {
-      route: routeNameOf(route, settings, Boolean(claim?.session), run.options),
+      route: routeNameOf(route, settings, sticky, run.options),
       byRecord: route !== undefined,
     };
     const session = claim?.session ? new Session(claim.session, wanted, run.rules) : null;
