@@ -47,7 +47,7 @@ export async function produce(
 ): Promise<{ run: Run | undefined; interrupted: boolean; whole: boolean }> {
   const signal = interruption(() => void client.close(0));
   signal.addEventListener('abort', () =>
-    say('stopping: storing what is in flight (Ctrl-C again hands it back instead)'),
+    say('stopping: waiting to store the requests in flight (press Ctrl-C again to stop now, and fetch them later)'),
   );
   let run: Run | undefined;
   let whole = false;
@@ -106,7 +106,7 @@ export async function sayHowToResume(
   const inputs = whole ? [] : files.map((file) => file.replace(/\/\/[^/]*@/, '//'));
   const words = [command, ...inputs, '--run', run.id, ...options];
   const state = inputs.includes('-')
-    ? 'interrupted in mid-input: send all of stdin again, as what is already in the run is not added twice'
+    ? 'interrupted before the end of stdin; send all of stdin again (URLs that the run has are not added twice)'
     : 'interrupted, with nothing lost';
   say(`${state}. To go on: ${commandLine(...words)}`);
 }

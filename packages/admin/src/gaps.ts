@@ -49,7 +49,7 @@ export async function gapsOf(store: Store, run: RunRow): Promise<string[]> {
   for (const name of (options.include ?? []).map(includeName)) {
     if (!matched[name])
       warnings.push(
-        `${name} matched nothing; a pattern that starts with / or * stands for a link's whole path and query`,
+        `${name} matched nothing; a pattern that starts with / or * must match a link's whole path and query`,
       );
   }
   return warnings;

@@ -52,7 +52,7 @@ function crawlWarnings({ follow, scope, include = [], exclude = [] }: RunOptions
     !follow &&
       scope &&
       rules.valuesOf('parser').length === 0 &&
-      '--scope bounds a crawl; add --follow links or --follow next',
+      '--scope applies only to a crawl; add --follow links or --follow next',
     !follow && rules.valuesOf('links').flat().length > 0 && "the policy's links rules apply only under --follow links",
     ...hostLike.map(
       (pattern) =>
@@ -87,7 +87,7 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
   const rules = rulesOf((await store.fleet.controls()).policy, { policy: policy ?? existing?.policy ?? {}, options });
   rules.check();
   if (maxDepth !== undefined && !options.follow && rules.valuesOf('parser').length === 0)
-    throw new UsageError('--max-depth bounds a crawl; add --follow links or --follow next');
+    throw new UsageError('--max-depth applies only to a crawl; add --follow links or --follow next');
   const warnings = [...rules.warnings(), ...ignoredProxyWarnings(env, rules.for('').settings, options)];
   warnings.push(...crawlWarnings(options, rules));
   const changed =

@@ -26,7 +26,7 @@ export const cancellation = z.strictObject({ host: words.optional() });
 
 export const paging = z.strictObject({
   after: whole(0, MOST_POSITION).default(0).describe('The `next` of the page before.'),
-  limit: whole(1, 1000).default(1000).describe('How many places of the input the page covers, at most.'),
+  limit: whole(1, 1000).default(1000).describe('The most URLs that this page of results covers.'),
   state: z.enum(RESULT_STATES).optional(),
   bodies: z.enum(['true', 'false']).default('true'),
 });
