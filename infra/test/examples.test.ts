@@ -197,6 +197,6 @@ test('hooks: the parser follows only what is in stock', async () => {
   await shell('hooks/run.sh', shop);
   expect(parse(read('products.csv'), { from: 3 })).toEqual([
     ['kettle', '2490', ''],
-    ['frother', '', 'the parser shop failed: the product has no price (hooks.ts:11)'],
+    ['frother', '', 'the parser shop failed: the product has no price (hooks.ts:14)'],
   ]);
 });
