@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { crawl } from './crawl.ts';
+import { dashboard } from './dashboard.ts';
 import { GOODPUT_ENTRANTS, goodput } from './goodput.ts';
 import { names } from './names.ts';
 import { SHAPES, scale } from './scale.ts';
@@ -99,6 +100,13 @@ program
   .option('--hosts <n>', 'how many hosts; 2% of their names are never answered', upTo(15_000), 10_000)
   .addOption(nodeFlags())
   .action(names);
+
+program
+  .command('dashboard')
+  .description("how long each of the dashboard's pages and the report take on a large run, which SQL fills in")
+  .option('--urls <n>', 'the size of the run', upTo(10_000_000), 1_000_000)
+  .option('--hosts <n>', 'how many hosts they are on', upTo(10_000_000), 1000)
+  .action(dashboard);
 
 await program.parseAsync(process.argv.slice(3), { from: 'user' }).catch((error) => {
   console.error(error.message);

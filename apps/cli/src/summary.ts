@@ -23,7 +23,12 @@ export function headline(status: Status): string {
 
 function failureTable(groups: FailureGroup[], status: Status): string {
   const rest = status.failed + status.skipped - groups.reduce((sum, group) => sum + group.urls, 0);
-  const rows = groups.map(({ urls, target_host, reason, error }) => [urls, target_host, reason, error ?? '']);
+  const rows = groups.map(({ urls, target_host, reason, error, other_errors }) => [
+    urls,
+    target_host,
+    reason,
+    `${error ?? ''}${other_errors > 0 ? ` (${other_errors} of them had other errors)` : ''}`,
+  ]);
   return `Not fetched:\n${table([...rows, ...(rest > 0 ? [[rest, 'others', '', '']] : [])], '  ')}`;
 }
 

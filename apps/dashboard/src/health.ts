@@ -6,6 +6,7 @@ export type Service = 'Postgres' | 'Redis';
 
 /** A frozen server keeps its connections open, so only its silence shows that something is wrong. */
 const SILENT_MS = 2000;
+const READ_MS = 100;
 const RECHECK_MS = 500;
 
 /** Knows whether Postgres and Redis answer. Each has at most one ping on its way, however many pages are open. */
@@ -40,7 +41,9 @@ export class Health {
         .finally(() => this.#pings.delete(service)),
     };
     this.#pings.set(service, ping);
-    if (await within(Math.max(0, ping.since + SILENT_MS - performance.now()), ping.problem)) return ping.problem;
+    await within(Math.max(0, ping.since + SILENT_MS - performance.now()), ping.problem);
+    // If it was this process that stood still, the answer has arrived and is only waiting to be read.
+    if (await within(READ_MS, ping.problem)) return ping.problem;
     const seconds = (performance.now() - ping.since) / 1000;
     return `${service} has not answered for ${duration(seconds)}. Its server may be frozen, overloaded or cut off.`;
   }

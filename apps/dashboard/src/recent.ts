@@ -23,7 +23,7 @@ export class Recent {
   readonly #entries = new LRUCache<string, Entry>({ max: 500, ttl: 600_000 });
 
   /** Null while the first answer is still being worked out. */
-  async get<Value>(key: unknown[], work: () => Promise<Value>): Promise<Answer<Value> | null> {
+  async get<Value>(key: unknown[], work: () => Promise<Value>, waitMs = WAIT_MS): Promise<Answer<Value> | null> {
     const name = JSON.stringify(key);
     const entry = this.#entries.get(name) ?? {};
     this.#entries.set(name, entry);
@@ -38,7 +38,7 @@ export class Recent {
           entry.failure = error;
         })
         .finally(() => (entry.working = undefined));
-      await within(WAIT_MS, entry.working);
+      await within(waitMs, entry.working);
     }
     const { failure } = entry;
     entry.failure = undefined;

@@ -4,12 +4,13 @@ import { freshServices } from '@steadfetch/testkit';
 import { onTestFinished } from 'vitest';
 import { serveDashboard } from '../src/index.ts';
 
+const migrate = async (env: Record<string, string>): Promise<void> => (await Context.open({ env })).close();
 const QUICK = { defaults: { base_backoff_seconds: 0.01, breaker: { failures: 1000 } } };
 export const SOON = { timeout: 30_000 };
 
 /** A dashboard on fresh services, whose fleet may fetch from loopback. No worker is started. */
 export async function serving(more = {}) {
-  const services = await freshServices();
+  const services = await freshServices(migrate);
   const client = new Client(await Context.open({ env: { ...services.env, LOG_LEVEL: 'silent', ...more } }));
   const { url, close } = await serveDashboard(client, { host: '127.0.0.1', port: 0 });
   onTestFinished(() => close().then(() => client.close(0)));

@@ -135,8 +135,9 @@ export interface FailureGroup {
   layer: Layer | null;
   http_status: number | null;
   urls: number;
-  /** One of the group's errors. */
+  /** The group's most common error, and how many of its URLs have another. */
   error: string | null;
+  other_errors: number;
 }
 
 export type RunState = 'running' | 'paused' | 'blocked' | 'done' | 'cancelled';

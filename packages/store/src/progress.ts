@@ -141,11 +141,12 @@ export class Progress {
   /** URLs that did not succeed, grouped by host and cause, the largest groups first. */
   failures(run: number, most: number): Promise<FailureGroup[]> {
     return this.db.rows(
-      `select host as target_host, state, reason, layer, http_status, urls,
-         (select error from steadfetch.urls where run = $1 and seq = g.first)
+      `select host as target_host, state, reason, layer, http_status, sum(urls) as urls,
+         (array_agg(error order by urls desc, first))[1] as error, sum(urls) - max(urls) as other_errors
        from (select host, state, reason, layer, case when reason = 'http_status' then http_status end as http_status,
-               count(*) as urls, min(seq) as first
-             from steadfetch.urls where run = $1 and seq > 0 and reason is not null group by 1, 2, 3, 4, 5 order by urls desc, first limit $2) g`,
+               error, count(*) as urls, min(seq) as first
+             from steadfetch.urls where run = $1 and seq > 0 and reason is not null group by 1, 2, 3, 4, 5, 6) causes
+       group by 1, 2, 3, 4, 5 order by 6 desc, min(first) limit $2`,
       [run, most],
     );
   }

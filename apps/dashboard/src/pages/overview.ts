@@ -21,7 +21,7 @@ export const overviewPage = runView(async (request) => {
     link(runPath(run.id, '/urls', { state: 'pending', host: target_host, match: 'exact' }), target_host),
     count(urls),
     badge(cause),
-    [detail, until && note(`ends ${upcoming(until)}`)],
+    [detail, until && note(`next request ${upcoming(until)}`)],
   ]);
   const body = [
     html`<div>${warnings?.value.map((warning) => callout('warn', warning))}</div>`,
@@ -36,7 +36,7 @@ export const overviewPage = runView(async (request) => {
       ['Traffic', size(status.bytes)],
       ['Cost', price(status.cost)],
     ),
-    html`<p class="tools">${timeLeft?.type === 'unknown' && html`<span class="muted">The time left depends on when ${timeLeft.host} can go on.</span>`}
+    html`<p class="tools">${timeLeft?.type === 'unknown' && html`<span class="muted">The time left depends on when ${timeLeft.slowest.target_host} can go on.</span>`}
       ${downloads(run.id, 'Download the run as')}</p>`,
     section(
       'Outcomes over time',

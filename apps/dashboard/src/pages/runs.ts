@@ -28,11 +28,8 @@ function limitOf({ state, workers, blocked_reason, undelivered }: Status, foreca
   if (state !== 'running') return undelivered > 0 && `${plural(undelivered, 'result')} not delivered`;
   if (workers === 0) return link('/workers', 'Nobody is working on it');
   if (!forecast) return html`<span class="muted" data-waiting>Being worked out</span>`;
-  const {
-    outage,
-    waiting: [first],
-    pending,
-  } = forecast.status;
+  const { outage, waiting, pending } = forecast.status;
+  const first = forecast.timeLeft?.slowest ?? waiting[0];
   if (outage) return `${outage.service} is unavailable: ${outage.cause}`;
   if (first) return `${first.target_host}: ${first.detail}`;
   return pending === 0 && 'Its input or its deliveries have not ended';

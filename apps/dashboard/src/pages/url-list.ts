@@ -27,6 +27,8 @@ import { type RunRequest, runView } from './run-page.ts';
 
 const ROWS = 50;
 const GROUPS = 12;
+/** The count follows the list, which may have used up most of the time that a page has. */
+const COUNT_WAIT_MS = 200;
 
 const listQuery = urlFilter.extend({
   state: urlFilter.shape.state.unwrap(),
@@ -82,12 +84,18 @@ async function listBody({ client, insight, recent, run, status }: RunRequest, qu
   };
   const grouped = filter.state === 'failed' || filter.state === 'skipped';
   const narrowed = Object.keys(filter).length > 1;
-  const [listed, groups, matches] = await Promise.all([
+  const [listed, groups] = await Promise.all([
     recent.get(['urls', run.key, set, cursor], read),
     grouped ? recent.get(['groups', run.key, set], () => insight.groups(run, set, GROUPS)) : undefined,
-    narrowed && !grouped ? recent.get(['count', run.key, set], () => insight.count(run, set)) : undefined,
   ]);
-  const total = groups?.value[0]?.total ?? matches?.value.urls ?? (narrowed ? undefined : status[filter.state]);
+  const countAll = async (): Promise<number | undefined> => {
+    if (grouped) return groups?.value[0]?.total;
+    if (!narrowed || !listed) return narrowed ? undefined : status[filter.state];
+    // A search reads the whole run, so it is counted only if its matches do not fit on this page.
+    if (!listed.value.next && !listed.value.previous) return listed.value.rows.length;
+    return (await recent.get(['count', run.key, set], () => insight.count(run, set), COUNT_WAIT_MS))?.value.urls;
+  };
+  const total = await countAll();
   const tools = !!listed?.value.rows.length && [
     downloads(run.id, 'Download these as', filter),
     canRetry(filter) && [

@@ -54,7 +54,7 @@ const withoutBackticks = (message: string): string => message.replaceAll('`', ''
 const outageCallout = ({ service, cause }: ServiceOutage): Content =>
   callout(
     'bad',
-    html`<strong>${service} is unavailable, so no run can go on.</strong> Nothing is lost. ${withoutBackticks(cause).replace(/^c/, 'C')}`,
+    html`<strong>${service} is unavailable.</strong> Nothing is lost. ${withoutBackticks(cause).replace(/^c/, 'C')}`,
   );
 
 export const documentOf = (

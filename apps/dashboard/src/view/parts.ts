@@ -78,7 +78,7 @@ export const section = (title: string, content: Content, tools?: Content): Html 
 export const tiles = (...figures: [label: string, value: Content][]): Html =>
   html`<dl class="tiles">${figures.map(([label, value]) => html`<div class="card"><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>`;
 
-export const note = (content: Content): Html => html`<p class="note">${content}</p>`;
+export const note = (content: Content): Html => html`<div class="note">${content}</div>`;
 export const callout = (tone: 'bad' | 'warn', content: Content): Html =>
   html`<p class="callout ${tone}">${content}</p>`;
 

@@ -2,7 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { parsePolicy } from '@steadfetch/config';
 import { extract, loadParsers, Page } from '@steadfetch/content';
-import { type Answer, type Extract, type Json, type JsonObject, PolicyError } from '@steadfetch/core';
+import { type Extract, type Json, type JsonObject, PolicyError } from '@steadfetch/core';
 
 export interface ThreadInput {
   /** YAML, as it stands under `extract`. */
@@ -33,11 +33,8 @@ function shortened(value: Json): Json {
 }
 
 function applyTo({ url, contentType, charset, body }: ThreadInput['pages'][number], rules: Extract): Extracted {
-  const answer = {
-    headers: { 'content-type': contentType ?? '' },
-    body: Buffer.from(body.buffer, body.byteOffset, body.length),
-  };
-  const page = new Page(url, answer as Pick<Answer, 'headers' | 'body'> as Answer, charset);
+  const headers = { 'content-type': contentType ?? '' };
+  const page = new Page(url, { type: 'answer', status: 200, headers, body: Buffer.from(body) }, charset);
   const fields = Object.entries(extract(page, rules)).map(([name, value]) => [name, shortened(value)]);
   return { data: Object.fromEntries(fields), problem: page.pastLimit };
 }

@@ -6,7 +6,7 @@ export interface HostSpeed {
   host: string;
   /** The mean time of an attempt. */
   seconds: number;
-  /** Attempts for each URL that ended. */
+  /** Attempts for each URL that ended. A 429 is left out, since the rate that was learnt from it avoids the next. */
   attempts_per_url: number;
 }
 
@@ -19,7 +19,8 @@ const latestAttempts = (most: number): string =>
 export function hostSpeeds(db: Database, run: number): Promise<HostSpeed[]> {
   return db.rows(
     `select host, avg(duration_ms) / 1000 as seconds,
-       (count(*) + 1.0) / (count(*) filter (where decision in ('stored', 'stop', 'give_up')) + 1) as attempts_per_url
+       (count(*) filter (where http_status is distinct from 429) + 1.0)
+         / (count(*) filter (where decision in ('stored', 'stop', 'give_up')) + 1) as attempts_per_url
      from ${latestAttempts(SPEED_ATTEMPTS)} group by host`,
     [run],
   );
