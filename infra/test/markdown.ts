@@ -4,7 +4,7 @@ import { ROOT } from '../scripts/workspace.mjs';
 
 export const readPage = (page: string) => fs.readFileSync(path.join(ROOT, page), 'utf8');
 
-const FENCE = /^```(\w*)\n(.*?)^```$/gms;
+export const FENCE = /^```(\w*)\n(.*?)^```$/gms;
 
 /** A page's code blocks, each with the prose between it and the block before it. */
 export function blocksOf(markdown: string) {

@@ -79,7 +79,11 @@ const extract = (id: string, flags: Flags): Promise<void> =>
 export function extractCommand(program: Command): void {
   const command = program
     .command('extract')
-    .description("work out a run's data again from its stored bodies, with no request")
+    .summary("extract a run's data again, from its stored pages")
+    .description(
+      "Applies the policy's rules and parsers again to a run's stored pages, and sends no request. " +
+        'Use it after you have corrected a selector.',
+    )
     .argument('<run>')
     .option('--policy <file>', "replace the run's policy with this one")
     .addOption(hooksOption())
