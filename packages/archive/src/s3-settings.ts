@@ -21,7 +21,11 @@ export function s3SettingsOf(to: string, env: Environment): S3Settings {
     throw new ArchiveError(`cannot use the archive ${to}: ${why}`);
   };
   // A secret that is mounted as a file often ends in a line break.
-  const read = (name: string): string | undefined => env[name]?.trim() || undefined;
+  const read = (name: string): string | undefined => {
+    const value = env[name]?.trim() || undefined;
+    if (value && /\p{Cc}/u.test(value)) refuse(`${name} holds a character that no request can carry; set it again`);
+    return value;
+  };
   const need = (name: string): string =>
     read(name) ?? refuse(`${name} is not set; set it wherever bodies are written or read`);
   const credentials = {

@@ -12,6 +12,7 @@ function archiveProblem(to: string): string | undefined {
   if (hasVariable(to)) return 'cannot use ${NAME}, since results record where their bodies are; write the place out';
   if (!to.trim() || /\p{Cc}/u.test(to) || Buffer.byteLength(to) > MOST_BYTES)
     return `must be one line of 1 to ${MOST_BYTES} bytes, such as s3://bucket/crawls or a folder`;
+  if (to.startsWith('~')) return 'cannot begin with ~, which only a shell expands; write the folder out';
   if (!/^([a-z][a-z\d+.-]*:\/\/|s3:)/i.test(to)) return undefined;
   if (!BUCKET_URL.test(to))
     return 'must be a folder or s3://BUCKET/PREFIX, with the bucket in lower case; set AWS_ENDPOINT_URL_S3 for a store other than Amazon S3';
