@@ -3,7 +3,7 @@ import { ArchiveError, batched, FLEET_QUEUE, messageOf } from '@steadfetch/core'
 import type { Runtime } from '../process/runtime.ts';
 
 /** Each commit says that a file is due until it is written, also when another worker has taken its records. */
-const RECHECK_MS = 50;
+const RECHECK_MS = 250;
 
 interface Destination {
   run: number;
@@ -43,12 +43,13 @@ export class Archiver {
     const { runtime } = this;
     const wanted = (): boolean => !runtime.draining;
     try {
-      while (this.#due.delete(run)) {
+      for (let hasWritten = false; this.#due.delete(run); ) {
         const wrote = await runtime.archiveOutages.retry(run, () => this.#nextFile(run), wanted, runtime.aborted);
         // A worker of the fleet that is stopping leaves the rest to the others.
         if (runtime.draining && runtime.queue === FLEET_QUEUE) break;
         if (wrote) this.#due.add(run);
-        else if (this.#due.has(run)) await sleep(RECHECK_MS);
+        else if (!hasWritten && wanted()) await sleep(RECHECK_MS);
+        hasWritten = wrote;
       }
     } catch (error) {
       if (wanted() && !runtime.aborted.aborted)
