@@ -15,6 +15,7 @@ const ENTRIES = {
   'rules-thread': 'packages/admin/src/insight/rules-thread.ts',
   thread: 'packages/worker/src/page/reading/thread.ts',
   setup: 'packages/services/src/setup.ts',
+  'warc-thread': 'packages/archive/src/warc-thread.ts',
 };
 /** Libraries whose `import` becomes a `require`. */
 const REQUIRED = [

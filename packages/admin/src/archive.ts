@@ -43,6 +43,6 @@ export class ArchiveAccess {
   }
 
   async close(): Promise<void> {
-    (await this.#open)?.close();
+    await (await this.#open)?.close();
   }
 }

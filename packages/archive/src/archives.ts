@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { ArchiveError, type Environment, type RecordLocation } from '@steadfetch/core';
+import { Compressor } from './compressor.ts';
 import { Folder } from './folder.ts';
 import { RangeReader } from './range-reader.ts';
 import { S3 } from './s3.ts';
 import { s3SettingsOf } from './s3-settings.ts';
 import type { Storage } from './storage.ts';
-import { bodyOf, infoRecord } from './warc.ts';
+import { bodyOf, type Capture, infoRecord } from './warc.ts';
 
 /** A name that no other file has, and that is safe in any folder and any URL. */
 function newFileName(run: string): string {
@@ -14,16 +15,22 @@ function newFileName(run: string): string {
   return `${label}-${time}-${randomBytes(6).toString('hex')}.warc.gz`;
 }
 
-/** The archives that one process uses, each named by its `archive.to`. Every method throws `ArchiveError`. */
+/** The archives that one process uses, each named by its `archive.to`. Their faults are thrown as `ArchiveError`. */
 export class Archives {
   readonly #open = new Map<string, { storage: Storage; reader: RangeReader }>();
+  readonly #compressor = new Compressor();
 
   constructor(private readonly env: Environment) {}
+
+  /** The compressed record of a response. */
+  record(capture: Capture): Promise<Buffer> {
+    return this.#compressor.record(capture);
+  }
 
   /** Writes a run's records as one new file, and says where each of them is. */
   async write(archive: string, run: string, records: Buffer[], signal?: AbortSignal): Promise<RecordLocation[]> {
     const file = newFileName(run);
-    const info = await infoRecord(file, run);
+    const info = infoRecord(file, run);
     await this.#at(archive).storage.write(file, Buffer.concat([info, ...records]), signal);
     let end = info.length;
     return records.map(({ length }) => {
@@ -46,7 +53,7 @@ export class Archives {
   async check(archive: string, signal?: AbortSignal): Promise<void> {
     const { storage } = this.#at(archive);
     const file = newFileName('steadfetch-check');
-    const info = await infoRecord(file, 'a check of the archive');
+    const info = infoRecord(file, 'a check of the archive');
     await storage.write(file, info, signal);
     try {
       await storage.read(file, 0, info.length);
@@ -55,8 +62,9 @@ export class Archives {
     }
   }
 
-  close(): void {
+  async close(): Promise<void> {
     for (const { storage } of this.#open.values()) storage.close?.();
+    await this.#compressor.close();
   }
 
   #at(archive: string): { storage: Storage; reader: RangeReader } {

@@ -1,2 +1,2 @@
 export { Archives } from './archives.ts';
-export { bodyOf, digestOf, responseRecord } from './warc.ts';
+export { bodyOf, digestOf } from './warc.ts';

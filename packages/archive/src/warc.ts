@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import zlib from 'node:zlib';
 import { type Answer, type Headers, header, VERSION } from '@steadfetch/core';
 
-const [gzip, gunzip] = [promisify(zlib.gzip), promisify(zlib.gunzip)];
+const gunzip = promisify(zlib.gunzip);
 
 const BLANK_LINE = Buffer.from('\r\n\r\n');
 /** These describe the body as it was sent, and a record holds it decompressed. */
@@ -14,22 +14,21 @@ const OF_THE_WIRE = /^(content-(encoding|length|md5|digest)|transfer-encoding|(r
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 /** Deflate saves nothing on these, and is at its slowest on them. */
 const COMPRESSED_TYPE = /^(image\/(jpeg|png|gif|webp|avif)|video\/|audio\/|font\/woff|application\/(x-)?g?zip)/i;
-/** zlib returns to the main thread each time that its output buffer is full, so most records should fit in one. */
-const LARGEST_CHUNK = 1 << 20;
+/** A record of up to this size takes under a millisecond to decompress, and handing it to a thread would cost as much. */
+const SMALL_RECORD = 256 << 10;
 
 /** One response to archive. */
-export interface Capture extends Pick<Answer, 'status' | 'headers' | 'body'> {
+export interface Capture extends Pick<Answer, 'status' | 'headers'> {
   url: string;
+  body: Uint8Array;
   at: Date;
   /** `digestOf(body)`. */
   digest: string;
 }
 
 /** The SHA-256 of the parts, in hex. */
-export const digestOf = (...parts: Buffer[]): string =>
+export const digestOf = (...parts: Uint8Array[]): string =>
   parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
-
-const chunkSizeFor = (bytes: number): number => Math.min(Math.max(Math.ceil(bytes), 1024), LARGEST_CHUNK);
 
 function httpHead(status: number, headers: Headers, length: number): Buffer {
   const lines = [`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ''}`];
@@ -40,8 +39,7 @@ function httpHead(status: number, headers: Headers, length: number): Buffer {
   return Buffer.from(`${lines.join('\r\n')}\r\ncontent-length: ${length}\r\n\r\n`, 'latin1');
 }
 
-/** Compresses on libuv's threads. */
-function record(type: string, at: Date, fields: string[], block: Buffer[], level: number): Promise<Buffer> {
+function record(type: string, at: Date, fields: string[], block: Uint8Array[], level: number): Buffer {
   const head = [
     'WARC/1.1',
     `WARC-Type: ${type}`,
@@ -52,11 +50,11 @@ function record(type: string, at: Date, fields: string[], block: Buffer[], level
     `Content-Length: ${block.reduce((length, part) => length + part.length, 0)}`,
   ];
   const whole = Buffer.concat([Buffer.from(head.join('\r\n')), BLANK_LINE, ...block, BLANK_LINE]);
-  return gzip(whole, { level, chunkSize: chunkSizeFor(whole.length / 2) });
+  return zlib.gzipSync(whole, { level });
 }
 
-/** A `response` record, compressed at the fastest level: the default one takes three times as long to save a sixth. */
-export function responseRecord({ url, at, status, headers, body, digest }: Capture): Promise<Buffer> {
+/** A `response` record, compressed at the fastest level: the default one takes half as long again to save a ninth. */
+export function responseRecord({ url, at, status, headers, body, digest }: Capture): Buffer {
   const fields = [
     `WARC-Target-URI: ${url}`,
     `WARC-Payload-Digest: sha256:${digest}`,
@@ -67,7 +65,7 @@ export function responseRecord({ url, at, status, headers, body, digest }: Captu
 }
 
 /** The `warcinfo` record that a file begins with. */
-export function infoRecord(file: string, run: string): Promise<Buffer> {
+export function infoRecord(file: string, run: string): Buffer {
   const info = `software: steadfetch/${VERSION}\r\nformat: WARC File Format 1.1\r\nisPartOf: ${run}\r\n`;
   const fields = [`WARC-Filename: ${file}`, 'Content-Type: application/warc-fields'];
   return record('warcinfo', new Date(), fields, [Buffer.from(info)], zlib.constants.Z_BEST_SPEED);
@@ -77,7 +75,8 @@ export function infoRecord(file: string, run: string): Promise<Buffer> {
 export async function bodyOf(compressed: Buffer): Promise<Buffer> {
   // A gzip member ends with the length of its content.
   const length = compressed.readUInt32LE(compressed.length - 4);
-  const whole = await gunzip(compressed, { chunkSize: chunkSizeFor(length + 1) });
+  const options = { chunkSize: Math.min(length, SMALL_RECORD) + zlib.constants.Z_MIN_CHUNK };
+  const whole = length <= SMALL_RECORD ? zlib.gunzipSync(compressed, options) : await gunzip(compressed, options);
   const httpAt = whole.indexOf(BLANK_LINE) + BLANK_LINE.length;
   return whole.subarray(whole.indexOf(BLANK_LINE, httpAt) + BLANK_LINE.length, -BLANK_LINE.length);
 }

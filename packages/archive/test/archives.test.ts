@@ -2,16 +2,17 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { readWarc, type S3Server, startS3 } from '@steadfetch/testkit';
+import { built, readWarc, type S3Server, startS3 } from '@steadfetch/testkit';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { Archives, digestOf, responseRecord } from '../src/index.ts';
+import { Archives, digestOf } from '../src/index.ts';
 import { RangeReader } from '../src/range-reader.ts';
 import { s3SettingsOf } from '../src/s3-settings.ts';
 
 const root = fs.mkdtempSync(path.join(os.tmpdir(), 'steadfetch-archive-'));
 let s3: S3Server;
 beforeAll(async () => {
-  s3 = await startS3();
+  // A large body is compressed on a thread, which runs from dist/.
+  [s3] = await Promise.all([startS3(), built('warc-thread.js')]);
 });
 afterAll(async () => {
   fs.rmSync(root, { recursive: true });
@@ -25,7 +26,7 @@ function open(env = {}) {
 }
 
 const recordOf = (body, headers = {}, url = 'https://a.test/') =>
-  responseRecord({ url, at: new Date(), status: 200, headers, body, digest: digestOf(body) });
+  open().record({ url, at: new Date(), status: 200, headers, body, digest: digestOf(body) });
 const BODIES = ['', '\r\n\r\n', 'WARC/1.1\r\n\r\nHTTP/1.1 200 OK\r\n\r\né', randomBytes(3 << 20)].map((body) =>
   Buffer.from(body),
 );

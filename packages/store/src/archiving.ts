@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { batched, type RecordLocation } from '@steadfetch/core';
 import type { Database } from './database.ts';
 
@@ -16,6 +17,10 @@ export interface BodyQuery {
   digest: string;
   archive: string;
 }
+
+const SMALL_TABLE = 256 << 10;
+const VACUUM_TRIES = 5;
+const VACUUM_WAIT_MS = 25;
 
 /** The way of WARC records from their commit to a file. */
 export class Archiving {
@@ -73,12 +78,22 @@ export class Archiving {
 
   /**
    * Frees the room of the records that have left. Autovacuum comes once a minute, by when a fast run has left a gigabyte.
-   * The table's files are shortened only when it is empty, as that needs a lock which commits would wait for.
+   * The table's files are shortened only when no record waits, as that needs a lock which commits would wait for.
    */
   async vacuum(): Promise<void> {
-    const idle = await this.db.rows(
-      'select where not exists (select from steadfetch.runs where closed_at is null and archive_bytes > 0)',
-    );
-    await this.db.script(`vacuum (skip_locked, truncate ${idle.length > 0}) steadfetch.archive_backlog`);
+    const vacuum = (option: string): Promise<void> =>
+      this.db.script(`vacuum (skip_locked, ${option}) steadfetch.archive_backlog`);
+    // A row is kept for as long as a statement that began before its removal is running, which is usually a moment.
+    for (let tries = 0; tries < VACUUM_TRIES; tries++) {
+      const [table] = await this.db.rows<{ in_use: boolean; bytes: number; row_bytes: number }>(
+        `select exists (select from steadfetch.runs where closed_at is null and archive_bytes > 0) as in_use,
+           pg_total_relation_size('steadfetch.archive_backlog') as bytes, pg_relation_size('steadfetch.archive_backlog') as row_bytes`,
+      );
+      if (!table || table.bytes < SMALL_TABLE) return;
+      if (table.in_use) return vacuum('truncate false');
+      // Only a rewrite shrinks the indexes, and it is quick where there is no row to copy.
+      await vacuum(table.row_bytes === 0 ? 'full' : 'truncate');
+      if (tries > 0) await sleep(VACUUM_WAIT_MS);
+    }
   }
 }

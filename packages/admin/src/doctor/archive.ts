@@ -12,6 +12,6 @@ export async function checkArchive(policies: Policy[], env: Environment): Promis
   } catch (error) {
     return [failed('archive', messageOf(error))];
   } finally {
-    archives.close();
+    await archives.close();
   }
 }

@@ -11,10 +11,13 @@ type WithPage = Extract<Commit, { page: unknown }>;
 
 let warc: Promise<typeof import('@steadfetch/archive')> | undefined;
 
-/** The page's own headers go first. They differ from the answer's where it was rendered, or a 304 stands for it. */
-function headersOf(answer: Answer, { page }: WithPage): Headers {
-  const kept = { etag: page.etag, 'last-modified': page.last_modified, link: page.link };
-  return { ...kept, ...answer.headers, 'content-type': page.content_type ?? undefined };
+/** The page's type differs from the answer's where it was rendered. A 304 need not repeat the headers of its page. */
+function headersOf(answer: Answer, sent: Record<string, string>, secrets: string[], page: WithPage['page']): Headers {
+  const headers = publicHeaders(answer, sent, secrets);
+  headers['content-type'] = page.content_type ?? undefined;
+  headers.etag ??= page.etag;
+  headers['last-modified'] ??= page.last_modified;
+  return headers;
 }
 
 /** The commit with its body replaced by a record, or by the place of the earlier run's record of the same body. */
@@ -31,7 +34,7 @@ export async function withRecord(
 
   const { runtime, run, job, chain, claim } = task;
   warc ??= import('@steadfetch/archive');
-  const { digestOf, responseRecord } = await warc;
+  const [{ digestOf }, archives] = await Promise.all([warc, runtime.archives()]);
   const digest = digestOf(body);
   const { since } = run.options;
   const unchanged = since
@@ -39,14 +42,13 @@ export async function withRecord(
         store.archiving.findUnchanged({ run: run.id, seq: job.seq, since, digest, archive }),
       )
     : null;
-  const answer = { ...reply, headers: headersOf(reply, commit) };
   const source =
     unchanged ??
-    (await responseRecord({
+    (await archives.record({
       url: commit.page.final_url ?? job.url,
       at: new Date(commit.evidence?.at_ms ?? Date.now()),
       status: reply.status === 304 ? 200 : reply.status,
-      headers: publicHeaders(answer, request.headers, secretsOf(task, permit.ask.settings)),
+      headers: headersOf(reply, request.headers, secretsOf(task, permit.ask.settings), commit.page),
       body,
       digest,
     }));

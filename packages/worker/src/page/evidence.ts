@@ -45,8 +45,10 @@ function secretsOf(answer: Answer, sent: Record<string, string>, known: string[]
 export function publicHeaders(answer: Answer, sent: Record<string, string>, known: string[]): Headers {
   const scrub = eraser(secretsOf(answer, sent, known), SHORTEST_IN_HEADER);
   const headers: Headers = {};
-  for (const [name, value = []] of Object.entries(answer.headers))
-    if (!isSecretHeader(name)) headers[name] = name === 'content-type' ? value : [value].flat().map(scrub);
+  for (const [name, value] of Object.entries(answer.headers)) {
+    if (value === undefined || isSecretHeader(name)) continue;
+    headers[name] = Array.isArray(value) ? value.map(scrub) : scrub(value);
+  }
   return headers;
 }
 
