@@ -51,6 +51,20 @@ services:
       interval: 2s
       retries: 30
 
+  # For `archive: { to: s3://steadfetch }`. It starts only with `--profile archive`; docs/deploy.md has the lines for .env.
+  s3:
+    profiles: [archive]
+    build:
+      context: infra
+      dockerfile: minio.Dockerfile
+    environment:
+      MINIO_ROOT_USER: ${AWS_ACCESS_KEY_ID:-steadfetch}
+      MINIO_ROOT_PASSWORD: ${AWS_SECRET_ACCESS_KEY:-steadfetch}
+      MINIO_BROWSER: "off"
+      MINIO_UPDATE: "off"
+    volumes: [s3:/data]
+    restart: unless-stopped
+
   worker:
     <<: *steadfetch
     command: [worker, --port, "9464"]
@@ -79,3 +93,4 @@ services:
 volumes:
   redis:
   postgres:
+  s3:

@@ -93,7 +93,7 @@ test('the endpoint and the region are read as the AWS tools read them', () => {
   expect(baseOf('s3://b-1/x', { AWS_ENDPOINT_URL: 'http://a.test:9000/s3/' })).toBe('http://a.test:9000/s3/b-1/x/');
   const both = { AWS_ENDPOINT_URL: 'http://a.test', AWS_ENDPOINT_URL_S3: 'https://b.test' };
   expect(baseOf('s3://b-1', both)).toBe('https://b.test/b-1/');
-  expect(() => baseOf('s3://b-1', { AWS_ENDPOINT_URL_S3: 'minio:9000' })).toThrow('AWS_ENDPOINT_URL_S3 is no http');
+  expect(() => baseOf('s3://b-1', { AWS_ENDPOINT_URL_S3: 'minio:9000' })).toThrow('AWS_ENDPOINT_URL_S3 is not an http');
   const { credentials } = s3SettingsOf('s3://b-1', { ...keys, AWS_SESSION_TOKEN: 't' });
   expect(credentials).toEqual({ accessKeyId: 'id', secretAccessKey: 'secret', sessionToken: 't' });
 });
