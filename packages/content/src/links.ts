@@ -7,7 +7,7 @@ import { nextByPolicy } from './next-page.ts';
 import type { Page } from './page.ts';
 import { textOf } from './text.ts';
 import { attributeOf, type Element } from './tree.ts';
-import { escapeBytes, isWeb, resolve, resolveOn } from './urls.ts';
+import { baseOf, escapeBytes, isWeb, resolve, resolveOn } from './urls.ts';
 
 /** As many as a sitemap holds. The next page comes first, so it is never left out. */
 export const MAX_LINKS = 50_000;
@@ -16,7 +16,7 @@ const MAX_TEXT_CHARS = 200;
 
 const LINK_ATTRIBUTES: Record<string, string> = { a: 'href', area: 'href', frame: 'src', iframe: 'src' };
 const NEXT_ELEMENTS = new Set(['a', 'area', 'link', 'atom:link']);
-const FOR_FOLLOWING = new Set([...Object.keys(LINK_ATTRIBUTES), ...NEXT_ELEMENTS, 'meta']);
+const FOR_FOLLOWING = new Set([...Object.keys(LINK_ATTRIBUTES), ...NEXT_ELEMENTS, 'meta', 'base']);
 const FOR_CHECKING = new Set([...FOR_FOLLOWING, 'img', 'source', 'script']);
 
 /** The URL as the ledger keeps it, or null if it cannot be fetched. */
@@ -25,6 +25,23 @@ function plain(url: URL | null): string | null {
   if (url.username || url.password) Object.assign(url, { username: '', password: '' });
   const [href = ''] = url.href.split('#', 1);
   return href.length <= MAX_LINK_CHARS ? href : null;
+}
+
+/** Returns a function from a page's references to their URLs. It resolves each once, whatever its fragments. */
+function resolverFor(page: Page, elements: Element[]): (reference: string) => string | null {
+  const base = elements.find((element) => element.tagName === 'base' && attributeOf(element, 'href') !== undefined);
+  const from = { base: baseOf(base && attributeOf(base, 'href'), page.url), encoding: page.encoding };
+  const resolved = new Map<string, string | null>();
+  return (reference) => {
+    // The "#" stays, because a space before it is part of the URL, and a space at the end is not.
+    const key = reference.slice(0, reference.indexOf('#') + 1 || undefined);
+    let url = resolved.get(key);
+    if (url === undefined) {
+      url = plain(resolveOn(from, key));
+      resolved.set(key, url);
+    }
+    return url;
+  };
 }
 
 /** Where an element leads when it is followed. A place on the same page is no link. */
@@ -69,8 +86,7 @@ export function findLinks(
   settings: Pick<Settings, 'links' | 'next'>,
 ): FoundLinks {
   const found = new Map<string, FoundLink>();
-  const add = (target: URL | null, kind: FoundLink['kind'], element?: Element): FoundLink | undefined => {
-    const url = plain(target);
+  const add = (url: string | null, kind: FoundLink['kind'], element?: Element): FoundLink | undefined => {
     if (!url || (found.size === MAX_LINKS && !found.has(url))) return undefined;
     const link = found.get(url) ?? { url, kind };
     found.set(url, link);
@@ -78,40 +94,41 @@ export function findLinks(
     if (checkLinks && element) link.text ||= labelOf(element);
     return link;
   };
-  const elements = page.format === 'text' || !page.text ? [] : page.elements(checkLinks ? FOR_CHECKING : FOR_FOLLOWING);
+  const isMarkup = page.format !== 'text' && page.text;
+  const elements = !isMarkup ? [] : checkLinks ? page.elements(FOR_CHECKING) : page.tags(FOR_FOLLOWING);
+  const urlOf = resolverFor(page, elements);
   const { next } = settings;
   const rules = follow === 'links' ? settings.links : [];
 
   if (follow && next) {
-    const link = add(nextByPolicy(page, next), 'selector' in next ? 'next' : 'cursor');
+    const link = add(plain(nextByPolicy(page, next)), 'selector' in next ? 'next' : 'cursor');
     if (link && follow === 'links' && !('json' in next)) link.sameDepth = true;
   }
   // A selector or a page number replaces rel=next. Under `--follow links` that is a link like any other.
   const standard = follow === 'next' ? !next || 'json' in next : rules === null;
   if (standard || checkLinks) {
     const kind = !standard ? 'other' : follow === 'next' ? 'next' : 'link';
-    for (const target of valuesOf(page, 'link').flatMap(nextInHeader)) add(resolve(target, page.url), kind);
+    for (const target of valuesOf(page, 'link').flatMap(nextInHeader)) add(plain(resolve(target, page.url)), kind);
     for (const element of elements) {
       const href =
         NEXT_ELEMENTS.has(element.tagName) && isNext(attributeOf(element, 'rel')) && attributeOf(element, 'href');
-      if (href) add(resolveOn(page, href), kind, element);
+      if (href) add(urlOf(href), kind, element);
     }
   }
 
   const gave = (rules ?? []).map((rule): [string, boolean] => {
     const values = [select(page, [rule])].flat().filter((value) => typeof value === 'string' && /^\S+$/.test(value));
-    return [rule, values.filter((value) => add(resolveOn(page, String(value)), 'link')).length > 0];
+    return [rule, values.filter((value) => add(urlOf(String(value)), 'link')).length > 0];
   });
 
   if (rules === null || checkLinks) {
     const kind = rules === null ? 'link' : 'other';
     for (const target of valuesOf(page, 'refresh').map(refreshTarget))
-      if (target) add(resolve(escapeBytes(target), page.url), kind);
+      if (target) add(plain(resolve(escapeBytes(target), page.url)), kind);
     for (const element of elements) {
-      for (const reference of linksOf(element)) add(resolveOn(page, reference), kind, element);
+      for (const reference of linksOf(element)) add(urlOf(reference), kind, element);
       if (!checkLinks) continue;
-      for (const reference of resourcesOf(element))
-        if (reference.trim()) add(resolveOn(page, reference), 'other', element);
+      for (const reference of resourcesOf(element)) if (reference.trim()) add(urlOf(reference), 'other', element);
     }
   }
   const nofollow = forbidsFollowing(valuesOf(page, 'x-robots-tag'), elements);

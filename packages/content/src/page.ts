@@ -4,6 +4,7 @@ import { decodeBuffer, getEncoding } from 'encoding-sniffer';
 import { parseJson } from './json.ts';
 import { charsetOf, type Format, formatOf } from './media.ts';
 import { findElements } from './query.ts';
+import { skim } from './skim.ts';
 import { attributeOf, type Element, MAX_ELEMENTS, parseTree, type Tree } from './tree.ts';
 import { baseOf } from './urls.ts';
 
@@ -91,6 +92,12 @@ export class Page {
   /** The elements that have one of these names, in document order. */
   elements(names: ReadonlySet<string>): Element[] {
     return findElements(this.tree.root, (element) => names.has(element.tagName));
+  }
+
+  /** As `elements`, for a caller that reads only their attributes. Regular HTML then needs no tree. */
+  tags(names: ReadonlySet<string>): Element[] {
+    const skimmed = this.format === 'html' && !this.#tree ? skim(this.text ?? '', names) : null;
+    return skimmed ?? this.elements(names);
   }
 
   /** The URL that the page's links are relative to. */

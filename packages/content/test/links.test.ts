@@ -23,6 +23,11 @@ test('links are absolute, normalised and listed once, with the next page first',
   expect(findLinks(pageOf(HTML, 'text/plain'), 'links', null)).toEqual([]);
 });
 
+test('references that differ in their fragment are one link, and a space before the fragment is kept', () => {
+  const page = pageOf('<a href="x#1"></a><a href="x#2"></a><a href="x "></a><a href="x #1"></a><a href="#top"></a>');
+  expect(findLinks(page, 'links')).toEqual(['https://shop.test/a/x', 'https://shop.test/a/x%20']);
+});
+
 test('a page gives a bounded number of links', () => {
   const many = Array.from({ length: MAX_LINKS + 5 }, (_, index) => `<a href=/${index}></a>`).join('');
   const links = findLinks(pageOf(`${many}<a rel=next href=/more>`), 'links', null);
