@@ -6,6 +6,8 @@ import { figure, printTable } from './table.ts';
 
 export interface CrawlOptions {
   pages: number[];
+  /** The sizes for `links`. It writes 50 rows a page, so these are smaller. */
+  linkPages: number[];
   nodeFlag?: string[];
 }
 
@@ -36,12 +38,16 @@ const startSites = (pagesEach: number): Promise<Origin> =>
       },
   );
 
-async function round(wanted: number, { nodeFlag }: CrawlOptions): Promise<Record<string, number>> {
+type Figures = Record<string, number>;
+
+/** Measures a crawl, or with `checkLinks` the command `links` after one. */
+async function round(wanted: number, checkLinks: boolean, { nodeFlag }: CrawlOptions): Promise<Figures> {
   const pagesEach = Math.ceil(wanted / HOSTS);
   const origin = await startSites(pagesEach);
   const inputs = Array.from({ length: HOSTS }, (_, n) => `http://${addressOf(n)}:${origin.port}/pages/0.html`);
-  return withServices(async ({ steadfetch, sql, cpuSeconds }) => {
-    const flags = ['--run', 'crawl', '--allow-private', '--follow', 'links', '--max-depth', '100', '--check-links'];
+  return withServices(async ({ steadfetch, sql, cpuSeconds }): Promise<Figures> => {
+    const flags = ['--run', 'crawl', '--allow-private', '--follow', 'links', '--max-depth', '100'];
+    if (checkLinks) flags.push('--check-links');
     const postgresBefore = cpuSeconds().postgres;
     const crawling = start(steadfetch(['fetch', ...inputs, ...flags], nodeFlag), LONGEST_SECONDS);
     const crawl = await crawling.ended;
@@ -49,31 +55,35 @@ async function round(wanted: number, { nodeFlag }: CrawlOptions): Promise<Record
     const { ok } = await sql<{ ok: number }>('select ok from steadfetch.runs');
     if (crawl.code !== 0 || ok !== pagesEach * HOSTS)
       throw new Error(`the crawl stored ${ok} of ${pagesEach * HOSTS} pages:\n${crawling.lastWords()}`);
-    const out = path.join(scratchFolder(), 'links.csv.gz');
-    const links = await measure(steadfetch(['links', 'crawl', '--out', out], nodeFlag), LONGEST_SECONDS);
+    if (checkLinks) {
+      const out = path.join(scratchFolder(), 'links.csv.gz');
+      const links = await measure(steadfetch(['links', 'crawl', '--out', out], nodeFlag), LONGEST_SECONDS);
+      return { pages: ok, 'crawl s': crawl.seconds, 'links s': links.seconds, 'links MB': links.peakMb };
+    }
     return {
       pages: ok,
       'pages/s': ok / crawl.seconds,
       'own µs a page': (crawl.cpuSeconds * 1e6) / ok,
       'Postgres µs a page': (postgresSeconds * 1e6) / ok,
       'crawl MB': crawl.peakMb,
-      'links s': links.seconds,
-      'links MB': links.peakMb,
     };
   }).finally(() => origin.close());
 }
 
-export async function crawl(options: CrawlOptions): Promise<void> {
-  const rounds: Record<string, number>[] = [];
-  for (const pages of options.pages) rounds.push(await round(pages, options));
-  const rowOf = (
-    figures: Record<string, number>,
-    text: (value: number, name: string) => string,
-  ): Record<string, string> =>
+async function compare(title: string, sizes: number[], checkLinks: boolean, options: CrawlOptions): Promise<void> {
+  const rounds: Figures[] = [];
+  for (const pages of sizes) rounds.push(await round(pages, checkLinks, options));
+  const rowOf = (figures: Figures, text: (value: number, name: string) => string): Record<string, string> =>
     Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, text(value, name)]));
   const rows = rounds.map((figures) => rowOf(figures, (value) => figure(value)));
   const [first, last] = [rounds[0], rounds.at(-1)];
   if (first && last && first !== last)
     rows.push(rowOf(last, (value, name) => `× ${figure(value / Number(first[name]), 2)}`));
-  printTable(`One fetch crawls ${HOSTS} hosts, whose pages have ${LINKS} links each. MB are peaks.`, rows);
+  printTable(title, rows);
+}
+
+export async function crawl(options: CrawlOptions): Promise<void> {
+  const title = `One fetch crawls ${HOSTS} hosts, whose pages have ${LINKS} links each. MB are peaks.`;
+  await compare(title, options.pages, false, options);
+  await compare('The same with --check-links, and then `links` writes every row.', options.linkPages, true, options);
 }

@@ -83,6 +83,7 @@ program
   .command('crawl')
   .description('rate and memory as a crawl grows, and of `links`')
   .option('--pages <n,n>', 'the sizes', (text) => text.split(',').map(upTo(10_000_000)), [100_000, 1_000_000])
+  .option('--link-pages <n,n>', 'the sizes for `links`', (text) => text.split(',').map(upTo(100_000)), [5000, 25_000])
   .addOption(nodeFlags())
   .action(crawl);
 
