@@ -151,8 +151,9 @@ test('a page that many links redirect to is downloaded once, and a circle or a c
   const site = await startOrigin(({ path, headers }) => {
     const back = /back=(.*)/.exec(String(headers.cookie))?.[1];
     if (path === '/') return moved('/en/');
-    if (path === '/en/') return linking('/docs', '/manual', '/help', '/ping', '/pong', '/x', '/y', ...logins);
+    if (path === '/en/') return linking('/docs', '/manual', '/help', '/ping', '/pong', '/x', '/y', '/old', ...logins);
     if (path === '/docs/') return linking('/en/', '/docs/?utm_source=self', '/docs/;jsessionid=1');
+    if (path === '/old') return moved('/en/;jsessionid=7?utm_source=old');
     if (path === '/check') return moved(back);
     if (path === '/x' || path === '/y')
       return back ? linking('/docs/') : moved('/check', { 'set-cookie': `back=${path}` });
@@ -168,13 +169,14 @@ test('a page that many links redirect to is downloaded once, and a circle or a c
     'duplicate /docs/',
     'ok /docs/',
   ]);
+  expect(results['/old']).toMatch(/^duplicate \/en\//);
   expect([results['/x'], results['/y']]).toEqual(['ok /x', 'ok /y']);
   expect([results['/ping'], results['/pong']].map((one) => one.split(' ')[0]).sort()).toEqual([
     'duplicate',
     'too_many_redirects',
   ]);
   expect([site.hitsOf('/docs/').length, site.hitsOf('/en/').length]).toEqual([1, 1]);
-  expect(await run.status()).toMatchObject({ total: 18, skipped_duplicates: 3 });
+  expect(await run.status()).toMatchObject({ total: 19, skipped_duplicates: 4 });
   expect(await run.warnings()).toEqual([expect.stringContaining(`10 URLs were redirected to ${site.url('/login')};`)]);
 });
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { dropParams, type Rules } from '@steadfetch/config';
 import type { NotSent } from '@steadfetch/policy';
 import type { Runtime } from '../process/runtime.ts';
 
@@ -7,8 +8,15 @@ const WAIT_MS = 2000;
 const ASK_EVERY_MS = 50;
 
 /** Skips a crawl's URL that has been redirected to a page which another of the run's URLs downloads. */
-export async function skipIfDuplicate(runtime: Runtime, ticket: number, url: URL): Promise<NotSent | null> {
-  const [target = ''] = url.href.split('#', 1);
+export async function skipIfDuplicate(
+  runtime: Runtime,
+  rules: Rules,
+  ticket: number,
+  url: URL,
+): Promise<NotSent | null> {
+  const [whole = ''] = url.href.split('#', 1);
+  // The run's links have lost these parameters, and a site that puts a session's id in links puts it in redirects too.
+  const target = dropParams(whole, rules.for(url.host).settings.drop_params);
   for (const until = performance.now() + WAIT_MS; ; ) {
     const answer = await runtime.withStore((store) =>
       store.crawls.noteRedirect(ticket, target, performance.now() > until),
