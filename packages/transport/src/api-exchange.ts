@@ -2,14 +2,12 @@ import { constants } from 'node:buffer';
 import { type Answer, BUILT_IN, failure, type Headers, header, type Reply } from '@steadfetch/core';
 import type { Api } from './api.ts';
 import { apiRefusal } from './api-refusals.ts';
-import { tooLarge } from './body.ts';
+import { EVIDENCE_BYTES, tooLarge } from './body.ts';
 import type { Params, Provider } from './providers/provider.ts';
 import { fillSession, newSessionId } from './providers/session-id.ts';
 import { type Exchange, type Request, unsent } from './request.ts';
 import { Exit } from './routes.ts';
 import { withoutSecrets } from './secrets.ts';
-
-const EVIDENCE_BYTES = 64 * 1024;
 
 /** The API's own status and headers. */
 interface Head {

@@ -4,6 +4,9 @@ import { Fault } from './faults.ts';
 /** Up to this many bytes wait undecoded. A body that ends within them needs no stream. */
 const WINDOW_BYTES = 64 * 1024;
 
+/** This much is kept of the body of an answer that is not a success. */
+export const EVIDENCE_BYTES = 64 * 1024;
+
 export interface BodyRules {
   codings: string[];
   maxBytes: number;

@@ -1,5 +1,5 @@
 import { type Failure, failure, type Headers, header, type Reply } from '@steadfetch/core';
-import { Body, type BodyOwner, type BodyRules, cannotFit, tooLarge } from './body.ts';
+import { Body, type BodyOwner, type BodyRules, cannotFit, EVIDENCE_BYTES, tooLarge } from './body.ts';
 import { codingsOf } from './codings.ts';
 import type { Connection } from './connection.ts';
 import { exchangeFailure, Fault, type Stage } from './faults.ts';
@@ -8,7 +8,6 @@ import { headersOf, type Plan, pathOf, tlsFactsOf } from './plan.ts';
 import type { Request } from './request.ts';
 import type { Deadline } from './timing/deadline.ts';
 
-const EVIDENCE_BYTES = 64 * 1024;
 const NO_BODY = Buffer.alloc(0);
 
 /** One request and its answer on an open connection, with no stream in between. */
