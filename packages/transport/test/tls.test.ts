@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { X509Certificate } from 'node:crypto';
+import { constants, X509Certificate } from 'node:crypto';
 import https from 'node:https';
 import { BUILT_IN, UnusableError } from '@steadfetch/core';
 import { certificate, listen, startOrigin, startProxy } from '@steadfetch/testkit';
@@ -43,6 +43,18 @@ it.each(['TLSv1.2', 'TLSv1.3'])('names the key for a client certificate, and pre
   const { get } = client();
   expect(await get(url, tlsOf())).toMatchObject(naming('set tls.cert_file'));
   expect(await get(url, tlsOf(pairOf(stranger)))).toMatchObject(naming('check tls.cert_file'));
+  expect(brief(await get(url, tlsOf(pairOf(me))))).toBe('hello');
+});
+
+it('does the same where the server asks for the certificate by renegotiating', async () => {
+  const secureOptions = constants.SSL_OP_NO_SESSION_RESUMPTION_ON_RENEGOTIATION;
+  const { url } = await serve(leaf, { maxVersion: 'TLSv1.2', ca: root.cert, secureOptions }, ({ socket }, response) =>
+    socket.renegotiate({ requestCert: true, rejectUnauthorized: false }, () =>
+      socket.getPeerCertificate().raw ? response.end('hello') : socket.destroy(),
+    ),
+  );
+  const { get } = client();
+  expect(await get(url, tlsOf())).toMatchObject(naming('set tls.cert_file'));
   expect(brief(await get(url, tlsOf(pairOf(me))))).toBe('hello');
 });
 

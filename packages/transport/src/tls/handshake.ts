@@ -43,7 +43,8 @@ export class Handshake {
       rejectUnauthorized: false,
     });
     // A TLS 1.2 server refuses within the handshake, and this event is the last moment before that at which to look.
-    this.socket.once('keylog', () => this.#noteRequest());
+    // It comes again if the server renegotiates, as some do to ask for a certificate once they have seen the path.
+    this.socket.on('keylog', () => this.#noteRequest());
   }
 
   /** Rejects unless the handshake ends and the certificate is good. Nothing may be written before it resolves. */
