@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { ResolverCheck } from '../src/process/resolver-check.ts';
 
 function setUp(recent = [], fleet = []) {
-  const world = { now: 0, works: true, recent, anyResolves: async () => world.works };
+  const world = { now: 0, works: true, recent, successes: 0, anyResolves: async () => world.works };
   const check = new ResolverCheck(
     world,
     () => fleet,
@@ -24,6 +24,14 @@ it('blames nobody while no other name is known, until it gives up, and starts af
   const { blameAt } = setUp(['site.test']);
   const blames = [await blameAt(0), await blameAt(29), await blameAt(30), await blameAt(500)];
   expect(blames).toEqual(['unknown', 'unknown', 'host', 'unknown']);
+});
+
+it('gives a second outage its own time, if a name resolved in between', async () => {
+  const { world, blameAt } = setUp(['other.test']);
+  world.works = false;
+  await blameAt(0);
+  world.successes++;
+  expect([await blameAt(31), await blameAt(60), await blameAt(61)]).toEqual(['worker', 'worker', 'host']);
 });
 
 it('believes "no such name" unless names that the fleet resolves are gone too', async () => {

@@ -48,6 +48,8 @@ const systemMayKnow = (name: string, { type, code }: Exclude<Lookup, { type: 'fo
 export class Names {
   /** The last few names that a name server gave addresses for, the newest first. */
   recent: string[] = [];
+  /** How many look-ups have given addresses from a name server. */
+  successes = 0;
   readonly #chosenServers: string[] | null;
   readonly #hosts;
   readonly #config;
@@ -114,6 +116,7 @@ export class Names {
   async #lookUp(name: string): Promise<Lookup> {
     let lookup = await this.#search(this.#servers, name, (all) => this.#keep(name, all));
     if (lookup.type === 'found') {
+      this.successes++;
       this.recent = [...new Set([name, ...this.recent])].slice(0, RECENT_NAMES);
     } else if (!this.#chosenServers && systemMayKnow(name, lookup)) {
       const asking = systemLookup(name, { all: true }).then(found, () => undefined);

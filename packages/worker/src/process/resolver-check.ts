@@ -3,6 +3,7 @@ import type { Failure } from '@steadfetch/core';
 /** The part of the transport's look-ups that is used. */
 export interface Lookups {
   recent: string[];
+  successes: number;
   anyResolves(names: string[]): Promise<boolean>;
 }
 
@@ -22,7 +23,7 @@ const MOST_PROBED = 5;
 
 /** Tells a fault of the resolver from one of a host's name, by whether other names resolve. */
 export class ResolverCheck {
-  #outage: { since: number; lastFailure: number } | null = null;
+  #outage: { since: number; lastFailure: number; successes: number } | null = null;
   #aftermathEnd = -Infinity;
   #probe: { names: string; works: Promise<boolean>; staleAt: number } | null = null;
 
@@ -44,8 +45,11 @@ export class ResolverCheck {
       this.#endOutage(now);
       return kind === 'resolver' && now < this.#aftermathEnd ? 'unknown' : 'host';
     }
-    const isOver = !this.#outage || now - this.#outage.lastFailure > Math.max(giveUpMs, 60_000);
-    this.#outage = { since: isOver || !this.#outage ? now : this.#outage.since, lastFailure: now };
+    const { successes } = this.lookups;
+    const last = this.#outage;
+    // If a name has resolved since the last failure, this is a new outage, which gets its own time.
+    const goesOn = last?.successes === successes && now - last.lastFailure <= Math.max(giveUpMs, 60_000);
+    this.#outage = { since: goesOn ? last.since : now, lastFailure: now, successes };
     if (now - this.#outage.since >= giveUpMs) return 'host';
     return others.length > 0 ? 'worker' : 'unknown';
   }
