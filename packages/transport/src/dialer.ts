@@ -1,6 +1,4 @@
 import type { X509Certificate } from 'node:crypto';
-import type { LookupAddress } from 'node:dns';
-import { once } from 'node:events';
 import net from 'node:net';
 import { type Failure, failure } from '@steadfetch/core';
 import type { Connection } from './connection.ts';
@@ -8,13 +6,14 @@ import type { Names } from './dns/names.ts';
 import { type DialStep, dialFailure, Fault, lookupFault } from './faults.ts';
 import { isAllowed, refusal, unbracketed } from './guard.ts';
 import { type Plan, tlsFactsOf } from './plan.ts';
+import { TcpRace } from './tcp.ts';
 import type { Deadline } from './timing/deadline.ts';
 import { Contexts } from './tls/contexts.ts';
 import { Handshake, type HandshakeOptions, type Protocol } from './tls/handshake.ts';
 import { type Endpoint, openTunnel } from './tunnels.ts';
 
-/** How long one of several addresses is tried. Node's 250 ms is too little for a distant host. */
-const ADDRESS_MS = 2000;
+/** How long an address has before the next is dialled too. With less, a distant host would often get two connections. */
+const ADDRESS_MS = 500;
 
 const TIMED_OUT: Record<DialStep, [Failure['kind'], string]> = {
   lookup: ['resolver', 'the name was not resolved'],
@@ -60,9 +59,8 @@ export class Dialer {
     deadline.begin('connect_seconds');
     try {
       const addresses = await run('lookup', this.#addresses(first.hostname, plan));
-      let socket = connection.layer(connect(first, addresses, deadline.leftMs));
-      await run('connect', once(socket, 'connect'));
-      if (addresses.length > 1) this.names.prefer(first.hostname, socket.remoteAddress);
+      step = 'connect';
+      let socket = connection.layer(await this.#connect(first, addresses, deadline));
       if (proxyTls) {
         const handshake = new Handshake(socket, proxyTls);
         socket = connection.layer(handshake.socket);
@@ -88,13 +86,26 @@ export class Dialer {
   }
 
   /** The socket gets the very addresses that were judged, so a name cannot change its answer in between. */
-  async #addresses(hostname: string, { allow, middleman }: Plan): Promise<LookupAddress[]> {
-    if (net.isIP(unbracketed(hostname))) return [];
+  async #addresses(hostname: string, { allow, middleman }: Plan): Promise<string[]> {
+    if (net.isIP(unbracketed(hostname))) return [unbracketed(hostname)];
     const lookup = await this.names.resolve(hostname);
     if (lookup.type !== 'found') throw lookupFault(lookup, middleman ?? hostname);
-    const allowed = lookup.addresses.filter(({ address }) => isAllowed(address, allow));
+    const allowed = lookup.addresses.map(({ address }) => address).filter((address) => isAllowed(address, allow));
     if (allowed.length > 0) return allowed;
     throw new Fault('blocked_address', refusal(`${hostname} (${lookup.addresses[0]?.address})`));
+  }
+
+  async #connect({ hostname, port }: Endpoint, addresses: string[], deadline: Deadline): Promise<net.Socket> {
+    // Under a short `connect_seconds` every address must still get its turn.
+    const race = new TcpRace(addresses, port, Math.min(ADDRESS_MS, deadline.leftMs / addresses.length));
+    let socket: net.Socket | undefined;
+    try {
+      socket = await deadline.race(race.socket);
+      if (addresses.length > 1) this.names.prefer(hostname, socket.remoteAddress);
+      return socket;
+    } finally {
+      race.end(socket);
+    }
   }
 
   /** A proxy gets the credentials, so a target's `verify: false` and its client certificate never apply to it. */
@@ -113,14 +124,3 @@ function timeOut(step: DialStep, peer: string, deadline: Deadline): Failure {
   const [kind, what] = TIMED_OUT[step];
   return failure(kind, `${peer} timed out: ${what} within ${deadline.limit}`, false);
 }
-
-const connect = ({ hostname, port }: Endpoint, addresses: LookupAddress[], leftMs: number): net.Socket =>
-  net.connect({
-    host: unbracketed(hostname),
-    port,
-    noDelay: true,
-    autoSelectFamily: true,
-    // Under a short `connect_seconds` the next addresses must still get their turn.
-    autoSelectFamilyAttemptTimeout: Math.ceil(Math.max(10, Math.min(ADDRESS_MS, leftMs / 3))),
-    lookup: (_name, _options, callback) => process.nextTick(callback, null, addresses),
-  });

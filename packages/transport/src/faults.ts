@@ -55,9 +55,8 @@ export function lookupFault({ type, code }: Exclude<Lookup, { type: 'found' }>, 
 export type DialStep = 'lookup' | 'connect' | 'tunnel' | 'handshake';
 
 /** Translates an error from before the request was written. `peer` names the other side. */
-export function dialFailure(thrown: unknown, step: DialStep, peer: string, facts: TlsFacts): Failure {
-  if (thrown instanceof Fault) return thrown.failure;
-  const error: unknown = thrown instanceof AggregateError ? thrown.errors[0] : thrown;
+export function dialFailure(error: unknown, step: DialStep, peer: string, facts: TlsFacts): Failure {
+  if (error instanceof Fault) return error.failure;
   const code = codeOf(error);
   if (isLocal(error)) return localFailure(error, false);
   if (step === 'lookup') return failure('resolver', `the name of ${peer} was not resolved (${code})`, false);

@@ -102,5 +102,5 @@ it.each([
   ['EHOSTUNREACH', '127.0.0.1', 'unreachable'],
 ])('takes %s at %s for %s', (code, address, kind) => {
   const error = Object.assign(new Error(code), { code, address });
-  expect(dialFailure(new AggregateError([error]), 'connect', 'site').kind).toBe(kind);
+  expect(dialFailure(error, 'connect', 'site').kind).toBe(kind);
 });

@@ -1,7 +1,10 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { listen, startOrigin, startResolver } from '@steadfetch/testkit';
 import { expect, it, onTestFinished } from 'vitest';
 import { Names } from '../src/dns/names.ts';
@@ -105,6 +108,39 @@ it('dials the next address where one is dead, and only those that the guard allo
   expect(brief(await get(url, { allowPrivate: ['127.0.0.2/32'] }))).toBe('refused');
   expect(brief(await get(url, { allowPrivate: false }))).toBe('blocked_address');
   expect(site.hits).toHaveLength(1);
+});
+
+/** A port whose backlog is full, so that it ignores new connections until `wake` is called. It then answers "late". */
+async function silentListener(host, port = 0) {
+  const asleep = new Int32Array(new SharedArrayBuffer(4));
+  const source = `const { parentPort, workerData: { asleep, ...where } } = require('node:worker_threads');
+    const server = require('node:http').createServer((_, response) => response.end('late'));
+    server.listen(where, () => (parentPort.postMessage(server.address().port), Atomics.wait(asleep, 0, 0)));`;
+  const thread = new Worker(source, { eval: true, workerData: { asleep, host, port, backlog: 1 } });
+  const [bound] = await once(thread, 'message');
+  const fillers = [0, 1].map(() => net.connect(bound, host).on('error', () => {}));
+  onTestFinished(async () => {
+    for (const filler of fillers) filler.destroy();
+    await thread.terminate();
+  });
+  await Promise.any(fillers.map((filler) => once(filler, 'connect')));
+  return { port: bound, wake: () => Atomics.store(asleep, 0, 1) && Atomics.notify(asleep, 0) };
+}
+
+it('dials the next address where one is silent', async () => {
+  const site = await startOrigin(undefined, { ip: '127.0.0.3' });
+  await silentListener('127.0.0.2', site.port);
+  const { get } = await setUp(() => ({ addresses: ['127.0.0.2', '127.0.0.3'] }));
+  expect((await get(`http://many.test:${site.port}/`)).status).toBe(200);
+});
+
+it('goes on waiting for a slow address after the next has failed', async () => {
+  const { port, wake } = await silentListener('127.0.0.2');
+  const { get } = await setUp(() => ({ addresses: ['127.0.0.2', '127.0.0.3'] }));
+  const wakeOnFailure = ({ socket }) => socket.once('error', wake);
+  subscribe('net.client.socket', wakeOnFailure);
+  onTestFinished(() => unsubscribe('net.client.socket', wakeOnFailure));
+  expect(brief(await get(`http://many.test:${port}/`))).toBe('late');
 });
 
 it('probes the name servers past every cache', async () => {
