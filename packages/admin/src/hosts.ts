@@ -11,9 +11,9 @@ export async function hostStates({ store, gate }: Context, most: number): Promis
   const rulesByRun = new Map(runs.map((run) => [run.id, { name: run.name, rules: rulesOf(policy, run) }]));
   const fleetRules = new Rules(policy, {});
   const held = holds.filter((hold) => hold.kind === 'host').map(({ name }) => ({ name, covers: pausedBy([name]) }));
-  // Each pause has a row under its own name, since only that name lifts it.
+  // A pause that covers none of the hosts is listed under its own name.
   const pauses = held
-    .filter(({ name }) => !rows.some((row) => row.host === name))
+    .filter(({ name, covers }) => !rows.some(({ host }) => host === name || covers(host)))
     .map(({ name }) => ({ host: name, pending: 0, runs: [] }));
 
   const hosts = [...rows.filter((row) => !row.host.startsWith(SHARED)), ...pauses].map((row) => {

@@ -21,11 +21,26 @@ function policyLinks({ host, runs }: HostState): Content {
   return [links, runs.length > MOST_POLICY_LINKS && `, and ${runs.length - MOST_POLICY_LINKS} more runs`];
 }
 
+function coveredNote(name: string, all: HostState[]): Content {
+  const covered = all.filter(({ host, paused_as }) => host !== name && paused_as.includes(name));
+  return covered.length > 0 && note(`this pause covers ${covered.map(({ host }) => host).join(', ')}`);
+}
+
+/** A row for each pause of a wider name, such as `*.example.com`, since only that name lifts it. */
+function widerPauseRows(all: HostState[]): Content[][] {
+  const names = new Set(all.flatMap(({ paused_as }) => paused_as));
+  for (const { host } of all) names.delete(host);
+  return [...names].map((name) => [
+    [html`<strong>${name}</strong> `, badge('paused'), coveredNote(name, all)],
+    ...Array(5).fill(null),
+    action('/resume', 'Resume', { host: name }),
+  ]);
+}
+
 function pauseNotes({ host, paused_as, paused_by_policy, paused_until }: HostState, all: HostState[]): Content {
   const wider = paused_as.filter((name) => name !== host);
-  const covered = all.filter((other) => other.host !== host && other.paused_as.includes(host));
   return [
-    covered.length > 0 && note(`this pause covers ${covered.map((other) => other.host).join(', ')}`),
+    coveredNote(host, all),
     wider.length > 0 && note(`covered by the pause of ${wider.join(' and ')}`),
     paused_by_policy && note('its policy says paused: true'),
     paused_until && note(`asked for a pause, which ends ${upcoming(paused_until)}`),
@@ -70,7 +85,7 @@ export const hostsPage: View = async ({ client, recent }) => {
       : [
           table(
             ['Host', '#Backlog', '#In flight', '*Breaker', 'Configured', 'Set by the host', '#'],
-            hosts.map(hostRow),
+            [...widerPauseRows(hosts), ...hosts.map(hostRow)],
           ),
           hosts.length >= MOST_HOSTS &&
             note(`The ${MOST_HOSTS} busiest are shown. Any other can be paused by its name.`),
