@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import type { Result } from '../src/index.ts';
 import { collect, folder, quick, start } from './harness.ts';
 
-const rules = (price, more = {}) =>
-  quick({ extract: { price }, expect: { fields: ['price'] }, breaker: { failures: 1000 }, ...more });
+const rules = (price) =>
+  quick({ extract: { price }, expect: { fields: ['price'] }, breaker: { failures: 1000 }, max_concurrency: 64 });
 const results = (run) => collect<Result>(run.results());
 const rowsIn = async (sql, table) => (await sql(`select from steadfetch.${table}`)).length;
 

@@ -1,6 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { messageOf, UnusableError, UsageError } from '@steadfetch/core';
+import type { TransformOptions, TransformResult } from 'jiti';
 
 /** The user's functions that a policy refers to by name. */
 export type NamedHooks = Record<string, unknown>;
@@ -38,6 +40,25 @@ export function explainError(error: unknown, file?: string): string {
   return frame ? `${message} (${path.basename(frame.place)}:${frame.line})` : message;
 }
 
+/** Compiled modules by their source. Threads inherit it, which spares each the time and memory of loading the compiler. */
+const compiled = (getEnvironmentData('steadfetch.compiled') ?? new Map()) as Map<string, TransformResult>;
+setEnvironmentData('steadfetch.compiled', compiled);
+
+async function importModule(file: string): Promise<NamedHooks> {
+  const { createJiti } = await import('jiti');
+  // The cache on disk would be in the temporary folder, where another user could replace the code.
+  const compile = createJiti(file, { fsCache: false }).options.transform as (
+    options: TransformOptions,
+  ) => TransformResult;
+  const transform = (options: TransformOptions): TransformResult => {
+    const key = `${options.filename} ${options.async} ${options.source}`;
+    const result = compiled.get(key) ?? compile(options);
+    if (!result.error) compiled.set(key, result);
+    return result;
+  };
+  return createJiti(file, { fsCache: false, transform }).import<NamedHooks>(file);
+}
+
 /** Takes the library's option `hooks`: the functions themselves, or the path of a module that exports them. */
 export async function loadHooks(given: NamedHooks | string = {}): Promise<LoadedHooks> {
   if (typeof given === 'object' && given !== null) return { named: given };
@@ -50,11 +71,7 @@ export async function loadHooks(given: NamedHooks | string = {}): Promise<Loaded
   const file = await realpath(given).catch((error: NodeJS.ErrnoException) =>
     refuse(error.code === 'ENOENT' ? 'there is no such file' : error.message),
   );
-  const { createJiti } = await import('jiti');
-  // The cache would be in the temporary folder, where another user could replace the code.
-  const exported = await createJiti(file, { fsCache: false })
-    .import<NamedHooks>(file)
-    .catch((error: unknown) => refuse(explainError(error, file)));
+  const exported = await importModule(file).catch((error: unknown) => refuse(explainError(error, file)));
   const named = { ...(exported.default as NamedHooks), ...exported };
   if (!Object.keys(named).some((name) => hasHook(named, name)))
     refuse('it exports no function; write `export function NAME(page) { ... }`');

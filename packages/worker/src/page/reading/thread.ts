@@ -6,9 +6,12 @@ import { explainError, loadHooks } from '../../process/named-hooks.ts';
 import { type Hook, type PageInput, type Reading, readContent } from './content.ts';
 import { type ParserCall, parserHook } from './parser.ts';
 
+export type FileParser = ParserCall & { file: string };
+
 export interface ThreadTask extends PageInput {
-  /** The thread posts `id` when it has loaded the file, which starts the parser's clock. */
-  parser?: ParserCall & { file: string; id: number };
+  parser?: FileParser;
+  /** The thread posts it when it has loaded the hooks file and begins to read. */
+  id?: number;
 }
 
 /** `unusable`: the hooks file has changed since the process began, and no longer gives this parser. */
@@ -22,7 +25,7 @@ globalThis.console = new Console(process.stderr);
 // An error in a timer that a parser left behind would end the thread while it reads some other page.
 process.on('uncaughtException', (error) => console.error(`a hook left an error uncaught: ${explainError(error)}`));
 
-async function read({ answer, parser, ...input }: ThreadTask): Promise<ThreadReply> {
+async function read({ answer, parser, id, ...input }: ThreadTask): Promise<ThreadReply> {
   let hook: Hook | undefined;
   if (parser) {
     try {
@@ -32,8 +35,8 @@ async function read({ answer, parser, ...input }: ThreadTask): Promise<ThreadRep
       loading = undefined;
       return { type: 'unusable', why: messageOf(error) };
     }
-    parentPort?.postMessage(parser.id);
   }
+  if (id !== undefined) parentPort?.postMessage(id);
   // A Buffer arrives as a plain Uint8Array.
   const body = Buffer.from(answer.body.buffer);
   return readContent({ ...input, answer: { ...answer, body } }, hook);

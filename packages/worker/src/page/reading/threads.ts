@@ -1,10 +1,10 @@
-import { hostOf, messageOf, UnusableError, within } from '@steadfetch/core';
+import { hostOf, messageOf, UnusableError } from '@steadfetch/core';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { usableCores } from '../../process/cores.ts';
 import type { PageInput, Reading } from './content.ts';
-import { type ParserCall, tooSlow } from './parser.ts';
+import { tooSlow } from './parser.ts';
 import { Pool } from './pool.ts';
-import type { ThreadTask } from './thread.ts';
+import type { FileParser, ThreadTask } from './thread.ts';
 
 /** A shared thread is handed this many pages ahead, so that it has work while the main thread is busy. */
 const PAGES_AHEAD = 32;
@@ -38,34 +38,37 @@ export class Threads {
   }
 
   /** One host has at most a thread for each core, so that others are read beside its slow pages. */
-  async readAlone(input: PageInput, parser?: ParserCall & { file: string }): Promise<Reading> {
+  async readAlone(input: PageInput, parser?: FileParser): Promise<Reading> {
     const name = hostOf(input.url);
     const host = this.#hosts.get(name) ?? { limit: pLimit(this.#cores), pages: 0 };
     this.#hosts.set(name, host);
     host.pages++;
     try {
-      return await host.limit(() => this.#ownThreads(() => this.#inTurn(() => this.#runTimed(input, parser))));
+      return await host.limit(() => this.#ownThreads(() => this.#inTurn(input, parser)));
     } finally {
       if (--host.pages === 0) this.#hosts.delete(name);
     }
   }
 
-  async #inTurn(read: () => Promise<Reading>): Promise<Reading> {
-    const { reading } = await this.#turns(async () => {
-      const reading = read();
-      await within(SLOW_MS, reading);
-      return { reading };
+  /** Waits for one of the cores, and gives it up when the page has been read or has proved slow. */
+  #inTurn(input: PageInput, parser?: FileParser): Promise<Reading> {
+    return new Promise((resolve) => {
+      const turn = (giveUp: () => void): void => resolve(this.#runTimed(input, parser, giveUp).finally(giveUp));
+      void this.#turns(() => new Promise<void>(turn));
     });
-    return reading;
   }
 
-  async #runTimed(input: PageInput, parser?: ParserCall & { file: string }): Promise<Reading> {
+  /** The clocks begin when the thread does, so the start of a thread is not held against a page. */
+  async #runTimed(input: PageInput, parser: FileParser | undefined, onSlow: () => void): Promise<Reading> {
     const id = ++this.#lastId;
     const timeOut = new AbortController();
-    let timer: NodeJS.Timeout | undefined;
-    if (parser) this.#onStart.set(id, () => (timer = setTimeout(() => timeOut.abort(), parser.seconds * 1000)));
+    const timers: NodeJS.Timeout[] = [];
+    this.#onStart.set(id, () => {
+      timers.push(setTimeout(onSlow, SLOW_MS));
+      if (parser) timers.push(setTimeout(() => timeOut.abort(), parser.seconds * 1000));
+    });
     try {
-      return await this.#run(this.#own, { ...input, parser: parser && { ...parser, id } }, timeOut.signal);
+      return await this.#run(this.#own, { ...input, parser, id }, timeOut.signal);
     } catch (error) {
       if (error instanceof UnusableError || this.signal.aborted) throw error;
       const cause =
@@ -75,7 +78,7 @@ export class Threads {
         why: `${parser ? `the parser ${parser.name}` : 'reading the page'} failed: ${cause}`,
       };
     } finally {
-      clearTimeout(timer);
+      for (const timer of timers) clearTimeout(timer);
       this.#onStart.delete(id);
     }
   }
