@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Extraction, FLEET_QUEUE, type Status } from '@steadfetch/core';
 import type { Run } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
@@ -63,6 +64,8 @@ async function extractAll(client: Client, run: Run, flags: Flags, signal: AbortS
 
 const extract = (id: string, flags: Flags): Promise<void> =>
   connected(async (client) => {
+    // Little is alive at any time, yet V8 would let each thread's heap grow to four times that before it collects.
+    setFlagsFromString('--heap-growing-percent=30');
     const run = await client.run(id);
     const signal = interruption(() => {});
     try {

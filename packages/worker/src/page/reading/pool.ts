@@ -11,6 +11,8 @@ const ENTRY = new URL(
 const IDLE_MS = 30_000;
 /** A parser that leaks ends its own thread here. V8 also lets less garbage pile up under a lower limit. */
 const HEAP_MB = 1024;
+/** Half of the default, which parses as fast. With a quarter, a page of 60 KB takes twice the time. */
+const YOUNG_MB = 24;
 
 /** A pool that is started on first use, and again after a thread has failed to start. */
 export class Pool {
@@ -52,7 +54,7 @@ export class Pool {
       maxThreads,
       concurrentTasksPerWorker,
       idleTimeout: IDLE_MS,
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: YOUNG_MB },
       recordTiming: false,
       // A thread that waited with Atomics would stop the timers and sockets of a hooks file between pages.
       atomics: 'disabled',
