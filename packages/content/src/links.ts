@@ -14,6 +14,9 @@ export const MAX_LINKS = 50_000;
 const MAX_LINK_CHARS = 16_384;
 const MAX_TEXT_CHARS = 200;
 
+/** A rule's value that has a space may be prose, unless it begins as only a URL does. */
+const REFERENCE = /^(\S+$|https?:\/\/|\.{0,2}\/|\?)/i;
+
 const LINK_ATTRIBUTES: Record<string, string> = { a: 'href', area: 'href', frame: 'src', iframe: 'src' };
 const NEXT_ELEMENTS = new Set(['a', 'area', 'link', 'atom:link']);
 const FOR_FOLLOWING = new Set([...Object.keys(LINK_ATTRIBUTES), ...NEXT_ELEMENTS, 'meta', 'base']);
@@ -117,7 +120,9 @@ export function findLinks(
   }
 
   const gave = (rules ?? []).map((rule): [string, boolean] => {
-    const values = [select(page, [rule])].flat().filter((value) => typeof value === 'string' && /^\S+$/.test(value));
+    const values = [select(page, [rule])]
+      .flat()
+      .filter((value) => typeof value === 'string' && REFERENCE.test(value.trim()));
     return [rule, values.filter((value) => add(urlOf(String(value)), 'link')).length > 0];
   });
 

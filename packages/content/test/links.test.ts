@@ -28,6 +28,13 @@ test('references that differ in their fragment are one link, and a space before 
   expect(findLinks(page, 'links')).toEqual(['https://shop.test/a/x', 'https://shop.test/a/x%20']);
 });
 
+test("a rule's value with a space is a link where it begins as a URL does", () => {
+  const values = ['/p/c d', 'https://shop.test/e f', '../g h', '?q=i j', ' k\n', 'Read more', ' '];
+  expect(findLinks(pageOf(JSON.stringify(values), 'application/json'), 'links', null, ['/*'])).toEqual(
+    ['p/c%20d', 'e%20f', 'g%20h', 'a/b?q=i%20j', 'a/k'].map((path) => `https://shop.test/${path}`),
+  );
+});
+
 test('a page gives a bounded number of links', () => {
   const many = Array.from({ length: MAX_LINKS + 5 }, (_, index) => `<a href=/${index}></a>`).join('');
   const links = findLinks(pageOf(`${many}<a rel=next href=/more>`), 'links', null);
