@@ -52,7 +52,7 @@ function withoutHeader({ dialect, layout, data }: Reading, sample: Line[], name:
   const split = data.filter((row) => row.cells.length > 1);
   const whole = sample.filter(({ text }) => isFullUrl(text)).length;
   if (!layout || split.length === 0) return 'list';
-  if (layout.column > 0) return data.length >= whole || layout.rivals.length > 0 ? 'table' : 'list';
+  if (layout.column > 0) return data.length >= whole || layout.alternatives.length > 0 ? 'table' : 'list';
   const texts = new Map(sample.map(({ number, text }) => [number, text]));
   const telling = ({ number, cells }: Row): boolean =>
     dialect.separator === '\t' ||

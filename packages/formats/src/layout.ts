@@ -19,7 +19,7 @@ export interface Layout {
   header?: Row;
   column: number;
   /** Other columns that would do as well. */
-  rivals: number[];
+  alternatives: number[];
 }
 
 /** Names that settle which of several columns of URLs is meant. */
@@ -61,8 +61,8 @@ function byName(rows: Row[], name: string): Layout | undefined {
       if (layout || ++urlRows > 3) break;
       continue;
     }
-    const [column, ...rivals] = row.cells.flatMap((cell, index) => (plain(cell) === name ? [index] : []));
-    if (column !== undefined && (urlRows === 0 || row.cells.length > 1)) layout = { header: row, column, rivals };
+    const [column, ...alternatives] = row.cells.flatMap((cell, index) => (plain(cell) === name ? [index] : []));
+    if (column !== undefined && (urlRows === 0 || row.cells.length > 1)) layout = { header: row, column, alternatives };
   }
   return layout;
 }
@@ -109,7 +109,7 @@ function byContent(rows: Row[], chosen: number | undefined, comments: Row[]): La
     headerAbove(rows, main) ??
     rows.slice(0, 5).find((row) => filled(row) > 1 && !hasFullUrl(row) && isUrlName(row.cells[main])) ??
     comments.findLast((row) => row.number < firstData && filled(row) > 1 && row.cells.some(isUrlName));
-  if (chosen !== undefined || !top) return { header, column: main, rivals: [] };
+  if (chosen !== undefined || !top) return { header, column: main, alternatives: [] };
 
   const nameOf = (column: number): string => plain(header?.cells[column]);
   const hinted = (column: number): boolean => URL_HINT.test(nameOf(column));
@@ -125,8 +125,8 @@ function byContent(rows: Row[], chosen: number | undefined, comments: Row[]): La
     .map(({ column }) => column)
     .sort((a, b) => a - b);
   const decisive = columns.filter((column) => DECISIVE.test(nameOf(column)));
-  const [column, ...rivals] = decisive.length > 0 ? decisive : columns;
-  return column === undefined ? undefined : { header, column, rivals };
+  const [column, ...alternatives] = decisive.length > 0 ? decisive : columns;
+  return column === undefined ? undefined : { header, column, alternatives };
 }
 
 /** Finds the header and the column of URLs in a table's first rows. `wanted` is a name, or a number from 1. */
@@ -141,11 +141,11 @@ export function findLayout(sample: Row[], wanted: string | undefined): Layout | 
 
 /** The layout, if there is exactly one; else an error that says how to choose. */
 export function settle(layout: Layout | undefined, sample: Row[], name: string, wanted: string | undefined): Layout {
-  if (layout?.rivals.length === 0) return layout;
+  if (layout?.alternatives.length === 0) return layout;
   const label = (header: Row | undefined, column: number): string =>
     header?.cells[column]?.trim() ? `${column + 1} "${shown(header.cells[column].trim())}"` : `${column + 1}`;
   if (layout) {
-    const columns = [layout.column, ...layout.rivals].slice(0, 20).map((column) => label(layout.header, column));
+    const columns = [layout.column, ...layout.alternatives].slice(0, 20).map((column) => label(layout.header, column));
     throw new InputError(
       `${name}: columns ${columns.join(' and ')} could each be the URL; choose one with --url-column NAME or NUMBER`,
     );

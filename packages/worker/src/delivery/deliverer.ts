@@ -5,7 +5,8 @@ import type { Run } from '../process/controls.ts';
 import type { Dispatcher } from '../process/dispatcher.ts';
 import type { Runtime } from '../process/runtime.ts';
 import { callerWithoutJob, RequestContext } from '../request/context.ts';
-import { type Request, send } from '../request/send.ts';
+import type { Request } from '../request/exchange.ts';
+import { send } from '../request/send.ts';
 import { eventKey, postOf } from './webhook.ts';
 
 export type Delivery = DeliveryJob & { history?: History };

@@ -3,8 +3,9 @@ import { keyOf } from '@steadfetch/store';
 import type { Hooks } from '../page/hooks.ts';
 import { type Arrival, readPage } from '../page/read.ts';
 import { RequestContext } from '../request/context.ts';
+import type { Sent } from '../request/exchange.ts';
 import { followRedirects, plainGet } from '../request/redirects.ts';
-import { reportCheck, type Sent } from '../request/send.ts';
+import { reportCheck } from '../request/report.ts';
 import type { Task } from './task.ts';
 
 /**

@@ -4,8 +4,9 @@ import { LRUCache } from 'lru-cache';
 import type { NamedHooks } from '../process/named-hooks.ts';
 import type { Caller, RequestContext } from './context.ts';
 import { type Credentials, pageOf } from './credentials.ts';
+import type { Request, Sent } from './exchange.ts';
 import type { Chain, Sender } from './redirects.ts';
-import { type Request, type Sent, send } from './send.ts';
+import { send } from './send.ts';
 import { SignIn } from './sign-in.ts';
 
 type Outcome = Awaited<ReturnType<typeof send>>;

@@ -1,6 +1,6 @@
 import type { Fault, NotSent } from '@steadfetch/policy';
 import type { Cookies } from './cookies.ts';
-import type { Sent } from './send.ts';
+import type { Sent } from './exchange.ts';
 
 /** What a sign-in yields. It lives in one process's memory, and goes to one origin. */
 export interface Credentials {

@@ -2,8 +2,9 @@ import { type Form, formsOf, Page } from '@steadfetch/content';
 import { type Answer, expand, expandAll, type LoginForm, UnusableError, variablesIn } from '@steadfetch/core';
 import type { RequestContext } from './context.ts';
 import { MOST_BYTES, pageOf, refused, type SignInOutcome } from './credentials.ts';
+import type { Request } from './exchange.ts';
 import { type Chain, followRedirects, plainGet, type RequestOutcome } from './redirects.ts';
-import { type Request, send } from './send.ts';
+import { send } from './send.ts';
 
 /** Of a page's forms, the one that has the most of the fields to fill in. Else the one that asks for a password. */
 function loginFormIn(forms: Form[], names: string[]): Form | undefined {

@@ -2,8 +2,9 @@ import { type Fault, isRepeatable, type NotSent, type Success } from '@steadfetc
 import { refusedAddress } from '@steadfetch/transport';
 import type { Caller, RequestContext } from './context.ts';
 import { Cookies } from './cookies.ts';
+import type { Request, Sent } from './exchange.ts';
 import { headersFor } from './headers.ts';
-import { type Request, type Sent, send } from './send.ts';
+import { send } from './send.ts';
 
 /** The outcome of asking for a URL, with its last exchange if there was one. */
 export type RequestOutcome = Sent<Success | Fault> | NotSent;
@@ -67,7 +68,11 @@ export async function followRedirects(context: RequestContext, chain: Chain): Pr
     const request = await requestOf(context, chain, url);
     if ('type' in request) return request;
     const outcome = await (chain.send ? chain.send(context, chain, request) : send(context, request));
-    if (!('exchange' in outcome)) return outcome;
+    if (!('exchange' in outcome)) {
+      // It may have been prevented at the last moment, as when the resolver is down.
+      chain.sending = false;
+      return outcome;
+    }
     const { reply, permit } = outcome.exchange;
     // A scraping API follows redirects itself, and says where they ended.
     if (reply.type === 'answer' && reply.url) {

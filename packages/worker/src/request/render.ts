@@ -12,9 +12,10 @@ import {
 import type { PageRequest, RenderJob } from '@steadfetch/transport';
 import type { RequestContext } from './context.ts';
 import { mergeCookies } from './cookies.ts';
+import type { Request, Sent } from './exchange.ts';
 import { headersFor } from './headers.ts';
 import { type Chain, guardAddress, type RequestOutcome } from './redirects.ts';
-import { type Request, type Sent, send } from './send.ts';
+import { send } from './send.ts';
 
 /** This tells the browser that a request was not made. For the main document it ends the render. */
 const NOT_MADE = failure('refused', 'the request was not made', false);

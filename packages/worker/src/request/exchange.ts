@@ -1,0 +1,49 @@
+import type { Reply } from '@steadfetch/core';
+import type { Permit } from '@steadfetch/gate';
+import type { ExitUsed, NotSent } from '@steadfetch/policy';
+import type { Route, Request as TransportRequest } from '@steadfetch/transport';
+import type { PermitRequest } from './permit.ts';
+
+/** What a request is for. That decides which breakers hear of its outcome. */
+export type Purpose =
+  /** One of the run's pages, which counts for the host's breaker and for the run's own. */
+  | 'page'
+  /** The same, but `expect` or a hook may yet reject a 2xx, so the run's breaker hears of it later, by `reportCheck`. */
+  | 'page_to_check'
+  /** It counts against the host only while it is unavailable, since a 403 for robots.txt says nothing of the pages. */
+  | 'robots'
+  /** A sitemap, or a script of a rendered page, which counts for the host's breaker alone. */
+  | 'resource'
+  /** A delivery. A receiver that asks us to slow down is obeyed, but each failure is retried by its own backoff. */
+  | 'webhook';
+
+export interface Request
+  extends PermitRequest,
+    Pick<TransportRequest, 'method' | 'headers' | 'body' | 'repeatable' | 'read'> {
+  purpose: Purpose;
+  /** It carries validators, so a 304 is a success. */
+  conditional?: boolean;
+  /** Set where a sign-in gave its credentials. A 401 counts for the run's breaker only if they are `fresh`. */
+  signIn?: 'renewable' | 'fresh';
+  /** In place of the policy's `max_body_bytes`. */
+  maxBodyBytes?: number;
+  /** The limit on redirects, where it has been reached, so that one more is a fault. */
+  reachedMaxRedirects?: number;
+  /** Called just before the request is sent, which it may still prevent. */
+  beforeSend?: () => Promise<NotSent | null>;
+}
+
+/** A request that was sent, with its reply and the way that it took. */
+export interface Exchange {
+  request: Request;
+  reply: Reply;
+  /** It has been given back. It still tells the host's limits and settings. */
+  permit: Permit;
+  route: Route;
+  exit: ExitUsed | null;
+  durationMs: number;
+  /** How long the host is paused for, if the reply was a refusal. */
+  pausedMs: number;
+}
+
+export type Sent<Kind> = Kind & { exchange: Exchange };
