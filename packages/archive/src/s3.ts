@@ -23,7 +23,7 @@ const RETRY_WAITS_MS = [100, 500];
 
 /** What to do about each of S3's error codes. */
 const FIXES: Record<string, string> = {
-  NoSuchBucket: 'Make the bucket, or mend archive.to.',
+  NoSuchBucket: 'Make the bucket, or correct archive.to.',
   NoSuchKey: MISSING_FILE,
   InvalidAccessKeyId: 'Check AWS_ACCESS_KEY_ID.',
   SignatureDoesNotMatch: 'Check AWS_SECRET_ACCESS_KEY.',
