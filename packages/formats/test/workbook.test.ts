@@ -107,13 +107,13 @@ test.each([
   [workbook({ A: row('<c><f>B1</f></c>') }), /:1: a formula was saved without its value/],
   [
     workbook({}, { '_rels/.rels': relations('officeDocument', ['a.xml']), 'a.xml': '<document/>' }),
-    /no \.xlsx workbook/,
+    /not an \.xlsx workbook/,
   ],
   [workbook({ A: row('fruit', 'price') + row('fig', '3') }), /--url-column/],
   [workbook({ A: row(ONE) }).subarray(0, 200), /damaged workbook/],
   [workbook({ A: '<row/>'.repeat(2e6) }), /times its size/],
   [workbook({ A: '<row><c r="ZZZZZZ1"><v>1</v></c></row>' }), /more than 16384 cells/],
-  [Buffer.from(zipSync({ 'urls.txt': strToU8(ONE) })), /no \.xlsx workbook/],
+  [Buffer.from(zipSync({ 'urls.txt': strToU8(ONE) })), /not an \.xlsx workbook/],
 ])('workbook %# is refused', async (file, message) => {
   await expect(piped(file)).rejects.toThrow(message);
 });

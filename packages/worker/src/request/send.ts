@@ -107,7 +107,7 @@ async function blameFor({ caller }: RequestContext, failed: Failure, url: URL, p
 
 /** Only this host waits, and not the worker, which must go on to other names to learn whether any resolves. */
 function waitForResolver(host: string, { message }: Failure): NotSent {
-  const detail = `${message}, and no other name resolves either, so DNS may be down; this costs no attempt until breaker.give_up_seconds`;
+  const detail = `${message}, and no other name is known to resolve, so DNS may be down; this costs no attempt until breaker.give_up_seconds`;
   return waitFor(host, { cause: 'resolver', detail, ms: RESOLVER_WAIT_MS * (1 + Math.random()) });
 }
 
