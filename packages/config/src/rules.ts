@@ -148,11 +148,18 @@ export class Rules {
     return [...new Set(warnings)];
   }
 
-  /** Throws a `PolicyError` if a `route` names one that neither policy defines. */
+  /** Throws a `PolicyError` if a `route` names one that neither policy defines, or a `parser` names a sign-in hook. */
   check(): void {
     const known = [...Object.keys(this.routes), 'direct'];
-    const problems = this.#layers([...this.#patterns]).flatMap((layer): Problem[] => {
-      const { route } = layer.target;
+    const layers = this.#layers([...this.#patterns]);
+    const signIns = layers.flatMap(({ target: { auth } }) => (auth && 'hook' in auth ? [auth.hook] : []));
+    const problems = layers.flatMap((layer): Problem[] => {
+      const { route, parser } = layer.target;
+      // What a parser returns is stored, and a client of the HTTP API may name one.
+      if (parser && signIns.includes(parser))
+        return [
+          { path: [], message: `parser "${parser}" in ${sourceOf(layer)} is a sign-in hook; name another function` },
+        ];
       if (!route || known.includes(route)) return [];
       const meant = nearest(route, known);
       const fix = meant ? `did you mean "${meant}"?` : `define it under "routes", or use one of ${known.join(', ')}`;

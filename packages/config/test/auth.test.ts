@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkPolicy } from '../src/index.ts';
+import { checkPolicy, Rules } from '../src/index.ts';
 
 const oauth2 = { token_url: 'https://id.test/token', client_id: 'me', client_secret: '${SECRET}' };
 
@@ -20,4 +20,10 @@ test('a policy from the HTTP API or the intake queue cannot sign in', () => {
   const policy = { targets: { 'a.test': { auth: { hook: 'signIn' } } } };
   expect(checkPolicy(policy)).toEqual(policy);
   expect(() => checkPolicy(policy, { untrusted: true })).toThrow(/auth cannot be set/);
+});
+
+test("a run cannot store a sign-in's headers by naming its hook as a parser", () => {
+  const fleet = { targets: { 'a.test': { auth: { hook: 'signIn' } } } };
+  expect(() => new Rules(fleet, { defaults: { parser: 'signIn' } }).check()).toThrow(/is a sign-in hook/);
+  expect(() => new Rules(fleet, { defaults: { parser: 'shop' } }).check()).not.toThrow();
 });
