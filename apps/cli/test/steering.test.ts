@@ -36,7 +36,7 @@ test('fetch keeps to --concurrency and --follow next, --wait to --fail-under, an
   const { env, steadfetch } = await start();
   const { run, json } = terminal(env);
   const site = await startOrigin(({ path }) => ({
-    status: path === '/last' ? 404 : 200,
+    status: path === '/page/3' ? 404 : 200,
     body: '<a href="/aside">aside</a><a rel="next" href="/last">next</a>',
     delayMs: 30,
   }));

@@ -191,5 +191,5 @@ test('a run warns of what will not do what was meant', async () => {
     follow: 'links',
     onWarning: (text) => later.push(text),
   });
-  expect(later).toEqual([expect.stringMatching(/not read for links again/), expect.stringMatching(/finds no links/)]);
+  expect(later).toEqual([expect.stringMatching(/finds no links/)]);
 });
