@@ -23,7 +23,10 @@ function rustDocs(): string {
   return docs && fs.existsSync(docs) ? docs : path.join(fromDebian('rust-doc'), 'usr/share/doc');
 }
 
-/** Up to `most` pages of a documentation tree, of about `meanBytes` on average, and the same ones each time. */
+/**
+ * Up to `most` pages of a documentation tree, of about `meanBytes` on average, and the same ones each time. Each has a title,
+ * which is how a benchmark checks that an entrant read it.
+ */
 export function readCorpus(most: number, meanBytes: number, tree = rustDocs()): Page[] {
   const files = fs
     .readdirSync(tree, { recursive: true, encoding: 'utf8' })
@@ -41,7 +44,7 @@ export function readCorpus(most: number, meanBytes: number, tree = rustDocs()): 
     .sort((a, b) => a.lot - b.lot)
     .slice(0, most)
     .map(({ name }) => fs.readFileSync(path.join(tree, name)))
-    .filter((html) => isUtf8(html));
+    .filter((html) => isUtf8(html) && /<title>\s*[^<\s]/.test(html.toString()));
   if (pages.length === 0)
     throw new Error(`${tree} has no HTML pages of about ${meanBytes / 1000} KB; name another tree with --docs`);
   return pages.map(pageOf);
