@@ -19,6 +19,8 @@ export interface ExtractRequest {
 
 /** A batch is one transaction under the ledger lock, so it is kept short. It also ends at 4 MB of bodies. */
 const BATCH_ROWS = 250;
+/** A sample stops looking after this many pages to which no rule applies. */
+const MOST_PASSED_OVER = 10_000;
 
 const hasBody = (result: Result): boolean => result.body !== null || result.body_base64 !== undefined;
 
@@ -105,23 +107,30 @@ export function extractRun(request: ExtractRequest, onProgress?: (place: number)
   });
 }
 
-/** The first `count` results as `extractRun` would leave them, without their bodies. Nothing is stored. */
+function asRevised({ body_base64: _, ...result }: Result, revision: Revision): Result {
+  const outcome =
+    revision.state === 'ok'
+      ? { reason: null, error: null, data: JSON.parse(revision.data ?? '{}') }
+      : { reason: 'invalid_content' as const, error: revision.error, data: {} };
+  return { ...result, body: null, state: revision.state, ...outcome };
+}
+
+/**
+ * `count` results as `extractRun` would leave them, without their bodies. Nothing is stored. Pages to which no rule applies,
+ * such as a shop's categories, only make up the number.
+ */
 export function sampleRun(request: ExtractRequest, count: number): Promise<Result[]> {
   return withReader(request, async (run, reader) => {
-    const results: Result[] = [];
-    const rows = Math.min(Math.max(count, 10), BATCH_ROWS);
+    const withRules: Result[] = [];
+    const others: Result[] = [];
+    const rows = Math.min(Math.max(count, 25), BATCH_ROWS);
     for await (const { revised } of batchesOf(request.store, run, reader, rows)) {
       request.signal.throwIfAborted();
-      for (const { result, revision } of revised) {
-        const { body_base64: _, ...rest } = result;
-        const outcome =
-          revision.state === 'ok'
-            ? { reason: null, error: null, data: JSON.parse(revision.data ?? '{}') }
-            : { reason: 'invalid_content' as const, error: revision.error, data: {} };
-        if (results.push({ ...rest, body: null, state: revision.state, ...outcome }) === count) return results;
-      }
+      for (const { result, revision } of revised)
+        (revision.state === 'ok' && revision.data === undefined ? others : withRules).push(asRevised(result, revision));
+      if (withRules.length >= count || others.length >= Math.max(count, MOST_PASSED_OVER)) break;
     }
-    if (results.length === 0) throw noBodies(request.name);
-    return results;
+    if (withRules.length + others.length === 0) throw noBodies(request.name);
+    return [...withRules, ...others].slice(0, count);
   });
 }

@@ -97,3 +97,27 @@ test('a rejected body goes to the archive, and is read from there', async () => 
   await run.extract(policy('b'));
   expect(await results(run)).toMatchObject([{ data: { price: '7' }, warc_file: expect.stringContaining('.warc') }]);
 });
+
+test("an item's fields are counted, and a sample shows the pages that have rules", async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(() => ({ body: '<li><h3>Cup</h3><p>3<i><b>red</b></i></p><li><h3>Jug</h3>' }));
+  const policy = (price) => {
+    const items = { each: 'li', fields: { name: 'h3', price, colours: { each: 'i', fields: { name: 'b' } } } };
+    return quick({}, { targets: { [`${site.host}/list/*`]: { extract: { items } } } });
+  };
+  const urls = [...site.urls(30), site.url('/list/1'), site.url('/list/2')];
+  const run = await steadfetch.fetch(urls, { run: 'r', policy: policy('.cost') });
+  const all = { pages: 2, filled: 2 };
+  expect((await run.status()).fields).toEqual({
+    items: all,
+    'items.name': all,
+    'items.price': { pages: 2, filled: 0 },
+    'items.colours': all,
+    'items.colours.name': all,
+  });
+
+  const sampled = await run.sample(3, { policy: policy('p') });
+  expect(sampled.map(({ url }) => url)).toEqual([urls[30], urls[31], urls[0]]);
+  await run.extract({ policy: policy('p') });
+  expect((await run.status()).fields['items.price']).toEqual(all);
+});

@@ -42,7 +42,9 @@ async function describe(client: Client, done: Extraction, status: Status, { hook
     ? ['enqueue', '--run', run_id]
     : ['fetch', '--run', run_id, ...(hooks ? ['--hooks', hooks] : [])];
   const lines = [
-    `Read ${plural(done.pages, 'stored page')}: ${count(done.now_ok)} became ok, ${count(done.now_failed)} became failed.`,
+    `Applied the rules to ${plural(done.pages, 'stored page')}, and saved the new data.`,
+    done.now_ok + done.now_failed > 0 &&
+      `Of those, ${count(done.now_ok)} became ok and ${count(done.now_failed)} became failed.`,
     done.without_body > 0 && `Left as they were, since no body is stored: ${plural(done.without_body, 'page')}.`,
     done.with_new_links > 0 &&
       `Not followed yet: the links of ${plural(done.with_new_links, 'page')}. To follow them: ${commandLine(...follow)}`,
