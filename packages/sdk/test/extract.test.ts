@@ -1,7 +1,7 @@
 import { startOrigin } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
 import type { Result } from '../src/index.ts';
-import { collect, folder, quick, start } from './harness.ts';
+import { collect, eventually, folder, latch, quick, start } from './harness.ts';
 
 const rules = (price) =>
   quick({ extract: { price }, expect: { fields: ['price'] }, breaker: { failures: 1000 }, max_concurrency: 64 });
@@ -50,6 +50,30 @@ test('pages go from failed to ok and back with their bodies, the counters and no
   await run.extract();
   await steadfetch.prune({ olderThanSeconds: 0 });
   expect([await rowsIn(sql, 'rejected_pages'), await rowsIn(sql, 'tallies')]).toEqual([0, 0]);
+});
+
+test('beside a fleet that is still fetching, no page is lost, miscounted or fetched twice', async () => {
+  const { steadfetch } = await start();
+  const rest = latch();
+  const site = await startOrigin(async ({ path }) => {
+    if (path.startsWith('/late')) await rest.opened;
+    return { body: `<p class=a>${path}` };
+  });
+  const paths = ['early', 'late'].flatMap((name) => Array.from({ length: 300 }, (_, i) => `/${name}${i}`));
+  await steadfetch.work();
+  const run = await steadfetch.enqueue(paths.slice(0, 300).map(site.url), { run: 'r', policy: rules('.b') });
+  await run.wait();
+  await steadfetch.enqueue(paths.slice(300).map(site.url), { run: 'r' });
+  await eventually(() => site.hits.length).toBeGreaterThan(300);
+
+  const during = await run.extract({ policy: rules('.a'), onProgress: rest.open });
+  expect(during.now_ok).toBeGreaterThanOrEqual(300);
+  await run.wait();
+  // The pages that were in flight had the old rules.
+  await run.extract();
+  expect(await run.status()).toMatchObject({ ok: 600, failed: 0, fields: { price: { pages: 600, filled: 600 } } });
+  expect((await results(run)).map(({ data }) => data.price)).toEqual(paths);
+  expect(site.hits).toHaveLength(600);
 });
 
 test('`change` follows the new data of both runs, and a field that is always empty is a warning', async () => {

@@ -66,6 +66,12 @@ it('remembers the host, reuses the connection, and counts its bytes through a pr
   expect(brief(await client().get(site.url, { allowPrivate: false }))).toBe('blocked_address');
 });
 
+it('speaks HTTP/2 through a SOCKS proxy', async () => {
+  const [site, proxy] = [await serve(), await startProxy(undefined, { scheme: 'socks5' })];
+  const { outcome, bytesReceived } = await client({ exit: exitOf(proxy.url()) }).send(site.url);
+  expect([brief(outcome), bytesReceived]).toEqual(['2.0', proxy.wire().bytesOut]);
+});
+
 it('carries headers and bodies both ways, within the limit', async () => {
   const page = randomBytes(1_500_000);
   const { url } = await serve(async (request, response) => {
