@@ -281,6 +281,13 @@ test('stored pages can be browsed, previewed, downloaded, tried with rules, and 
     return textOf(await file.createReadStream());
   };
 
+  await visit('/runs/monday');
+  const { filled, pages } = (await (await client.run('monday')).status()).fields.title;
+  expect(await page.getByRole('row', { name: 'title' }).getByRole('cell').allInnerTexts()).toEqual([
+    'title',
+    `${filled}`,
+    `${pages}`,
+  ]);
   await visit('/runs/monday/urls?state=ok');
   expect(await page.getByRole('columnheader').allInnerTexts()).toEqual(['URL', 'Status', 'Size', 'title']);
   await page.getByRole('row', { name: '/long/' }).locator('summary').first().click();

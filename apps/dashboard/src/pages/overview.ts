@@ -23,6 +23,7 @@ export const overviewPage = runView(async (request) => {
     badge(cause),
     [detail, until && note(`next request ${upcoming(until)}`)],
   ]);
+  const fields = Object.entries(status.fields).map(([name, { pages, filled }]) => [name, count(filled), count(pages)]);
   const body = [
     html`<div>${warnings?.value.map((warning) => callout('warn', warning))}</div>`,
     progressBar(status),
@@ -55,6 +56,12 @@ export const overviewPage = runView(async (request) => {
       ]),
     waiting.length > 0 &&
       section('What limits it', table(['Host', '#URLs', 'Cause', '*Why, and what changes it'], waiting)),
+    fields.length > 0 &&
+      section(
+        'Fields',
+        table(['*Field', '#Pages that have it', '#Pages read'], fields),
+        link(runPath(run.id, '/urls', { state: 'ok' }), 'The data'),
+      ),
   ];
   return { tab: 'Overview', body };
 });
