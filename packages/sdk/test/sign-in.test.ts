@@ -81,7 +81,8 @@ test("a login form's cookies serve requests in parallel, are renewed, and a wron
   const app = await startOrigin((hit) => {
     if (hit.path.startsWith('/login')) return { headers: { 'set-cookie': 'csrf=t1; Path=/' }, body: FORM };
     if (hit.path === '/session') {
-      if (fieldsOf(hit).password !== 'hush password' || hit.headers.cookie !== 'csrf=t1') return { body: FORM };
+      if (fieldsOf(hit).password !== 'hush password' || hit.headers.cookie !== 'csrf=t1')
+        return { body: FORM.replace('<button', '<input name=captcha>$&') };
       session = `sid=hush-long-cookie-${hit.nth}`;
       return moved('/home', 303, { 'set-cookie': `${session}; Path=/` });
     }

@@ -13,8 +13,12 @@ function loginFormIn(forms: Form[], names: string[]): Form | undefined {
   return forms.filter((form) => score(form) > 0).sort((a, b) => score(b) - score(a))[0];
 }
 
-const isSameForm = (a: Form, b: Form): boolean =>
-  pageOf(new URL(a.action)) === pageOf(new URL(b.action)) && a.names.join() === b.names.join();
+/** After a wrong password a form may gain or lose other fields, such as a captcha, so only the typed ones are compared. */
+function isSameForm(a: Form, b: Form, typed: string[]): boolean {
+  const [first, second] = [a, b].map(({ action }) => URL.parse(action));
+  if (!first || !second || pageOf(first) !== pageOf(second)) return false;
+  return typed.every((name) => a.names.includes(name) === b.names.includes(name));
+}
 
 /** The password goes only to the site that the policy names: its origin, or the same host over HTTPS. */
 const mayGetPassword = (url: URL, named: URL): boolean =>
@@ -63,7 +67,10 @@ export async function submitLoginForm(context: RequestContext, start: URL, auth:
   if (submitted.type !== 'success') return failed(submitted, 'the form was answered with', fix);
   const formPages = [...new Set([pageOf(named), pageOf(page)])];
   const sentBack = submitting.hop.count > 0 && formPages.includes(pageOf(new URL(submitting.hop.url)));
-  if (sentBack || formsIn(submitted.page, submitting.hop.url).some((again) => isSameForm(again, form)))
+  if (
+    sentBack ||
+    formsIn(submitted.page, submitting.hop.url).some((again) => isSameForm(again, form, Object.keys(typed)))
+  )
     return refused(`the site showed the form at ${auth.url} again; ${fix}`);
 
   return {
