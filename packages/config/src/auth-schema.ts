@@ -17,7 +17,7 @@ export function authSchema(): z.ZodType<Auth> {
     ...optional({
       scope: text(variableProblem).describe('The scopes to ask for, with spaces between them.'),
       client_auth: choice('body', 'basic').describe(
-        "Whether the id and the secret go in the request's body, which is the default, or in a Basic header.",
+        "Whether the id and the secret go in the request's body or in a Basic header. By default they go in the body, unless the server asks for Basic.",
       ),
       params: values.describe('More fields of the token request, such as `audience`.'),
     }),

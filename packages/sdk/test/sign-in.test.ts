@@ -71,6 +71,20 @@ test('a token is renewed before it expires, over the route, and a URL that fresh
   );
 });
 
+test('a server that asks for a Basic header gets the secret in one, once', async () => {
+  const { steadfetch } = await start({ SECRET: 'plain' });
+  const challenge = { status: 401, headers: { 'www-authenticate': 'Basic realm="id"' } };
+  const id = await startOrigin(({ headers }) =>
+    headers.authorization === `Basic ${btoa('me:plain')}` ? json({ access_token: 't' }) : challenge,
+  );
+  const api = await startOrigin();
+  const fetch = (more) => steadfetch.fetch(api.urls(2), { policy: quick({ auth: oauth2(id, more) }) });
+
+  expect([await endings(await fetch({})), id.hits.length]).toEqual([['ok', 'ok'], 2]);
+  expect([(await (await fetch({ client_id: 'other' })).status()).state, id.hits.length]).toEqual(['blocked', 4]);
+  expect([(await (await fetch({ client_auth: 'body' })).status()).state, id.hits.length]).toEqual(['blocked', 5]);
+});
+
 const FORM = `<form action=/search><input name=q></form>
   <form method=post action=/session><input type=hidden name=csrf value=t1><input name=user value=guest>
   <input type=password name=password><input type=checkbox name=spam><button name=do value=in>In</button></form>`;

@@ -44,6 +44,8 @@ export async function requestToken(context: RequestContext, start: URL, auth: OA
     onBehalfOf: start,
   });
   if (outcome.type === 'fault' && outcome.remedy.type === 'stop' && outcome.treatedAs !== null && outcome.answer) {
+    if (!auth.client_auth && /\bbasic\b/i.test(String(outcome.answer.headers['www-authenticate'])))
+      return requestToken(context, start, { ...auth, client_auth: 'basic' });
     const other = basic ? 'body' : 'basic';
     const fix = `check client_id, client_secret and scope, or try client_auth: ${other}`;
     return refused(`${auth.token_url} answered ${outcome.error}${errorCodeOf(outcome.answer)}; ${fix}`);
