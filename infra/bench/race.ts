@@ -40,6 +40,8 @@ type Lap = Cost & Stored & { postgres?: number; redis?: number };
 
 /** Calibration runs on this share of the list. */
 const SAMPLE = 0.2;
+/** spider-rs sometimes ends with only part of a site. Such a lap of a peer is not timed, and is run again. */
+const PEER_TRIES = 4;
 
 const medianOf = (laps: Lap[]): Lap => laps.toSorted((a, b) => a.seconds - b.seconds)[laps.length >> 1] as Lap;
 
@@ -91,7 +93,7 @@ function rowsOf(laps: (Lap & { entrant: Entrant; width?: number })[]): Record<st
 }
 
 export async function race(job: Job, options: RaceOptions): Promise<void> {
-  const run = async (entrant: Entrant, share: number, width?: number): Promise<Lap> => {
+  const run = async (entrant: Entrant, share: number, width?: number, tries = 1): Promise<Lap> => {
     const { list, expected } = job.prepare(share);
     const lap = await (isPeer(entrant)
       ? lapOfPeer(entrant, job, list, width)
@@ -99,6 +101,7 @@ export async function race(job: Job, options: RaceOptions): Promise<void> {
     console.error(`${entrant} at ${width ?? 'its default'}: ${figure(lap.pages)} pages in ${figure(lap.seconds, 1)} s`);
     const { pages = lap.pages, bytes = lap.bytes } = expected;
     if (lap.pages === pages && lap.bytes === bytes) return lap;
+    if (isPeer(entrant) && tries < PEER_TRIES) return run(entrant, share, width, tries + 1);
     throw new Error(`${entrant} stored ${lap.pages} pages and ${lap.bytes} bytes, not ${pages} and ${bytes}`);
   };
   const calibrate = async (entrant: Entrant): Promise<number | undefined> => {
