@@ -21,7 +21,7 @@ export type FailureKind =
   | 'reset'
   /** No byte of an answer came in time. */
   | 'silent'
-  /** An answer began and did not end: closed, reset, too slow, or a truncated compressed stream. */
+  /** An answer began and did not end: closed, reset, too slow, a truncated compressed stream, or a 206. */
   | 'cut_off'
   /** There is no such name, or it has no address. */
   | 'dns'
@@ -45,7 +45,9 @@ export type FailureKind =
   | 'proxy_refused'
   /** 407, a SOCKS refusal of credentials, or an API's 401 or 402. */
   | 'proxy_auth'
-  /** A scraping API's own 429. */
+  /** A proxy or an API takes no more requests for this host for now. */
+  | 'host_limited'
+  /** A proxy or an API takes no more requests for any host for now. */
   | 'route_limited';
 
 /** There is no whole answer from the target. */

@@ -1,10 +1,9 @@
 import { STATUS_CODES } from 'node:http';
 import { type Answer, type Failure, header, type Reason, type Reply, type Settings } from '@steadfetch/core';
 import { backoffMs, hintedMs, type Random } from './backoff.ts';
-import { hintOf } from './hints.ts';
+import { hintOf, reportsRateLimit } from './hints.ts';
 import type { History } from './history.ts';
 import type { Fault, Remedy, Success } from './outcome.ts';
-import { isQuotaUsedUp } from './quota.ts';
 
 /** The proxy or API that carried a request. */
 export interface ExitUsed {
@@ -94,7 +93,7 @@ const onAnotherExit = (key: number | 'invalid_content', reason: Reason, { settin
 function classifyStatus(answer: Answer, known: Circumstances, wallClockMs: number): Fault {
   const { stop_statuses, retry_statuses } = known.settings;
   const hint = hintOf(answer, wallClockMs);
-  const status = answer.status === 403 && (hint || isQuotaUsedUp(answer)) ? 429 : answer.status;
+  const status = answer.status === 403 && (hint || reportsRateLimit(answer)) ? 429 : answer.status;
   const refusal = status === 429 || (status === 503 && hint !== null);
   const stops = stop_statuses.includes(status) || stop_statuses.includes(answer.status);
   const retried = !stops && (retry_statuses.includes(status) || retry_statuses.includes(answer.status));
@@ -140,6 +139,7 @@ function classifyFailure(failure: Failure, known: Circumstances, wallClockMs: nu
     run: null,
     exit: null,
   };
+  const hint = reply ? hintOf(reply, wallClockMs) : null;
   const proxy: Fault = { ...network, remedy: { type: 'free' }, layer: 'proxy', host: null };
   // A proxy's word that the target is out of reach counts against the host only once a second exit has said so too.
   const confirmed = history.noTarget !== undefined && (history.noTarget !== exit?.id || exit.gateway || !canMove(exit));
@@ -179,8 +179,10 @@ function classifyFailure(failure: Failure, known: Circumstances, wallClockMs: nu
       return { ...proxy, exit: 'down' };
     case 'proxy_auth':
       return { ...proxy, exit: 'stopped' };
+    case 'host_limited':
+      return { ...proxy, remedy: { type: 'pause' }, treatedAs: 429, host: 'refusal', exit: 'answered', hint };
     case 'route_limited':
-      return { ...proxy, exit: 'limited', hint: reply ? hintOf(reply, wallClockMs) : null };
+      return { ...proxy, exit: 'limited', hint };
   }
 }
 

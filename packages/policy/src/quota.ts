@@ -33,6 +33,8 @@ function draftLimits(value: string): Limit[] {
 
 /** The limits that an answer reports, the one with the fewest requests left first. */
 function limitsOf(headers: Headers): Limit[] {
+  // An answer from a cache carries the quota of whoever fetched it first.
+  if (Number(header(headers, 'age')) > 0) return [];
   const limits = headers.ratelimit === undefined ? [] : draftLimits(String(headers.ratelimit));
   for (const [remaining, reset, resetAfter] of NAMES) {
     const limit = {
@@ -68,13 +70,15 @@ export function resetOf({ headers }: Answer, wallClockMs: number): { seconds: nu
   return resets.sort((a, b) => b.seconds - a.seconds)[0] ?? null;
 }
 
-export const isQuotaUsedUp = ({ headers }: Answer): boolean =>
-  limitsOf(headers).some((limit) => remainingOf(limit) === 0);
+/** How many requests remain under the tightest limit. Null where the answer does not say. */
+export function requestsLeft({ headers }: Answer): number | null {
+  const [tightest] = limitsOf(headers);
+  return tightest ? remainingOf(tightest) : null;
+}
 
 /** Null unless the answer says both how many requests remain and until when. */
 export function quotaOf(answer: Answer, wallClockMs: number): Quota | null {
-  const [tightest] = limitsOf(answer.headers);
-  const remaining = tightest ? remainingOf(tightest) : null;
+  const remaining = requestsLeft(answer);
   const reset = remaining === null ? null : resetOf(answer, wallClockMs);
   return remaining === null || !reset
     ? null

@@ -94,7 +94,22 @@ it.each([
   ['proxy_no_target', { exit: POOL, history: { noTarget: 'pool#2' } }, 'retry proxy failure - -'],
   ['proxy_refused', { exit: POOL }, 'stop:proxy_refused proxy - - -'],
   ['proxy_auth', { exit: POOL, settings: { stop_statuses: [] } }, 'free proxy - - stopped'],
+  ['host_limited', { exit: POOL }, 'pause proxy refusal - answered'],
   ['route_limited', { exit: POOL }, 'free proxy - - limited'],
 ] as const)('classifies the failure %s under %j', (kind, known, verdict) => {
   expect(verdictOf(failure(kind, 'the cause', true), known)).toBe(verdict);
+});
+
+const QUOTA_LEFT = { 'x-ratelimit-remaining': '4000', 'x-ratelimit-reset': '3000' };
+
+it.each([
+  ['You have exceeded a secondary rate limit.', QUOTA_LEFT, 429],
+  ['Secondary Rate-Limit', QUOTA_LEFT, 429],
+  ['You have exceeded a secondary rate limit.', {}, 429],
+  ['{"reason":"rateLimitExceeded"}', {}, 429],
+  ['Must have admin rights. See https://docs.example/rate-limits', QUOTA_LEFT, 403],
+  ['Blocked. The cause may be a rate limit, or your country.', {}, 403],
+  ['Your corporate limit exceeded its budget', QUOTA_LEFT, 403],
+])('treats a 403 that says "%s", with %j, as a %i with no hint', (body, headers, treatedAs) => {
+  expect(classify(answer(403, headers, body), situation(), 0, () => 0.5)).toMatchObject({ treatedAs, hint: null });
 });

@@ -28,6 +28,7 @@ it.each([
   [{}],
   [{ 'x-ratelimit-remaining': '5' }],
   [{ 'x-ratelimit-reset': '30' }],
+  [{ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '30', age: '600' }],
   [{ 'x-ratelimit-remaining': 'many', 'x-ratelimit-reset': '30' }],
   [{ 'x-ratelimit-remaining': '5', 'x-ratelimit-reset': 'soon' }],
 ])('finds no quota in %j', (headers) => {
@@ -40,6 +41,9 @@ it.each([
   [403, { 'x-ratelimit-reset': '30', 'x-ratelimit-remaining': '0' }, 30],
   [503, { ratelimit: '"all";r=0;t=30' }, 30],
   [403, { 'x-ratelimit-reset': '30', 'x-ratelimit-remaining': '9' }, undefined],
+  [429, { 'x-ratelimit-reset': '30', 'x-ratelimit-remaining': '9' }, undefined],
+  [429, { 'x-ratelimit-reset': '30', 'x-ratelimit-remaining': '0', age: '5' }, undefined],
+  [429, { 'x-ratelimit-reset': '30', 'x-ratelimit-remaining': '0', age: '0' }, 30],
   [503, { 'x-ratelimit-reset': '30' }, undefined],
 ])('takes the reset for the hint of a %i with %j', (status, headers, seconds) => {
   expect(hintOf(answer(status, headers), NOW)?.seconds).toBe(seconds);

@@ -1,9 +1,9 @@
 import { constants } from 'node:buffer';
-import { type Answer, BUILT_IN, failure, type Headers, header, type Reply } from '@steadfetch/core';
+import { BUILT_IN, failure, type Headers, header, type Reply } from '@steadfetch/core';
 import type { Api } from './api.ts';
 import { apiRefusal } from './api-refusals.ts';
 import { EVIDENCE_BYTES, tooLarge } from './body.ts';
-import type { Params, Provider } from './providers/provider.ts';
+import type { ApiAnswer, Params, Provider } from './providers/provider.ts';
 import { fillSession, newSessionId } from './providers/session-id.ts';
 import { type Exchange, type Request, unsent } from './request.ts';
 import { Exit } from './routes.ts';
@@ -23,6 +23,18 @@ function paramsFor({ url }: Request, { params, provider }: Api, id: string): Par
   const unwanted = url.pathname === '/robots.txt' ? provider.converting : undefined;
   const wanted = Object.entries(params).filter(([name]) => !unwanted?.test(name));
   return filled(wanted, id, provider);
+}
+
+/** These describe the client or save a download, so the page is the same page without them. */
+const DISPENSABLE =
+  /^(user-agent|accept(-encoding)?|content-type|referer|origin|if-none-match|if-modified-since|cache-control|pragma|upgrade-insecure-requests|sec-.*|signature.*)$/;
+
+/** Says which header the API would discard, if any. Without a cookie or a token, the site would send another page. */
+function lostHeader({ headers, url }: Request, provider: Provider, params: Params): string | undefined {
+  const discards = provider.discardsHeaders?.(params);
+  if (!discards || url.pathname === '/robots.txt') return undefined;
+  const lost = Object.keys(headers).find((name) => !DISPENSABLE.test(name) && !discards.except?.test(name));
+  return lost && `would discard the header ${lost} under ${discards.param}; remove that header or that parameter`;
 }
 
 /** JSON spends up to six bytes on one of the page's, as in `\u003c`, and holds the page's headers too. */
@@ -51,14 +63,16 @@ function callOf(request: Request, api: Api, params: Params, id: string): Request
 }
 
 /** Applies the request's limits to a page that was taken out of JSON, as they apply to one that is read directly. */
-function limited(page: Answer, { read, maxBodyBytes }: Request): Reply {
+function limited({ truncated, ...page }: ApiAnswer, { read, maxBodyBytes }: Request, name: string): Reply {
   const most = page.status >= 300 ? EVIDENCE_BYTES : { whole: Infinity, truncate: maxBodyBytes, head: 0 }[read];
   const body = page.body.subarray(0, most);
-  return page.status < 300 && body.length > maxBodyBytes ? tooLarge(maxBodyBytes).failure : { ...page, body };
+  if (page.status < 300 && body.length > maxBodyBytes) return tooLarge(maxBodyBytes).failure;
+  if (!truncated || most <= page.body.length) return { ...page, body };
+  return failure('too_large', `${name} cut the body at its limit of ${body.length} bytes; use another route`, true);
 }
 
 /** Keeps the URL that the API reports only if it is a web address, and another than the one asked for. */
-function withFinalUrl({ url: reported, ...page }: Answer, asked: URL): Answer {
+function withFinalUrl({ url: reported, ...page }: ApiAnswer, asked: URL): ApiAnswer {
   const url = reported ? URL.parse(reported, asked.href) : null;
   const moved = url && /^https?:$/.test(url.protocol) && url.href.split('#')[0] !== asked.href.split('#')[0];
   return moved ? { ...page, url: url.href } : page;
@@ -84,10 +98,10 @@ export async function sendThroughApi(
   const methods = provider.methods?.(params) ?? [asked.method];
   const asGet = asked.method === 'HEAD' && !methods.includes('HEAD');
   const request: Request = asGet ? { ...asked, method: 'GET', read: 'head' } : asked;
-  if (!methods.includes(request.method)) {
-    const message = `${name} can send only ${methods.join(', ')}; use another route for a ${request.method}`;
-    return unsent(failure('proxy_refused', message, false));
-  }
+  const obstacle = methods.includes(request.method)
+    ? lostHeader(request, provider, params)
+    : `can send only ${methods.join(', ')}; use another route for a ${request.method}`;
+  if (obstacle) return unsent(failure('proxy_refused', `${name} ${obstacle}`, false));
 
   let head: Head | undefined;
   const exchange = await send({
@@ -105,7 +119,7 @@ export async function sendThroughApi(
     const page = provider.read(reply, params);
     refused = typeof page === 'string';
     outcome = typeof page === 'string' ? apiRefusal(page, reply, api, name) : withFinalUrl(page, request.url);
-    if (provider.wrapsPage && outcome.type === 'answer') outcome = limited(outcome, request);
+    if (provider.wrapsPage && outcome.type === 'answer') outcome = limited(outcome, request, name);
   } else if (outcome.kind === 'too_large') {
     outcome = tooLarge(request.maxBodyBytes).failure;
   }

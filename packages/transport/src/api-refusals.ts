@@ -2,15 +2,17 @@ import { type Answer, type FailureKind, failure, type Json, type Reply } from '@
 import type { Api } from './api.ts';
 import type { Cause } from './providers/provider.ts';
 import { objectIn, parseJson } from './providers/translation.ts';
+import { HOST_LIMITED } from './proxy-replies.ts';
 import { eraser } from './secrets.ts';
 
 const MAX_QUOTED = 200;
 
-const MEANINGS: Record<Exclude<Cause, 'host_limit'>, [FailureKind, string]> = {
+const MEANINGS: Record<Cause, [FailureKind, string]> = {
   key: ['proxy_auth', 'check its key'],
   credit: ['proxy_auth', "check the account's credit"],
   endpoint: ['proxy_auth', 'check api.endpoint'],
   limit: ['route_limited', "the account's limit is reached"],
+  host_limit: HOST_LIMITED,
   invalid: ['proxy_refused', 'it will not take this request'],
   forbidden_target: ['proxy_refused', 'it does not allow this target'],
   unknown_host: ['dns', "it cannot resolve the target's name"],
@@ -36,8 +38,6 @@ function blamedParam(words: string, api: Api): string | undefined {
 
 /** What it means that an API answered in the target's place. `name` is the API as messages name it. */
 export function apiRefusal(cause: Cause, reply: Answer, api: Api, name: string): Reply {
-  // As the target's own 429, it makes that host wait, and the route's other hosts go on.
-  if (cause === 'host_limit') return { ...reply, status: 429 };
   const words = explanation(reply, api.secrets);
   // A bad parameter would fail every URL, so it stops the route as a bad key does.
   const param = cause === 'invalid' && blamedParam(words, api);

@@ -78,6 +78,7 @@ export function exchangeFailure(error: Error, stage: Stage, peer: string, facts:
   if (isLocal(error)) return localFailure(error, sent);
   if (code === 'UND_ERR_INVALID_ARG' || code === 'INVALID_REQUEST')
     return failure('bad_response', `cannot be sent: ${error.message}`, false);
+  if (code === 'REFUSED_STREAM') return failure('reset', `${peer} refused the HTTP/2 stream`, false);
   if (stage === 'body') return failure('cut_off', `${peer} closed the connection before the body's end`, true);
   if (code === 'UND_ERR_HEADERS_OVERFLOW') return bad('its headers are larger than the limit of 256 KiB');
   if (error.name === 'HTTPParserError') return bad(error.message);

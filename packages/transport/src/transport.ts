@@ -5,6 +5,7 @@ import { Names, type NamesOptions } from './dns/names.ts';
 import { type Bill, Exchanger } from './exchanger.ts';
 import { refusedAddress } from './guard.ts';
 import { downloadIssuer } from './issuer-download.ts';
+import { rejectUnaskedPart } from './partial.ts';
 import { planOf } from './plan.ts';
 import { Pool } from './pool.ts';
 import { type Exchange, type Request, unsent } from './request.ts';
@@ -38,7 +39,9 @@ export class Transport {
     const refused = refusedAddress(request.url, request.allowPrivate);
     if (refused) return unsent(failure('blocked_address', refused, false));
     const { api } = Exit.wayOf(request.exit);
-    return api ? sendThroughApi(request, api, (call) => this.#send(call)) : this.#send(request);
+    const exchange = await (api ? sendThroughApi(request, api, (call) => this.#send(call)) : this.#send(request));
+    exchange.outcome = rejectUnaskedPart(exchange.outcome, request);
+    return exchange;
   }
 
   async #send(request: Request): Promise<Exchange> {

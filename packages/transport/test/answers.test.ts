@@ -134,3 +134,15 @@ describe('a failure', () => {
     expect((await get(`https://localhost:${secure.port}/`)).status).toBe(200);
   });
 });
+
+it.each([
+  ['bytes 0-3/1000', {}, 'cut_off'],
+  ['bytes 0-3/*', {}, 'cut_off'],
+  ['bytes 0-9/10', {}, 'cut_off'],
+  ['bytes 0-3/4', {}, 'part'],
+  ['bytes 0-3/1000', { headers: { range: 'bytes=0-3' } }, 'part'],
+  ['bytes 0-3/1000', { read: 'head' }, ''],
+])('takes a 206 with %s, under %j, for "%s"', async (range, options, expected) => {
+  const reply = { status: 206, headers: { 'content-range': range }, body: 'part' };
+  expect(brief(await fetchReply(reply, options))).toBe(expected);
+});

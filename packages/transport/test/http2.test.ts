@@ -94,6 +94,7 @@ it.each([
     ({ stream }, response) => response.write('half', () => stream.destroy(new Error())),
     'cut_off',
   ],
+  ['a reset with NO_ERROR', ({ stream }, response) => response.write('half', () => stream.destroy()), 'cut_off'],
   ['a lost connection', ({ stream }, response) => response.write('half', () => stream.session.destroy()), 'cut_off'],
   ['a short body', (_, response) => response.writeHead(200, { 'content-length': 9 }).end('half'), 'cut_off'],
   ['silence', () => {}, 'silent'],
@@ -101,4 +102,33 @@ it.each([
   const { url } = await serve(handler);
   const timeouts = kind === 'silent' ? { read_seconds: 0.1 } : {};
   expect(brief(await client().get(url, { http2: true, timeouts }))).toBe(kind);
+});
+
+const [DATA, HEADERS, RST_STREAM, SETTINGS, GOAWAY] = [0, 1, 3, 4, 7];
+const frame = (type, flags, streamId, payload) =>
+  Buffer.from([0, 0, payload.length, type, flags, 0, 0, 0, streamId, ...payload]);
+const reset = (code) => frame(RST_STREAM, 0, 1, [0, 0, 0, code]);
+const goAway = (lastId, code) => frame(GOAWAY, 0, 0, [0, 0, 0, lastId, 0, 0, 0, code]);
+// In HPACK, 0x88 is `:status: 200`, and 0x5c begins a Content-Length.
+const head = (...fields) => frame(HEADERS, 4, 1, [0x88, ...fields]);
+const data = (flags) => frame(DATA, flags, 1, Buffer.from('page'));
+
+it.each([
+  ['a refused stream', [reset(7)], { kind: 'reset', sent: false }],
+  ['a GOAWAY below the stream', [goAway(0, 0)], { kind: 'reset', sent: false }],
+  ['a GOAWAY with an error below the stream', [goAway(0, 11)], { kind: 'reset', sent: false }],
+  ['a GOAWAY that includes the stream', [goAway(1, 11)], { kind: 'reset', sent: true }],
+  ['a cancelled stream', [reset(8)], { kind: 'reset', sent: true }],
+  ['a refusal after the answer began', [head(), data(0), reset(7)], { kind: 'cut_off', sent: true }],
+  ['NO_ERROR in place of the end', [head(), data(0), reset(0)], { kind: 'cut_off' }],
+  ['NO_ERROR after the end', [head(), data(1), reset(0)], { body: Buffer.from('page') }],
+  ['NO_ERROR after the stated length', [head(0x5c, 1, 0x34), data(0), reset(0)], { body: Buffer.from('page') }],
+  ['an end by trailers', [head(), data(0), frame(HEADERS, 5, 1, [0, 1, 0x61, 1, 0x62])], { body: Buffer.from('page') }],
+])('reads %s', async (_, frames, expected) => {
+  const server = tls.createServer({ ...certificate(), ALPNProtocols: ['h2'] }, (socket) => {
+    socket.on('error', () => {}).write(frame(SETTINGS, 0, 0, []));
+    socket.on('data', (bytes) => bytes.includes('item=1') && socket.write(Buffer.concat(frames)));
+  });
+  const options = { http2: true, method: 'POST', body: 'item=1', repeatable: false };
+  expect(await client().get(`https://${(await listen(server)).host}/`, options)).toMatchObject(expected);
 });

@@ -35,7 +35,9 @@ const MOCKS = {
   },
   scrapingbee: {
     asked(hit) {
-      const { api_key: key, url, forward_headers } = queryOf(hit);
+      const { api_key, url, forward_headers } = queryOf(hit);
+      expect(api_key).toBeUndefined();
+      const key = hit.headers.authorization.replace('Bearer ', '');
       const headers = renamed(hit.headers, (name) => forward_headers === 'true' && /^spb-(.*)/.exec(name)?.[1]);
       return { key, url, method: hit.method, body: hit.body, headers };
     },
@@ -164,7 +166,8 @@ describe.each(Object.keys(MOCKS))('%s', (provider) => {
 
 it.each([
   ['zyte', json({ type: '/limits/over-global-limit' }, 503), { kind: 'route_limited' }],
-  ['zyte', json({ type: '/limits/over-domain-limit' }, 429), { type: 'answer', status: 429 }],
+  ['zyte', json({ type: '/limits/over-domain-limit' }, 429), { kind: 'host_limited', sent: false }],
+  ['oxylabs', json({ message: 'Access to shop.invalid has been limited to 1 req/s' }, 429), { kind: 'host_limited' }],
   ['zyte', json({ type: '/download/domain-forbidden' }, 451), { kind: 'proxy_refused' }],
   ['zyte', json({ type: '/website/domain-unreachable' }, 421), { kind: 'dns' }],
   ['zyte', json({ type: '/download/temporary-error' }, 520), { kind: 'proxy_no_target' }],
@@ -220,4 +223,29 @@ it.each([
 it('refuses an Oxylabs key with no password', () => {
   const api = { provider: 'oxylabs', key: '${KEY}' };
   expect(() => openRoute('paid', { api }, { KEY: 'hush' })).toThrow(/user:password/);
+});
+
+it.each([
+  [10_000_000, {}, 'whole', 'too_large'],
+  [10 * 2 ** 20, { 'content-length': '15000000' }, 'whole', 'too_large'],
+  [10_000_000, { 'content-length': '10000000' }, 'whole', 200],
+  [9_999_999, {}, 'whole', 200],
+  [10_000_000, {}, 'head', 200],
+])("judges Zyte's body of %i bytes with %j, read as %s", async (bytes, headers, read, verdict) => {
+  const { outcome } = await (await serving('zyte', { headers, body: Buffer.alloc(bytes) })).ask({ read });
+  expect(outcome.kind ?? outcome.status).toBe(verdict);
+});
+
+it.each([
+  ['scraperapi', { ultra_premium: 'true' }, 'cookie', false],
+  ['scraperapi', { ultra_premium: 'true' }, 'user-agent', true],
+  ['scraperapi', { ultra_premium: 'true', keep_headers: 'false' }, 'cookie', true],
+  ['scraperapi', { ultra_premium: 'false' }, 'cookie', true],
+  ['zyte', { browserHtml: 'true' }, 'authorization', false],
+  ['zyte', { browserHtml: 'true' }, 'cookie', true],
+])('%s under %j: a request with %s is sent: %s', async (provider, params, name, isSent) => {
+  const { ask, hits } = await serving(provider, {}, params);
+  const { outcome } = await ask({ headers: { [name]: 'a=1' } });
+  expect(outcome).toMatchObject(isSent ? { status: 200 } : { message: expect.stringContaining(`header ${name}`) });
+  expect(hits).toHaveLength(Number(isSent));
 });

@@ -15,6 +15,9 @@ import {
   usualCause,
 } from './translation.ts';
 
+/** A 429 for one domain says "Access to shop.example has been limited to 1 req/s due to a low success rate". */
+const DOMAIN_LIMIT = /access to \S+ has been limited|low success rate/i;
+
 /** The API takes the details of a request as a list of keys and values. The policy's entries replace ours. */
 function contextOf({ method, headers, body }: PageRequest, given: Json | undefined): Json {
   const { cookie, ...others } = Object.fromEntries(forwardable(headers));
@@ -67,6 +70,7 @@ export const oxylabs: NamedProvider = {
 
   read(reply, params) {
     if (reply.status === 204) return 'no_target';
+    if (reply.status === 429 && DOMAIN_LIMIT.test(reply.body.toString())) return 'host_limit';
     if (reply.status !== 200) return usualCause(reply.status);
     const [result] = objectsIn(objectIn(parseJson(reply.body)).results);
     if (!result) return 'unreadable';

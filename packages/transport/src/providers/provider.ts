@@ -35,6 +35,12 @@ export type Cause =
   | 'no_target'
   | 'unreadable';
 
+/** The target's answer, as an API gave it. */
+export interface ApiAnswer extends Answer {
+  /** The body ends at the API's size limit, and not where the target ended it. */
+  truncated?: boolean;
+}
+
 /** What is particular to one scraping API. Its functions do no I/O. */
 export interface Provider {
   /** Whether the page comes inside a JSON document, which must be read whole. */
@@ -44,13 +50,15 @@ export interface Provider {
   sessionFormat?: SessionFormat;
   /** The methods that it can send to a target. The default is any. */
   methods?(params: Params): string[];
+  /** Where a parameter makes the API discard headers: its name, and the headers that still reach the target. */
+  discardsHeaders?(params: Params): { param: string; except?: RegExp } | undefined;
   /** Matches the parameters that render a page or convert it. robots.txt is asked for without them. */
   converting?: RegExp;
   call(page: PageRequest, params: Params, key: string): Call;
   /** Where the reply's body is the target's own, the target's status. It decides how much of the body is read. */
   targetStatus?(status: number, headers: Headers): number | undefined;
   /** The target's answer, or the reason why there is none. */
-  read(reply: Answer, params: Params): Answer | Cause;
+  read(reply: Answer, params: Params): ApiAnswer | Cause;
 }
 
 /** A provider that a policy chooses by name. */

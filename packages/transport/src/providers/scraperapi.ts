@@ -2,7 +2,7 @@
 import { type Headers, header } from '@steadfetch/core';
 import type { NamedProvider } from './provider.ts';
 import { asDigits } from './session-id.ts';
-import { statusIn, urlIn, usualCause } from './translation.ts';
+import { isOn, statusIn, urlIn, usualCause } from './translation.ts';
 
 function targetStatus(status: number, headers: Headers): number | undefined {
   const stated = statusIn(header(headers, 'sa-statuscode'));
@@ -19,6 +19,9 @@ export const scraperapi: NamedProvider = {
   converting: /^(render|wait_for_selector|screenshot|autoparse|output_format)$/,
   methods: () => ['GET', 'POST', 'PUT'],
   targetStatus,
+  // A policy that sets keep_headers to false has chosen to do without its headers.
+  discardsHeaders: ({ ultra_premium, keep_headers = 'true' }) =>
+    isOn(ultra_premium) && isOn(keep_headers) ? { param: 'ultra_premium' } : undefined,
 
   // The docs ask for `url` to come after every other parameter.
   call: ({ url, method, headers, body }, params, key) => ({

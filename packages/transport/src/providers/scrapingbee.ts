@@ -32,8 +32,12 @@ export const scrapingbee: NamedProvider = {
     return {
       method,
       // The API renders by default, which costs five credits in place of one and cannot give a binary file.
-      query: { api_key: key, render_js: 'false', forward_headers: 'true', ...params, url: url.href },
-      headers: { ...Object.fromEntries(prefixed), ...(type && { 'content-type': type }) },
+      query: { render_js: 'false', forward_headers: 'true', ...params, url: url.href },
+      headers: {
+        ...Object.fromEntries(prefixed),
+        ...(type && { 'content-type': type }),
+        authorization: `Bearer ${key}`,
+      },
       body,
     };
   },

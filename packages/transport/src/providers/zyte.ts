@@ -24,6 +24,15 @@ function causeOf({ status, body }: Answer): Cause {
   return aboutHost ? 'host_limit' : (OWN_CAUSES[status] ?? usualCause(status));
 }
 
+/** Zyte cuts a body at "10 MB" and does not say so (https://docs.zyte.com/zyte-api/faq.html). That may be either size. */
+const SIZE_LIMITS = [10_000_000, 10 * 2 ** 20];
+
+function isTruncated({ length }: Buffer, statedLength: number, rendered: string | undefined): boolean {
+  // Text may be cut by characters, or up to three bytes early so that none is split.
+  if (rendered) return SIZE_LIMITS.some((limit) => rendered.length === limit || Math.abs(limit - length) <= 3);
+  return SIZE_LIMITS.includes(length) && statedLength !== length;
+}
+
 /** Zyte refuses these fields beside `browserHtml`. */
 function httpFields({ method, headers, body }: PageRequest): JsonObject {
   const custom = forwardable(headers).filter(([name]) => name !== 'cookie');
@@ -42,6 +51,9 @@ export const zyte: NamedProvider = {
   converting: /^(browserHtml|javascript|actions|screenshot(Options)?|viewport|networkCapture|requestHeaders)$/,
   methods: (params) =>
     isOn(params.browserHtml) ? ['GET'] : ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS', 'TRACE'],
+
+  discardsHeaders: (params) =>
+    isOn(params.browserHtml) ? { param: 'browserHtml', except: /^(cookie|accept-language)$/ } : undefined,
 
   call(page, params, key) {
     const { referer, cookie } = page.headers;
@@ -63,9 +75,12 @@ export const zyte: NamedProvider = {
     // An answer with no body, such as a 304, has only its status.
     const status = statusIn(statusCode ?? (typeof content === 'string' && 200));
     if (status === undefined) return 'unreadable';
-    const headers = reportedHeaders(objectsIn(httpResponseHeaders).map(({ name, value }) => [name, value]));
+    const pairs = objectsIn(httpResponseHeaders).map(({ name, value }): [unknown, unknown] => [name, value]);
+    const headers = reportedHeaders(pairs);
     if (browserHtml) headers['content-type'] = UTF8_HTML;
     const body = Buffer.from(String(content ?? ''), browserHtml ? 'utf8' : 'base64');
-    return { type: 'answer', status, headers, body, url: url?.toString() };
+    const statedLength = Number(pairs.find(([name]) => /^content-length$/i.test(String(name)))?.[1]);
+    const truncated = isTruncated(body, statedLength, browserHtml?.toString());
+    return { type: 'answer', status, headers, body, url: url?.toString(), truncated };
   },
 };
