@@ -1,5 +1,6 @@
 import { pausedBy, Rules, rulesOf } from '@steadfetch/config';
 import type { HostState } from '@steadfetch/core';
+import { trippedBreakers } from '@steadfetch/gate';
 import { limitsOf, stricter } from '@steadfetch/policy';
 import type { Context } from './context.ts';
 import { crawlDelays } from './crawl-delays.ts';
@@ -19,7 +20,13 @@ export async function hostStates({ store, gate }: Context, most: number): Promis
   const hosts = [...rows.filter((row) => !row.host.startsWith(SHARED)), ...pauses].map((row) => {
     const active = row.runs.flatMap((run) => rulesByRun.get(run) ?? []);
     const applying = (active.length > 0 ? active : [{ rules: fleetRules }]).map(({ rules }) => rules.for(row.host));
-    return { ...row, runs: active.map(({ name }) => name), applying, gate: applying[0]?.gate ?? row.host };
+    return {
+      ...row,
+      runIds: row.runs,
+      runs: active.map(({ name }) => name),
+      applying,
+      gate: applying[0]?.gate ?? row.host,
+    };
   });
   const [states, crawlDelayOf] = await Promise.all([
     gate.inspect(hosts.map(({ host, gate }) => ({ name: host, gate }))),
@@ -30,9 +37,9 @@ export async function hostStates({ store, gate }: Context, most: number): Promis
   ]);
 
   return states.map((state, i) => {
-    const { host, pending, runs, applying, gate } = hosts[i] as (typeof hosts)[number];
+    const { host, pending, runs, runIds, applying, gate } = hosts[i] as (typeof hosts)[number];
     const limits = applying.map(({ settings }) => limitsOf(settings)).reduce(stricter);
-    const open = Object.values(state.breakers ?? {}).find((breaker) => breaker.opened);
+    const [open] = trippedBreakers(state, runIds);
     const time = (ms: number | undefined): string | null => (ms ? new Date(ms).toISOString() : null);
     const pausedAs = held.filter(({ name, covers }) => name === host || covers(host)).map(({ name }) => name);
     const byPolicy = applying.some(({ settings }) => settings.paused);

@@ -58,6 +58,8 @@ export interface Failure {
   message: string;
   /** False only where the request cannot have reached the target. */
   sent: boolean;
+  /** One of the request's own time-outs ended it. */
+  timedOut?: true;
   /** What a proxy or an API answered in the target's place. */
   reply?: Answer;
 }

@@ -1,7 +1,7 @@
 import { batched, type Outage } from '@steadfetch/core';
 import type { RedisConnection } from './connection.ts';
 import type { Op, SavedState } from './protocol.ts';
-import { loadStates, runScript, type StateStore } from './script.ts';
+import { loadStates, namesOf, runScript, type StateStore } from './script.ts';
 
 interface Call {
   op: Op;
@@ -65,7 +65,7 @@ export class ScriptClient {
 
   readonly #loadStates = batched(async (ops: Op[]) => {
     const all = await loadStates(this.options.store, ops);
-    return ops.map(({ terms: { name, gate } }) => ({ [name]: all[name] as object, [gate]: all[gate] as object }));
+    return ops.map((op) => Object.fromEntries(namesOf(op).map((name) => [name, all[name] as object])));
   });
 
   readonly #enqueue = batched((calls: Call[]) => {

@@ -3,6 +3,7 @@ import { messageOf, redisAddress, redisOptions, ServiceError } from '@steadfetch
 import { Redis } from 'ioredis';
 import { explain, sentinelProblem } from './connection-advice.ts';
 import breaker from './lua/breaker.lua?raw';
+import domain from './lua/domain.lua?raw';
 import epoch from './lua/epoch.lua?raw';
 import exits from './lua/exits.lua?raw';
 import limits from './lua/limits.lua?raw';
@@ -43,7 +44,7 @@ export class RedisConnection {
       // A replica answers READONLY after a failover, and a new connection finds the new primary.
       reconnectOnError: (error) => error.message.includes('READONLY'),
       scripts: {
-        gate: { numberOfKeys: 2, lua: [state, breaker, exits, quota, limits, main].join('\n') },
+        gate: { numberOfKeys: 2, lua: [state, breaker, exits, quota, limits, domain, main].join('\n') },
         epoch: { numberOfKeys: 1, lua: epoch },
       },
       ...redisOptions(url),

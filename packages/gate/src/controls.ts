@@ -1,3 +1,4 @@
+import { scopesOf } from './breakers.ts';
 import { EXITS, type RedisConnection } from './connection.ts';
 import type { ExitHealth, HostKeys, Inspection, Op } from './protocol.ts';
 import { loadStates, runScript, type StateStore } from './script.ts';
@@ -15,9 +16,9 @@ export class GateControls {
     return this.#run(hosts.map((terms) => ({ op: 'inspect', terms }))) as Promise<Inspection[]>;
   }
 
-  /** Closes each host's breaker and the run's own breaker for it. A pause that a host asked for stays. */
+  /** Closes each host's breaker and the run's own breakers for it. A pause that a host asked for stays. */
   async resetBreakers(run: number, hosts: string[]): Promise<void> {
-    await this.#run(hosts.map((name) => ({ op: 'resetBreakers', terms: { name, gate: name }, run: String(run) })));
+    await this.#run(hosts.map((name) => ({ op: 'resetBreakers', terms: { name, gate: name }, scopes: scopesOf(run) })));
   }
 
   /** Every exit that was used in the last day. Older ones are deleted. */

@@ -1,3 +1,4 @@
+import { scopesOf } from './breakers.ts';
 import { type CLOSED, type ClientOptions, ScriptClient } from './client.ts';
 import { setPaceOp } from './pace.ts';
 import { type Ask, type Permit, type Report, type RunReport, releaseOp, runVerdictOf } from './permit.ts';
@@ -93,7 +94,9 @@ export class Gate {
       id: `${this.options.worker}-${this.#asked++}`,
       name: ask.host,
       gate: ask.gate,
-      run: String(ask.run),
+      domain: ask.domain?.name,
+      domainConcurrency: ask.domain?.concurrency,
+      scopes: scopesOf(ask.run),
       concurrency: ask.limits.concurrency,
       rate: ask.limits.rate ?? undefined,
       failures: breaker.failures,

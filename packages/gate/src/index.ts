@@ -1,3 +1,4 @@
+export { trippedBreakers } from './breakers.ts';
 export { RedisConnection } from './connection.ts';
 export { GateControls } from './controls.ts';
 export { Gate, MAX_SLEEP_MS } from './gate.ts';

@@ -3,20 +3,6 @@ import { adjustPace, type Pace, pauseFloorSeconds } from '@steadfetch/policy';
 import type { Permit, Report } from './permit.ts';
 import type { Op, PaceInput } from './protocol.ts';
 
-/** Databases hold these fields under the names of version 0.1, whose workers also read them during a rolling upgrade. */
-const STORED_NAMES = {
-  burst: 'escorts',
-  estimate: 'belief',
-  streak: 'setback',
-  doublingSeconds: 'patience',
-  retriedAlone: 'led',
-};
-const TO_STORED = new Map(Object.entries(STORED_NAMES));
-const FROM_STORED = new Map([...TO_STORED].map(([name, stored]) => [stored, name]));
-
-const renameKeys = (json: string, names: Map<string, string>): string =>
-  json.replace(/(?<=")\w+(?=":)/g, (key) => names.get(key) ?? key);
-
 export function setPaceOp(
   { ask, inFlight }: Permit,
   report: Report,
@@ -32,13 +18,14 @@ export function setPaceOp(
         refusals,
       }
     : null;
-  const before: Pace | null = stored ? JSON.parse(renameKeys(stored, FROM_STORED)) : null;
-  const pace = adjustPace(before, { ...sample, ceiling: ask.limits, incident });
+  // A stored pace that has no estimate cannot be built on, so the host is learnt anew.
+  const before: Partial<Pace> = JSON.parse(stored ?? '{}');
+  const pace = adjustPace(before.estimate ? (before as Pace) : null, { ...sample, ceiling: ask.limits, incident });
   const backoff = { baseSeconds: ask.settings.base_backoff_seconds, maxSeconds: ask.settings.max_backoff_seconds };
   return {
     op: 'setPace',
     terms: { name: ask.host, gate: ask.gate },
-    pace: pace ? renameKeys(JSON.stringify(pace), TO_STORED) : undefined,
+    pace: pace ? JSON.stringify(pace) : undefined,
     rate: pace?.rate ?? undefined,
     concurrency: pace?.concurrency ?? undefined,
     burst: pace?.burst || undefined,

@@ -1,12 +1,14 @@
 import type { Layer, Settings } from '@steadfetch/core';
-import type { Hint, Limits } from '@steadfetch/policy';
+import type { DomainLimit, Hint, Limits } from '@steadfetch/policy';
 import type { Grant, Quota, ReleaseOp, RunVerdict, Terms } from './protocol.ts';
 
 /** The request that a worker would like to send. */
 export interface Ask {
   host: string;
-  /** The name whose limits apply: the host, or one for all hosts of a target with `shared_limits`. */
+  /** The name whose limits apply: the host without `www.`, or one for all hosts of a target with `shared_limits`. */
   gate: string;
+  /** The limit that the host shares with the other hosts of its registrable domain. */
+  domain: DomainLimit | null;
   run: number;
   /** How long the host has had URLs of this run. */
   ageMs: number;

@@ -7,13 +7,22 @@ import type { Sample } from '@steadfetch/policy';
 export interface HostKeys {
   name: string;
   gate: string;
+  /** The host's registrable domain. An address has none. */
+  domain?: string;
+}
+
+/** The scopes of one run's breakers on a host. */
+export interface RunScopes {
+  requests: string;
+  pages: string;
 }
 
 /** The part of a request that every op on its permit carries, with the configured limits. */
 export interface Terms extends HostKeys {
   id: string;
-  run: string;
+  scopes: RunScopes;
   concurrency: number;
+  domainConcurrency?: number;
   rate?: number;
   /** This many failures in a row open a breaker. */
   failures: number;
@@ -38,7 +47,7 @@ export interface ReleaseOp extends RunVerdict, Partial<Pick<Grant, 'probe' | 'un
   op: 'release';
   terms: Terms;
   admitted: number;
-  host?: 'healthy' | 'failure' | 'refusal';
+  host?: 'healthy' | 'failure' | 'own_failure' | 'refusal';
   exitVerdict?: 'answered' | 'suspect' | 'down' | 'stopped' | 'limited';
   runVerdictFollows?: boolean;
   /** The request may have reached the host, so it counts against the host's quota. */
@@ -58,7 +67,7 @@ export type Op =
   | { op: 'renew'; terms: Terms }
   | ({ op: 'setPace'; terms: HostKeys; pace?: string; pause?: number } & Partial<EffectiveLimits>)
   | { op: 'abandon'; terms: HostKeys; scope: string }
-  | { op: 'resetBreakers'; terms: HostKeys; run: string }
+  | { op: 'resetBreakers'; terms: HostKeys; scopes: RunScopes }
   | { op: 'inspect'; terms: HostKeys };
 
 /** The stricter of the configured and the learnt limits, and how fast the host answers. */
@@ -76,7 +85,7 @@ export interface Grant extends EffectiveLimits {
   inFlight: number;
   /** This is the one request that an open breaker lets through. */
   probe: boolean;
-  /** The breaker that it probes is the run's own. */
+  /** The breaker that it probes is that of the run's pages. */
   forRun: boolean;
   /** A `new` exit has never answered. A `known` one has, and a `proven` one has not failed since. */
   exit?: 'new' | 'known' | 'proven';
@@ -98,7 +107,7 @@ interface LimitRefusal {
 
 interface BreakerRefusal {
   cause: 'breaker_open';
-  /** `host`, or the id of a run. */
+  /** `host`, or one of a run's scopes. */
   scope: string;
   /** How many probes have failed. */
   round: number;
@@ -130,6 +139,34 @@ export interface Released {
   paceInput?: PaceInput;
 }
 
+interface BreakerCounts {
+  /** The failures in a row. */
+  failures: number;
+  /** Raises the number of failures that open it, after broken pages on a healthy host have done so. */
+  multiplier?: number;
+  error?: string;
+  layer?: Layer;
+}
+
+interface BreakerTimes {
+  /** When it opened, or from round 1 on, when its first probe failed. */
+  openedAt: number;
+  /** How many probes have failed, and when the last one did. */
+  round: number;
+  failedAt?: number;
+  /** When the next probe is due. */
+  probeAt: number;
+  /** When its waiting URLs were given up. */
+  abandonedAt?: number;
+}
+
+/** An open breaker lets nothing through until its probe is due. A half-open one waits for that probe's verdict. */
+export type TrippedBreaker = BreakerCounts &
+  BreakerTimes &
+  ({ state: 'open' } | { state: 'half_open'; probe: { id: string; sentAt: number } });
+
+export type Breaker = (BreakerCounts & { state: 'closed' }) | TrippedBreaker;
+
 /** The part of a host's state that is kept in Postgres, as `hosts.memory`. lua/state.lua explains the fields. */
 export interface SavedState {
   pausedUntil?: number;
@@ -137,10 +174,7 @@ export interface SavedState {
   rate?: number;
   concurrency?: number;
   pace?: string;
-  breakers?: Record<
-    string,
-    { failures: number; opened?: number; probeAt?: number; abandoned?: number; error?: string }
-  >;
+  breakers?: Record<string, Breaker>;
 }
 
 export interface Inspection extends SavedState {

@@ -30,9 +30,12 @@ export async function runScript(
   return { replies, saved };
 }
 
-/** The saved state of each op's host and gate, which is empty for one that the store does not know. */
+/** The names of the states that an op reads. */
+export const namesOf = ({ terms: { name, gate, domain } }: Op): string[] => [name, gate, domain ?? gate];
+
+/** The saved state of each op's host, gate and domain, which is empty for one that the store does not know. */
 export async function loadStates(store: StateStore, ops: Op[]): Promise<Record<string, SavedState>> {
-  const names = [...new Set(ops.flatMap(({ terms }) => [terms.name, terms.gate]))];
+  const names = [...new Set(ops.flatMap(namesOf))];
   const known = await store.recall(names);
   return Object.fromEntries(names.map((name) => [name, Object.hasOwn(known, name) ? (known[name] as object) : {}]));
 }

@@ -99,3 +99,24 @@ test('no call counts twice, whether its reply is lost or its caller repeats it',
   }
   expect(await inspect()).toMatchObject({ inFlight: 0, breakers: { host: { failures: 1 }, 1: { failures: 1 } } });
 });
+
+test('a breaker goes from closed to open and half open, and back', async () => {
+  const { a, inspect } = await startFleet();
+  const states = [];
+  const note = async () => states.push((await inspect()).breakers.host.state);
+  await send(a, FAILED, request).then(note);
+  await send(a, FAILED, request).then(note);
+  const probe = await permitOf(a, request);
+  await note();
+  await a.release(probe, OK).then(note);
+  expect(states).toEqual(['closed', 'open', 'half_open', 'closed']);
+});
+
+test("a run's own failures stop that run alone, and another run's success does not let it go on", async () => {
+  const { a, b, granted, controls } = await startFleet();
+  for (let i = 0; i < 3; i++) await send(a, { ...FAILED, host: 'own_failure' }, request);
+  await send(b, OK, ask({ run: 2 }));
+  expect(await a.acquire(request)).toMatchObject({ cause: 'breaker_open', scope: '1/requests', round: 1 });
+  await controls.resetBreakers(1, [HOST]);
+  expect(await granted(8, request)).toHaveLength(8);
+});

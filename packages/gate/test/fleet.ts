@@ -12,6 +12,7 @@ const log = { debug() {}, info() {}, warn() {}, error() {} };
 export const ask = ({ concurrency = 8, rate = null, breaker = {}, ...rest } = {}): Ask => ({
   host: HOST,
   gate: HOST,
+  domain: null,
   run: 1,
   ageMs: 0,
   settings: { ...BUILT_IN, breaker: { ...BUILT_IN.breaker, ...breaker } },

@@ -31,28 +31,28 @@ test('refusals of requests that were in flight together count once, and their pa
   expect(await b.acquire(ask())).toMatchObject({ cause: 'retry_after', hint: 600 });
 });
 
-test('a pace that version 0.1 stored is obeyed, and is stored again under the same names', async () => {
+test('a pace that Postgres kept is obeyed, and is learnt further', async () => {
   const tally = { accepted: 80, seconds: 10 };
-  const belief = {
+  const estimate = {
     limit: 8,
     slots: null,
     guessed: false,
-    patience: 77,
+    doublingSeconds: 77,
     progress: 0,
     calmSeconds: 0,
     tally,
     safePeak: 0,
     lastPeak: 0,
   };
-  const pace = JSON.stringify({ rate: 7.76, concurrency: null, escorts: 0, belief, setback: null });
+  const pace = JSON.stringify({ rate: 7.76, concurrency: null, burst: 0, estimate, streak: null });
   const { a, saved } = await startFleet({ [HOST]: { pace, rate: 7.76 } });
   const permit = await permitOf(a);
   expect(permit.rate).toBe(7.76);
   await a.release(permit, { ...refused(1), refusals: 1 });
   expect(JSON.parse(saved[HOST].pace)).toMatchObject({
-    escorts: 1,
-    belief: { patience: 77, guessed: false },
-    setback: { led: true, before: belief },
+    burst: 1,
+    estimate: { doublingSeconds: 77, guessed: false },
+    streak: { retriedAlone: true, before: estimate },
   });
   expect(await a.acquire(ask())).toMatchObject({ burst: 1 });
 });
@@ -76,4 +76,16 @@ test('every key of a host or a worker expires', async () => {
   const keys = (await server.command('KEYS', '*')) as string[];
   const ttls = await Promise.all(keys.map((key) => server.command('PTTL', key)));
   expect(keys.filter((_, i) => ttls[i] === -1)).toEqual(['steadfetch:epoch']);
+});
+
+test('the hosts of a domain share its slots over workers, through a wipe, and other domains go on', async () => {
+  const { a, b, wipe } = await startFleet();
+  const to = (host, name = 'blogs.test') => ask({ host, gate: host, domain: { name, concurrency: 2 } });
+  const [first] = [await permitOf(a, to('one.blogs.test')), await permitOf(b, to('blogs.test'))];
+  await wipe();
+  await permitOf(a, to('one.other.test', 'other.test'));
+  expect(await b.acquire(to('two.blogs.test'))).toMatchObject({ cause: 'concurrency' });
+  const waiting = permitOf(b, to('two.blogs.test'));
+  await a.release(first, OK);
+  expect(await waiting).toMatchObject({ inFlight: 1 });
 });

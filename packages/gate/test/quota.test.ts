@@ -71,5 +71,5 @@ test('the wait for a reset is left out of what the pace controller learns from',
   const { pace, now } = await fleet.inspect();
   // The sample began with the first request, at least 1.5 s before the reset.
   const secondsSinceFirst = (now - pausedUntil) / 1000 + 1.5;
-  expect(JSON.parse(pace).belief.tally.seconds).toBeLessThan(secondsSinceFirst - 1);
+  expect(JSON.parse(pace).estimate.tally.seconds).toBeLessThan(secondsSinceFirst - 1);
 });

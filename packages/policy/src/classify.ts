@@ -98,13 +98,14 @@ function classifyStatus(answer: Answer, known: Circumstances, wallClockMs: numbe
   const stops = stop_statuses.includes(status) || stop_statuses.includes(answer.status);
   const retried = !stops && (retry_statuses.includes(status) || retry_statuses.includes(answer.status));
   const final = stops ? stop('http_status') : onAnotherExit(status, 'http_status', known);
+  const failed = status === 403 ? 'own_failure' : retried || status >= 500 ? 'failure' : 'healthy';
   const error = `HTTP ${answer.status} ${STATUS_CODES[answer.status] ?? ''}`.trim();
   return {
     ...answered(answer, error, retried ? { type: refusal ? 'pause' : 'retry' } : final),
     treatedAs: status,
     mayHaveArrived: !NOT_ACTED_ON.has(status),
     hint,
-    host: refusal ? 'refusal' : retried || status === 403 || status >= 500 ? 'failure' : 'healthy',
+    host: refusal ? 'refusal' : failed,
     run: status === 401 && known.credentials ? 'failure' : null,
   };
 }
@@ -135,7 +136,7 @@ function classifyFailure(failure: Failure, known: Circumstances, wallClockMs: nu
     mayHaveArrived: failure.sent,
     hint: null,
     waitMs: 0,
-    host: 'failure',
+    host: failure.timedOut ? 'own_failure' : 'failure',
     run: null,
     exit: null,
   };
@@ -143,7 +144,7 @@ function classifyFailure(failure: Failure, known: Circumstances, wallClockMs: nu
   const proxy: Fault = { ...network, remedy: { type: 'free' }, layer: 'proxy', host: null };
   // A proxy's word that the target is out of reach counts against the host only once a second exit has said so too.
   const confirmed = history.noTarget !== undefined && (history.noTarget !== exit?.id || exit.gateway || !canMove(exit));
-  const noTarget: Fault = { ...proxy, remedy: { type: 'retry' }, host: confirmed ? 'failure' : null };
+  const noTarget: Fault = { ...proxy, remedy: { type: 'retry' }, host: confirmed ? network.host : null };
 
   switch (kind) {
     case 'refused':

@@ -25,8 +25,11 @@ export interface Fault {
   hint: Hint | null;
   /** The wait that was drawn. It is the URL's, or after a refusal the whole host's or route's. */
   waitMs: number;
-  /** What it means for the host's breaker and pace. A `refusal` asks us to slow down. */
-  host: 'healthy' | 'failure' | 'refusal' | null;
+  /**
+   * What it means for the host's breaker and pace. A `refusal` asks us to slow down. An `own_failure` is a time-out or a
+   * 403, which a run with other settings may not meet, so it holds back only its own run.
+   */
+  host: 'healthy' | 'failure' | 'own_failure' | 'refusal' | null;
   /** What it means for the run's own breaker on that host, which counts failed expectations and refused credentials. */
   run: 'failure' | null;
   /** What it means for the health of the proxy or API that carried the request. */

@@ -6,6 +6,12 @@ export interface Limits {
   rate: number | null;
 }
 
+/** How many requests at once the hosts of one registrable domain get together. */
+export interface DomainLimit {
+  name: string;
+  concurrency: number;
+}
+
 export const limitsOf = (settings: Settings): Limits => ({
   concurrency: settings.max_concurrency,
   rate: settings.max_rate,

@@ -33,10 +33,10 @@ it.each([
   [404, {}, 'stop:http_status origin healthy -'],
   [451, {}, 'stop:http_status origin healthy -'],
   [501, {}, 'stop:http_status origin failure -'],
-  [403, { exit: POOL }, 'stop:http_status origin failure -'],
-  [403, rotating(POOL), 'once:http_status origin failure -'],
-  [403, rotating(SESSION), 'stop:http_status origin failure -'],
-  [403, rotating(null), 'stop:http_status origin failure -'],
+  [403, { exit: POOL }, 'stop:http_status origin own_failure -'],
+  [403, rotating(POOL), 'once:http_status origin own_failure -'],
+  [403, rotating(SESSION), 'stop:http_status origin own_failure -'],
+  [403, rotating(null), 'stop:http_status origin own_failure -'],
   [408, {}, 'retry origin failure -'],
   [503, {}, 'retry origin failure -'],
   [404, { settings: { retry_statuses: [404] } }, 'retry origin failure -'],
@@ -58,7 +58,7 @@ it.each([
   [{ ratelimit: '"day";r=0;t=60' }, {}, 'pause origin refusal -'],
   [{ 'retry-after': '2' }, rotating(POOL), 'pause origin refusal -'],
   [{ 'retry-after': '2' }, { settings: { stop_statuses: [403] } }, 'stop:http_status origin refusal -'],
-  [{ 'x-ratelimit-remaining': '7', 'x-ratelimit-reset': '60' }, {}, 'stop:http_status origin failure -'],
+  [{ 'x-ratelimit-remaining': '7', 'x-ratelimit-reset': '60' }, {}, 'stop:http_status origin own_failure -'],
 ])('takes a 403 with %j for a rate limit only if it says so', (headers, known, verdict) => {
   expect(verdictOf(answer(403, headers), known)).toBe(`${verdict} answered`);
 });
@@ -112,4 +112,9 @@ it.each([
   ['Your corporate limit exceeded its budget', QUOTA_LEFT, 403],
 ])('treats a 403 that says "%s", with %j, as a %i with no hint', (body, headers, treatedAs) => {
   expect(classify(answer(403, headers, body), situation(), 0, () => 0.5)).toMatchObject({ treatedAs, hint: null });
+});
+
+it("counts a time-out as the run's own failure", () => {
+  const timedOut = { ...failure('silent', 'no answer came', true), timedOut: true };
+  expect(verdictOf(timedOut, {})).toBe('retry network own_failure - suspect');
 });

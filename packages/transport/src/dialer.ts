@@ -122,5 +122,5 @@ export class Dialer {
 
 function timeOut(step: DialStep, peer: string, deadline: Deadline): Failure {
   const [kind, what] = TIMED_OUT[step];
-  return failure(kind, `${peer} timed out: ${what} within ${deadline.limit}`, false);
+  return { ...failure(kind, `${peer} timed out: ${what} within ${deadline.limit}`, false), timedOut: true };
 }

@@ -190,6 +190,7 @@ export class Receiver implements Handler, BodyOwner {
     const stage = this.#stage();
     const began = stage === 'head' || stage === 'body';
     const message = `${this.plan.peer} timed out: ${began ? 'the answer did not end' : 'no answer came'}`;
-    return failure(began ? 'cut_off' : 'silent', `${message} within ${this.deadline.limit}`, this.written);
+    const failed = failure(began ? 'cut_off' : 'silent', `${message} within ${this.deadline.limit}`, this.written);
+    return { ...failed, timedOut: true };
   }
 }

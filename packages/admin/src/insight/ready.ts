@@ -1,5 +1,5 @@
 import { pausedBy, routeNameOf, rulesOf } from '@steadfetch/config';
-import type { SavedState } from '@steadfetch/gate';
+import { type SavedState, trippedBreakers } from '@steadfetch/gate';
 import { limitsOf, stricter, windowSize } from '@steadfetch/policy';
 import { demandOf, type Store } from '@steadfetch/store';
 
@@ -17,7 +17,7 @@ export async function readyUrls(store: Store): Promise<number> {
     if (!run) continue;
     const { settings } = run.rules.for(lane.host);
     const learnt: SavedState = lane.memory ?? {};
-    const breaker = [learnt.breakers?.host, learnt.breakers?.[lane.run]].find((one) => one?.opened && !one.abandoned);
+    const breaker = trippedBreakers(learnt, [lane.run]).find(({ abandonedAt }) => !abandonedAt);
     const paused =
       settings.paused || isHeld(lane.host) || heldRoutes.includes(routeNameOf(undefined, settings, false, run.options));
     const waiting = paused || lane.waiting || Math.max(learnt.pausedUntil ?? 0, breaker?.probeAt ?? 0) > now;

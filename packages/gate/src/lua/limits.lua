@@ -15,7 +15,7 @@ end
 local function withLimits(reply, gate, op)
   local concurrency, rate = limitsOf(gate, op)
   reply.concurrency, reply.rate = concurrency, rate < math.huge and rate or nil
-  reply.latency, reply.burst = gate.latency, gate.escorts
+  reply.latency, reply.burst = gate.latency, gate.burst
   return reply
 end
 
@@ -31,22 +31,35 @@ local function dequeue(gate, id)
   if place then table.remove(gate.line, place) end
 end
 
-local function wakeWaiters(gate, op)
-  for i = 1, math.min(#gate.line, limitsOf(gate, op) - size(gate.permits)) do
+local function countAhead(gate, id)
+  return (placeOf(gate, id) or #gate.line + 1) - 1
+end
+
+-- Puts a request at the end of the queue, or renews the place that it has. One that is `listening` is told of a free slot.
+local function enqueue(gate, id, wait, listening)
+  gate.line[countAhead(gate, id) + 1] = { id = id, worker = input.worker, ends = now + wait + POLL, listening = listening }
+end
+
+local function wakeFirst(gate, count)
+  for i = 1, math.min(#gate.line, count) do
     local waiter = gate.line[i]
     if waiter.listening then redis.call('PUBLISH', 'steadfetch:wake:' .. waiter.worker, waiter.id) end
     waiter.listening = nil
   end
 end
 
+local function wakeWaiters(gate, op)
+  wakeFirst(gate, limitsOf(gate, op) - size(gate.permits))
+end
+
 -- Returns nil if the request may go now, and otherwise the cause and the length of its wait.
 local function checkLimits(gate, op, most, probeAt)
   local concurrency, rate = limitsOf(gate, op)
-  local ahead = (placeOf(gate, op.id) or #gate.line + 1) - 1
+  local ahead = countAhead(gate, op.id)
   if (gate.pausedUntil or 0) > now then return 'retry_after', gate.pausedUntil - now end
   if (probeAt or 0) > now then return 'rate', probeAt - now end
   if rate < math.huge then
-    if gate.count.sent + ahead <= (gate.escorts or -1) then rate = op.rate or math.huge end
+    if gate.count.sent + ahead <= (gate.burst or -1) then rate = op.rate or math.huge end
     -- If the rate has been raised since the last request, the wait shrinks at once.
     gate.nextAt = math.min(gate.nextAt or 0, (gate.spacedAt or 0) + 1000 / rate)
     local due = math.max(gate.nextAt, now - CATCH_UP) + ahead * 1000 / rate
@@ -58,7 +71,7 @@ end
 local function admit(gate, op)
   local count = gate.count
   local _, rate = limitsOf(gate, op)
-  if count.sent < (gate.escorts or 0) then rate = op.rate or math.huge end
+  if count.sent < (gate.burst or 0) then rate = op.rate or math.huge end
   -- After an idle time or a pause the spacing starts from now, because catching up would send a burst.
   local due = gate.nextAt or 0
   local rested = rate == math.huge or due < (gate.pausedUntil or 0) or now - due > 1000 / rate + CATCH_UP

@@ -1,17 +1,22 @@
--- The gate is one script, joined from these files in the order state, breaker, exits, quota, limits, main.
+-- The gate is one script, joined from these files in the order state, breaker, exits, quota, limits, domain, main.
 -- KEYS[1]  the epoch's hash; KEYS[2] the exits' hash. Each host's key is built from its name.
 -- ARGV[1]  JSON: { epoch, worker, batch, saved, ops }. The ops and their replies are typed in protocol.ts.
 -- Returns "stale" if the epoch has ended, and otherwise JSON: { replies, changed, now }.
 --
--- Workers of two versions share each host's state during a rolling upgrade, so its fields keep their names:
+-- A host's state has these fields:
 --   permits            when the lease of each request in flight ends, by its id
---   unjudged           the requests whose permits are released, and whose pages are still being parsed
+--   parsing            the requests whose permits are released, and whose pages are still being parsed
 --   line               the requests that wait for a permit, first come first served
 --   pausedUntil, hint  the end of a pause, and the seconds that the host asked for
 --   count, older       the counters of the pace controller's next sample, in two halves
---   pace               that controller's JSON, from which rate, concurrency and escorts (its `burst`) are copied
+--   pace               that controller's JSON, from which rate, concurrency and burst are copied
 --   breakers, quota    see breaker.lua and quota.lua
+--   domain             see domain.lua
 local LEASE = 8000
+-- This is raised when a migration converts the saved states. A state in another format is read from Postgres again.
+local FORMAT = 2
+-- A run's breaker that no probe has tested for this long belongs to a run that has ended.
+local FORGET_BREAKER = 86400000
 local input = cjson.decode(ARGV[1])
 local time = redis.call('TIME')
 local now = time[1] * 1000 + time[2] / 1000
@@ -40,10 +45,26 @@ local function size(set)
   return n
 end
 
+local function isTripped(breaker)
+  return breaker ~= nil and (breaker.state == 'open' or breaker.state == 'half_open')
+end
+
 -- A request that ends with no word on the quota is taken off it, because the host may have counted it.
 local function countUnreported(gate)
   gate.unreported = (gate.unreported or 0) + 1
   if gate.quota and gate.quota.resetAt > now then gate.quota.remaining = gate.quota.remaining - 1 end
+end
+
+-- Removes the permits and the places in a queue that were not renewed in time. Returns how many permits those were.
+local function dropLapsed(holder)
+  local lapsed = 0
+  for id, ends in pairs(holder.permits) do
+    if leasesLapse and ends < now then holder.permits[id], lapsed = nil, lapsed + 1 end
+  end
+  for i = #holder.line, 1, -1 do
+    if holder.line[i].ends < now then table.remove(holder.line, i) end
+  end
+  return lapsed
 end
 
 -- Returns nil if Redis has no state from this epoch, and the caller has not sent the one saved in Postgres.
@@ -51,23 +72,21 @@ local function load(name)
   if states[name] then return states[name] end
   local packed = redis.call('GET', 'steadfetch:host:' .. name)
   local state = packed and cmsgpack.unpack(packed)
-  if not state or state.epoch ~= epoch then
+  local isCurrent = state and state.epoch == epoch
+  if not isCurrent or state.format ~= FORMAT then
+    local permits = isCurrent and state.permits or {}
     state = input.saved[name]
     if not state then return nil end
-    state.epoch, state.permits, state.line, state.count, state.breakers = epoch, {}, {}, counters(now), state.breakers or {}
+    state.epoch, state.format, state.permits, state.line, state.parsing = epoch, FORMAT, permits, {}, {}
+    state.count, state.breakers = counters(now), state.breakers or {}
   end
-  for id, ends in pairs(state.permits) do
-    if leasesLapse and ends < now then
-      state.permits[id] = nil
-      countUnreported(state)
-    end
+  for _ = 1, dropLapsed(state) do countUnreported(state) end
+  if state.domain then dropLapsed(state.domain) end
+  for id, page in pairs(state.parsing) do
+    if page.ends < now then state.parsing[id] = nil end
   end
-  state.unjudged = state.unjudged or {}
-  for id, page in pairs(state.unjudged) do
-    if page.ends < now then state.unjudged[id] = nil end
-  end
-  for i = #state.line, 1, -1 do
-    if state.line[i].ends < now then table.remove(state.line, i) end
+  for scope, breaker in pairs(state.breakers) do
+    if scope ~= 'host' and isTripped(breaker) and breaker.probeAt < now - FORGET_BREAKER then state.breakers[scope] = nil end
   end
   states[name] = state
   return state
@@ -81,7 +100,7 @@ local function durablePart(state)
   -- with one request, whose answer gives the count.
   if state.quota then part.quota = { remaining = 0, resetAt = 0, reportedAt = 0 } end
   for scope, breaker in pairs(state.breakers) do
-    if breaker.opened then
+    if isTripped(breaker) then
       part.breakers = part.breakers or {}
       part.breakers[scope] = breaker
     end

@@ -82,6 +82,7 @@ async function ask(context: RequestContext, request: PermitRequest, route: Route
       settings: rules.settings,
       exit,
       probe: caller.probe,
+      domain: null,
       ...strictestLimits(caller, host, rules, request.crawlDelay),
     };
     const answer = await gate.acquire(asked);

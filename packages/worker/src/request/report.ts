@@ -31,10 +31,11 @@ export function reportOf({ history, settings }: RequestContext, outcome: Sent<Su
 
   const { remedy, host, exit, error, layer, hint, waitMs } = outcome;
   const fault = { ...report, host, exit, error, layer, hint, waitMs };
+  const failed = host === 'failure' || host === 'own_failure';
   if (purpose === 'resource') return fault;
-  if (purpose === 'webhook') return { ...fault, host: host === 'failure' ? null : host };
+  if (purpose === 'webhook') return { ...fault, host: failed ? null : host };
   if (purpose !== 'robots') return { ...fault, run: purpose === 'page' ? outcome.run : later };
-  return { ...fault, host: host === 'failure' && remedy.type !== 'retry' ? null : host, error: `robots.txt: ${error}` };
+  return { ...fault, host: failed && remedy.type !== 'retry' ? null : host, error: `robots.txt: ${error}` };
 }
 
 /** Tells the run's own breaker what became of a `page_to_check`, now that it has been read. */
