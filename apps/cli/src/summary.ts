@@ -33,11 +33,14 @@ function failureTable(groups: FailureGroup[], status: Status): string {
 }
 
 /** The links that a crawl's scope and patterns left out, and those that it checked. */
-function crawlSections({ not_followed: { scope, pattern, nofollow }, link_checks: checks }: Status): string[] {
+function crawlSections({ not_followed, link_checks: checks }: Status): string[] {
+  const { scope, pattern, nofollow, sign_out, trap } = not_followed;
   const causes = Object.entries({
     'outside --scope': scope,
     'by --include or --exclude': pattern,
     'by nofollow': nofollow,
+    'that would sign out': sign_out,
+    'in a trap (a page that repeats the one before it, or a path that repeats itself)': trap,
   });
   const left = causes.flatMap(([cause, links]) => (links > 0 ? [`${count(links)} ${cause}`] : []));
   const pending = checks.pending > 0 ? `, ${count(checks.pending)} pending` : '';
@@ -82,8 +85,11 @@ export async function summaryOf(
   }
   const failures = failed + skipped > 0 ? await run.failures(SHOWN_GROUPS) : [];
   if (failed + skipped > 0) sections.push(failureTable(failures, status));
+  if (status.rejected_rows > 0) sections.push(`Rejected from the input: ${plural(status.rejected_rows, 'row')}.`);
   sections.push(...fieldsSection(status));
-  sections.push(...crawlSections(status), ...(await run.warnings()).map((warning) => `Warning: ${warning}.`));
+  const warnings = (await run.warnings()).filter((text) => !status.problems.some(({ message }) => message === text));
+  sections.push(...crawlSections(status), ...warnings.map((warning) => `Warning: ${warning}.`));
+  sections.push(...status.problems.map(({ code, message }) => `Problem (${code}): ${message}.`));
   if (undelivered > 0) {
     const { store } = client.context;
     const error = await store.deliveries.lastError((await client.run(run_id)).key);

@@ -1,34 +1,48 @@
 // What a run has left out, or taken by mistake, that its counts of results do not show.
 import { Rules } from '@steadfetch/config';
 import type { Policy } from '@steadfetch/core';
-import { includeName, type RunRow, ruleName, type Store } from '@steadfetch/store';
+import { includeName, NEXT_PAGE, type RunRow, ruleName, type Store } from '@steadfetch/store';
 import { dataWarnings } from './data-warnings.ts';
+import { counted, goOnWith, judgeRun } from './problems.ts';
 
 /** This many URLs that end at one path are seldom what was wanted. */
 const MANY_REDIRECTS = 10;
 const NAMED_TARGETS = 5;
 
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+/** A limit that the user gave is no problem, but what it left out is said. */
+function capWarnings({ name, options, not_followed }: RunRow): string[] {
+  const { max_pages = 0, max_depth = 0, long_chain = 0 } = not_followed;
+  const caps = [
+    ['--max-pages', options.maxPages, max_pages],
+    ['--max-depth', options.maxDepth, max_depth - long_chain],
+  ] as const;
+  return caps
+    .filter(([, limit, links]) => limit !== undefined && links > 0)
+    .map(([flag, limit, links]) => `${flag} ${limit} left out ${counted(links, 'link')}; ${goOnWith(name, flag)}`);
+}
 
-/** The warnings of a run's summary. */
+/** Under `--follow next`, the signs that a chain ended before the list did. */
+function nextWarnings(run: RunRow, matched: Record<string, boolean>): string[] {
+  if (run.options.follow !== 'next' || run.ok === 0) return [];
+  if (run.not_followed.led_back || run.skipped_duplicates > 0)
+    return [
+      "a next page led back to a page that the run has, which ended its chain; if pages are missing, check the policy's next rule",
+    ];
+  if (matched[NEXT_PAGE]) return [];
+  return [
+    '--follow next found no next page at all; if there are more pages, give the policy a next rule that matches, or correct the one it has',
+  ];
+}
+
+/** The warnings of a run's summary, beginning with the messages of its problems. */
 export async function gapsOf(store: Store, run: RunRow): Promise<string[]> {
-  const { options, not_followed, broken_chains } = run;
-  const warnings = dataWarnings(run);
-  const goOn = (flag: string): string => `to go on, repeat the command with --run ${run.name} and a larger ${flag}`;
-  if (not_followed.max_pages > 0)
-    warnings.push(
-      `--max-pages ${options.maxPages} left out ${counted(not_followed.max_pages, 'link')}; ${goOn('--max-pages')}`,
-    );
-  if (not_followed.max_depth > 0) {
-    const bound = options.maxDepth === undefined ? 'the default --max-depth of 5' : `--max-depth ${options.maxDepth}`;
-    warnings.push(`${bound} left out ${counted(not_followed.max_depth, 'link')}; ${goOn('--max-depth')}`);
-  }
-  if (broken_chains > 0) {
-    warnings.push(
-      `${counted(broken_chains, 'broken chain')}: a next page failed, so the pages after it are missing; \`steadfetch retry\` goes on from there`,
-    );
-  }
+  const { options } = run;
+  const { problems, accepted } = judgeRun(run);
+  const warnings = [
+    ...[...problems, ...accepted].map(({ message }) => message),
+    ...dataWarnings(run),
+    ...capWarnings(run),
+  ];
   const [targets, matched] = await Promise.all([
     store.crawls.redirectTargets(run.id, MANY_REDIRECTS, NAMED_TARGETS),
     store.crawls.matched(run.id),
@@ -37,6 +51,7 @@ export async function gapsOf(store: Store, run: RunRow): Promise<string[]> {
     warnings.push(`${counted(urls, 'URL')} were redirected to ${target}; that is often a login form or an error page`);
   if (run.state !== 'done') return warnings;
 
+  warnings.push(...nextWarnings(run, matched));
   const rulesIn = (policy: Policy): string[] =>
     options.follow === 'links' ? new Rules({}, policy).valuesOf('links').flat() : [];
   const rules = rulesIn(run.policy);

@@ -1,5 +1,13 @@
-import { ARCHIVE_SERVICE, NotFoundError, ServiceError, type ServiceOutage, type Status } from '@steadfetch/core';
+import {
+  ARCHIVE_SERVICE,
+  BOUNDS,
+  NotFoundError,
+  ServiceError,
+  type ServiceOutage,
+  type Status,
+} from '@steadfetch/core';
 import type { RunRow, Store } from '@steadfetch/store';
+import { judgeRun } from './problems.ts';
 import { type HostWait, hostWaits } from './waiting.ts';
 
 const MOST_WAITING = 20;
@@ -17,6 +25,8 @@ export const briefStatus = (run: RunRow): Status => ({
   skipped: run.skipped,
   pending: pendingOf(run),
   undelivered: run.undelivered,
+  rejected_rows: run.rejected_rows,
+  problems: judgeRun(run).problems,
   requests: run.requests,
   bytes: run.bytes,
   cost: Number(run.cost.toPrecision(10)),
@@ -26,7 +36,9 @@ export const briefStatus = (run: RunRow): Status => ({
   blocked_reason: run.blocked_reason,
   outage:
     run.state === 'running' && run.archive_outage ? { service: ARCHIVE_SERVICE, cause: run.archive_outage } : null,
-  not_followed: run.not_followed,
+  not_followed: Object.fromEntries(
+    BOUNDS.map((bound) => [bound, run.not_followed[bound] ?? 0]),
+  ) as Status['not_followed'],
   broken_chains: run.broken_chains,
   skipped_duplicates: run.skipped_duplicates,
   link_checks: run.link_checks,

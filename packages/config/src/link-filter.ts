@@ -40,8 +40,8 @@ function domainOf(url: string): string {
   return tldts().getDomain(hostname, { allowPrivateDomains: true, extractHostname: false }) ?? hostname;
 }
 
-/** Says whether a link on the page at `pageUrl`, which descends from `seed`, is within the scope. */
-export function scopeTest(scope: CrawlScope, seed: Seed, pageUrl: string): (url: string) => boolean {
+/** Says whether a link on a page that descends from `seed`, is within the scope. */
+export function scopeTest(scope: CrawlScope, seed: Seed): (url: string) => boolean {
   if (scope === 'any') return () => true;
   if (scope === 'domain') {
     const domains = [domainOf(seed.url), domainOf(seed.finalUrl)];
@@ -49,16 +49,22 @@ export function scopeTest(scope: CrawlScope, seed: Seed, pageUrl: string): (url:
   }
   // A redirect from /docs to /docs/ says that the input named a folder, and not a file in the one above.
   const named = pathnameOf(seed.finalUrl) === `${pathnameOf(seed.url)}/` ? seed.finalUrl : seed.url;
-  const pageHost = hostOf(pageUrl);
   const prefixes = [
     [hostOf(seed.url), folderOf(named)],
     [hostOf(seed.finalUrl), folderOf(seed.finalUrl)],
-  ].flatMap(([host = '', folder]) => {
-    // A site that sends its visitors to www., or from there, is still that site.
-    const hosts = withoutWww(host) === withoutWww(pageHost) ? [host, pageHost] : [host];
-    return hosts.map((one) => `${one}${scope === 'path' ? folder : '/'}`);
-  });
+  ].flatMap(([host = '', folder]) =>
+    ['', 'www.'].map((www) => `${www}${withoutWww(host)}${scope === 'path' ? folder : '/'}`),
+  );
   return (url) => prefixes.some((prefix) => url.startsWith(prefix, url.indexOf('//') + 2));
+}
+
+/** Whether a path has one segment three times, as a relative link that is served under every path makes it. Numbers may repeat. */
+export function repeatsSegment(url: string): boolean {
+  const segments = pathnameOf(url).split('/');
+  if (segments.length < 4) return false;
+  const counts = new Map<string, number>();
+  for (const segment of segments) counts.set(segment, (counts.get(segment) ?? 0) + 1);
+  return [...counts].some(([segment, count]) => count >= 3 && !/^\d*$/.test(segment));
 }
 
 const nameTests = new WeakMap<string[], ((name: string) => boolean)[]>();

@@ -3,6 +3,7 @@ import { isIPv6 } from 'node:net';
 const PATTERN = /^(\*\.)?(\[[^\]]+\]|[^\s:/\\?#@*,]+)(?::(\d{1,5}))?$/;
 const HOSTNAME = /^[\w-]+(\.[\w-]+)*$|^\[.+\]$/;
 const ADDRESS = /^[\d.]+$|^\[/;
+const DEFAULT_PORTS = [':80', ':443'];
 
 /** A target's name as URLs spell it (lower case, punycode, no final dot), or null if it is no pattern. */
 export function normalisePattern(pattern: string): string | null {
@@ -23,13 +24,22 @@ export function patternProblem(pattern: string): string | undefined {
   return 'must be one host, such as example.com, example.com:8080 or "*.example.com"';
 }
 
-/** Every pattern that would match a host, the least specific first. */
+/**
+ * The hosts that a normalised pattern means, as a regular expression that JavaScript and Postgres read alike. A name
+ * covers its `www.`, and a pattern with no port covers every port. A host on a default port does not say which one.
+ */
+export function hostRegex(pattern: string): string {
+  const [, wildcard, name = '', port] = PATTERN.exec(pattern) ?? [];
+  const ports = port === undefined ? '(:[0-9]+)?' : `(:${port})${DEFAULT_PORTS.includes(`:${port}`) ? '?' : ''}`;
+  return `^${wildcard ? '.+[.]' : '(www[.])?'}${name.replace(/[.[\]]/g, '\\$&')}[.]?${ports}$`;
+}
+
+/** The inverse of `hostRegex`, which finds a host's targets with no search: every pattern that means it, the least specific first. */
 export function patternsFor(host: string): string[] {
   const colon = host.endsWith(']') ? -1 : host.lastIndexOf(':');
   const spelt = colon < 0 ? host : host.slice(0, colon);
   const hostname = spelt.endsWith('.') ? spelt.slice(0, -1) : spelt;
-  // A host on a default port does not say which one.
-  const ports = colon < 0 ? ['', ':80', ':443'] : ['', host.slice(colon)];
+  const ports = colon < 0 ? ['', ...DEFAULT_PORTS] : ['', host.slice(colon)];
   const names: string[] = [];
   for (let dot = hostname.lastIndexOf('.'); dot > 0; dot = hostname.lastIndexOf('.', dot - 1)) {
     names.push(`*${hostname.slice(dot)}`);

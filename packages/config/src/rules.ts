@@ -121,6 +121,7 @@ export class Rules {
       ...Object.keys(this.routes).flatMap((name) => top(`routes.${name}`, run.routes?.[name], fleet.routes?.[name])),
       ...settings,
       ...top('budget', run.budget, fleet.budget, {}),
+      ...top('require', run.require, fleet.require, {}),
       ...top('deliver', run.deliver, fleet.deliver),
       ...top('notify', run.notify, fleet.notify),
       ...top('archive', run.archive, fleet.archive),

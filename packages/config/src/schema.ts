@@ -1,8 +1,14 @@
-import type { JsonObject, Policy, RouteDefinition, Webhook } from '@steadfetch/core';
+import {
+  ACCEPTABLE_PROBLEMS,
+  type JsonObject,
+  type Policy,
+  type RouteDefinition,
+  type Webhook,
+} from '@steadfetch/core';
 import type { z } from 'zod';
 import { apiSchema } from './api-schema.ts';
 import { archiveSchema } from './archive-schema.ts';
-import { flag, headers, list, named, number, optional, section, text, whole } from './fields.ts';
+import { choice, flag, headers, list, named, number, optional, section, text, whole } from './fields.ts';
 import { zod } from './libraries.ts';
 import { normaliseTarget, targetProblem } from './target-names.ts';
 import { targetShape, YEAR } from './target-schema.ts';
@@ -76,6 +82,13 @@ function buildSchema(): z.ZodType<Policy> {
           seconds: number(0, YEAR).describe('The longest running time.'),
         }),
       ).describe('Limits on what a run may spend. A run that reaches one is blocked, and loses nothing.'),
+      require: section(
+        optional({
+          accept: list(choice(...ACCEPTABLE_PROBLEMS), '[sitemap]').describe(
+            'The codes of [problems](records.md#problems) that are only warnings, for a site that has a flaw for good.',
+          ),
+        }),
+      ).describe('What a run must be to have no problem.'),
       deliver: deliver.nullable().describe('Where each result is sent, at least once.'),
       notify: section(webhook).nullable().describe('Where the status is sent when a run is done, blocked or stalled.'),
       archive: archiveSchema(),

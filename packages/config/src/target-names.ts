@@ -1,6 +1,6 @@
 // A target's name is a host pattern, which may be followed by a path pattern: `shop.example/category/*`.
 import { normalisePattern, patternProblem, patternsFor } from './patterns.ts';
-import { escaped, pathOf, urlPatternProblem, wildcardMatcher } from './url-patterns.ts';
+import { escaped, pathMatcher, pathOf, urlPatternProblem } from './url-patterns.ts';
 
 /** The keys that concern a page. Only these may stand in a target that has a path. */
 export const PAGE_KEYS = ['extract', 'expect', 'store', 'render', 'links', 'next', 'parser'];
@@ -42,7 +42,7 @@ export class PathTargets {
       const { host, path } = splitTarget(name);
       if (!path) continue;
       const targets = this.#byHost.get(host) ?? [];
-      targets.push({ name, path, matches: wildcardMatcher(path) });
+      targets.push({ name, path, matches: pathMatcher(path) });
       this.#byHost.set(host, targets);
     }
   }

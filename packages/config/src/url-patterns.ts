@@ -1,5 +1,7 @@
 // The patterns of --include, --exclude and a target's path. `*` stands for any characters; nothing else is special.
 import { domainToASCII } from 'node:url';
+import { hostOf } from '@steadfetch/core';
+import { hostRegex, normalisePattern } from './patterns.ts';
 import { showValue } from './problems.ts';
 
 const LONGEST_PATTERN = 2048;
@@ -33,6 +35,18 @@ export function wildcardMatcher(pattern: string): (text: string) => boolean {
   };
 }
 
+/** As `wildcardMatcher`, for a text that ends in a URL's path and query. `*.pdf` also matches `/a.PDF` and `/a.pdf?v=2`. */
+export function pathMatcher(pattern: string): (text: string) => boolean {
+  const matches = wildcardMatcher(pattern);
+  const extension = pattern.includes('?') ? undefined : /\*((?:\.[a-z\d]+)+)$/i.exec(pattern)?.[1];
+  if (!extension) return matches;
+  return (text) => {
+    const [path = ''] = text.split('?', 1);
+    const hasExtension = path.slice(-extension.length).toLowerCase() === extension.toLowerCase();
+    return matches(text) || (hasExtension && matches(path.slice(0, -extension.length) + extension));
+  };
+}
+
 const isOfPath = (pattern: string): boolean => /^[/*]/.test(pattern);
 
 /** A pattern that begins with a host, with that host as URLs spell it. */
@@ -47,10 +61,17 @@ const withPlainHost = (pattern: string): string =>
 /** Says whether a normalised URL matches. */
 export function urlMatcher(pattern: string): (url: string) => boolean {
   if (isOfPath(pattern)) {
-    const matches = wildcardMatcher(escaped(pattern));
+    const matches = pathMatcher(escaped(pattern));
     return (url) => matches(escaped(pathOf(url)));
   }
-  const matches = wildcardMatcher(escaped(withPlainHost(pattern)));
+  // A whole host before the path means what it means in a target.
+  const slash = pattern.indexOf('/');
+  const host = slash < 0 ? null : normalisePattern(pattern.slice(0, slash));
+  if (host) {
+    const [hosts, matchesPath] = [new RegExp(hostRegex(host)), urlMatcher(pattern.slice(slash))];
+    return (url) => hosts.test(hostOf(url)) && matchesPath(url);
+  }
+  const matches = pathMatcher(escaped(withPlainHost(pattern)));
   return (url) => matches(escaped(url.slice(url.indexOf('//') + 2)));
 }
 

@@ -18,7 +18,11 @@ test('a wildcard pattern matches what the same regular expression does', () => {
 test.each([
   ['/docs/*', 'https://a.test/docs/x?y', true],
   ['/docs', 'https://a.test/docs/x', false],
-  ['*.pdf', 'https://a.test/x.pdf?v=1', false],
+  ['*.pdf', 'https://a.test/x.PDF?v=1', true],
+  ['/docs/*.tar.gz', 'https://a.test/docs/x.TAR.gz?v=1', true],
+  ['/docs/*.pdf', 'https://a.test/DOCS/x.pdf', false],
+  ['*.pdf', 'https://a.test/x.pdf.html', false],
+  ['*.pdf', 'https://a.test/x?a.pdf&b', false],
   ['*a.test*', 'https://a.test/', false],
   ['/a?b=[1].(x)+', 'https://a.test/a?b=[1].(x)+', true],
   ['/a?c', 'https://a.test/abc', false],
@@ -26,7 +30,9 @@ test.each([
   ["*it's{}", "https://a.test/?it's{}", true],
   ['A.test/X*', 'http://a.test/X', true],
   ['a.test/X*', 'http://a.test/x', false],
-  ['a.test/*', 'http://a.test:8080/', false],
+  ['a.test/*', 'http://www.a.test:8080/', true],
+  ['a.test:443/*', 'http://a.test:8080/', false],
+  ['a.test/*', 'http://blog.a.test/', false],
   ['bücher.test:443/*', 'https://bücher.test/', true],
 ])('the pattern %s on %s gives %s', (pattern, url, matches) => {
   expect(urlPatternProblem(pattern)).toBeUndefined();

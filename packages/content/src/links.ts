@@ -82,10 +82,15 @@ function labelOf(element: Element): string {
 
 const valuesOf = (page: Page, name: string): string[] => [page.answer.headers[name] ?? []].flat();
 
+interface LinkOptions extends Pick<CrawlOptions, 'follow' | 'checkLinks'> {
+  /** Links then come with their text, which may say that they sign out. */
+  signedIn?: boolean;
+}
+
 /** The links of a page, on any host. It depends on nothing but its arguments, and returns plain data. */
 export function findLinks(
   page: Page,
-  { follow, checkLinks }: Pick<CrawlOptions, 'follow' | 'checkLinks'>,
+  { follow, checkLinks, signedIn }: LinkOptions,
   settings: Pick<Settings, 'links' | 'next'>,
 ): FoundLinks {
   const found = new Map<string, FoundLink>();
@@ -98,26 +103,31 @@ export function findLinks(
     return link;
   };
   const isMarkup = page.format !== 'text' && page.text;
-  const elements = !isMarkup ? [] : checkLinks ? page.elements(FOR_CHECKING) : page.tags(FOR_FOLLOWING);
+  const names = checkLinks ? FOR_CHECKING : FOR_FOLLOWING;
+  const elements = !isMarkup ? [] : checkLinks || signedIn ? page.elements(names) : page.tags(names);
   const urlOf = resolverFor(page, elements);
   const { next } = settings;
   const rules = follow === 'links' ? settings.links : [];
 
   if (follow && next) {
     const link = add(plain(nextByPolicy(page, next)), 'selector' in next ? 'next' : 'cursor');
-    if (link && follow === 'links' && !('json' in next)) link.sameDepth = true;
+    if (link && follow === 'links') link.sameDepth = true;
   }
-  // A selector or a page number replaces rel=next. Under `--follow links` that is a link like any other.
-  const standard = follow === 'next' ? !next || 'json' in next : rules === null;
-  if (standard || checkLinks) {
-    const kind = !standard ? 'other' : follow === 'next' ? 'next' : 'link';
-    for (const target of valuesOf(page, 'link').flatMap(nextInHeader)) add(plain(resolve(target, page.url)), kind);
-    for (const element of elements) {
+  const relNext = [
+    ...valuesOf(page, 'link')
+      .flatMap(nextInHeader)
+      .map((target) => ({ url: plain(resolve(target, page.url)), element: undefined })),
+    ...elements.flatMap((element) => {
       const href =
         NEXT_ELEMENTS.has(element.tagName) && isNext(attributeOf(element, 'rel')) && attributeOf(element, 'href');
-      if (href) add(urlOf(href), kind, element);
-    }
-  }
+      return href ? [{ url: urlOf(href), element }] : [];
+    }),
+  ];
+  // A selector or a page number replaces rel=next. Under `--follow links`, so do `links` rules.
+  const standard = follow === 'next' ? !next || 'json' in next : rules === null;
+  if (standard || checkLinks)
+    for (const { url, element } of relNext)
+      add(url, !standard ? 'other' : follow === 'next' ? 'next' : 'link', element);
 
   const gave = (rules ?? []).map((rule): [string, boolean] => {
     const values = [select(page, [rule])]
@@ -135,6 +145,14 @@ export function findLinks(
       if (!checkLinks) continue;
       for (const reference of resourcesOf(element)) if (reference.trim()) add(urlOf(reference), 'other', element);
     }
+  }
+  for (const { url } of relNext) {
+    const link = url && found.get(url);
+    if (link && link.kind === 'link') link.sameDepth = true;
+  }
+  for (const element of signedIn ? elements : []) {
+    const link = linksOf(element).map((reference) => found.get(urlOf(reference) ?? ''))[0];
+    if (link) link.text ||= labelOf(element);
   }
   const nofollow = forbidsFollowing(valuesOf(page, 'x-robots-tag'), elements);
   return { links: [...found.values()], nofollow, rules: Object.fromEntries(gave) };

@@ -8,6 +8,7 @@ export * from './options.ts';
 export * from './outage.ts';
 export * from './outcome.ts';
 export * from './parser.ts';
+export * from './problems.ts';
 export * from './records.ts';
 export * from './redis-url.ts';
 export * from './reports.ts';

@@ -8,9 +8,9 @@ export interface FoundLink {
    * policy. An `other`, such as an image, is only checked.
    */
   kind: 'link' | 'next' | 'cursor' | 'other';
-  /** It has its page's depth, and not one more. */
+  /** It leads to the next page under `--follow links`, and so has its page's depth. */
   sameDepth?: true;
-  /** Its text, under --check-links. */
+  /** Its text, under --check-links or in a crawl that is signed in. */
   text?: string;
 }
 

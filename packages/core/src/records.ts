@@ -1,3 +1,5 @@
+import type { RunProblem } from './problems.ts';
+
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 export type JsonObject = { [key: string]: Json };
 
@@ -170,10 +172,14 @@ export interface ServiceOutage {
   cause: string;
 }
 
+/** What can keep a crawl from following a link. */
+export const BOUNDS = ['max_pages', 'max_depth', 'scope', 'pattern', 'nofollow', 'sign_out', 'trap'] as const;
+export type Bound = (typeof BOUNDS)[number];
+
 /** What a crawl has left out, and what it has checked. */
 export interface CrawlStatus {
   /** How many links each bound turned away. A link may count more than once. */
-  not_followed: Record<'max_pages' | 'max_depth' | 'scope' | 'pattern' | 'nofollow', number>;
+  not_followed: Record<Bound, number>;
   /** The pages that failed where a `next` led to them. */
   broken_chains: number;
   /** How many of the skipped URLs redirect to a page that another URL has. */
@@ -200,6 +206,10 @@ export interface Status extends CrawlStatus, DataStatus {
   skipped: number;
   pending: number;
   undelivered: number;
+  /** The rows of its inputs that gave no URL. They are not in `total`. */
+  rejected_rows: number;
+  /** The ways in which it is not what was asked for. */
+  problems: RunProblem[];
   requests: number;
   bytes: number;
   cost: number;

@@ -1,4 +1,5 @@
 import type { Auth } from './auth.ts';
+import type { Requirements } from './problems.ts';
 import type { ScrapingApi } from './scraping-api.ts';
 
 export interface Expect {
@@ -172,6 +173,7 @@ export interface Policy {
   defaults?: Target;
   targets?: Record<string, Target>;
   budget?: Budget;
+  require?: Requirements;
   deliver?: Webhook | { queue: string } | null;
   notify?: Webhook | null;
   /** Where bodies are kept, in place of Postgres: `s3://BUCKET/PREFIX` or a folder. */

@@ -1,6 +1,7 @@
 // When a crawl's bounds change, it goes on from its stored pages. None of them is fetched again.
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { isSignedIn } from '@steadfetch/config';
 import { type FoundLinks, type Policy, RUN_OPTIONS, type RunOptions, type Work } from '@steadfetch/core';
 import {
   type CrawlBounds,
@@ -34,10 +35,15 @@ export function boundsOf(options: RunOptions, { defaults = {}, targets = {} }: P
 }
 
 /** The links in a stored body. The parsers are loaded only now, which keeps the start of a command short. */
-async function linksInBody({ url, finalUrl, headers }: StoredLinks, body: Buffer, plan: Plan): Promise<FoundLinks> {
+async function linksInBody(
+  { url, finalUrl, headers, request }: StoredLinks,
+  body: Buffer,
+  plan: Plan,
+): Promise<FoundLinks> {
   const { findLinks, Page } = await import('@steadfetch/content');
   const page = new Page(finalUrl, { type: 'answer', status: 200, headers, body }, plan.rules.forPage(url).charset);
-  return findLinks(page, plan.options, plan.rules.forPage(finalUrl));
+  const signedIn = isSignedIn(plan.rules, finalUrl, request?.headers);
+  return findLinks(page, { ...plan.options, signedIn }, plan.rules.forPage(finalUrl));
 }
 
 /** A page's links under the new bounds, and by how much that changes the run's counts. */
@@ -52,7 +58,8 @@ async function regroup(
     records,
     plan,
   );
-  for (const { left_out, urls } of page.groups ?? []) if (left_out) counts[left_out] -= urls.length;
+  for (const { left_out, urls } of page.groups ?? [])
+    if (left_out) counts.not_followed[left_out] = (counts.not_followed[left_out] ?? 0) - urls.length;
   return { seq: page.seq, all_links: JSON.stringify(groups), link_counts: counts };
 }
 

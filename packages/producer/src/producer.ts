@@ -82,12 +82,15 @@ export class Producer {
       return allowed;
     };
     const additions = new Additions(plan.rules);
+    // An input is known by its first URL, so a list that is given again, mended or not, counts its rejected rows once.
+    let firstUrl: string | undefined;
     const batches = new ReadAhead((urls) => this.#write(urls));
     try {
       for await (const entries of expandSitemaps(source, get, wanted, (url, read) => this.#noteSitemap(url, read))) {
         if (this.#cancelled || options.signal.aborted) return;
         for (const entry of entries) {
           const record = this.#accept(entry);
+          firstUrl ??= record?.url;
           const full = record && batches.add(this.#note(record, additions.of(record)));
           if (full) await full;
         }
@@ -96,6 +99,7 @@ export class Producer {
       await batches.flush();
     }
     await this.#countLeftOut(included);
+    if (firstUrl) await this.#noteRejected(firstUrl);
     this.#whole = !options.signal.aborted;
     // Links may yet lead to the hosts of the other targets.
     const roams = plan.options.checkLinks || plan.options.scope === 'domain' || plan.options.scope === 'any';
@@ -138,7 +142,7 @@ export class Producer {
     const underCap = this.plan.options.maxPages !== undefined && added + duplicates + capped > 0;
     if (!underCap && filtered + included.size === 0) return;
     const matched = Object.fromEntries([...included].map((pattern) => [includeName(pattern), true]));
-    const counts = { scope: 0, nofollow: 0, pattern: filtered, matched };
+    const counts = { not_followed: { pattern: filtered }, matched };
     await this.#withStore((store) => store.crawls.countInput(this.run, counts, capped));
   }
 
@@ -166,6 +170,10 @@ export class Producer {
     this.intake.routes[route] = (this.intake.routes[route] ?? 0) + 1;
     if (this.#unmatched.size > 0) for (const pattern of rules.matching(addition.host)) this.#unmatched.delete(pattern);
     return addition;
+  }
+
+  #noteRejected(input: string): Promise<void> {
+    return this.#withStore((store) => store.runs.noteRejected(this.run, input, this.intake.rejected));
   }
 
   #noteSitemap(url: string, read: boolean): Promise<void> {

@@ -16,6 +16,7 @@ export type {
   Reason,
   Result,
   ResultState,
+  RunProblem,
   RunState,
   Status,
   Target,

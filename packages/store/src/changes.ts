@@ -37,7 +37,7 @@ export const CHANGE = `coalesce(p.change,
 
 /** Only a crawl counts what its caps turn away, and only since migration 4. Any other run is cut if it reached a cap. */
 const CAPPED = `select coalesce(
-    (select max_pages + capped_inputs + max_depth > 0 from steadfetch.crawls
+    (select capped_inputs > 0 or not_followed @@ '$.max_pages > 0 || $.max_depth > 0' from steadfetch.crawls
       where run = r.id and r.created_at >= (select applied_at from steadfetch.migrations where version = 4)),
     coalesce(total >= (options ->> 'maxPages')::int, false) or (options ? 'follow' and exists (
       select from steadfetch.urls where run = r.id

@@ -96,6 +96,7 @@ export interface PageLinks {
   links: LinkGroup[];
   links_depth: number;
   link_counts?: LinkCounts;
+  body_digest: string;
 }
 
 /** What a page adds to its run's counts. True says that a field is filled, or that a hook was applied over rules. */

@@ -21,6 +21,12 @@ export const SEED = `(select json_build_object('url', s.url, 'request', s.reques
     'finalUrl', coalesce((select final_url from steadfetch.pages where idem_key = encode(s.key, 'hex')), s.url))
   from steadfetch.urls s where s.run = u.run and s.seq = u.seed)`;
 
+const digestOf = (seq: string): string =>
+  `(select digest from steadfetch.page_links where run = u.run and seq = ${seq})`;
+/** The digest of the page that the URL `u` was found on, and whether the stored page of `u` has the same. */
+export const FOUND_ON_DIGEST = digestOf('u.found_on');
+export const SAME_BODY = `coalesce(${digestOf('u.seq')} = ${FOUND_ON_DIGEST}, false)`;
+
 const BATCH_PAGES = 200;
 /** A batch stops at about this many bytes of bodies or links. */
 const BATCH_BYTES = 4 << 20;
@@ -56,7 +62,8 @@ export class Crawls {
   async resetCaps(run: number): Promise<void> {
     await this.db.script(
       `select steadfetch.lock_intake(${run}); delete from steadfetch.deep_links where run = ${run};
-       update steadfetch.crawls set max_pages = 0, max_depth = 0 where run = ${run}`,
+       update steadfetch.crawls set not_followed = not_followed - '{max_pages,max_depth,long_chain,led_back}'::text[]
+       where run = ${run}`,
     );
   }
 
@@ -65,6 +72,7 @@ export class Crawls {
     for (let after = 0; after < total; ) {
       const rows = await this.db.rows<StoredLinks & { state: string; html: string | null; archived: string | null }>(
         `select u.seq, u.state, u.url, p.final_url as "finalUrl", u.request, ${SEED} as seed, l.links::json as groups,
+           ${SAME_BODY} as "sameBody",
            (select name from steadfetch.sessions where id = u.session) as session,
            jsonb_strip_nulls(jsonb_build_object('content-type', p.content_type, 'link', p.link))
              || coalesce(p.link_directives::jsonb, '{}') as headers,

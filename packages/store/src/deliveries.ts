@@ -1,3 +1,4 @@
+import { hostRegex } from '@steadfetch/config';
 import { batched } from '@steadfetch/core';
 import { type Database, safeJson } from './database.ts';
 
@@ -43,7 +44,7 @@ export class Deliveries {
 
   /** Sends again what could not be delivered, and returns how many. */
   retry(run: number, only: { host?: string; url?: string; ticket?: number }): Promise<number> {
-    return this.db.call('redeliver', run, only.host, only.url, only.ticket);
+    return this.db.call('redeliver', run, only.host && hostRegex(only.host), only.url, only.ticket);
   }
 
   /** How many of a run's notifications are still on their way. */

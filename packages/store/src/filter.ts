@@ -1,3 +1,4 @@
+import { hostRegex } from '@steadfetch/config';
 import type { Change, Filter, Layer, Reason, ResultState } from '@steadfetch/core';
 import { CHANGE } from './changes.ts';
 import { searchTerms } from './search.ts';
@@ -78,7 +79,7 @@ export function conditionOf(set: UrlSet, values: unknown[]): string {
     ...test(set.status, (status) =>
       status ? `u.http_status between ${place(status.from)} and ${place(status.to)}` : 'u.http_status is null',
     ),
-    ...test(set.hostPattern, (pattern) => `steadfetch.host_matches(u.host, ${place(pattern)})`),
+    ...test(set.hostPattern, (pattern) => `u.host ~ ${place(hostRegex(pattern))}`),
     ...test(set.positions, (positions) => `u.seq = any(${place(positions)})`),
     ...test(set.contains, (text) => `strpos(u.url, ${place(text)}) > 0`),
     ...test(set.search, (text) => {

@@ -19,7 +19,15 @@ export type { Controls, HeartbeatReply, Hold, RunControls } from './fleet.ts';
 export type { RobotsLease, RobotsReading } from './hosts.ts';
 export * from './insight/index.ts';
 export type { Claim, Committed, EarlierPage } from './ledger.ts';
-export { groupLinks, includeName, type LinkCounts, type LinkGroup, ruleName, ungroupLinks } from './link-groups.ts';
+export {
+  groupLinks,
+  includeName,
+  type LinkCounts,
+  type LinkGroup,
+  NEXT_PAGE,
+  ruleName,
+  ungroupLinks,
+} from './link-groups.ts';
 export type { LaneRow, RunRow } from './progress.ts';
 export { type Pruned, prune, unusedQueues } from './prune.ts';
 export type { Revision, StoredDetails } from './revisions.ts';

@@ -3,7 +3,7 @@ import type { RequestDetails } from './addition.ts';
 import type { Pieces } from './binary-call.ts';
 import type { Bodies } from './bodies.ts';
 import { type Body, type Commit, type RecordToArchive, toEntry } from './commit.ts';
-import { SEED } from './crawls.ts';
+import { FOUND_ON_DIGEST, SEED } from './crawls.ts';
 import { type Database, safeJson } from './database.ts';
 import type { LinkingPage } from './link-groups.ts';
 
@@ -17,6 +17,8 @@ export interface Claim {
   attempts: number;
   depth: number;
   found_on: string | null;
+  /** The SHA-256 of that page's body, in hex. */
+  found_on_digest: string | null;
   seed: LinkingPage['seed'];
   /** Only links have led to its host. */
   linked: boolean;
@@ -88,7 +90,7 @@ export class Ledger {
     const rows = await this.db.rows<Claim>(
       `select c.ticket, c.step, steadfetch.ms(c.due_at) - steadfetch.ms(now()) as wait_ms,
          encode(u.key, 'hex') as idem_key, u.attempts, u.depth, u.request, u.meta, u.checkpoint, ${SEED} as seed,
-         (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on,
+         (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on, ${FOUND_ON_DIGEST} as found_on_digest,
          coalesce((select linked from steadfetch.lanes where run = u.run and host = u.host and u.seed is not null), false) as linked,
          (select json_build_object('name', name, 'state', state,
             'last', (select seq from steadfetch.urls where session = s.id and seq > u.seq order by seq limit 1) is null,

@@ -5,12 +5,14 @@ import type {
   FailureGroup,
   JsonObject,
   Policy,
+  Requirements,
   RunOptions,
   RunState,
 } from '@steadfetch/core';
 import type { Database } from './database.ts';
+import type { LinksNotFollowed } from './link-groups.ts';
 
-export interface RunRow extends CrawlStatus, DataStatus {
+export interface RunRow extends Omit<CrawlStatus, 'not_followed'>, DataStatus {
   id: number;
   name: string;
   queue: string;
@@ -23,6 +25,10 @@ export interface RunRow extends CrawlStatus, DataStatus {
   failed: number;
   skipped: number;
   undelivered: number;
+  not_followed: LinksNotFollowed;
+  rejected_rows: number;
+  unread_sitemaps: number;
+  require: Requirements | null;
   requests: number;
   bytes: number;
   cost: number;
@@ -68,9 +74,10 @@ const talliesOf = (kind: string, positive: string): string => `(
 
 const RUN = `select id, name, queue, state, blocked_reason, policy, options, total, ok, failed, skipped, undelivered, requests,
   bytes, cost, created_at, progress_at, (select count(*) from steadfetch.live_workers w where w.queue = r.queue) as workers,
-  json_build_object('max_pages', coalesce(c.max_pages, 0), 'max_depth', coalesce(c.max_depth, 0), 'scope', coalesce(c.scope, 0),
-    'pattern', coalesce(c.pattern, 0), 'nofollow', coalesce(c.nofollow, 0)) as not_followed,
-  (select count(*) from steadfetch.urls where run = c.run and by_next and reason is not null and state = 'failed') as broken_chains,
+  coalesce(c.not_followed, '{}') as not_followed, require, cardinality(unread_sitemaps) as unread_sitemaps,
+  (select coalesce(sum(value::int), 0) from jsonb_each_text(rejected_rows)) as rejected_rows,
+  (select count(*) from steadfetch.urls where run = c.run and reason is not null and state = 'failed'
+    and (by_next or (chain is not null and coalesce(http_status, 0) not in (404, 410)))) as broken_chains,
   (select count(*) from steadfetch.urls where run = c.run and duplicate_of is not null and state = 'skipped') as skipped_duplicates,
   json_build_object('total', checks, 'pending', checks_pending, 'failed',
     (select count(*) from steadfetch.urls where run = c.run and seq < 0 and reason is not null and state = 'failed')) as link_checks,
@@ -78,7 +85,8 @@ const RUN = `select id, name, queue, state, blocked_reason, policy, options, tot
   steadfetch.archive_is_behind(archive_bytes) as archive_behind,
   ${talliesOf('field', 'filled')} as fields, ${talliesOf('hook', 'over_rules')} as worker_hooks
   from steadfetch.runs r left join lateral (
-    select run, max_pages + capped_inputs as max_pages, max_depth, scope, pattern, nofollow
+    select run, not_followed
+      || jsonb_build_object('max_pages', coalesce((not_followed ->> 'max_pages')::bigint, 0) + capped_inputs) as not_followed
     from steadfetch.crawls where run = r.id limit 1) c on true`;
 
 /** Lanes that are being served or are waiting are few, so a sample of the rest is enough at any size of run. */

@@ -1,3 +1,4 @@
+import { hostRegex } from '@steadfetch/config';
 import { type Evidence, parseInKeyOrder, type Result, type ResultState } from '@steadfetch/core';
 import type { Bodies } from './bodies.ts';
 import { CHANGE } from './changes.ts';
@@ -143,14 +144,15 @@ export class Results {
       seqs = rows.map((row) => row.seq);
     }
     const matching = `from steadfetch.evidence where run = $1 and ($2::int[] is null or seq = any($2))
-      and ($3::text is null or steadfetch.host_matches(host, $3))`;
+      and ($3::text is null or host ~ $3)`;
+    const hosts = host && hostRegex(host);
     const [start] =
       last === undefined
         ? []
         : await this.db.rows<{ id: number }>(`select id ${matching} order by id desc offset $4 limit 1`, [
             run,
             seqs,
-            host,
+            hosts,
             last,
           ]);
     for (let after = start?.id ?? 0; ; ) {
@@ -161,7 +163,7 @@ export class Results {
            layer, http_status, error, retry_after, duration_ms, bytes_received, decision, wait_ms, exit as proxy_route_id,
            captured_at, response_headers, body_excerpt, request_url, id
          from (select * ${matching} and id > $4 order by id limit ${PAGE_ROWS}) e order by id`,
-        [run, seqs, host, after],
+        [run, seqs, hosts, after],
       );
       const end = rows.at(-1);
       if (!end) return;

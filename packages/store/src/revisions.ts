@@ -1,6 +1,6 @@
 import type { Extraction, Headers, Layer } from '@steadfetch/core';
 import type { Tally } from './commit.ts';
-import { SEED } from './crawls.ts';
+import { SAME_BODY, SEED } from './crawls.ts';
 import { type Database, safeJson } from './database.ts';
 import type { LinkCounts, LinkingPage } from './link-groups.ts';
 
@@ -31,6 +31,7 @@ export class Revisions {
     const rows = await this.db.rows<StoredDetails & { key: string }>(
       `select encode(u.key, 'hex') as key, u.seq, u.url, p.final_url as "finalUrl", p.http_status as status, u.request,
          ${SEED} as seed, (select name from steadfetch.sessions where id = u.session) as session, p.changed, p.fetched_at,
+         ${SAME_BODY} as "sameBody",
          jsonb_strip_nulls(jsonb_build_object('content-type', p.content_type, 'etag', p.etag, 'last-modified', p.last_modified,
            'link', p.link)) || coalesce(p.link_directives::jsonb, '{}') as headers
        from steadfetch.urls u, lateral (

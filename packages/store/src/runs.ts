@@ -1,3 +1,4 @@
+import { hostRegex } from '@steadfetch/config';
 import type { Block } from '@steadfetch/core';
 import { FLEET_QUEUE, type Policy, type RunOptions, type RunState, type Work } from '@steadfetch/core';
 import type { Addition, LaneShape } from './addition.ts';
@@ -70,6 +71,15 @@ export class Runs {
     return this.db.call('add_input', producer, safeJson(urls));
   }
 
+  /** Records how many rows of an input were rejected. An input that is read again under the same `name` counts once. */
+  async noteRejected(run: number, name: string, rows: number): Promise<void> {
+    await this.db.rows(
+      `update steadfetch.runs set rejected_rows = jsonb_strip_nulls(rejected_rows || jsonb_build_object(input, nullif($3, 0)))
+       from cast(hashtextextended($2, 0) as text) input where id = $1 and ($3 > 0 or rejected_rows ? input)`,
+      [run, name, rows],
+    );
+  }
+
   /** `whole`: it has read all of its input. */
   close(producer: string, whole: boolean): Promise<void> {
     return this.db.call('close_producer', producer, whole);
@@ -107,7 +117,7 @@ export class Runs {
     );
     let skipped = 0;
     for (let after = -(row?.checks ?? 0) - 1; after < (row?.total ?? 0); after += BATCH) {
-      skipped += await this.db.call<number>('cancel_urls', run, host, after);
+      skipped += await this.db.call<number>('cancel_urls', run, host && hostRegex(host), after);
     }
     return skipped;
   }

@@ -1,4 +1,5 @@
 import {
+  BOUNDS,
   CHANGES,
   LARGEST_COUNT,
   MOST_PATTERNS,
@@ -95,8 +96,9 @@ export const status = z.object({
   created_at: z.string(),
   last_progress_at: text,
   blocked_reason: text,
-  not_followed: z.object(counts('max_pages', 'max_depth', 'scope', 'pattern', 'nofollow')),
-  ...counts('broken_chains', 'skipped_duplicates'),
+  not_followed: z.object(counts(...BOUNDS)),
+  problems: z.array(z.object({ code: z.string(), message: z.string() })),
+  ...counts('rejected_rows', 'broken_chains', 'skipped_duplicates'),
   link_checks: z.object(counts('total', 'pending', 'failed')),
   fields: z.record(z.string(), z.object(counts('pages', 'filled'))),
   worker_hooks: z.record(z.string(), z.object(counts('pages', 'over_rules'))),

@@ -27,6 +27,8 @@ const BOUNDS: Record<keyof CrawlStatus['not_followed'], string> = {
   scope: 'They lead outside --scope',
   pattern: 'They match no --include, or match an --exclude',
   nofollow: 'Their page says nofollow',
+  sign_out: 'They would sign the crawl out',
+  trap: 'Their page repeats the one that it was found on, or their path repeats a segment',
 };
 
 function depthTable(run: string, depths: DepthCount[]): Content {

@@ -44,15 +44,15 @@ begin
 
   with made as (
     insert into steadfetch.urls (run, seq, lane, session, priority, depth, key, url, variant, host, request_class, request, meta, unsafe_step,
-      found_on, seed, by_next)
+      found_on, seed, by_next, chain)
     select _run, case when _checks then -r.checks - a.ordinality else r.total + a.ordinality end, l.id,
       case when _checks then null when a.session is null then l.session
         else (select id from steadfetch.sessions where run = _run and name = a.session) end,
       a.priority, a.depth, a.key, a.url, a.variant, a.host, a.request_class, a.request::json, a.meta::json, a.unsafe_step is true,
-      a.found_on, a.seed, a.by_next is true and not _checks
+      a.found_on, a.seed, a.by_next is true and not _checks, case when not _checks then a.chain end
     from rows from (unnest(fresh), unnest(keys)) with ordinality
         a (url, variant, host, priority, depth, request_class, session, request, meta, gate, size, sticky, unsafe_step, names_route,
-          found_on, seed, by_next, key, ordinality),
+          found_on, seed, by_next, chain, key, ordinality),
       lateral (select id, session from steadfetch.lanes where run = _run and host = a.host limit 1) l
     returning lane, seq, priority, session, depth
   ), listed as (

@@ -1,6 +1,6 @@
--- Skips the pending URLs among the 2,000 after `_after`: all, or those that are of one host or were redirected to it.
--- Returns how many. The ledger cannot know which claims have a request in flight, so it notes them all for
--- `commit_cancelled`.
+-- Skips the pending URLs among the 2,000 after `_after`: all, or those that are of a host that the regular expression
+-- `_host` matches, or were redirected to one. Returns how many. The ledger cannot know which claims have a request in
+-- flight, so it notes them all for `commit_cancelled`.
 create or replace function steadfetch.cancel_urls(_run int, _host text, _after int) returns int language plpgsql as $$
 declare
   seqs int[];
@@ -12,8 +12,7 @@ begin
   if not found then return 0; end if;
   seqs := array(
     select seq from steadfetch.urls u where run = _run and seq > _after and seq <= _after + 2000 and (state = 'pending' or refetch)
-      and (_host is null or steadfetch.host_matches(host, _host)
-        or steadfetch.host_matches((select host from steadfetch.lanes where id = u.lane), _host)));
+      and (_host is null or host ~ _host or (select host from steadfetch.lanes where id = u.lane) ~ _host));
   insert into steadfetch.cancelled_claims select ticket, run, seq, step, _host from steadfetch.claims
   where run = _run and seq = any(seqs) and seq > 0 for update skip locked;
   perform steadfetch.end_urls(_run, seqs, 'skipped', 'cancelled', null, null);

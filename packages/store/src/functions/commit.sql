@@ -134,7 +134,7 @@ begin
 
   if redirected then perform steadfetch.note_final_urls(mine, held); end if;
   if unusual then
-    perform steadfetch.commit_links(run, array_agg((seq, links, all_links, links_depth, link_counts)::steadfetch.linking_page))
+    perform steadfetch.commit_links(run, array_agg((seq, links, all_links, links_depth, link_counts, body_digest)::steadfetch.linking_page))
     from unnest(mine, held) where links is not null group by run;
   end if;
 

@@ -7,6 +7,7 @@ $$;
 -- Copies the top-level policy keys that SQL acts on into runs: the run's own, else the fleet's.
 create or replace function steadfetch.copy_policy_keys(_run int) returns void language sql as $$
   update steadfetch.runs r set budget = jsonb_strip_nulls(coalesce(r.policy -> 'budget', f.policy -> 'budget', '{}')::jsonb),
+    require = coalesce(r.policy -> 'require', f.policy -> 'require')::jsonb,
     delivers = coalesce(json_typeof(coalesce(r.policy -> 'deliver', f.policy -> 'deliver')) = 'object', false),
     notifies = coalesce(json_typeof(coalesce(r.policy -> 'notify', f.policy -> 'notify')) = 'object', false),
     archive = coalesce(coalesce(r.policy -> 'archive', f.policy -> 'archive') ->> 'to', r.archive)

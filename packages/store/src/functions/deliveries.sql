@@ -44,7 +44,7 @@ begin
   perform steadfetch.finish_or_block(run_ids);
 end $$;
 
--- Sends again what could not be delivered: all of it, or one host's or URL's, or one ticket.
+-- Sends again what could not be delivered: all of it, or one host's or URL's, or one ticket. `_host` is a regular expression.
 create or replace function steadfetch.redeliver(_run int, _host text, _url text, _ticket bigint) returns int language plpgsql as $$
 declare
   n int;
@@ -53,7 +53,7 @@ begin
   update steadfetch.deliveries d set state = 'waiting', error = null, ticket = default
   where run = _run and state = 'failed' and ticket = coalesce(_ticket, ticket) and exists (
     select from steadfetch.urls where run = _run and seq = d.seq and url = coalesce(_url, url)
-      and (_host is null or steadfetch.host_matches(host, _host)) offset 0);
+      and (_host is null or host ~ _host) offset 0);
   get diagnostics n = row_count;
   if n > 0 then
     update steadfetch.runs set delivering = delivering + n, undelivered = undelivered - n, closed_at = null where id = _run;

@@ -10,11 +10,3 @@ create or replace function steadfetch.last_rank() returns bigint language sql im
 create or replace function steadfetch.ms(_time timestamptz) returns float8 language sql stable as $$
   select date_part('epoch', _time) * 1000
 $$;
-
--- Whether a host is one that a user means by `_name`. As in a policy, a name also covers www., every port, and *.domain.
-create or replace function steadfetch.host_matches(_host text, _name text) returns boolean language sql immutable as $$
-  select _host = _name or _host = 'www.' || _name
-    or starts_with(_host, _name || ':') or starts_with(_host, 'www.' || _name || ':')
-    or (starts_with(_name, '*.') and (right(_host, length(_name) - 1) = substr(_name, 2)
-      or strpos(_host, substr(_name, 2) || ':') > 0))
-$$;

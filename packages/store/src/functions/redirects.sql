@@ -12,7 +12,7 @@ begin
   select * into c from steadfetch.claims where ticket = _ticket;
   if not found then return 'go'; end if;
   perform steadfetch.lock_intake(c.run);
-  select depth, found_on, by_next, key, depth = 0 and found_on is null as is_input,
+  select depth, found_on, by_next, chain, key, depth = 0 and found_on is null as is_input,
     steadfetch.key_in((select name from steadfetch.runs where id = c.run), _url || variant) as target
   into me from steadfetch.urls where run = c.run and seq = c.seq;
 
@@ -31,7 +31,7 @@ begin
   if not is_duplicate then return 'go'; end if;
   update steadfetch.urls set duplicate_of = other.seq where run = c.run and duplicate_of = c.seq;
   perform steadfetch.follow_links(c.run,
-    steadfetch.shorten_ways(c.run, array[(other.seq, me.depth, me.found_on, me.by_next)::steadfetch.way]), null);
+    steadfetch.shorten_ways(c.run, array[(other.seq, me.depth, me.found_on, me.by_next, me.chain)::steadfetch.way]), null);
   return 'duplicate';
 end $$;
 

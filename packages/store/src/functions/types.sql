@@ -23,7 +23,7 @@ create type steadfetch.entry as (
   record_at int, record_size int, archive text, warc_file text, warc_offset int, warc_length int,
   digest text, charset text, body_size int,
   -- Its links, as in `linking_page`.
-  links json, all_links text, links_depth int, link_counts json,
+  links json, all_links text, links_depth int, link_counts json, body_digest text,
   session_state text, interrupted boolean,
   -- A wait for its lane or gate, or the end of one.
   wait json, ends_wait boolean,
@@ -35,12 +35,13 @@ create type steadfetch.entry as (
 -- lane.
 create type steadfetch.addition as (
   url text, variant text, host text, priority int, depth int, request_class text, session text, request text, meta text,
-  gate text, size int, sticky boolean, unsafe_step boolean, names_route boolean, found_on int, seed int, by_next boolean
+  gate text, size int, sticky boolean, unsafe_step boolean, names_route boolean, found_on int, seed int, by_next boolean,
+  chain int
 );
 
 -- A page's links. `all_links` is to be stored. `links` are those of them that the worker did not know to be in the run,
 -- given that the page is at `links_depth`. Both are lists of `link_group`.
-create type steadfetch.linking_page as (seq int, links json, all_links text, links_depth int, link_counts json);
+create type steadfetch.linking_page as (seq int, links json, all_links text, links_depth int, link_counts json, body_digest text);
 
 -- Links that differ only in their URL. `LinkGroup` in link-groups.ts explains the fields.
 create type steadfetch.link_group as (
@@ -49,7 +50,7 @@ create type steadfetch.link_group as (
 );
 
 -- A way by which a link leads to the URL `seq`.
-create type steadfetch.way as (seq int, depth int, found_on int, by_next boolean);
+create type steadfetch.way as (seq int, depth int, found_on int, by_next boolean, chain int);
 
 -- What happened to one URL, for `update_counters`. `state` is its result, if it got one, or `refetched` where a URL that
 -- was already `ok` has been fetched again. `claimed` to `cost` are differences. `good_probe`: the URL worked and is safe

@@ -27,11 +27,12 @@ where u.seq > 0;
 -- its check. One that is a duplicate has that of the page which it redirects to.
 create or replace view steadfetch.links as
 select r.name as run_id, page.url as found_on, link.url, link.text,
-  coalesce(result.state, 'pending') as state, result.reason, result.http_status, l.seq as position
+  coalesce(result.state, case g.left_out when 'sign_out' then 'skipped' else 'pending' end) as state,
+  result.reason, result.http_status, l.seq as position
 from steadfetch.runs r
 join steadfetch.page_links l on l.run = r.id
 cross join lateral (select url from steadfetch.urls where run = l.run and seq = l.seq limit 1) page
-cross join json_to_recordset(l.links::json) g (urls text[], texts text[], variant text)
+cross join json_to_recordset(l.links::json) g (urls text[], texts text[], variant text, left_out text)
 cross join unnest(g.urls, g.texts) link (url, text)
 left join lateral (
   select seq, duplicate_of from steadfetch.urls where key = sha256(convert_to(r.name || ':' || link.url || g.variant, 'UTF8'))

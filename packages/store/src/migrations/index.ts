@@ -6,3 +6,4 @@ export { default as v3 } from './003-changes.sql?raw';
 export { default as v4 } from './004-crawls.sql?raw';
 export { default as v5 } from './005-archive.sql?raw';
 export { default as v6 } from './006-parsers.sql?raw';
+export { default as v7 } from './007-results.sql?raw';

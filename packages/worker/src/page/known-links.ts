@@ -29,7 +29,11 @@ export class KnownLinks {
     this.#table ??= new Int32Array(SLOTS * 3);
     const table = this.#table;
     const depth = pageDepth + group.step;
-    const start = hash(`${scope} ${group.kind} ${group.left_out} ${group.variant}`, [this.#seed, ~this.#seed, 1]);
+    const start = hash(`${scope} ${group.kind} ${group.step} ${group.left_out} ${group.variant}`, [
+      this.#seed,
+      ~this.#seed,
+      1,
+    ]);
     return (url) => {
       const [first, second, third] = hash(url, start);
       const at = (third >>> 11) * 3;

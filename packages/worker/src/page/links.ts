@@ -1,9 +1,11 @@
-import type { FoundLinks, Headers, UrlRecord } from '@steadfetch/core';
+import { createHash } from 'node:crypto';
+import type { Answer, FoundLinks, Headers, UrlRecord } from '@steadfetch/core';
 import { type Claim, groupLinks, type PageLinks } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
 import { KnownLinks } from './known-links.ts';
 
-export type CrawlClaim = Pick<Claim, 'depth' | 'request' | 'session' | 'seed'>;
+export type CrawlClaim = Pick<Claim, 'depth' | 'request' | 'session' | 'seed'> &
+  Partial<Pick<Claim, 'found_on_digest'>>;
 
 const known = new KnownLinks();
 /** Each reading of a run's controls has its own name in `known`, as its bounds or its database may have changed. */
@@ -21,20 +23,31 @@ export const readsLinks = ({ options }: Pick<Run, 'options'>): boolean =>
 
 /** What a commit carries for a page's links, and for the `records` that its parser follows. */
 export function linksToCommit(
-  { url, finalUrl, run }: { url: string; finalUrl: string; run: Run },
-  { depth, request, session, seed }: CrawlClaim,
+  { url, finalUrl, run, answer }: { url: string; finalUrl: string; run: Run; answer: Answer },
+  { depth, request, session, seed, found_on_digest }: CrawlClaim,
   found: FoundLinks,
   records: UrlRecord[],
 ): PageLinks {
-  const page = { url, finalUrl, request, seed, session: session?.name ?? null };
+  const digest = createHash('sha256').update(answer.body).digest('hex');
+  const page = {
+    url,
+    finalUrl,
+    request,
+    seed,
+    session: session?.name ?? null,
+    sameBody: answer.body.length > 0 && digest === found_on_digest,
+  };
   const { groups, counts } = groupLinks(page, found, records, run);
   const wanted = groups.filter((group) => run.options.checkLinks || !group.left_out);
-  const counted = counts.scope + counts.pattern + counts.nofollow + Object.keys(counts.matched).length > 0;
+  const counted = Object.keys(counts.not_followed).length + Object.keys(counts.matched).length > 0;
   return {
     all_links: JSON.stringify(groups),
-    links: known.unknown(scopeOf(run), depth, wanted),
+    // Only the ledger can tell that a next page leads back to one that the run has.
+    links:
+      run.options.follow === 'next' && !run.options.checkLinks ? wanted : known.unknown(scopeOf(run), depth, wanted),
     links_depth: depth,
     link_counts: counted ? counts : undefined,
+    body_digest: digest,
   };
 }
 
