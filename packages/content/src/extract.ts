@@ -72,5 +72,7 @@ function apply(page: Page, rule: ParsedRule, item: Item, room: { chars: number }
 function itemsOf(page: Page, source: Source, item: Item): Item[] {
   if (!('pointer' in source)) return elementsOf(page, source.selector, item).map((element) => ({ element }));
   const values = [...jsonValuesOf(page, source, item, true)];
-  return (source.pointer.endsWith('/*') ? values : values.flatMap((value) => value ?? [])).map((json) => ({ json }));
+  const items = source.pointer.endsWith('/*') ? values : values.flatMap((value) => value ?? []);
+  const isJsonLd = source.kind === 'jsonld' || item?.isJsonLd === true;
+  return items.map((json) => ({ json, isJsonLd }));
 }

@@ -14,7 +14,8 @@ import { attributeOf, type Element, type Parent } from './tree.ts';
 import { resolveOn } from './urls.ts';
 
 /** The match of `each` that a rule is read in. Without one, it is read in the page. */
-export type Item = { element: Element; json?: never } | { json: Json; element?: never } | undefined;
+export type Item =
+  { element: Element; json?: never; isJsonLd?: never } | { json: Json; isJsonLd: boolean; element?: never } | undefined;
 
 type JsonSource = Extract<Source, { pointer: string }>;
 
@@ -64,17 +65,16 @@ function bodyOf(page: Page): Parent[] {
 export function* jsonValuesOf(page: Page, source: JsonSource, item: Item, all: boolean): Generator<Json> {
   const { pointer } = source;
   if (source.kind === 'pointer') {
-    yield* pointAt(item ? item.json : page.json, pointer, all);
+    if (item?.isJsonLd) yield* pointAtJsonLd(page, item.json, pointer, all);
+    else yield* pointAt(item ? item.json : page.json, pointer, all);
     return;
   }
   const wholePage = source.selector === '' && !item;
   const elements = elementsOf(page, source.selector, item);
   if (source.kind === 'jsonld') {
-    const objects = new Set(
-      (wholePage ? [page.tree.root] : elements).flatMap((root) => jsonLdObjects(root, source.type)),
-    );
+    const objects = jsonLdObjects(page, wholePage ? [page.tree.root] : elements, source.type);
     // If the first product has no price, the next one's must not stand in for it.
-    for (const object of [...objects].slice(0, all ? undefined : 1)) yield* pointAtJsonLd(object, pointer, all);
+    for (const object of objects.slice(0, all ? undefined : 1)) yield* pointAtJsonLd(page, object, pointer, all);
     return;
   }
   if (wholePage) for (const value of embeddedJson(page.text ?? '')) yield* pointAt(value, pointer, all);

@@ -1,5 +1,6 @@
 // Reduces a part of a page to the few elements that Markdown has a form for.
 
+import { DigitMarks } from './digit-marks.ts';
 import { findElements } from './query.ts';
 import { BLOCKS, NOT_SHOWN } from './text.ts';
 import { attributeOf, type Element, isElement, isText, type Node, type Parent } from './tree.ts';
@@ -29,10 +30,20 @@ export const isUnseen = (element: Element): boolean => NO_TEXT.has(element.tagNa
 
 export function simpleHtml(root: Parent, base: string, skip: Skip): string {
   const isLeftOut: Skip = (node) => (isElement(node) && isUnseen(node)) || skip(node);
-  const inner = (parent: Parent): string => parent.childNodes.map(outer).join('');
+  const marks = new DigitMarks();
+  const inner = (parent: Parent): string => {
+    const name = parent.nodeName;
+    const standsApart = BLOCKS.has(name) || CELLS.has(name);
+    if (standsApart) marks.forget();
+    marks.open(name);
+    const content = parent.childNodes.map(outer).join('');
+    marks.close(name);
+    if (standsApart) marks.forget();
+    return content;
+  };
   const outer = (node: Node): string => {
     if (isLeftOut(node)) return '';
-    return isText(node) ? escapeHtml(node.value) : isElement(node) ? write(node) : '';
+    return isText(node) ? escapeHtml(marks.text(node.value)) : isElement(node) ? write(node) : '';
   };
   const address = (element: Element, ...names: string[]): string | undefined => {
     const urls = names
@@ -44,7 +55,10 @@ export function simpleHtml(root: Parent, base: string, skip: Skip): string {
 
   function write(element: Element): string {
     const name = element.tagName;
-    if (name === 'br' || name === 'hr') return `<${name}>`;
+    if (name === 'br' || name === 'hr') {
+      marks.forget();
+      return `<${name}>`;
+    }
     if (name === 'pre') {
       const code = escapeHtml(codeOf(element, isLeftOut));
       return `<pre><code class="language-${languageOf(element)}">${code}</code></pre>`;
@@ -125,12 +139,14 @@ function isData(table: Element): boolean {
 }
 
 /** Highlighters write a line as a block, or end it with a `<br>`. */
-function codeOf(parent: Parent, skip: Skip): string {
+function codeOf(parent: Parent, skip: Skip, marks = new DigitMarks()): string {
   let code = '';
   for (const [index, child] of parent.childNodes.entries()) {
-    if (isText(child)) code += child.value;
+    if (isText(child)) code += marks.text(child.value);
     if (!isElement(child) || skip(child) || child.tagName === 'button') continue;
-    const text = child.tagName === 'br' ? '\n' : codeOf(child, skip);
+    marks.open(child.tagName);
+    const text = child.tagName === 'br' ? marks.text('\n') : codeOf(child, skip, marks);
+    marks.close(child.tagName);
     const next = parent.childNodes[index + 1];
     const ended = text.endsWith('\n') || (next && isText(next) && next.value.startsWith('\n'));
     code += BLOCKS.has(child.tagName) && !ended ? `${text}\n` : text;

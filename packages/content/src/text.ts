@@ -1,3 +1,4 @@
+import { DigitMarks } from './digit-marks.ts';
 import { isElement, isText, type Parent } from './tree.ts';
 
 export const NOT_SHOWN = new Set(['script', 'style', 'template']);
@@ -17,10 +18,12 @@ const isSpace = (character: string | undefined): boolean => character !== undefi
  */
 export function textOf(root: Parent): string {
   const parts: string[] = [];
+  const marks = new DigitMarks();
   let gap = '';
   const add = (text: string): void => {
     if (gap && !isSpace(text[0]) && !isSpace(parts.at(-1)?.at(-1))) parts.push(gap);
-    parts.push(text);
+    if (gap) marks.forget();
+    parts.push(marks.text(text));
     gap = '';
   };
   const visit = (parent: Parent): void => {
@@ -31,7 +34,9 @@ export function textOf(root: Parent): string {
       if (name === 'br') add('\n');
       const separator = BLOCKS.has(name) ? '\n' : name === 'td' || name === 'th' ? ' ' : '';
       if (separator && gap !== '\n') gap = separator;
+      marks.open(name);
       visit(child);
+      marks.close(name);
       if (separator && gap !== '\n') gap = separator;
     }
   };
