@@ -1,6 +1,5 @@
 import { createReadStream } from 'node:fs';
 import path from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { type Policy, PolicyError } from '@steadfetch/core';
 import { resolveArchive } from './archive-schema.ts';
 import { resolveCertificateFiles } from './certificate-files.ts';
@@ -15,22 +14,31 @@ const CAUSES: Record<string, string> = {
 };
 
 async function readPolicy(file: string): Promise<Policy> {
-  // One byte past the limit is enough to refuse it.
-  const bytes = await buffer(createReadStream(file, { end: POLICY_MAX_BYTES })).catch(
-    (error: NodeJS.ErrnoException) => {
-      throw new PolicyError(
-        `cannot read the policy ${file}: ${CAUSES[error.code ?? ''] ?? error.message}; check the path`,
-      );
-    },
-  );
-  return parsePolicy(bytes, file);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    // Stdin may be a socket, which cannot be opened by its name.
+    for await (const chunk of file === '/dev/stdin' ? process.stdin : createReadStream(file)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > POLICY_MAX_BYTES) break;
+    }
+  } catch (error) {
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    throw new PolicyError(`cannot read the policy ${file}: ${CAUSES[code] ?? message}; check the path`);
+  }
+  return parsePolicy(Buffer.concat(chunks), file);
 }
+
+/** The folder that a policy's paths are relative to. One that comes through a pipe has no folder of its own. */
+const folderOf = (source: Policy | string): string =>
+  typeof source === 'string' && !/^\/(?:dev\/(?:fd\/|stdin$)|proc\/)/.test(source) ? path.dirname(source) : '.';
 
 /** Validates a policy, or reads and validates its file. Throws `PolicyError` with a line for each problem. */
 export async function loadPolicy(source: Policy | string): Promise<Policy> {
   const policy = typeof source === 'string' ? await readPolicy(source) : checkPolicy(source);
   // Workers read a file of proxies from folders of their own, so its path must not be relative.
-  const base = typeof source === 'string' ? path.dirname(source) : '.';
+  const base = folderOf(source);
   for (const route of Object.values(policy.routes ?? {})) {
     if (route.proxies_file) route.proxies_file = path.resolve(base, route.proxies_file);
   }

@@ -13,6 +13,12 @@ const QUOTE = 'put quotes around a key or value that begins with one of * & ! @ 
 const SYNTAX_FIX =
   'check the indent, quotes, commas and brackets here; text with "${NAME}", ": " or brackets needs quotes';
 
+const CUT_RULE =
+  'YAML reads " #" as the start of a comment, which cuts this rule short; put quotes around the whole rule, or if it is a comment, a space after the #';
+/** The keys of a target that hold a selector or another extraction rule. */
+const RULE_KEY =
+  /^(?:extract\.(?!.+\.(?:as|locale)$).+|links|expect\.selector|next\.(?:selector|json|until_empty)|browser\.(?:click|wait_for|more))$/;
+
 // The parser's own messages quote the source, which may be a credential.
 const SYNTAX: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: 'a tab is used to indent; YAML needs spaces',
@@ -47,13 +53,17 @@ export function parsePolicy(bytes: Uint8Array, name: string): Policy {
     });
     // Later syntax errors mostly follow from the first.
     const error = document.errors[0] ?? document.warnings.find(({ code }) => code in SYNTAX);
-    const problems = error ? [syntaxProblem(error, source, lineAt)] : inspect(document, lineAt);
+    const problems = error
+      ? [syntaxProblem(error, source, lineAt)]
+      : [...inspect(document, lineAt), ...cutRules(document, source, lineAt)];
     if (problems.length > 0) throw refusal(name, problems);
     value = document.toJS({ maxAliasCount: MAX_ALIASES });
   } catch (error) {
     if (error instanceof PolicyError) throw error;
     throw new PolicyError(`${name}: the policy ${TOO_NESTED}, and merge only maps with "<<"`);
   }
+  // A failed download or a pipe that was read already must not pass for a policy with no route and no limits.
+  if (value === null) throw new PolicyError(`${name}: the file is empty; for a policy with no keys, write {}`);
   const located = (problem: Problem): Problem => ({ ...problem, line: lineAt(offsetOf(document, problem.path)) });
   return validate(value, false, (problems) => refusal(name, problems.slice(0, MAX_PROBLEMS + 1).map(located)));
 }
@@ -100,6 +110,24 @@ function inspect(document: Document, lineAt: LineAt): Problem[] {
       if (!(key === 'headers' || key === 'params') || !isMap(pair.value)) continue;
       for (const { value } of pair.value.items) if (isScalar(value) && value.value !== null) value.value = value.source;
     }
+  });
+  return problems;
+}
+
+/** Finds the rules that YAML has cut short, as it reads `li.item #price` as `li.item` and a comment. */
+function cutRules(document: Document, source: string, lineAt: LineAt): Problem[] {
+  const { isPair, visit } = yaml();
+  const problems: Problem[] = [];
+  const comment = /[ \t]+#[\p{L}_\\-]/uy;
+  visit(document, {
+    Scalar(role, { type, value, range }, ancestors) {
+      if (role === 'key' || type !== 'PLAIN' || typeof value !== 'string' || !range) return;
+      comment.lastIndex = range[1];
+      if (!comment.test(source)) return;
+      const keys = ancestors.filter(isPair).map(({ key }) => String(key));
+      const inTarget = keys.slice(keys[0] === 'targets' ? 2 : 1).join('.');
+      if (RULE_KEY.test(inTarget)) problems.push({ path: [], line: lineAt(range[1]), message: CUT_RULE });
+    },
   });
   return problems;
 }

@@ -29,7 +29,8 @@ test.each([
 });
 
 test('an empty file and empty sections set nothing', () => {
-  expect([parse(''), parse('# later\n')]).toEqual([{}, {}]);
+  expect(parse('{}')).toEqual({});
+  for (const text of ['', '# later\n', '---\n']) expect(refusalOf(() => parse(text))).toMatch(/empty.*\{\}/);
   expect(parse('defaults:\ntargets:\n  a.test:\ndeliver:')).toEqual({
     defaults: {},
     targets: { 'a.test': {} },
@@ -201,4 +202,23 @@ test('a damaged file gives a PolicyError, or a policy that survives being stored
     expect(checkPolicy(JSON.parse(JSON.stringify(policy)))).toEqual(policy);
   });
   fc.assert(property, { seed: 11, numRuns: 150 });
+});
+
+test.each([
+  ['extract:\n    price: li.item #price', true],
+  ['extract:\n    a:\n      each: li\n      fields:\n        b:\n          - p #b', true],
+  ['expect:\n    selector: main #list', true],
+  ['links:\n    - nav #menu a@href', true],
+  ['next:\n    selector: ul #more', true],
+  ['extract:\n    price: li.item # the price', false],
+  ['extract:\n    price: "li.item #price" #note', false],
+  ['extract:\n    price: li#price\n    #name: h1', false],
+  ['extract: #fields\n    price: b', false],
+  ['store: data #small', false],
+])('a comment that cuts a rule short is refused: %j', (keys, refused) => {
+  for (const section of ['defaults:', 'targets:\n a.test:']) {
+    const attempt = () => parse(`${section}\n  ${keys}\n`);
+    if (refused) expect(refusalOf(attempt)).toMatch(/^p.yaml:\d+: .*put quotes around the whole rule/);
+    else expect(attempt).not.toThrow();
+  }
 });
