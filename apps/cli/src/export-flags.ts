@@ -3,6 +3,7 @@
 import { stat } from 'node:fs/promises';
 import { checkExport, checkNamesAhead } from '@steadfetch/admin';
 import { EXPORT_FORMATS, type ExportOptions, type Policy, RESULT_STATES, UsageError } from '@steadfetch/core';
+import { partialNameOf } from '@steadfetch/formats';
 import type { Client } from '@steadfetch/sdk/client';
 import { type Command, Option } from 'commander';
 
@@ -13,12 +14,12 @@ const exportFlags = (): Option[] => [
   new Option('--state <state>', 'only results in this state').choices([...RESULT_STATES, 'rejected']),
   new Option(
     '--fields <a,b>',
-    'only these fields, in this order; CSV and Parquet include body only if you name it',
-  ).argParser((text) => text.split(',').map((name) => name.trim())),
+    'only these fields, in this order, and it may be repeated; CSV and Parquet include body only if you name it',
+  ).argParser((text, earlier: string[] = []) => [...earlier, ...text.split(',').map((name) => name.trim())]),
   new Option('--join <file>', 'write every row of this input file, with the result of its URL added'),
   new Option('--rows <field>', 'one row for each item of this list in data, instead of one for each URL'),
   new Option('--changed', 'only what is new, changed or gone since the run that --since named'),
-  new Option('--unique', 'leave out a page whose final URL, canonical link or body is that of an earlier one'),
+  new Option('--unique', 'leave out each page that is a copy of an earlier one'),
   new Option('--files <folder>', 'also write each body as a file in this folder, and name it in the field "file"'),
 ];
 
@@ -40,7 +41,11 @@ async function checkApart(out: string, inputs: string[]): Promise<void> {
 
 /** Refuses an export that `fetch` could not write at its end. This part needs no service, so it answers at once. */
 export async function checkOut(inputs: string[], flags: ExportOptions): Promise<void> {
-  if (flags.out !== undefined) return void (await Promise.all([checkApart(flags.out, inputs), checkExport(flags)]));
+  if (flags.out !== undefined) {
+    await Promise.all([checkApart(flags.out, inputs), checkExport(flags)]);
+    const partial = await partialNameOf(flags.out);
+    return partial === undefined ? undefined : checkApart(partial, inputs);
+  }
   const [flag] = Object.keys(exportFlagsIn(flags));
   if (flag) throw new UsageError(`--${flag} says what --out writes; add --out FILE, or --out - for stdout`);
 }

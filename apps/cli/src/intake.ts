@@ -44,6 +44,7 @@ export async function produce(
   files: string[],
   flags: Flags,
   call: (options: EnqueueOptions) => Promise<Run>,
+  wasDone = false,
 ): Promise<{ run: Run | undefined; interrupted: boolean; whole: boolean }> {
   const signal = interruption(() => void client.close(0));
   signal.addEventListener('abort', () =>
@@ -65,7 +66,8 @@ export async function produce(
       },
       onAdded: (intake) => {
         whole = true;
-        if (files.length > 0) say(intakeLine(run?.id ?? '', intake));
+        // Where a run that was done gets nothing new, the summary's first line says so.
+        if (files.length > 0 && !(wasDone && intake.added === 0)) say(intakeLine(run?.id ?? '', intake));
       },
     });
   } catch (error) {
@@ -91,6 +93,7 @@ export async function sayHowToResume(
     ...(!whole && ofInput),
     out,
     ...exportFlagsIn(flags),
+    ...('join' in flags && { urlColumn: flags.urlColumn, encoding: flags.encoding }),
     concurrency,
     hooks,
     failUnder,

@@ -1,7 +1,11 @@
-import { RUN_OPTIONS, UsageError } from '@steadfetch/core';
-import type { Input } from '@steadfetch/sdk';
+import { statusOf } from '@steadfetch/admin';
+import { loadPolicy } from '@steadfetch/config';
+import { RUN_OPTIONS, type Status, UsageError } from '@steadfetch/core';
+import { partialNameOf } from '@steadfetch/formats';
+import type { EnqueueOptions, Input, Run } from '@steadfetch/sdk';
+import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
-import { exitCodeFor } from '../exit.ts';
+import { EXIT, exitCodeFor } from '../exit.ts';
 import { checkOut, checkOutNames, withExportFlags } from '../export-flags.ts';
 import { countsOf, type Flags, produce, sayHowToResume } from '../intake.ts';
 import {
@@ -23,30 +27,53 @@ import { waitShowing } from './status.ts';
 const inputOf = (files: string[], { urlColumn, encoding }: Flags): Input =>
   files.length > 0 ? { files, urlColumn, encoding } : null;
 
+async function statusIfDone(client: Client, name: string | undefined): Promise<Status | undefined> {
+  if (name === undefined || (await client.context.store.runs.find(name))?.state !== 'done') return undefined;
+  return statusOf(client.context.store, name);
+}
+
+/** A nightly job that repeats its run's name would otherwise take old results for new ones. */
+function nothingFetchedLine(before: Status | undefined, now: Status): string {
+  const kept = ['state', 'total', 'requests', 'last_progress_at'] as const;
+  if (!before || kept.some((key) => before[key] !== now[key])) return '';
+  const finished = `${(now.last_progress_at ?? now.created_at).slice(0, 19).replace('T', ' ')} UTC`;
+  return `Run ${now.run_id} had finished at ${finished}, so nothing was fetched. To fetch its URLs again, give --run a new name.\n`;
+}
+
 async function fetch(files: string[], flags: Flags): Promise<void> {
   const { out, json } = flags;
   if (out === '-' && json) throw new UsageError('--json and --out - would both write to stdout; give --out a file');
   await checkOut(files, flags);
+  // The file may be a pipe, so it is read only here.
+  const policy = flags.policy === undefined ? undefined : await loadPolicy(flags.policy);
   await connected(async (client) => {
-    await checkOutNames(client, files, flags);
+    await checkOutNames(client, files, { ...flags, policy });
+    const before = await statusIfDone(client, flags.run);
     let stopProgress = (): void => {};
-    const { run, interrupted, whole } = await produce(client, files, flags, (options) =>
+    const start = (options: EnqueueOptions): Promise<Run> =>
       client.fetch(inputOf(files, flags), {
         ...options,
+        policy,
         onOpen: (opened) => {
           options.onOpen?.(opened);
           stopProgress = showProgress(opened);
         },
-      }),
-    ).finally(() => stopProgress());
+      });
+    const producing = produce(client, files, flags, start, before !== undefined);
+    const { run, interrupted, whole } = await producing.finally(() => stopProgress());
     if (interrupted || !run) return sayHowToResume('fetch', run, files, flags, whole);
 
     const status = await run.status();
-    if (out !== undefined) await run.export({ ...flags, onWarning: warn });
-    const summary = await summaryOf(client, run, status, { savedTo: out === '-' ? 'on stdout' : out });
+    const exitCode = exitCodeFor(status, flags.failUnder);
+    const partial = out === undefined || exitCode === EXIT.finished ? undefined : await partialNameOf(out);
+    const savedTo = partial ? `${partial} (${out} is as it was, since the run fell short)` : out;
+    // The export comes last, so that no later error can follow a file that has been replaced.
+    const outcome = await summaryOf(client, run, status, { savedTo: out === '-' ? 'on stdout' : savedTo });
+    const summary = `${nothingFetchedLine(before, status)}${outcome}`;
+    if (out !== undefined) await run.export({ ...flags, out: partial ?? out, onWarning: warn });
     if (json || out === '-') say(summary);
     if (out !== '-') report(json, { ...status, ...countsOf(run) }, () => summary);
-    process.exitCode = exitCodeFor(status, flags.failUnder);
+    process.exitCode = exitCode;
   });
 }
 

@@ -59,6 +59,14 @@ export async function targetOf(out: string): Promise<Target> {
   return { path, replace, mode: stats && stats.mode & 0o777 };
 }
 
+/** The name for results that must not replace the file `out`: `pages.partial.csv`. Undefined if there is no such file. */
+export async function partialNameOf(out: string): Promise<string | undefined> {
+  if (out === '-') return undefined;
+  const exists = await stat(out).catch(() => undefined);
+  if (!exists || !(await targetOf(out)).replace) return undefined;
+  return out.replace(/(?:(?<=[^/])\.[^./]+(?:\.gz)?)?$/i, '.partial$&');
+}
+
 /** Writes under a temporary name and renames, so that `out` is whole or as it was. */
 export async function toFile(chunks: Chunks, out: string): Promise<void> {
   const { path, replace, mode } = await targetOf(out);
