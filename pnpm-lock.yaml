@@ -251,6 +251,9 @@ importers:
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
+      mime:
+        specifier: ^4.1.2
+        version: 4.1.2
       numfmt:
         specifier: ^4.1.5
         version: 4.1.5
@@ -389,6 +392,9 @@ importers:
       '@steadfetch/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@steadfetch/formats':
+        specifier: workspace:*
+        version: link:../../packages/formats
       '@steadfetch/producer':
         specifier: workspace:*
         version: link:../../packages/producer
@@ -2455,6 +2461,11 @@ packages:
   mime@3.0.0:
     resolution: {integrity: sha512-jSCU7/VB1loIWBZe14aEYHU/+1UMEHoaO7qxCOVJOw9GgH72VAWppxNcjU+x9a2k3GSIBXNKxXQFqRvvZ7vr3A==}
     engines: {node: '>=10.0.0'}
+    hasBin: true
+
+  mime@4.1.2:
+    resolution: {integrity: sha512-ikRzZ2RwbUVDyL9SsU0f2Phcmav4yq5r8faH5ZZKHtOZrMBLnrQOrj0uvqZ5R1uQnj+RO7Wcklw/lAf81mP9LQ==}
+    engines: {node: '>=16'}
     hasBin: true
 
   minimatch@11.0.22:
@@ -4633,6 +4644,8 @@ snapshots:
       '@jridgewell/sourcemap-codec': 1.6.0
 
   mime@3.0.0: {}
+
+  mime@4.1.2: {}
 
   minimatch@11.0.22:
     dependencies:

@@ -33,6 +33,16 @@ test('a run is submitted, steered, read by cursor and reported', async () => {
   expect(paths['/api/runs/{run}/results'].get.parameters.map(({ name }) => name)).toContain('after');
 });
 
+test("a long integer in a record's body is sent with its digits", async () => {
+  const { client, url } = await serving();
+  const site = await startOrigin();
+  const body = '{"id":1234567890123456789}';
+  const submission = `{"urls":[{"url":"${site.url()}","method":"POST","body":${body}}]}`;
+  await fetch(`${url}/api/runs`, { method: 'POST', headers: { 'content-type': 'application/json' }, body: submission });
+  await client.work({ concurrency: 1 });
+  await expect.poll(() => site.hits.map((hit) => String(hit.body)), SOON).toEqual([body]);
+});
+
 test('bad requests are refused by name, and change nothing', async () => {
   const { url, call, json } = await serving();
   const urls = ['http://127.0.0.1:1/'];

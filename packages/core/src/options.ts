@@ -34,7 +34,7 @@ export interface ExportOptions extends ListOptions {
   rows?: string;
   /** Only the new and changed results, and then, with `change: 'gone'`, the earlier run's pages that are gone. */
   changed?: boolean;
-  /** Leaves out a page whose final URL, canonical link or body is that of an earlier one. */
+  /** Leaves out each page that is a copy of an earlier one, and tells `onWarning` how many. */
   unique?: boolean;
   /** A folder: each body is also written there, and the field `file` has its path within the folder. */
   files?: string;

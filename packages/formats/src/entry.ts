@@ -1,6 +1,7 @@
 import type { JsonObject, UrlRecord } from '@steadfetch/core';
 import { isAbsent, isObject, objectIn, REQUEST_FIELDS, type RequestField, setField } from './fields.ts';
 import { inMib, LIMITS } from './limits.ts';
+import { bigintsAsText } from './long-integers.ts';
 import { parseUrl, shown, trim } from './url.ts';
 
 /**
@@ -64,9 +65,8 @@ export function fromDraft({ url, fields, meta }: Draft, place: string, source: S
 /** What is left of `room` after a value, roughly as JSON. Throws a reason, which also ends a cycle. */
 function measure(value: unknown, room: number, depth: number, parsed: boolean): number {
   if (depth > LIMITS.nesting) throw new RangeError(`is nested more than ${LIMITS.nesting} levels deep`);
-  if (typeof value === 'bigint') throw new RangeError('holds a bigint, which JSON cannot; make it a string');
   if (parsed && Number.isInteger(value) && !Number.isSafeInteger(value) && Math.abs(value as number) < 1e21)
-    throw new RangeError('holds a whole number with more digits than JavaScript keeps; make it a string');
+    throw new RangeError('holds a whole number with more digits than JavaScript keeps; make it a bigint or a string');
   let left = room - (typeof value === 'string' ? value.length : 0) - 2;
   if (left < 0) throw new RangeError(`makes the record larger than ${inMib(LIMITS.record)}`);
   if (ArrayBuffer.isView(value)) throw new RangeError('holds bytes; make them a string');
@@ -105,12 +105,13 @@ export function fromValue(value: unknown, place: string, source: Source, urlKey?
   for (const key of keys) {
     if (key === ownKey || key === metaKey) continue;
     const field = fieldNamed(key);
+    const content = field === 'body' ? value[key] : bigintsAsText(value[key]);
     if (key.toLowerCase() === ownKey?.toLowerCase()) why = 'url is given twice';
-    else if (!field) others.push([key, value[key]]);
+    else if (!field) others.push([key, content]);
     else if (field in fields) why = `${field} is given twice`;
-    else fields[field] = value[key];
+    else fields[field] = content;
   }
-  const typed = metaKey === undefined ? undefined : value[metaKey];
+  const typed = metaKey === undefined ? undefined : bigintsAsText(value[metaKey]);
   const inner = typeof typed === 'string' ? objectIn(typed) : typed;
   if (isObject(inner)) {
     const twice = others.find(([key, other]) => Object.hasOwn(inner, key) && inner[key] !== other);

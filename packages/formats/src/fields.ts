@@ -1,6 +1,7 @@
 import { METHODS } from 'node:http';
 import type { UrlRecord } from '@steadfetch/core';
 import { LIMITS } from './limits.ts';
+import { bigintsAsText, parseExactly, stringifyExactly } from './long-integers.ts';
 import { shown } from './url.ts';
 
 /** The fields of a record that shape its request. */
@@ -22,7 +23,7 @@ export const isAbsent = (value: unknown): boolean =>
 export function objectIn(cell: string): Record<string, unknown> | undefined {
   if (!cell.trimStart().startsWith('{')) return undefined;
   try {
-    return JSON.parse(cell);
+    return bigintsAsText(parseExactly(cell)) as Record<string, unknown>;
   } catch {
     return undefined;
   }
@@ -57,7 +58,7 @@ export function setField(record: UrlRecord, field: RequestField, value: unknown,
 function setBody(record: UrlRecord, value: unknown): string | undefined {
   if (typeof value === 'string') record.body = value;
   else if (isObject(value) || Array.isArray(value)) {
-    record.body = JSON.stringify(value);
+    record.body = stringifyExactly(value);
     record.headers = { 'content-type': 'application/json', ...record.headers };
   } else return 'body must be text, or an object to send as JSON';
   return undefined;

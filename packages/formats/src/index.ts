@@ -1,11 +1,14 @@
 export { type Entry, toEntry } from './entry.ts';
+export { inBatches } from './export/batches.ts';
 export { withFiles } from './export/body-files.ts';
 export { type Choices, checkOutput, choicesOf, showsBodies } from './export/choices.ts';
 export { chooseColumns } from './export/columns.ts';
+export { partialNameOf } from './export/destination.ts';
 export { DigestSet } from './export/digest-set.ts';
 export { checkList, itemsOf, listName } from './export/items.ts';
 export { type Keys, keysOf } from './export/keys.ts';
 export { writeLines, writeResults, writeRows } from './export/write.ts';
 export { LIMITS } from './limits.ts';
+export { parseExactly } from './long-integers.ts';
 export { checkInput, type InputOptions, isRereadable, readInput, readSitemap } from './read.ts';
 export { type ExportRow, rejectedRow } from './result-fields.ts';

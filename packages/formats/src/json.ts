@@ -4,7 +4,8 @@ import { jsonParser, type Token } from 'stream-json/core/parser.js';
 import { type Entry, fromValue } from './entry.ts';
 import { isObject } from './fields.ts';
 import { inMib, LIMITS } from './limits.ts';
-import { isInexact, REMARK } from './list.ts';
+import { REMARK } from './list.ts';
+import { isLongInteger } from './long-integers.ts';
 import { feedByLine } from './text.ts';
 
 /** A JSON array of URLs and records, or records that each span several lines, as `jq` prints them. */
@@ -27,8 +28,9 @@ export async function* readJson(texts: AsyncIterable<string>, name: string, urlK
       }
       firstLine = position.line;
     }
-    const inexact = token.name === 'numberValue' && isInexact(token.value);
-    item.consume(inexact ? { name: 'stringValue', value: token.value } : token);
+    // The assembler would round a number, but it keeps the value of a string's token as it is.
+    const long = token.name === 'numberValue' && isLongInteger(token.value);
+    item.consume(long ? { name: 'stringValue', value: BigInt(token.value) as unknown as string } : token);
     if (!item.done) return;
     count++;
     const place = `${name}:${firstLine}${firstLine === lastLine ? ` (item ${count})` : ''}`;

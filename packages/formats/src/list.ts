@@ -1,21 +1,15 @@
 import { type Entry, fromDraft, fromValue, rejected } from './entry.ts';
 import { LIMITS } from './limits.ts';
+import { parseExactly } from './long-integers.ts';
 import { type Line, TOO_LONG } from './text.ts';
 import { isFullUrl, trim, urlWithin } from './url.ts';
 
 /** A comment, or the fence around a list that was copied from Markdown. */
 export const REMARK = /^(?:#|\/\/ |```\w*\s*$)/;
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.e+-]*/gi;
-
-/** A number that a double would change, such as a 64-bit id. It is kept as text. */
-export const isInexact = (number: string): boolean =>
-  /^-?\d{16,}$/.test(number) && !Number.isSafeInteger(Number(number));
-
 function parseJson(text: string): unknown {
-  const quoteInexact = (token: string): string => (isInexact(token) ? `"${token}"` : token);
   try {
-    return JSON.parse(/\d{16}/.test(text) ? text.replace(STRING_OR_NUMBER, quoteInexact) : text);
+    return parseExactly(text);
   } catch {
     return undefined;
   }

@@ -12,6 +12,8 @@ export interface InputOptions {
   urlColumn?: string;
   encoding?: string;
   stdin?: Readable;
+  /** Is told of a part of the input that has URLs, and is not read. */
+  onWarning?: (message: string) => void;
 }
 
 type Form = 'xml' | 'json' | 'lines';
@@ -60,10 +62,11 @@ interface Opened {
 }
 
 // Each parser is loaded when its form is met, which keeps the start of a command short.
-async function open(stream: Readable, name: string, { urlColumn, encoding }: InputOptions): Promise<Opened> {
+async function open(stream: Readable, name: string, options: InputOptions): Promise<Opened> {
+  const { urlColumn, encoding } = options;
   const bytes = await unpack(stream, name);
   if (bytes.start.startsWith('PK\x03\x04')) {
-    return { form: 'workbook', batches: (await import('./workbook.ts')).readWorkbook(bytes.chunks, name, urlColumn) };
+    return { form: 'workbook', batches: (await import('./workbook.ts')).readWorkbook(bytes.chunks, name, options) };
   }
   const { form, all } = await sniff(bytes, name, { encoding });
   if (form === 'xml') return { form, batches: (await import('./sitemap.ts')).readXmlSitemap(all, name) };
@@ -95,7 +98,7 @@ export async function checkInput(input: string, options: InputOptions = {}): Pro
   if (isAddress(input) || !(await isRereadable(input))) return;
   const [first, second] = [await openFile(input), await openFile(input)];
   try {
-    const { form, batches } = await open(first, input, options);
+    const { form, batches } = await open(first, input, { ...options, onWarning: undefined });
     // One fault spoils a whole document, but only one line of a list: past its layout, that need only decode.
     for await (const _ of nonEmpty(batches)) if (form === 'lines') break;
     if (form === 'lines') for await (const _ of decode(await unpack(second, input), input, options));

@@ -3,15 +3,17 @@ import { InputError } from '@steadfetch/core';
 import { getFormatFromId } from 'numfmt';
 import { type Archive, openArchive } from './archive.ts';
 import type { Entry } from './entry.ts';
-import { findLayout, type Layout, type Row, settle } from './layout.ts';
+import { filled, findLayout, type Layout, type Row, settle, urlAt } from './layout.ts';
 import { LIMITS } from './limits.ts';
+import type { InputOptions } from './read.ts';
 import { type Book, columnOf, sheetRows, unescapeText } from './sheet.ts';
 import { readTable, UNCALCULATED } from './table.ts';
-import { isFullUrl } from './url.ts';
+import { isFullUrl, looksLikeUrl } from './url.ts';
 import type { Attributes } from './xml.ts';
 
 const [SAMPLE_ROWS, SAMPLE_CELLS] = [1000, 500_000];
 const MAX_LINKS = 2_000_000;
+const NOTES_TITLE = /^(?:notes?|read ?me|about|info|instructions|help)$/i;
 
 const relationId = (attributes: Attributes): string =>
   Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1] ?? '';
@@ -100,15 +102,23 @@ async function linksOf({ archive, name }: Book, path: string): Promise<Map<numbe
   return links;
 }
 
-/** Reads every visible sheet that is a list of URLs. Where some have a header for them, the others are notes. */
+/** Whether a sheet with no header only mentions URLs: its title says so, or most of its rows have none. */
+function isNotes(title: string, sample: Row[], { header, column }: Layout): boolean {
+  const rows = sample.filter((row) => filled(row) > 0);
+  const withUrl = rows.filter((row) => looksLikeUrl(urlAt(row, column)));
+  return !header && (NOTES_TITLE.test(title) || withUrl.length * 2 < rows.length);
+}
+
+/** Reads every visible sheet that is a list of URLs. Notes are read only if there is nothing else. */
 export async function* readWorkbook(
   chunks: AsyncIterable<Buffer>,
   name: string,
-  wanted?: string,
+  { urlColumn: wanted, onWarning }: InputOptions,
 ): AsyncGenerator<Entry[]> {
   const archive = await openArchive(chunks, name);
   const { book, sheets } = await openBook(archive, name);
-  const tables: { label: string; rows: AsyncIterable<Row[]>; layout: Layout }[] = [];
+  const tables: { label: string; rows: AsyncIterable<Row[]>; layout: Layout; notes: boolean }[] = [];
+  const unmatched: string[] = [];
   let firstSample: Row[] = [];
   let uncalculated: Row | undefined;
   for (const { title, path } of sheets) {
@@ -122,15 +132,21 @@ export async function* readWorkbook(
     if (firstSample.length === 0) firstSample = sample;
     uncalculated ??= sample.find((row) => row.uncalculated);
     const layout = findLayout(sample, wanted);
+    if (!layout && sample.some((row) => row.cells.some(isFullUrl))) unmatched.push(title);
     const label = sheets.length > 1 ? `${name}[${title}]` : name;
-    if (layout) tables.push({ label, rows: sheetRows(book, path, links), layout });
+    if (layout)
+      tables.push({ label, rows: sheetRows(book, path, links), layout, notes: isNotes(title, sample, layout) });
   }
   if (tables.length === 0) {
     if (uncalculated) throw new InputError(`${name}:${uncalculated.number}: ${UNCALCULATED}`);
     settle(undefined, firstSample, name, wanted);
   }
-  const headed = tables.filter(({ layout }) => layout.header);
-  const chosen = headed.length > 0 ? headed : tables;
+  for (const title of unmatched)
+    onWarning?.(`${name}[${title}] has URLs but no column "${wanted}", so it was not read`);
+  const lists = tables.filter(({ notes }) => !notes);
+  const chosen = lists.length > 0 ? lists : tables;
+  for (const { label } of tables.filter((table) => !chosen.includes(table)))
+    onWarning?.(`${label} looks like notes, so its URLs were not read; to read them, put the heading "url" above them`);
   for (const { layout, label } of chosen) settle(layout, [], label, wanted);
   for (const { rows, layout, label } of chosen) yield* readTable(rows, layout, label);
 }

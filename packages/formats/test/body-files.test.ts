@@ -18,7 +18,7 @@ const page = (url, changes = {}) =>
 
 async function saved(root, pages, warn) {
   const files = [];
-  for await (const { file } of withFiles(streamOf(pages), root, warn)) files.push(file);
+  for await (const { file } of withFiles(streamOf(pages), root, async () => new Map(), warn)) files.push(file);
   return files;
 }
 
@@ -33,6 +33,27 @@ test.each([
 ])('%s is named for a reader', (url, content_type, path) => {
   const { folders, name } = pathOf(page(url, { content_type }));
   expect([...folders, name.replace(/~[\da-f]{20}\./, '.')].join('/')).toBe(path);
+});
+
+test.each([
+  ['/download.php', 'application/pdf', undefined, 'pdf'],
+  ['/download.php', 'text/plain', undefined, 'txt'],
+  ['/get', 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet', undefined, 'xlsx'],
+  ['/photo.png', 'image/webp', undefined, 'webp'],
+  ['/photo.jpeg', 'image/jpeg', undefined, 'jpeg'],
+  ['/play', 'audio/mpeg', undefined, 'mp3'],
+  ['/README.md', 'text/plain', undefined, 'md'],
+  ['/a.docx', 'application/zip', undefined, 'docx'],
+  ['/a.zip', 'application/x-download', 'attachment', 'zip'],
+  ['/a.php', 'text/html', 'attachment; filename="a; b.XLS"; size=3', 'xls'],
+  ['/a', 'text/plain', "attachment; filename=a.txt; FILENAME*=UTF-8''%C3%A9%2Ecsv", 'csv'],
+  ['/a', 'application/pdf', 'inline; filename="a.b/../c"', 'pdf'],
+])('%s as %s with the disposition %s is a .%s', (path, content_type, disposition, extension) => {
+  expect(
+    pathOf(page(`https://a.test${path}`, { content_type }), disposition)
+      .name.split('.')
+      .at(-1),
+  ).toBe(extension);
 });
 
 test('a page has one name in every run, and another request to its URL has its own', () => {

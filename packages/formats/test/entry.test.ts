@@ -73,7 +73,7 @@ test.each([
   [{ url: TWO, headers: { Upgrade: 'h2c' } }, /^headers.Upgrade/],
   [{ url: TWO, meta: [1] }, /^meta/],
   [{ url: TWO, meta: cycle }, /^meta is nested/],
-  [{ url: TWO, id: 1n }, /^id holds a bigint/],
+  [{ url: TWO, body: { id: 2 ** 60 } }, /^body holds a whole number/],
   [{ url: TWO, body: 'x'.repeat(LIMITS.record) }, /^body makes the record larger/],
 ])('bad value %# is rejected by its field, with no credential', (value, why) => {
   const entry = toEntry(value, '');

@@ -48,6 +48,15 @@ test('a 64-bit id keeps its digits, and --url-column names a key', async () => {
   }
 });
 
+test('a long integer in a body is sent as the number that was written', async () => {
+  const body = '{"id":1234567890123456789,"ids":[-9007199254740993,1],"text":"1234567890123456789"}';
+  const record = `{"url":"${TWO}","method":"POST","body":${body},"meta":{"id":[9007199254740993]}}`;
+  for (const text of [record, `[${record}]`])
+    expect(records(await piped(text))).toMatchObject([{ body, meta: { id: ['9007199254740993'] } }]);
+  const table = await piped(`url,meta\n${TWO},"{""id"":9007199254740993}"\n`);
+  expect(records(table)).toEqual([{ url: TWO, meta: { id: '9007199254740993' } }]);
+});
+
 test.each([
   [Buffer.from(`${`${TWO}\n`.repeat(9000)}${TWO}/é\n`, 'latin1'), /:9001 is not valid utf-8.*--encoding/],
   [Buffer.from(`${TWO}\n`, 'utf16le'), /--encoding utf-16le/],

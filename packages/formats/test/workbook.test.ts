@@ -64,17 +64,21 @@ test('a hyperlink is the URL, and its label is kept', async () => {
   ]);
 });
 
-test('every visible sheet with a list is read, and notes are not', async () => {
+test('every visible sheet with a list is read, with or without a header, and notes are named', async () => {
   const list = (url: string) => row('Link') + row(url);
   const file = workbook({
     Notes: row('Source', `${TWO}/about`),
     May: list(ONE),
     Hidden: list(`${TWO}/old`),
     June: list(TWO),
+    July: row('7', `${TWO}/july`),
+    Cover: row('Our shops') + row('Made in May') + row(`${TWO}/home`),
   });
-  const entries = await piped(file);
-  expect(outline(entries)).toEqual([ONE, TWO]);
-  expect(entries[1]?.place).toBe('stdin[June]:2');
+  const warnings: string[] = [];
+  const entries = await read('book.xlsx', file, { onWarning: (warning) => warnings.push(warning) });
+  expect(outline(entries)).toEqual([ONE, TWO, `${TWO}/july`]);
+  expect(entries[1]?.place).toMatch(/book.xlsx\[June\]:2$/);
+  expect(warnings).toEqual([expect.stringContaining('[Notes] looks like notes'), expect.stringContaining('[Cover]')]);
 });
 
 test('the workbook is found where the package says that it is', async () => {

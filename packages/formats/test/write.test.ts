@@ -6,7 +6,7 @@ import { parseInKeyOrder } from '@steadfetch/core';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkOutput, choicesOf, keysOf, showsBodies, writeLines, writeResults } from '../src/index.ts';
+import { checkOutput, choicesOf, keysOf, partialNameOf, showsBodies, writeLines, writeResults } from '../src/index.ts';
 import { exported, result } from './exported.ts';
 import { folder, read, SEEDED, save, TWO } from './files.ts';
 
@@ -39,6 +39,62 @@ test('formulas stay text, in headers too, and numbers stay numbers', async () =>
   );
 });
 
+test('a signed value gets no apostrophe, and whatever could be a formula does', async () => {
+  const values = [
+    '-',
+    '+',
+    '+49 30 1234567',
+    '+1 (555) 123-4567',
+    '-20 %',
+    '-5 °C',
+    '-$4.00',
+    '-1.299,00 €',
+    '+3 km/h',
+    '-.5',
+    '-1e-5',
+    '- 12 EUR',
+  ];
+  const formulas = [
+    '-A1',
+    '-$A$1',
+    '-A$1',
+    '+SUM(1)',
+    '-1+1',
+    '-2 - 3',
+    '-2*A1',
+    '-1 A1',
+    "-2+3+cmd|' /C calc'!A0",
+    '+1 PI()',
+    '-5\n=1',
+    '--1',
+    '\t-1',
+  ];
+  const rows = [...values, ...formulas].map((body) => result({ body }));
+  const [, ...cells] = parse(await exported(rows, { format: 'csv', fields: ['body'] }), { bom: true });
+  expect(cells.flat()).toEqual([...values, ...formulas.map((text) => `'${text}`)]);
+});
+
+test('names that differ only in letter case count as one name', async () => {
+  const pages = [result({ meta: { State: 'NY', Name: 'a', Depth: 1, id: 2, ID: 3 }, data: { name: 'b' } })];
+  const header = async (fields) => parse(await exported(pages, { format: 'csv', fields }), { bom: true })[0];
+  expect((await header([])).join()).toMatch(/^meta.State,meta.Name,Depth,id,ID_2,url,data.name,state,.*,result.depth,/);
+  expect(await header(['State', 'state', 'ID_2', 'Name'])).toEqual(['meta.State', 'state', 'ID_2', 'Name']);
+});
+
+test('results that must not replace a file get a name beside it', async () => {
+  const names = ['a.b.csv', 'a.jsonl.gz', 'plain', '.hidden'].map((name) => save(name, ''));
+  const partial = await Promise.all([...names, `${folder}/absent.csv`, '/dev/null', '-'].map(partialNameOf));
+  expect(partial.map((name) => name?.slice(folder.length + 1))).toEqual([
+    'a.b.partial.csv',
+    'a.partial.jsonl.gz',
+    'plain.partial',
+    '.hidden.partial',
+    undefined,
+    undefined,
+    undefined,
+  ]);
+});
+
 test('any text survives CSV, with at most an apostrophe before it', async () => {
   await fc.assert(
     fc.asyncProperty(fc.string({ unit: fc.constantFrom(...'a1=-@+",;\t\r\n é') }), async (body) => {
@@ -46,7 +102,7 @@ test('any text survives CSV, with at most an apostrophe before it', async () => 
         bom: true,
       });
       expect(cell.replace(/^'/, '')).toBe(body);
-      expect(cell).not.toMatch(/^\s*[=@+]/);
+      expect(cell).not.toMatch(/^\s*[=@]|^\s*[+-].*[=@+"]/s);
     }),
     SEEDED,
   );

@@ -2,10 +2,12 @@ import { UsageError } from '@steadfetch/core';
 import { checkInput, type Entry, readInput, toEntry } from '@steadfetch/formats';
 import type { Files, Input } from './api.ts';
 
+type Warn = (message: string) => void;
+
 const isFiles = (input: Input): input is Files => typeof input === 'object' && input !== null && 'files' in input;
 
-async function* fromFiles({ files, ...options }: Files): AsyncGenerator<Entry[]> {
-  for (const file of files) yield* readInput(file, options);
+async function* fromFiles({ files, ...options }: Files, onWarning: Warn): AsyncGenerator<Entry[]> {
+  for (const file of files) yield* readInput(file, { ...options, onWarning });
 }
 
 async function* fromValues(values: Iterable<unknown> | AsyncIterable<unknown>): AsyncGenerator<Entry[]> {
@@ -34,10 +36,10 @@ async function* until<T>(signal: AbortSignal, source: AsyncGenerator<T>): AsyncG
 }
 
 /** An input's entries. Files are checked first, so that one that cannot be read whole adds nothing. */
-export async function entriesOf(input: Input, signal: AbortSignal): Promise<AsyncIterable<Entry[]>> {
+export async function entriesOf(input: Input, signal: AbortSignal, onWarning: Warn): Promise<AsyncIterable<Entry[]>> {
   if (isFiles(input)) {
     for (const file of input.files) await checkInput(file, input);
-    return until(signal, fromFiles(input));
+    return until(signal, fromFiles(input, onWarning));
   }
   // A string is iterable too, letter by letter.
   const values = typeof input === 'string' ? [input] : (input ?? []);

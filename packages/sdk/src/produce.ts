@@ -51,9 +51,10 @@ export async function produce(
 ): Promise<RunHandle> {
   const { store, gate, log, postgres } = context;
   const { own, signal } = production;
+  const onWarning = options.onWarning ?? ((message: string): void => log.warn({ run_id: plan.name }, message));
   const [plan, entries, dispatch, hooks] = await Promise.all([
     planOf(context, input, options),
-    entriesOf(input, signal),
+    entriesOf(input, signal, onWarning),
     dispatcherOf(context),
     options.hooks === undefined
       ? undefined
@@ -78,7 +79,7 @@ export async function produce(
     postgres,
     signal,
     dispatch,
-    onWarning: options.onWarning ?? ((message) => log.warn({ run_id: plan.name }, message)),
+    onWarning,
     onRejected: (rejection) => {
       firstRejection ||= `${rejection.place}: ${rejection.why}`;
       options.onRejected?.(rejection);

@@ -117,7 +117,7 @@ test('unique, files, rows and join work together, and a list that no page has is
   const pages = {
     '/a': '<li>1<li>2',
     '/copy': '<li>1<li>2',
-    '/print': '<!-- <link rel=canonical href=/other> --><link href="b#top" rel="Canonical"><li>3',
+    '/print': '<!-- <link rel=canonical href=/other> --><link href="b#top" rel="Canonical"><li>3<li>4',
     '/b': '<li>3<li>4',
     '/other': '<li>5',
   };
@@ -135,11 +135,47 @@ test('unique, files, rows and join work together, and a list that no page has is
     ['/a', '/print', '/other', '/none', '/neither'].map(site.url),
   );
   const rows = await exported({ rows: 'items', files: file('pages'), join: sheet, state: 'ok' });
-  expect(rows.map(({ items, sku }) => `${sku}:${items}`)).toEqual(['0:1', '0:2', '2:3', '4:5']);
-  expect(fs.readFileSync(file(`pages/${rows[3].file}`), 'utf8')).toBe(pages['/other']);
+  expect(rows.map(({ items, sku }) => `${sku}:${items}`)).toEqual(['0:1', '0:2', '2:3', '2:4', '4:5']);
+  expect(fs.readFileSync(file(`pages/${rows[4].file}`), 'utf8')).toBe(pages['/other']);
   await expect(exported({ rows: 'itmes' })).rejects.toThrow('did you mean "items"');
   await expect(exported({ signal: AbortSignal.abort() })).rejects.toThrow(/abort/);
 });
+
+test.each(['body', 'data'])(
+  'under store: %s, unique leaves out no page that differs, and says how many it left out',
+  async (store) => {
+    const { steadfetch } = await start();
+    const file = folder();
+    const names = { '/cup': 'Cup', '/print': 'Cup', '/jug': 'Jug' };
+    let count = 0;
+    const site = await startOrigin(({ path }) => {
+      if (path === '/old') return { status: 301, headers: { location: '/now' } };
+      if (path === '/file.php')
+        return { headers: { 'content-disposition': 'attachment; filename=a.pdf' }, body: 'pdf' };
+      const name = names[path] ?? (/now|search/.test(path) ? `Visit ${count++}` : '');
+      return { body: `<link rel=canonical href=/><h1>${name}</h1>${path}` };
+    });
+    const records = [
+      ...['/cup', '/print', '/jug', '/blank', '/void', '/now', '/old'].map(site.url),
+      { url: site.url('/now'), headers: { 'accept-language': 'de' } },
+      ...['a', 'b\0'].map((body) => ({ url: site.url('/search'), method: 'POST', body })),
+      site.url('/file.php'),
+    ];
+    const run = await steadfetch.fetch(records, { policy: quick({ store, extract: { name: 'h1' } }) });
+    const warnings = [];
+    await run.export({
+      out: file('out.jsonl'),
+      unique: true,
+      files: file('pages'),
+      onWarning: (text) => warnings.push(text),
+    });
+    const rows = linesOf(fs.readFileSync(file('out.jsonl'))).map((line) => JSON.parse(line));
+    const kept = ['/cup', '/jug', '/blank', '/void', '/now', '/now', '/search', '/search', '/file.php'];
+    expect(rows.map(({ url }) => url)).toEqual(kept.map(site.url));
+    expect(warnings[0]).toContain('left out 2 copies');
+    expect(rows.at(-1).file).toEqual(store === 'body' ? expect.stringMatching(/\.pdf$/) : null);
+  },
+);
 
 test('has the same columns on a night when every page failed', async () => {
   const { steadfetch } = await start();

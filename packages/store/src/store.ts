@@ -4,6 +4,7 @@ import { Changes } from './changes.ts';
 import { Crawls } from './crawls.ts';
 import { Database } from './database.ts';
 import { Deliveries } from './deliveries.ts';
+import { type PageDetails, pageDetails } from './export-details.ts';
 import { Fleet } from './fleet.ts';
 import { Hosts } from './hosts.ts';
 import { Ledger } from './ledger.ts';
@@ -57,6 +58,10 @@ export class Store {
       throw error;
     }
     return new Store(db, readArchived);
+  }
+
+  pageDetails(keys: string[]): Promise<Map<string, PageDetails>> {
+    return pageDetails(this.db, keys);
   }
 
   close(): Promise<void> {

@@ -25,7 +25,7 @@ const query = z.strictObject({
   fields: words.optional().describe('Only these fields, separated by commas.'),
   rows: words.optional().describe('One row for each item of this list in `data`.'),
   changed: flag.describe('`true` gives only what is new, changed or gone since the earlier run.'),
-  unique: flag.describe('`true` leaves out a page whose final URL, canonical link or body is that of an earlier one.'),
+  unique: flag.describe('`true` leaves out each page that is a copy of an earlier one.'),
 });
 
 export const EXPORT = {

@@ -1,3 +1,4 @@
+import { parseExactly } from '@steadfetch/formats';
 import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Refusal } from '../failure.ts';
@@ -8,7 +9,7 @@ import { OPERATIONS } from './operations.ts';
 /** Many clients name a type for a body that they leave empty. */
 async function parseBody(_: FastifyRequest, text: string): Promise<unknown> {
   try {
-    return text === '' ? undefined : JSON.parse(text);
+    return text === '' ? undefined : parseExactly(text);
   } catch {
     // The parser's own message quotes the body, which may hold a credential.
     throw new Refusal(400, 'the body is not valid JSON');

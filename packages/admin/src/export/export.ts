@@ -69,14 +69,14 @@ export async function exportRun(run: ExportedRun, options: ExportOptions): Promi
   const comparison = options.changed ? await compare(run.store, run.name) : null;
 
   let rows = read(run, options, bodies, state === 'rejected' ? undefined : state);
-  if (unique) rows = (await import('./unique.ts')).unique(rows);
+  if (unique) rows = (await import('./unique.ts')).unique(rows, run.store, options.onWarning);
   if (comparison) {
     const differing = where(rows, ({ change }) => change === 'new' || change === 'changed');
     rows = concat(differing, goneRows(run.store, comparison, options));
   }
   // A gone page that this run lacks comes with the earlier run's state, which is not the one that is asked for.
   if (state !== undefined) rows = where(rows, (row) => row.state === state && row.run_id === run.name);
-  if (files !== undefined) rows = withFiles(rows, files, options.onWarning);
+  if (files !== undefined) rows = withFiles(rows, files, (keys) => run.store.pageDetails(keys), options.onWarning);
   if (options.rows !== undefined) rows = itemsOf(rows, listName(options.rows));
   return writeResults(rows, choices, () => findKeys(run, options, comparison), stream);
 }

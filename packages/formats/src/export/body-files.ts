@@ -5,10 +5,13 @@ import { join } from 'node:path';
 import { messageOf, ServiceError, UsageError } from '@steadfetch/core';
 import { LRUCache } from 'lru-cache';
 import type { ExportRow } from '../result-fields.ts';
-import { pathOf } from './file-names.ts';
+import { inBatches } from './batches.ts';
 
-/** How many files are written at once, and how many characters of bodies may wait for that. */
-const [MOST_WRITES, MOST_WAITING] = [16, 8 << 20];
+/** How many files are written at once. */
+const MOST_WRITES = 16;
+
+/** Looks up the Content-Disposition of the results that have these keys. */
+type Dispositions = (keys: string[]) => Promise<Map<string, { content_disposition: string | null }>>;
 
 export async function prepareFolder(root: string): Promise<void> {
   try {
@@ -45,18 +48,21 @@ async function replaceFile(folder: string, name: string, body: string | Buffer):
 export async function* withFiles(
   rows: AsyncIterable<ExportRow>,
   root: string,
+  dispositionsOf: Dispositions,
   warn?: (message: string) => void,
 ): AsyncGenerator<ExportRow> {
+  // The table of media types is loaded only where it is needed.
+  const { pathOf } = await import('./file-names.ts');
   let bodiless = 0;
   const folders = new LRUCache<string, Promise<boolean>>({ max: 10_000, memoMethod: (path) => makeFolder(path) });
 
-  async function save(row: ExportRow): Promise<ExportRow> {
+  async function save(row: ExportRow, disposition: string | undefined): Promise<ExportRow> {
     const body = row.body_base64 === undefined ? row.body : Buffer.from(row.body_base64, 'base64');
     if (body === null) {
       if (row.state === 'ok' && row.change !== 'gone') bodiless++;
       return { ...row, file: null };
     }
-    const { folders: wanted, name } = pathOf(row);
+    const { folders: wanted, name } = pathOf(row, disposition);
     // A name is unique in the whole export, so a file whose folder cannot be made can stand higher up.
     const made: string[] = [];
     try {
@@ -72,20 +78,13 @@ export async function* withFiles(
   }
 
   async function saveAll(batch: ExportRow[]): Promise<ExportRow[]> {
-    const saving = batch.map(save);
+    const found = await dispositionsOf(batch.flatMap((row) => row.idem_key ?? []));
+    const saving = batch.map((row) => save(row, found.get(row.idem_key ?? '')?.content_disposition ?? undefined));
     // A failure is thrown only when no write is under way any more.
     await Promise.allSettled(saving);
     return Promise.all(saving);
   }
 
-  const batch: ExportRow[] = [];
-  let waiting = 0;
-  for await (const row of rows) {
-    waiting += (row.body_base64 ?? row.body)?.length ?? 0;
-    if (batch.push(row) < MOST_WRITES && waiting < MOST_WAITING) continue;
-    yield* await saveAll(batch.splice(0));
-    waiting = 0;
-  }
-  yield* await saveAll(batch);
+  for await (const batch of inBatches(rows, MOST_WRITES)) yield* await saveAll(batch);
   if (bodiless > 0) warn?.(`--files wrote no file for ${bodiless} of the pages, since only "store: body" keeps a body`);
 }

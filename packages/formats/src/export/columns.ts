@@ -8,6 +8,8 @@ import { GROUPS, type Group, type Keys } from './keys.ts';
 export interface Column<Row = ExportRow> {
   name: string;
   type: ColumnType;
+  /** Set for a key of `meta` or `data`. */
+  member?: { group: Group; key: string };
   of(row: Row): Json | undefined;
 }
 
@@ -48,18 +50,53 @@ const field = (key: string, name = key): Column => ({
 const member = (keys: Keys, group: Group, key: string, name: string): Column => ({
   name,
   type: keys[group].get(key) ?? 'null',
+  member: { group, key },
   of: (row) => (Object.hasOwn(row[group], key) ? row[group][key] : undefined),
 });
 
+/** DuckDB and most other readers ignore letter case, so to them `State` and `state` are one name. */
+const folded = (name: string): string => name.toLowerCase();
+
 const yieldingName = (key: string, keys: Keys): string =>
-  GROUPS.some((group) => keys[group].has(key)) ? `result.${key}` : key;
+  GROUPS.some((group) => [...keys[group].keys()].map(folded).includes(key)) ? `result.${key}` : key;
+
+/** Of names that differ only in letter case, the second gets `_2`, as a repeated heading of an input does. */
+function numbered(columns: Column[]): Column[] {
+  const wanted = new Set(columns.map(({ name }) => folded(name)));
+  const given = new Map<string, { first: string; copies: number }>();
+  return columns.map((column) => {
+    const use = given.get(folded(column.name)) ?? { first: column.name, copies: 1 };
+    given.set(folded(column.name), use);
+    if (use.first === column.name) return column;
+    do use.copies++;
+    while (wanted.has(folded(`${column.name}_${use.copies}`)));
+    return { ...column, name: `${column.name}_${use.copies}` };
+  });
+}
 
 /** A column for each key, under its own name unless another column could have that name. */
 function spread(group: Group, keys: Keys, { reserved, trailing }: Layout): Column[] {
   const qualified = trailing.map((key) => yieldingName(key, keys)).filter((name) => name.startsWith('result.'));
-  const taken = new Set([...reserved, ...keys[group === 'meta' ? 'data' : 'meta'].keys(), ...qualified, '']);
-  return [...keys[group].keys()].map((key) =>
-    member(keys, group, key, taken.has(key) || /^(?:meta|data)\./.test(key) ? `${group}.${key}` : key),
+  const taken = new Set(
+    [...reserved, ...keys[group === 'meta' ? 'data' : 'meta'].keys(), ...qualified, ''].map(folded),
+  );
+  const nameOf = (key: string): string =>
+    taken.has(folded(key)) || /^(?:meta|data)\./i.test(key) ? `${group}.${key}` : key;
+  return numbered([...keys[group].keys()].map((key) => member(keys, group, key, nameOf(key))));
+}
+
+/** Tells apart the names in `--fields` that differ only in letter case, as in `State,state`. */
+function distinct(columns: Column[]): Column[] {
+  const spellings = new Map<string, Column[]>();
+  for (const column of columns)
+    spellings.set(folded(column.name), [...(spellings.get(folded(column.name)) ?? []), column]);
+  return numbered(
+    columns.map((column) => {
+      const { name, member: own } = column;
+      const rivals = spellings.get(folded(name))?.filter((other) => other.name !== name) ?? [];
+      const qualifies = own && rivals.some((other) => other.member?.group !== own.group);
+      return qualifies ? { ...column, name: `${own.group}.${own.key}` } : column;
+    }),
   );
 }
 
@@ -69,7 +106,8 @@ export function suggestion(name: string, known: string[]): string {
   return meant ? `did you mean "${meant}"?` : `there are ${known.slice(0, 40).join(', ')}`;
 }
 
-function named(name: string, keys: Keys, { reserved, yielding }: Layout): Column {
+function named(name: string, keys: Keys, layout: Layout): Column {
+  const { reserved, yielding } = layout;
   const members = GROUPS.flatMap((group) =>
     [...keys[group].keys()].map((key) => ({ group, key, path: `${group}.${key}` })),
   );
@@ -79,6 +117,8 @@ function named(name: string, keys: Keys, { reserved, yielding }: Layout): Column
   if (match) return member(keys, match.group, match.key, name);
   const own = [...reserved, ...yielding].find((key) => name === key || name === `result.${key}`);
   if (own) return field(own, name);
+  const renamed = GROUPS.flatMap((group) => spread(group, keys, layout)).find((column) => column.name === name);
+  if (renamed) return renamed;
   // Where every page failed there is no data, and the fields that a hook would have given are empty, not unknown.
   if (name.startsWith('data.') && keys.data.size === 0) return member(keys, 'data', name.slice('data.'.length), name);
   if (name === 'file') throw new UsageError('--fields: "file" names the files that --files writes; add --files DIR');
@@ -98,10 +138,11 @@ export async function chooseColumns(choices: Choices, findKeys: () => Promise<Ke
   const isField = (name: string): boolean => layout.reserved.includes(name) && !isGroup(name);
   const [names, trailing] = fields.length > 0 ? [fields, []] : [layout.leading, layout.trailing];
   const keys = await (names.every(isField) ? { meta: new Map(), data: new Map() } : findKeys());
-  return [
+  const columns = [
     ...names.flatMap((name) =>
       isGroup(name) ? spread(name, keys, layout) : isField(name) ? field(name) : named(name, keys, layout),
     ),
     ...trailing.map((key) => field(key, yieldingName(key, keys))),
   ];
+  return flat ? distinct(columns) : columns;
 }

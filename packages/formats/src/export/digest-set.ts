@@ -11,20 +11,18 @@ interface Table {
   used: number;
 }
 
-/** Puts a digest in the first free slot from its own on. Returns false if it is there already. */
-function insert(slots: Uint32Array, a: number, b: number, c: number): boolean {
-  for (let at = (b % (slots.length / WORDS)) * WORDS; ; at = (at + WORDS) % slots.length) {
-    if (slots[at] === a && slots[at + 1] === b && slots[at + 2] === c) return false;
-    if (slots[at] !== 0) continue;
-    slots.set([a, b, c], at);
-    return true;
-  }
+/** Where a digest is, or else the first free slot from its own on. */
+function slotOf(slots: Uint32Array, [a, b = 0, c]: Iterable<number>): number {
+  for (let at = (b % (slots.length / WORDS)) * WORDS; ; at = (at + WORDS) % slots.length)
+    if (slots[at] === 0 || (slots[at] === a && slots[at + 1] === b && slots[at + 2] === c)) return at;
 }
 
 function grown(slots: Uint32Array): Uint32Array {
   const larger = new Uint32Array(Math.ceil((slots.length / WORDS) * 1.25) * WORDS);
-  for (let at = 0; at < slots.length; at += WORDS)
-    if (slots[at] !== 0) insert(larger, slots[at] as number, slots[at + 1] as number, slots[at + 2] as number);
+  for (let at = 0; at < slots.length; at += WORDS) {
+    const words = slots.subarray(at, at + WORDS);
+    if (words[0] !== 0) larger.set(words, slotOf(larger, words));
+  }
   return larger;
 }
 
@@ -32,13 +30,25 @@ function grown(slots: Uint32Array): Uint32Array {
 export class DigestSet {
   readonly #tables: Table[] = Array.from({ length: TABLES }, () => ({ slots: new Uint32Array(16 * WORDS), used: 0 }));
 
+  has(value: string): boolean {
+    const { table, at } = this.#find(value);
+    return table.slots[at] !== 0;
+  }
+
   /** Returns whether the value is new. */
   add(value: string): boolean {
+    const { table, at, words } = this.#find(value);
+    if (table.slots[at] !== 0) return false;
+    table.slots.set(words, at);
+    if (++table.used > (table.slots.length / WORDS) * MOST_LOAD) table.slots = grown(table.slots);
+    return true;
+  }
+
+  #find(value: string): { table: Table; at: number; words: number[] } {
     const digest = hash('sha256', value, 'buffer');
     const table = this.#tables[digest.readUInt8(4 * WORDS)] as Table;
     // A first word of zero marks a free slot.
-    if (!insert(table.slots, digest.readUInt32LE(0) || 1, digest.readUInt32LE(4), digest.readUInt32LE(8))) return false;
-    if (++table.used > (table.slots.length / WORDS) * MOST_LOAD) table.slots = grown(table.slots);
-    return true;
+    const words = [digest.readUInt32LE(0) || 1, digest.readUInt32LE(4), digest.readUInt32LE(8)];
+    return { table, at: slotOf(table.slots, words), words };
   }
 }

@@ -2,7 +2,11 @@ import { inKeyOrder, type Json } from '@steadfetch/core';
 import type { Column } from './columns.ts';
 
 const FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
-const NEGATIVE_NUMBER = /^-\d[\d.,]*(?:e[+-]?\d+|%)?$/i;
+/** With no operator, bracket or cell's address in them, these are values to a spreadsheet: `-`, `-$4.00`, `-5 °C`. */
+const SIGNED_VALUE =
+  /^[+-](?: ?(?:\p{Sc} ?|[A-Z]{3} )?[.,]?\d[\d.,'’\p{Zs}]*(?:[eE][+-]?\d+|[\p{L}\p{Sc}%‰°²³][\p{L}\p{Sc}%°²³. ]{0,30}(?:\/\p{L}{1,10}[²³]?)?)?)?$/u;
+/** Such as `+1 (555) 123-4567`. A space between two numbers makes it no formula. */
+const PHONE_NUMBER = /^\+\d{1,3} [\d(][\d ()./-]{4,30}\d$/;
 /** How many characters are worth a write. */
 const CHUNK = 65_536;
 
@@ -44,7 +48,7 @@ export function jsonLines<Row>(rows: AsyncIterable<Row>, columns?: Column<Row>[]
 function cellOf(value: Json | undefined): string {
   if (value === null || value === undefined) return '';
   if (typeof value !== 'string') return JSON.stringify(value);
-  return FORMULA.test(value) && !NEGATIVE_NUMBER.test(value) ? `'${value}` : value;
+  return FORMULA.test(value) && !SIGNED_VALUE.test(value) && !PHONE_NUMBER.test(value) ? `'${value}` : value;
 }
 
 /** CSV or TSV, with a header. */

@@ -1,5 +1,5 @@
 import { Page } from '@steadfetch/content';
-import { type Answer, type FoundLinks, header, type JsonObject, type Settings } from '@steadfetch/core';
+import { type Answer, type FoundLinks, type Headers, header, type JsonObject, type Settings } from '@steadfetch/core';
 import { type Body, type Claim, type EarlierPage, type StoredPage, safeJson } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
 import type { Hooks } from './hooks.ts';
@@ -66,7 +66,7 @@ export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToSt
     link: link && /next/i.test(String(link)) ? [link].flat().join(', ') : undefined,
     rules_hash: settings.store === 'body' ? undefined : rulesHashOf(settings, hooks),
     changed: hasChanged(answer, (reading.type === 'read' && reading.data) || {}, earlier, settings),
-    link_directives: linkDirectivesOf(answer.headers),
+    link_directives: keptHeadersOf(answer.headers),
   };
   const toStore: PageToStore = { type: 'page', fields, body: settings.store === 'body' ? page.stored() : null };
   if (reading.type !== 'read') return toStore.body ? { ...reading, kept: toStore } : reading;
@@ -77,6 +77,12 @@ export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToSt
   if (claim && (links || followed.length > 0))
     Object.assign(fields, linksToCommit(arrival, claim, links ?? NO_LINKS, followed));
   return toStore;
+}
+
+/** The headers that are stored with a page: those that steer its links, and the one that names its file. */
+function keptHeadersOf(headers: Headers): Headers | undefined {
+  const [directives, disposition] = [linkDirectivesOf(headers), header(headers, 'content-disposition')];
+  return disposition ? { ...directives, 'content-disposition': disposition } : directives;
 }
 
 /** A page has data only where rules or a parser applied to it, which is how `change` knows to compare that. */
