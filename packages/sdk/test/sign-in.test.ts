@@ -174,3 +174,75 @@ test('a login page behind a redirect is reached where a rate makes each request 
 
   expect(app.hits.map(({ path }) => path)).toEqual(['/login', '/login/', '/session', '/page']);
 });
+
+const html = (body, headers = {}) => ({ headers: { 'content-type': 'text/html', ...headers }, body });
+const loginAt = (url) => ({ form: { url, fields: { user: 'me', password: variable('PASSWORD') } } });
+
+test("the login form in a page's place brings a new sign-in, and extract keeps the verdict on a page that always has it", async () => {
+  const { steadfetch } = await start(ENV);
+  let session = 0;
+  const app = await startOrigin(({ path, nth, headers }) => {
+    if (path === '/session') return moved('/home', 303, { 'set-cookie': `sid=${++session}` });
+    if (nth === 1 && path === '/expires') return html(FORM);
+    if (nth === 1 && path === '/detour') return moved('/door');
+    if (['/login', '/door', '/admin'].includes(path) || headers.cookie !== `sid=${session}`) return html(FORM);
+    const others = { '/box': `<header>${FORM}</header>`, '/users': FORM.replace('/session', '/users') };
+    return html(`${others[path] ?? ''}<h1>${path}</h1>`);
+  });
+  const paths = ['/expires', '/detour', '/box', '/users', '/login', '/admin'];
+  const policy = quick({ auth: loginAt(app.url('/login')), extract: { name: 'h1' } });
+  const run = await steadfetch.fetch(
+    paths.map((path) => ({ url: app.url(path), session: 's' })),
+    { policy },
+  );
+
+  const expected = [
+    ...paths.slice(0, 4).map((name) => ({ state: 'ok', attempts: 1, final_url: app.url(name), data: { name } })),
+    { state: 'ok' },
+    { reason: 'invalid_content', error: expect.stringContaining('login form'), body: FORM },
+  ];
+  expect(await collect(run.results())).toMatchObject(expected);
+  expect(app.hitsOf('/session').map(({ headers }) => headers['sec-fetch-site'])).toEqual(times(4, 'same-origin'));
+  await run.extract();
+  expect(await collect(run.results())).toMatchObject(expected);
+});
+
+test.each([
+  ['/index.php?route=login', '/index.php?route=account'],
+  ['/', '/'],
+])('a login page at %s is known by its form, though members get a page at %s', async (login, home) => {
+  const { steadfetch } = await start(ENV);
+  const app = await startOrigin(({ path, method, headers }) => {
+    if (method === 'POST') return moved(home, 303, { 'set-cookie': 'sid=1' });
+    if (!headers.cookie) return html(FORM.replace('/session', login));
+    return path === '/old' ? moved(home) : html('<form method=post><input name=user><input name=password></form>');
+  });
+  const run = await steadfetch.fetch([app.url('/old')], { policy: quick({ auth: loginAt(app.url(login)) }) });
+
+  expect([await endings(run), app.hits.filter(({ method }) => method === 'POST').length]).toEqual([['ok'], 1]);
+});
+
+test('a sign-in needs a cookie, which may have come with the form', async () => {
+  const { steadfetch } = await start(ENV);
+  const pages = { '/bare': html(FORM), '/login': html(FORM, { 'set-cookie': 'sid=1; Path=/app' }) };
+  const app = await startOrigin(({ path }) => pages[path]);
+  const fetch = (login) => steadfetch.fetch([app.url('/app/a')], { policy: quick({ auth: loginAt(app.url(login)) }) });
+
+  expect((await (await fetch('/bare')).status()).blocked_reason).toMatch(/no cookie/);
+  expect(await endings(await fetch('/login'))).toEqual(['ok']);
+});
+
+test('each URL of a crawl that ends at a sign-in page fails, as does a garbled value until extract has its charset', async () => {
+  const { steadfetch } = await start();
+  const pages = { '/login': html(FORM), '/cafe': html(Buffer.from('<h1>Café</h1>', 'latin1')) };
+  const site = await startOrigin(({ path }) => pages[path] ?? moved('/login'));
+  const rules = { extract: { name: 'h1' } };
+  const run = await steadfetch.fetch(
+    ['/login', '/a', '/b', '/cafe'].map((path) => site.url(path)),
+    { policy: quick(rules), follow: 'links' },
+  );
+
+  expect(await endings(run)).toEqual(['ok', ...times(3, 'invalid_content')]);
+  await run.extract({ policy: quick({ ...rules, charset: 'windows-1252' }) });
+  expect(await endings(run)).toEqual(['ok', 'invalid_content', 'invalid_content', 'ok']);
+});

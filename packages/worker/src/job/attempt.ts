@@ -96,7 +96,7 @@ async function fetchAndRead(task: Task, hooks: Hooks): Promise<AttemptOutcome> {
   if (isLinkCheck(job)) return checkLink(task);
 
   if (task.method === 'GET' && (readsLinks(run) || task.claim?.seed))
-    chain.beforeRedirect = (url) => skipIfDuplicate(runtime, run.rules, job.ticket, url);
+    chain.beforeRedirect = (url) => skipIfDuplicate(runtime, run.rules, job, url);
   const earlier = run.options.since ? await earlierPage(task, run.options.since, false) : null;
   if (earlier && !settings.render && chain.hop.method === 'GET')
     chain.validators = validatorsOf(earlier, run.rules.forPage(job.url, earlier.final_url), run, hooks);
@@ -139,6 +139,7 @@ async function read(
   const arrival: Arrival = {
     url: job.url,
     finalUrl: chain.hop.url,
+    isLoginForm: chain.showsLoginForm,
     answer,
     run,
     settings,

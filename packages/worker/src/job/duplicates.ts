@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dropParams, type Rules } from '@steadfetch/config';
+import { mayLeadToSignIn } from '@steadfetch/content';
+import type { UrlJob } from '@steadfetch/core';
 import type { NotSent } from '@steadfetch/policy';
 import type { Runtime } from '../process/runtime.ts';
 
@@ -11,9 +13,11 @@ const ASK_EVERY_MS = 50;
 export async function skipIfDuplicate(
   runtime: Runtime,
   rules: Rules,
-  ticket: number,
+  { ticket, url: asked }: UrlJob,
   url: URL,
 ): Promise<NotSent | null> {
+  // A URL that ends at a sign-in page has failed, and one that begins again after a sign-in has led nowhere yet.
+  if (url.href === asked || mayLeadToSignIn(new URL(asked), url)) return null;
   const [whole = ''] = url.href.split('#', 1);
   // The run's links have lost these parameters, and a site that puts a session's id in links puts it in redirects too.
   const target = dropParams(whole, rules.for(url.host).settings.drop_params);

@@ -13,6 +13,7 @@ export interface Arrival {
   url: string;
   finalUrl: string;
   answer: Answer;
+  isLoginForm?: boolean;
   run: Run;
   settings: Settings;
   /** Left out where neither a crawl nor a hook needs it. */
@@ -47,10 +48,10 @@ export function crawlOf(run: Pick<Run, 'options' | 'rules'>, finalUrl: string): 
 
 /** Gives an answer its meaning: its data, whether it is the page that was wanted and has changed, and its links. */
 export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToStore | RejectedPage> {
-  const { finalUrl, run, settings, claim, earlier } = arrival;
+  const { url: askedUrl, finalUrl, isLoginForm = false, run, settings, claim, earlier } = arrival;
   const unchanged = arrival.answer.status === 304 ? earlier : null;
   const answer = unchanged ? unchangedAnswer(arrival.answer, unchanged) : arrival.answer;
-  const input = { url: finalUrl, answer, crawl: claim ? crawlOf(run, finalUrl) : null };
+  const input = { url: finalUrl, askedUrl, isLoginForm, answer, crawl: claim ? crawlOf(run, finalUrl) : null };
   // A 304 for a page whose body was not kept leaves only its earlier data.
   const reading: Reading =
     unchanged && !unchanged.has_body

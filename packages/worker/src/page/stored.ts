@@ -4,6 +4,7 @@ import type { Run } from '../process/controls.ts';
 import { hasHook } from '../process/named-hooks.ts';
 import { parsersOf, type UserHooks } from './hooks.ts';
 import { crawlOf, NO_LINKS, storedData } from './read.ts';
+import { LOGIN_FORM_IN_PLACE } from './reading/content.ts';
 import { PageReader } from './reading/reader.ts';
 import { tallyOf } from './tally.ts';
 
@@ -34,8 +35,10 @@ export class StoredPageReader {
     const body = body_base64 === undefined ? Buffer.from(text ?? '') : Buffer.from(body_base64, 'base64');
     // The links of an `ok` page are stored already, but they are kept together with what its parser follows.
     const crawl = result.state !== 'ok' || settings.parser !== null ? crawlOf(run, finalUrl) : null;
+    // Only a sign-in sees the site's login form, so what the worker found stands.
+    const isLoginForm = result.error === LOGIN_FORM_IN_PLACE;
     const reading = await this.#reader.read(
-      { url: finalUrl, answer: { type: 'answer', status, headers, body }, crawl },
+      { url: finalUrl, askedUrl: result.url, isLoginForm, answer: { type: 'answer', status, headers, body }, crawl },
       settings,
       () => ({ ...rest, state: 'ok', reason: null, error: null, changed, fetched_at: fetched_at.toISOString() }),
     );

@@ -1,10 +1,11 @@
+import { Page, saysSignIn } from '@steadfetch/content';
 import type { Answer, Auth } from '@steadfetch/core';
 import { type Fault, invalidContent, type NotSent } from '@steadfetch/policy';
 import { LRUCache } from 'lru-cache';
 import type { NamedHooks } from '../process/named-hooks.ts';
 import type { Caller, RequestContext } from './context.ts';
-import { type Credentials, pageOf } from './credentials.ts';
-import type { Request, Sent } from './exchange.ts';
+import type { Credentials } from './credentials.ts';
+import type { Exchange, Request, Sent } from './exchange.ts';
 import type { Chain, Sender } from './redirects.ts';
 import { send } from './send.ts';
 import { SignIn } from './sign-in.ts';
@@ -23,11 +24,6 @@ function authFor({ run, inputHost, foundOverHttps }: Caller, url: URL, { start }
   if (!auth || ((foundOverHttps || start.protocol === 'https:') && url.protocol === 'http:')) return null;
   return (url.host === start.host && url.host === inputHost) || auth !== run.rules.for('').settings.auth ? auth : null;
 }
-
-const isRefusal = (outcome: Outcome, { formPages }: Credentials): boolean =>
-  outcome.type === 'redirect'
-    ? formPages.includes(pageOf(outcome.url))
-    : outcome.type === 'fault' && outcome.treatedAs === 401;
 
 /** Sends requests with the credentials that their hosts' `auth` gives, and renews those when a host refuses them. */
 export class Authenticator {
@@ -77,7 +73,9 @@ async function sendSignedIn(context: RequestContext, chain: Chain, request: Requ
     if (!('exchange' in outcome) || outcome.exchange.reply.type !== 'answer') return outcome;
     const { exchange } = outcome;
     const answer = outcome.exchange.reply;
-    if (!isRefusal(outcome, credentials)) {
+    const refusal = refusalOf(context, chain, outcome, credentials, isFresh);
+    if (request.purpose !== 'resource') chain.showsLoginForm = refusal === 'form';
+    if (!refusal) {
       await takeOwnCookies(credentials, request.url, answer);
       return outcome;
     }
@@ -95,13 +93,50 @@ async function sendSignedIn(context: RequestContext, chain: Chain, request: Requ
         remedy: { type: 'stop', reason: 'unsafe_to_retry' },
       };
     if (isFresh) return outcome.type === 'redirect' ? redirected(', although the worker had just signed in') : outcome;
+    // Where redirects have led to the form, it is the chain's first URL that must be asked for again.
+    const showsForm = refusal === 'form' || refusal === 'box';
+    const beginsAgain = showsForm && request.purpose !== 'resource' && request.url.href !== chain.start.href;
+    if (showsForm && (!request.repeatable || (beginsAgain && (chain.hop.pastUnsafe || chain.hop.becameGet))))
+      return outcome;
 
     // The site has not acted on the request, so it is as if that had not been sent.
     context.answered = answered;
     chain.sending = false;
     chain.refusedAt = sentAt;
     await gate.reportRun(exchange.permit, { run: null });
+    if (beginsAgain) return redirectTo(chain.start, exchange);
   }
+}
+
+/** How a site has said that it does not take the credentials, if it has. A `box` is the login form beside a guest's page. */
+function refusalOf(
+  { settings }: RequestContext,
+  { start }: Chain,
+  outcome: Exclude<Outcome, NotSent>,
+  { loginPage }: Credentials,
+  isFresh: boolean,
+): 'status' | 'redirect' | 'form' | 'box' | null {
+  if (outcome.type === 'fault' && outcome.treatedAs === 401) return 'status';
+  const { request, reply } = outcome.exchange;
+  const askedFor = loginPage?.isAt(start, start);
+  if (!loginPage || askedFor === 'yes' || reply.type !== 'answer') return null;
+  if (outcome.type === 'redirect') {
+    const match = loginPage.isAt(outcome.url, request.url);
+    // With new credentials a doubtful redirect is followed, so that its page can tell, if that is to be read.
+    const isFollowed =
+      match === 'no' || (match === 'maybe' && request.read !== 'head' && (isFresh || !request.repeatable));
+    return isFollowed ? null : 'redirect';
+  }
+  const mayBeWanted = saysSignIn(start) || (isFresh && askedFor === 'maybe');
+  if (mayBeWanted || (outcome.type === 'fault' && outcome.treatedAs !== 403)) return null;
+  const shown = loginPage.shownIn(new Page(request.url.href, reply, settings.charset));
+  return shown === 'in_place' ? 'form' : shown === 'box' && loginPage.isBox ? 'box' : null;
+}
+
+/** A browser reads the exchange's reply and not its outcome, so that must be a redirect too. */
+function redirectTo(url: URL, exchange: Exchange): Outcome {
+  const reply: Answer = { type: 'answer', status: 307, headers: { location: url.href }, body: Buffer.alloc(0) };
+  return { type: 'redirect', url, method: exchange.request.method, exchange: { ...exchange, reply } };
 }
 
 /** The values that a site might repeat in a URL or an error page. Of `Bearer abc`, that is `abc`. */

@@ -37,6 +37,11 @@ export class Cookies {
     return (await this.#open()).getCookiesSync(url.href).map((cookie) => cookie.key);
   }
 
+  /** The cookies that it has for any path of an origin, as text that changes whenever one of them does. */
+  async allFor(origin: URL): Promise<string> {
+    return (await this.#open()).getCookieStringSync(origin.href, { allPaths: true });
+  }
+
   async take(url: URL, headers: Headers): Promise<void> {
     const lines = [headers['set-cookie'] ?? []].flat().filter((line) => line.length <= LONGEST_COOKIE);
     if (lines.length === 0) return;

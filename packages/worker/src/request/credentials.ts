@@ -1,6 +1,7 @@
 import type { Fault, NotSent } from '@steadfetch/policy';
 import type { Cookies } from './cookies.ts';
 import type { Sent } from './exchange.ts';
+import type { LoginPage } from './login-page.ts';
 
 /** What a sign-in yields. It lives in one process's memory, and goes to one origin. */
 export interface Credentials {
@@ -8,8 +9,8 @@ export interface Credentials {
   headers: Record<string, string>;
   /** A login form's cookies, which the site may go on to renew. */
   cookies: Cookies | null;
-  /** The origin and path of the login form. A redirect there says that the credentials are no longer good. */
-  formPages: string[];
+  /** A site that redirects to its login page, or sends that in a page's place, no longer takes the credentials. */
+  loginPage: LoginPage | null;
   /** When to sign in again, on `performance.now()`'s clock. */
   renewAt: number;
   /** The values to keep out of evidence, beside those of the headers. */
@@ -26,8 +27,6 @@ export type SignInOutcome = Credentials | SignInRefused | Sent<Fault> | NotSent;
 
 export const refused = (why: string): SignInRefused => ({ type: 'refused', why });
 
-export const pageOf = ({ origin, pathname }: URL): string => origin + pathname;
-
 export const inHeaders = (
   headers: Record<string, string>,
   renewAt = Infinity,
@@ -36,7 +35,7 @@ export const inHeaders = (
   type: 'credentials',
   headers,
   cookies: null,
-  formPages: [],
+  loginPage: null,
   renewAt,
   secrets,
 });

@@ -1,23 +1,33 @@
-import { type Form, formsOf, Page } from '@steadfetch/content';
+import { type Form, formsOf, Page, submissionOf } from '@steadfetch/content';
 import { type Answer, expand, expandAll, type LoginForm, UnusableError, variablesIn } from '@steadfetch/core';
 import type { RequestContext } from './context.ts';
-import { MOST_BYTES, pageOf, refused, type SignInOutcome } from './credentials.ts';
+import { MOST_BYTES, refused, type SignInOutcome } from './credentials.ts';
 import type { Request } from './exchange.ts';
+import { LoginPage } from './login-page.ts';
 import { type Chain, followRedirects, plainGet, type RequestOutcome } from './redirects.ts';
 import { send } from './send.ts';
 
-/** Of a page's forms, the one that has the most of the fields to fill in. Else the one that asks for a password. */
+/** Of a page's forms, the one that has the most of the fields to fill in. Else the one that asks for one password. */
 function loginFormIn(forms: Form[], names: string[]): Form | undefined {
-  const score = (form: Form): number =>
-    2 * names.filter((name) => form.names.includes(name)).length + Number(form.hasPassword);
+  const score = ({ names: own, passwords }: Form): number =>
+    3 * names.filter((name) => own.includes(name)).length + Number(passwords > 0) + Number(passwords === 1);
   return forms.filter((form) => score(form) > 0).sort((a, b) => score(b) - score(a))[0];
 }
 
-/** After a wrong password a form may gain or lose other fields, such as a captcha, so only the typed ones are compared. */
-function isSameForm(a: Form, b: Form, typed: string[]): boolean {
-  const [first, second] = [a, b].map(({ action }) => URL.parse(action));
-  if (!first || !second || pageOf(first) !== pageOf(second)) return false;
-  return typed.every((name) => a.names.includes(name) === b.names.includes(name));
+/** The headers by which a site checks that a form was submitted from its own page. */
+async function navigationHeaders(from: URL, to: URL, method: string): Promise<Record<string, string>> {
+  const { getDomain } = await import('tldts');
+  const siteOf = ({ protocol, hostname }: URL): string =>
+    protocol + (getDomain(hostname, { allowPrivateDomains: true }) ?? hostname);
+  const sameOrigin = from.origin === to.origin;
+  return {
+    ...(method === 'POST' && { origin: from.origin }),
+    referer: sameOrigin ? from.origin + from.pathname + from.search : `${from.origin}/`,
+    'sec-fetch-site': sameOrigin ? 'same-origin' : siteOf(from) === siteOf(to) ? 'same-site' : 'cross-site',
+    'sec-fetch-mode': 'navigate',
+    'sec-fetch-dest': 'document',
+    'sec-fetch-user': '?1',
+  };
 }
 
 /** The password goes only to the site that the policy names: its origin, or the same host over HTTPS. */
@@ -30,7 +40,7 @@ export async function submitLoginForm(context: RequestContext, start: URL, auth:
   const named = URL.parse(expand(auth.url, env));
   if (!named) throw new UnusableError(`auth.form.url, ${auth.url}, does not give a URL`);
   const typed = expandAll(auth.fields, env);
-  const formsIn = (answer: Answer, url: string): Form[] => formsOf(new Page(url, answer, context.settings.charset));
+  const pageOf = (answer: Answer, { hop }: Chain): Page => new Page(hop.url, answer, context.settings.charset);
 
   const opening = plainGet(named.href, {
     purpose: 'resource',
@@ -40,24 +50,25 @@ export async function submitLoginForm(context: RequestContext, start: URL, auth:
   });
   const opened = await visit(context, opening);
   if (opened.type !== 'success') return failed(opened, `${auth.url} answered`, 'check auth.form.url');
-  const form = loginFormIn(formsIn(opened.page, opening.hop.url), Object.keys(typed));
+  const page = pageOf(opened.page, opening);
+  const form = loginFormIn(formsOf(page, typed), Object.keys(typed));
   if (!form) return refused(`${auth.url} has no form with these fields; check their names, or sign in with a hook`);
-  const action = URL.parse(form.action);
-  if (!action || !mayGetPassword(action, named))
+  const submission = submissionOf(form, typed);
+  if (!submission || !mayGetPassword(submission.url, named))
     return refused(
       `the form at ${auth.url} is sent to another origin; name that origin's login page, or sign in with a hook`,
     );
 
-  const page = new URL(opening.hop.url);
+  const { url: action, method } = submission;
+  const headers = await navigationHeaders(new URL(page.url), action, method);
+  const cookiesBefore = await opening.cookies.allFor(start);
   const submitting: Chain = {
     ...opening,
     start: action,
-    hop: { url: action.href, method: 'POST', count: 0 },
-    headers: { 'content-type': 'application/x-www-form-urlencoded', origin: page.origin, referer: page.href },
-    body: new URLSearchParams([
-      ...form.values.filter(([name]) => !Object.hasOwn(typed, name)),
-      ...Object.entries(typed),
-    ]).toString(),
+    hop: { url: action.href, method, count: 0 },
+    ...(method === 'POST'
+      ? { headers: { ...headers, 'content-type': submission.contentType }, body: submission.body }
+      : { headers }),
     // The form's token may be good for one use, so the rest of the sign-in does not go back to the ledger.
     waitsInPlace: true,
     send: (same, _, request) => send(same, withoutStrayBody(request, named)),
@@ -65,19 +76,23 @@ export async function submitLoginForm(context: RequestContext, start: URL, auth:
   const submitted = await visit(context, submitting);
   const fix = 'check auth.form.fields';
   if (submitted.type !== 'success') return failed(submitted, 'the form was answered with', fix);
-  const formPages = [...new Set([pageOf(named), pageOf(page)])];
-  const sentBack = submitting.hop.count > 0 && formPages.includes(pageOf(new URL(submitting.hop.url)));
-  if (
-    sentBack ||
-    formsIn(submitted.page, submitting.hop.url).some((again) => isSameForm(again, form, Object.keys(typed)))
-  )
+  const loginPage = new LoginPage(named, page, form, typed);
+  const landing = pageOf(submitted.page, submitting);
+  const cookies = await opening.cookies.allFor(start);
+  const shown = loginPage.shownIn(landing);
+  const sentBack = submitting.hop.count > 0 && loginPage.isAt(new URL(landing.url), action) === 'yes';
+  // Some sites show a login box to members too, or greet them at the login page's address. Those give a new cookie.
+  const isDoubtful = (sentBack || shown === 'box') && cookies === cookiesBefore;
+  if (shown === 'in_place' || (shown === 'box' && loginPage.isBox) || isDoubtful)
     return refused(`the site showed the form at ${auth.url} again; ${fix}`);
+  if (!cookies)
+    return refused(`the form at ${auth.url} gave no cookie for ${start.host}; ${fix}, or sign in with a hook`);
 
   return {
     type: 'credentials',
     headers: {},
     cookies: opening.cookies,
-    formPages,
+    loginPage,
     renewAt: Infinity,
     secrets: variablesIn(auth.fields, env),
   };

@@ -16,6 +16,8 @@ export interface Hop {
   count: number;
   /** A request before this one is unsafe to repeat, so the chain must never begin again. */
   pastUnsafe?: boolean;
+  /** A redirect has turned the request into a GET. */
+  becameGet?: boolean;
 }
 
 /** Says whether robots.txt allows a URL. If it does, gives the host's Crawl-delay in seconds, or null. */
@@ -28,7 +30,7 @@ export interface Chain extends Pick<Request, 'purpose' | 'read' | 'maxBodyBytes'
   /** The record's URL, headers and body. */
   start: URL;
   headers?: Record<string, string>;
-  body?: string;
+  body?: string | Buffer;
   /** These two change as the chain goes, so that a later job can take it up where it had to wait. */
   hop: Hop;
   cookies: Cookies;
@@ -50,6 +52,8 @@ export interface Chain extends Pick<Request, 'purpose' | 'read' | 'maxBodyBytes'
   sending?: boolean;
   /** When a request was sent whose credentials the site refused. If it refuses later ones too, that is final. */
   refusedAt?: number;
+  /** The site sent its login form in the page's place, and signing in again has not helped or cannot. */
+  showsLoginForm?: boolean;
   /** What a sign-in gave for it, to be kept out of evidence. */
   secrets?: string[];
 }
@@ -85,7 +89,7 @@ export async function followRedirects(context: RequestContext, chain: Chain): Pr
 
     // Only a page's chain can be taken up later from the ledger. A probe's must not be, or another probe would follow it.
     if (permit.probe || chain.purpose === 'robots' || chain.purpose === 'resource') chain.waitsInPlace = true;
-    const { count, pastUnsafe } = chain.hop;
+    const { count, pastUnsafe, becameGet } = chain.hop;
     url = outcome.url;
     chain.sending = false;
     chain.hop = {
@@ -93,6 +97,7 @@ export async function followRedirects(context: RequestContext, chain: Chain): Pr
       method: outcome.method,
       count: count + 1,
       pastUnsafe: pastUnsafe || !request.repeatable,
+      becameGet: becameGet || outcome.method !== request.method || undefined,
     };
     const ended = await chain.beforeRedirect?.(url);
     if (ended) return ended;

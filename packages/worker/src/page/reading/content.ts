@@ -1,5 +1,5 @@
 // Reading a page is a function of plain data, so that it can run on any thread, and on a stored body as on a fresh one.
-import { extract, findLinks, Page, unmet } from '@steadfetch/content';
+import { extract, findLinks, garbled, isRedirectedToSignIn, Page, unmet } from '@steadfetch/content';
 import type {
   Answer,
   CrawlOptions,
@@ -17,6 +17,10 @@ export type ResultFields = Omit<Result, 'final_url' | 'http_status' | 'content_t
 export interface PageInput {
   /** The final URL. */
   url: string;
+  /** The URL that was asked for. */
+  askedUrl: string;
+  /** The worker's sign-in has recognised the page as its login form. */
+  isLoginForm: boolean;
   answer: Answer;
   rules: Pick<Settings, 'charset' | 'extract' | 'expect'>;
   /** Null where the run reads no links. */
@@ -37,15 +41,25 @@ export type Hook = (
   data: JsonObject,
 ) => Promise<{ type: 'data'; data: JsonObject; followed: UrlRecord[] } | Exclude<Reading, { type: 'read' }>>;
 
+export const LOGIN_FORM_IN_PLACE =
+  "the site sent its login form in the page's place; check that the account in auth.form may see this page";
+const REDIRECTED_TO_SIGN_IN = 'it redirects to a sign-in page; sign in to the host with auth, or check its credentials';
+
 export const isEmpty = (record: object): boolean => Object.keys(record).length === 0;
 
 /** Applies `extract`, then the hook, then `expect`, and finds the links. All of them share one parse. */
-export async function readContent({ url, answer, rules, crawl }: PageInput, hook?: Hook): Promise<Reading> {
+export async function readContent(input: PageInput, hook?: Hook): Promise<Reading> {
+  const { url, askedUrl, isLoginForm, answer, rules, crawl } = input;
   const page = new Page(url, answer, rules.charset);
+  if (isLoginForm) return { type: 'invalid', why: LOGIN_FORM_IN_PLACE };
+  if (isRedirectedToSignIn(page, askedUrl)) return { type: 'invalid', why: REDIRECTED_TO_SIGN_IN };
   const extracted = isEmpty(rules.extract) ? null : extract(page, rules.extract);
   const hooked = hook && (await hook(page, extracted ?? {}));
   if (hooked && hooked.type !== 'data') return hooked;
   const data = hooked?.data ?? extracted;
+  // The policy is at fault here, so this must open no breaker.
+  const misread = data && garbled(page, data);
+  if (misread) return { type: 'unreadable', why: misread };
   const why = unmet(page, rules.expect, data ?? {});
   if (why) return { type: 'invalid', why };
   return { type: 'read', data, links: crawl && findLinks(page, crawl, crawl), followed: hooked?.followed ?? [] };
