@@ -55,7 +55,8 @@ function opened(value: Json | undefined): JsonObject[] {
 function decoded(value: Json, depth: number): Json {
   if (typeof value === 'string') return value.includes('&') ? entities().decodeHTMLStrict(value) : value;
   if (typeof value !== 'object' || value === null) return value;
-  if (depth > MAX_JSON_DEPTH) return null;
+  // A rule that takes a value this deep fails its page, and the block's other values can still be read.
+  if (depth > 2 * MAX_JSON_DEPTH) return null;
   if (Array.isArray(value)) return value.map((item) => decoded(item, depth + 1));
   // JSON-LD wraps a value to give it a language or a type, and a list to say that its order matters.
   const wrapped = ['@value', '@list', '@set'].find((key) => key in value);

@@ -1,4 +1,5 @@
 import type { Json } from '@steadfetch/core';
+import { PastLimit } from './tree.ts';
 
 /** `JSON.stringify` and Postgres both recurse, and fail some thousands of levels down. */
 export const MAX_JSON_DEPTH = 200;
@@ -48,7 +49,8 @@ export const storableText = (text: string): string => text.replace(/[\0\p{Surrog
 export function storable(value: Json, depth = 0): Json {
   if (typeof value === 'string') return storableText(value);
   if (typeof value !== 'object' || value === null) return value;
-  if (depth > MAX_JSON_DEPTH) return null;
+  if (depth > MAX_JSON_DEPTH)
+    throw new PastLimit(`a value is nested over ${MAX_JSON_DEPTH} levels deep; point at a part of it`);
   if (Array.isArray(value)) return value.map((item) => storable(item, depth + 1));
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [storableText(key), storable(item, depth + 1)]));
 }

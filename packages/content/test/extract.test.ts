@@ -73,7 +73,11 @@ test('JSON pointers keep types, large integers and nothing that jsonb refuses', 
     inherited: null,
   });
   expect(extract(pageOf('<p>'), { id: '/id' })).toEqual({ id: null });
-  expect(JSON.stringify(extract(json('['.repeat(1e5) + ']'.repeat(1e5)), { deep: '/0' })).length).toBeLessThan(500);
+  const deep = json('['.repeat(1e5) + ']'.repeat(1e5));
+  expect([extract(deep, { deep: '/0' }), deep.pastLimit]).toEqual([
+    { deep: null },
+    expect.stringContaining('200 levels'),
+  ]);
 });
 
 test('a pointer finds any key, and only integers past 2^53 change', () => {

@@ -130,10 +130,12 @@ export async function* readWorkbook(
       if (sample.push(...rows) >= SAMPLE_ROWS || cells > SAMPLE_CELLS) break;
     }
     if (firstSample.length === 0) firstSample = sample;
-    uncalculated ??= sample.find((row) => row.uncalculated);
+    const unsaved = sample.find((row) => row.uncalculated);
+    uncalculated ??= unsaved;
     const layout = findLayout(sample, wanted);
     if (!layout && sample.some((row) => row.cells.some(isFullUrl))) unmatched.push(title);
     const label = sheets.length > 1 ? `${name}[${title}]` : name;
+    if (layout && unsaved) onWarning?.(`${label}:${unsaved.number}: ${UNCALCULATED}`);
     if (layout)
       tables.push({ label, rows: sheetRows(book, path, links), layout, notes: isNotes(title, sample, layout) });
   }
