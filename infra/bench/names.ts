@@ -68,8 +68,11 @@ async function startHosts(count: number, root: string): Promise<{ port: number; 
 function lap(urls: string[], healthy: number, env: Record<string, string>, nodeFlags?: string[]): Promise<Lap> {
   const list = path.join(scratchFolder(), 'urls.txt');
   fs.writeFileSync(list, urls.join('\n'));
+  // The names share one domain so that one certificate covers them, but they stand for unrelated sites.
+  const policy = `${list}.yaml`;
+  fs.writeFileSync(policy, 'defaults: { max_domain_concurrency: 100000 }');
   return withServices(async ({ steadfetch, sql }) => {
-    const launch = steadfetch(['fetch', list, '--allow-private'], nodeFlags);
+    const launch = steadfetch(['fetch', list, '--allow-private', '--policy', policy], nodeFlags);
     const began = performance.now();
     const { child, ended } = start({ ...launch, env: { ...launch.env, ...env } });
     let [ok, running] = [0, true];

@@ -8,12 +8,11 @@ export async function crawlDelays(store: Store, hosts: string[]): Promise<CrawlD
   const files = await robotsWithDelay(store.db, hosts);
   if (files.length === 0) return () => null;
   // Most commands that ask for a status never need the package that reads pages.
-  const { parseRobots, productToken } = await import('@steadfetch/content');
+  const { parseRobots } = await import('@steadfetch/content');
   return (host, { robots, headers, max_hint_seconds }) => {
     if (robots === 'ignore') return null;
-    const token = productToken(headers['user-agent'] ?? '');
     const delays = files.flatMap(
-      (file) => (file.host === host && parseRobots(file.rules, token).crawlDelaySeconds) || [],
+      (file) => (file.host === host && parseRobots(file.rules, headers['user-agent']).crawlDelaySeconds) || [],
     );
     return delays.length > 0 ? Math.min(Math.max(...delays), max_hint_seconds) : null;
   };

@@ -1,11 +1,9 @@
-import { pausedBy, Rules, rulesOf } from '@steadfetch/config';
+import { pausedBy, Rules, rulesOf, sharedPatternOf } from '@steadfetch/config';
 import type { HostState } from '@steadfetch/core';
 import { trippedBreakers } from '@steadfetch/gate';
 import { limitsOf, stricter } from '@steadfetch/policy';
 import type { Context } from './context.ts';
 import { crawlDelays } from './crawl-delays.ts';
-
-const SHARED = 'shared/';
 
 export async function hostStates({ store, gate }: Context, most: number): Promise<HostState[]> {
   const [{ policy, holds, runs }, rows] = await Promise.all([store.fleet.controls(-1), store.progress.hosts(most)]);
@@ -17,7 +15,7 @@ export async function hostStates({ store, gate }: Context, most: number): Promis
     .filter(({ name, covers }) => !rows.some(({ host }) => host === name || covers(host)))
     .map(({ name }) => ({ host: name, pending: 0, runs: [] }));
 
-  const hosts = [...rows.filter((row) => !row.host.startsWith(SHARED)), ...pauses].map((row) => {
+  const hosts = [...rows.filter((row) => !sharedPatternOf(row.host)), ...pauses].map((row) => {
     const active = row.runs.flatMap((run) => rulesByRun.get(run) ?? []);
     const applying = (active.length > 0 ? active : [{ rules: fleetRules }]).map(({ rules }) => rules.for(row.host));
     return {
@@ -56,7 +54,7 @@ export async function hostStates({ store, gate }: Context, most: number): Promis
       max_rate: limits.rate,
       learnt_concurrency: state.concurrency ?? null,
       learnt_rate: state.rate === undefined ? null : Number(state.rate.toPrecision(3)),
-      shared_with: gate.startsWith(SHARED) ? gate.slice(SHARED.length) : null,
+      shared_with: sharedPatternOf(gate),
       paused_as: pausedAs,
       paused_by_policy: byPolicy,
       crawl_delay_seconds: Math.max(...applying.map(({ settings }) => crawlDelayOf(host, settings) ?? 0)) || null,

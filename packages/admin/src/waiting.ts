@@ -2,7 +2,16 @@
 import { pausedBy, rulesOf } from '@steadfetch/config';
 import { FLEET_QUEUE, type Settings, type Waiting } from '@steadfetch/core';
 import type { SavedState } from '@steadfetch/gate';
-import { concurrencyDetail, type Limits, limitsOf, pausedDetail, rateDetail, stricter } from '@steadfetch/policy';
+import {
+  concurrencyDetail,
+  domainConcurrencyOf,
+  domainDetail,
+  type Limits,
+  limitsOf,
+  pausedDetail,
+  rateDetail,
+  stricter,
+} from '@steadfetch/policy';
 import type { LaneRow, RunRow, Store } from '@steadfetch/store';
 import { crawlDelays } from './crawl-delays.ts';
 
@@ -36,6 +45,10 @@ function obstacleOf(lane: LaneRow, run: RunRow, settings: Settings, held: boolea
       cause: 'concurrency',
       detail: 'too many bodies wait for the archive; fetching goes on as they are written',
     };
+  if (lane.full_domain) {
+    const detail = domainDetail({ name: lane.full_domain, concurrency: domainConcurrencyOf(settings) });
+    return { cause: 'concurrency', detail };
+  }
   if (lane.starved)
     return { cause: 'concurrency', detail: "the workers' slots are all in use; add workers or raise --concurrency" };
   return null;

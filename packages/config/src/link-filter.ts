@@ -1,5 +1,5 @@
 import { type CrawlScope, hostOf, type RunOptions } from '@steadfetch/core';
-import { tldts } from './libraries.ts';
+import { hostnameOf, registrableDomain, withoutWww } from './host-names.ts';
 import { pathOf, urlMatcher, wildcardMatcher } from './url-patterns.ts';
 
 /** A run's --include and --exclude. */
@@ -30,15 +30,11 @@ export interface Seed {
   finalUrl: string;
 }
 
-const withoutWww = (host: string): string => host.replace(/^www\./, '');
 const pathnameOf = (url: string): string => pathOf(url).split('?', 1)[0] ?? '/';
 const folderOf = (url: string): string => pathnameOf(url).slice(0, pathnameOf(url).lastIndexOf('/') + 1);
 
-/** An address, or a name such as localhost, is its own domain. So is each site under a suffix such as github.io. */
-function domainOf(url: string): string {
-  const hostname = hostOf(url).replace(/\.?(:\d+)?$/, '');
-  return tldts().getDomain(hostname, { allowPrivateDomains: true, extractHostname: false }) ?? hostname;
-}
+/** An address is its own domain. */
+const domainOf = (url: string): string => registrableDomain(hostOf(url)) ?? hostnameOf(hostOf(url));
 
 /** Says whether a link on a page that descends from `seed`, is within the scope. */
 export function scopeTest(scope: CrawlScope, seed: Seed): (url: string) => boolean {

@@ -1,6 +1,7 @@
 import type { AllowPrivate, Budget, Json, Policy, RouteDefinition, Settings, Target, Webhook } from '@steadfetch/core';
 import { hostOf } from '@steadfetch/core';
 import { isSame, leaves } from './diff.ts';
+import { withoutWww } from './host-names.ts';
 import {
   API_LAYER,
   BUILT_IN_LAYER,
@@ -20,9 +21,15 @@ import { PathTargets, splitTarget } from './target-names.ts';
 export interface HostRules {
   /** Shared between hosts that match the same targets: never change it. */
   settings: Settings;
-  /** The name under which the host is limited: itself, or `shared/PATTERN`, since no host has a slash. */
+  /** The name under which the host is limited: itself without `www.`, or `shared/PATTERN`, since no host has a slash. */
   gate: string;
 }
+
+const SHARED = 'shared/';
+
+/** The target whose hosts share this gate under `shared_limits`, or null for a host's own gate. */
+export const sharedPatternOf = (gate: string): string | null =>
+  gate.startsWith(SHARED) ? gate.slice(SHARED.length) : null;
 
 export interface ExplainedValue {
   key: string;
@@ -42,6 +49,8 @@ export class Rules {
   readonly archive: string | null;
   readonly #policies: { fleet: Policy; run: Policy };
   readonly #patterns: Set<string>;
+  readonly #hasWwwTargets: boolean;
+  readonly #limitedByWww = new WeakMap<Settings, Settings>();
   readonly #paths: PathTargets;
   readonly #byPatterns = new Map<string, { settings: Settings; shared: string | null }>();
 
@@ -55,13 +64,14 @@ export class Rules {
     this.archive = top.archive?.to ?? null;
     this.#policies = { fleet, run };
     this.#patterns = new Set(Object.keys({ ...fleet.targets, ...run.targets }));
+    this.#hasWwwTargets = [...this.#patterns].some((pattern) => pattern.startsWith('www.'));
     this.#paths = new PathTargets(this.#patterns);
   }
 
   /** `host` is a URL's hostname, with its port if that is not the default. `route` is given where it may not be the host's. */
   for(host: string, route?: string): HostRules {
     const found = this.#resolve(this.#match(host), route);
-    return { settings: found.settings, gate: found.shared ?? host };
+    return { settings: this.#withLimitsOfWww(host, found.settings, route), gate: found.shared ?? withoutWww(host) };
   }
 
   /**
@@ -175,10 +185,29 @@ export class Rules {
     if (!found) {
       const choices = this.#choices(patterns, route);
       const sharing = choices.find((choice) => dottedKey(choice) === 'shared_limits' && choice.value);
-      found = { settings: settingsOf(choices), shared: sharing ? `shared/${sharing.layer.pattern ?? '*'}` : null };
+      found = { settings: settingsOf(choices), shared: sharing ? `${SHARED}${sharing.layer.pattern ?? '*'}` : null };
       this.#byPatterns.set(key, found);
     }
     return found;
+  }
+
+  /** A name and its `www.` have one set of limits, so a target for the `www.` alone holds the name back too. */
+  #withLimitsOfWww(host: string, settings: Settings, route?: string): Settings {
+    if (!this.#hasWwwTargets || host.startsWith('www.')) return settings;
+    const ofWww = this.#match(`www.${host}`).filter((pattern) => pattern.startsWith('www.'));
+    if (ofWww.length === 0) return settings;
+    const www = this.#resolve([...this.#match(host), ...ofWww], route).settings;
+    let limited = this.#limitedByWww.get(www);
+    if (!limited) {
+      const rates = [settings.max_rate, www.max_rate].filter((rate) => rate !== null);
+      limited = {
+        ...settings,
+        max_concurrency: Math.min(settings.max_concurrency, www.max_concurrency),
+        max_rate: rates.length > 0 ? Math.min(...rates) : null,
+      };
+      this.#limitedByWww.set(www, limited);
+    }
+    return limited;
   }
 
   #isApi(route: string | null | undefined): boolean {

@@ -39,6 +39,9 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
       'With `restart`, an interrupted session starts again once, unless that would repeat a request such as a POST.',
     ),
     max_concurrency: whole(1, 100_000).describe('The most requests in flight to the host, over all workers and runs.'),
+    max_domain_concurrency: whole(1, 100_000).describe(
+      'The most requests in flight to all the hosts of one registrable domain. A higher `max_concurrency` raises it.',
+    ),
     max_rate: number(0.00001, 1e6)
       .nullable()
       .describe('The most requests a second to the host, over all workers and runs. They are evenly spaced.'),

@@ -7,7 +7,7 @@ export { garbled } from './garbled.ts';
 export { loadParsers } from './libraries.ts';
 export { findLinks } from './links.ts';
 export { Page, type StoredBody } from './page.ts';
-export { parseRobots, productToken, ROBOTS_MAX_BYTES, type Robots, robotsText } from './robots.ts';
+export { parseRobots, ROBOTS_MAX_BYTES, type Robots, robotsText } from './robots.ts';
 export {
   carriesWayBack,
   isLoginBox,

@@ -1,4 +1,5 @@
 import { escapeBytes } from './urls.ts';
+import { productTokens } from './user-agent.ts';
 
 export interface Robots {
   allows(url: string): boolean;
@@ -36,12 +37,10 @@ export function robotsText(body: Buffer): string {
   );
 }
 
-/** The name by which robots.txt knows a client: `acmebot` for the User-Agent `AcmeBot/1.0 (+https://acme.example)`. */
-export const productToken = (userAgent: string): string => /^\s*([\w-]*)/.exec(userAgent)?.[1]?.toLowerCase() || TOKEN;
-
-/** The rules of RFC 9309 for a product token. If the file has none for it, those for `steadfetch` apply, or else those for `*`. */
-export function parseRobots(text: string, token = TOKEN): Robots {
+/** The rules of RFC 9309 for the first product token of a User-Agent that has a group, else for `steadfetch`, else for `*`. */
+export function parseRobots(text: string, userAgent = ''): Robots {
   if (text === '') return ALLOW_ALL;
+  const tokens = new Set([...productTokens(userAgent), TOKEN, '*']);
   const groups = new Map<string, { rules: Rule[]; delay: number | null }>();
   const agents = new Set<string>();
   // Crawl-delay does not end a group (2.2.4), but is meant for the agents named just above it.
@@ -55,7 +54,7 @@ export function parseRobots(text: string, token = TOKEN): Robots {
       if (inRules) agents.clear();
       if (!inAgents) delayed.clear();
       const agent = /^(\*(?!\S)|[\w-]*)/.exec(value)?.[0].toLowerCase();
-      if (agent === token || agent === TOKEN || agent === '*') {
+      if (agent && tokens.has(agent)) {
         agents.add(agent);
         delayed.add(agent);
         if (!groups.has(agent)) groups.set(agent, { rules: [], delay: null });
@@ -68,7 +67,7 @@ export function parseRobots(text: string, token = TOKEN): Robots {
     inAgents = key === 'user-agent';
     if (key !== 'crawl-delay') inRules = !inAgents;
   }
-  const { rules = [], delay = null } = groups.get(token) ?? groups.get(TOKEN) ?? groups.get('*') ?? {};
+  const { rules = [], delay = null } = [...tokens].map((token) => groups.get(token)).find(Boolean) ?? {};
   if (rules.length === 0) return { ...ALLOW_ALL, crawlDelaySeconds: delay };
   rules.sort((a, b) => b.weight - a.weight || Number(b.allow) - Number(a.allow));
   return {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseRobots, productToken, ROBOTS_MAX_BYTES, robotsText } from '../src/index.ts';
+import { parseRobots, ROBOTS_MAX_BYTES, robotsText } from '../src/index.ts';
 
 const read = (text) => parseRobots(robotsText(Buffer.from(text)));
 const allows = (text, path) => read(text).allows(new URL(path, 'https://site.test').href);
@@ -71,11 +71,19 @@ test('thousands of agents, rules and wildcards do not multiply', () => {
 
 test.each([
   ['AcmeBot/2.1 (+https://acme.test)', '/acme'],
-  ['Mozilla/5.0 (compatible; AcmeBot/2.1)', '/ours'],
+  ['Mozilla/5.0 (compatible; AcmeBot/2.1)', '/acme'],
+  ['Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko); compatible; acmebot; +https://acme.test', '/acme'],
+  ['Mozilla/5.0 (X11; Linux x86_64) Chrome/120.0 AcmeBot', '/acme'],
+  ['AcmeBot steadfetch/0.3.0 (+https://acme.test)', '/acme'],
+  ['Mozilla/5.0 (X11; Linux x86_64)', '/browser'],
+  ['NotAcmeBot/1.0 (Linux; +https://acmebot.test/acmebot; acmebot@acme.test)', '/ours'],
   ['', '/ours'],
-])('the User-Agent "%s" gets the group of its first product token, else ours', (userAgent, closed) => {
+])('the User-Agent "%s" gets the group of its most specific product token, else ours', (userAgent, closed) => {
   const text =
-    'User-agent: *\nDisallow: /all\nUser-agent: steadfetch\nDisallow: /ours\nUser-agent: acmebot\nDisallow: /acme';
-  const robots = parseRobots(text, productToken(userAgent));
-  expect(['/all', '/ours', '/acme'].filter((path) => !robots.allows(`https://site.test${path}`))).toEqual([closed]);
+    'User-agent: *\nDisallow: /all\nUser-agent: steadfetch\nDisallow: /ours\nUser-agent: acmebot\nDisallow: /acme\n' +
+    'User-agent: mozilla\nDisallow: /browser\nUser-agent: linux\nDisallow: /all';
+  const robots = parseRobots(text, userAgent);
+  expect(['/all', '/ours', '/acme', '/browser'].filter((path) => !robots.allows(`https://site.test${path}`))).toEqual([
+    closed,
+  ]);
 });

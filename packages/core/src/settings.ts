@@ -57,6 +57,7 @@ export interface Settings {
   session_max_requests: number;
   on_session_interrupt: 'fail' | 'restart';
   max_concurrency: number;
+  max_domain_concurrency: number;
   max_rate: number | null;
   paused: boolean;
   max_attempts: number;
@@ -99,6 +100,7 @@ export const BUILT_IN: Settings = {
   session_max_requests: 200,
   on_session_interrupt: 'fail',
   max_concurrency: 4,
+  max_domain_concurrency: 16,
   max_rate: null,
   paused: false,
   max_attempts: 6,

@@ -1,4 +1,4 @@
-import type { Limits } from './window.ts';
+import type { DomainLimit, Limits } from './window.ts';
 
 const figure = (value: number): number => Number(value.toPrecision(3));
 
@@ -20,3 +20,6 @@ export const concurrencyDetail = (concurrency: number, configured: Limits): stri
 
 export const pausedDetail = (host: string, byPolicy: boolean): string =>
   byPolicy ? 'the policy says paused: true' : `paused by an operator; to go on: steadfetch resume --host ${host}`;
+
+export const domainDetail = ({ name, concurrency }: DomainLimit): string =>
+  `the hosts of ${name} together get ${concurrency} requests at once; see max_domain_concurrency`;

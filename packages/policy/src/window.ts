@@ -17,6 +17,10 @@ export const limitsOf = (settings: Settings): Limits => ({
   rate: settings.max_rate,
 });
 
+/** The hosts of a domain together get no fewer requests at once than one of them may have alone. */
+export const domainConcurrencyOf = (settings: Settings): number =>
+  Math.max(settings.max_domain_concurrency, settings.max_concurrency);
+
 export const stricter = (a: Limits, b: Limits): Limits => ({
   concurrency: Math.min(a.concurrency, b.concurrency),
   rate: a.rate === null || b.rate === null ? (a.rate ?? b.rate) : Math.min(a.rate, b.rate),

@@ -18,8 +18,9 @@ export async function reshape(
     const changed = lanes.flatMap((lane) => {
       if (unmatched.size > 0) for (const pattern of after.matching(lane.host)) unmatched.delete(pattern);
       const shape = laneShape(after, lane.host);
-      const same =
-        shape.gate === lane.gate && shape.sticky === lane.sticky && shape.size === laneShape(before, lane.host).size;
+      const { size, domain_size } = laneShape(before, lane.host);
+      const sameWindows = shape.size === size && shape.domain_size === domain_size;
+      const same = sameWindows && shape.gate === lane.gate && shape.sticky === lane.sticky;
       return same ? [] : [{ ...lane, ...shape }];
     });
     if (changed.length > 0) await store.runs.updateLanes(run, changed);

@@ -1,6 +1,6 @@
-import { startOrigin } from '@steadfetch/testkit';
+import { startOrigin, startProxy } from '@steadfetch/testkit';
 import { expect, it } from 'vitest';
-import { collect, quick, start } from './harness.ts';
+import { collect, eventually, quick, start } from './harness.ts';
 import { attemptsOf, endings, moved, times } from './outcomes.ts';
 
 const RULES = 'User-agent: *\nDisallow: /\n\nUser-agent: steadfetch\nDisallow: /no';
@@ -116,4 +116,34 @@ it('gives up where robots.txt asks for a wait longer than give_up_seconds, and s
 
   expect(await endings(await steadfetch.fetch([site.url()], { policy: quick() }))).toEqual(['ok']);
   expect(site.robotsHits[1].at - site.robotsHits[0].at).toBeGreaterThanOrEqual(3000);
+});
+
+it('lets a refusal of robots.txt hold only for that User-Agent and route', async () => {
+  const { steadfetch } = await start();
+  const robots = ({ headers }) => (headers['user-agent'] === 'AcmeBot' ? { body: RULES } : 403);
+  const site = await startOrigin(undefined, { robots });
+  const proxy = await startProxy();
+  const fetchAs = async (agent, route = 'direct') => {
+    const policy = quick({ route, headers: { 'User-Agent': agent } }, { routes: { pool: { proxies: [proxy.url()] } } });
+    return [...(await endings(await steadfetch.fetch([site.url('/no')], { policy }))), site.robotsHits.length];
+  };
+  expect(await fetchAs('Other')).toEqual(['ok', 1]);
+  expect(await fetchAs('Other')).toEqual(['ok', 1]);
+  expect(await fetchAs('Other', 'pool')).toEqual(['ok', 2]);
+  expect(await fetchAs('AcmeBot')).toEqual(['robots', 3]);
+  expect(await fetchAs('Other')).toEqual(['ok', 3]);
+  expect(await fetchAs('Third')).toEqual(['robots', 3]);
+});
+
+it("does not let one run's time-outs on robots.txt hold back another run", async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(undefined, { robots: ({ nth }) => (nth === 1 ? 'silence' : { body: RULES }) });
+  await steadfetch.work();
+  const patience = { base_backoff_seconds: 200, max_backoff_seconds: 200, jitter: 'decorrelated' };
+  const breaker = { failures: 1, cooldown_seconds: 200 };
+  const hasty = await steadfetch.enqueue(site.urls(1), {
+    policy: quick({ ...patience, breaker, timeouts: { read_seconds: 0.2 } }),
+  });
+  await eventually(() => hasty.status()).toMatchObject({ waiting: [{ detail: expect.stringContaining('timed out') }] });
+  expect(await (await steadfetch.enqueue(site.urls(5), { policy: quick() })).wait()).toMatchObject({ ok: 5 });
 });

@@ -92,3 +92,25 @@ test('pause, cancel, retry and evidence take *.domain as their host', async () =
   await later.cancel({ host });
   expect(await endings(later)).toEqual(['cancelled', 'cancelled', 'pending']);
 });
+
+test('a name and its www. share their limits, and a domain that is full holds no job and no other host', async () => {
+  const { steadfetch, sql } = await start();
+  const answer = latch();
+  const { hits, policy } = await web(({ headers }) => (headers.host === 'free.localhost' ? 200 : answer.opened), {
+    'www.shop.localhost': { max_concurrency: 2 },
+    '*.blogs.localhost': { max_domain_concurrency: 5 },
+  });
+  const blogs = Array.from({ length: 150 }, (_, i) => pages(`user${i}.blogs.localhost`, 2));
+  const shops = [pages('shop.localhost', 4), pages('www.shop.localhost', 4)];
+  const run = await steadfetch.enqueue([...blogs, ...shops, pages('free.localhost', 20)].flat(), { policy });
+  await steadfetch.work({ concurrency: 16 });
+
+  await eventually(() => run.status()).toMatchObject({ ok: 20 });
+  await eventually(() => hits).toHaveLength(20 + 5 + 2);
+  expect(await sql('select from steadfetch.claims')).toHaveLength(5 + 2);
+  expect((await run.status()).waiting).toContainEqual(
+    expect.objectContaining({ cause: 'concurrency', detail: expect.stringContaining('max_domain_concurrency') }),
+  );
+  answer.open();
+  expect(await run.wait()).toMatchObject({ ok: 328, requests: 328 });
+});

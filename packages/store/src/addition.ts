@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Rules } from '@steadfetch/config';
+import { hostnameOf, type Rules, registrableDomain, withoutWww } from '@steadfetch/config';
 import type { UrlRecord } from '@steadfetch/core';
-import { limitsOf, windowSize } from '@steadfetch/policy';
+import { domainConcurrencyOf, limitsOf, windowSize } from '@steadfetch/policy';
 
 /** What a record asks for beyond its URL. */
 export type RequestDetails = Pick<UrlRecord, 'method' | 'headers' | 'body' | 'route'>;
@@ -11,11 +11,18 @@ export interface LaneShape {
   gate: string;
   size: number;
   sticky: boolean;
+  /** For a subdomain: its registrable domain, and how many jobs that domain's subdomains may have together. */
+  domain?: string;
+  domain_size?: number;
 }
 
 export function laneShape(rules: Rules, host: string): LaneShape {
   const { settings, gate } = rules.for(host);
-  return { gate, size: windowSize(limitsOf(settings), null), sticky: settings.mode === 'sticky' };
+  const shape = { gate, size: windowSize(limitsOf(settings), null), sticky: settings.mode === 'sticky' };
+  const domain = registrableDomain(host);
+  // The domain's own host has few jobs, so the gate alone counts it, and a list of distinct domains costs no more.
+  if (domain === null || domain === withoutWww(hostnameOf(host))) return shape;
+  return { ...shape, domain, domain_size: domainConcurrencyOf(settings) };
 }
 
 /** A URL as the ledger takes it. `request` and `meta` are JSON. */

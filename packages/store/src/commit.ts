@@ -78,6 +78,9 @@ export interface LaneUpdate {
   host: string;
   /** The name under which the host is limited, in case its lane has to be made. */
   host_gate: string;
+  /** As `domain` and `domain_size` in `LaneShape`. */
+  host_domain?: string;
+  host_domain_size?: number;
   /** Its new window. */
   size?: number;
   /** The lane gets no jobs until this is over. */

@@ -1,9 +1,17 @@
 import { batched, type JsonObject } from '@steadfetch/core';
 import { type Database, safeJson } from './database.ts';
 
+/** One client's attempts at one origin's robots.txt. `client` is a digest of its User-Agent, route and time-outs. */
+export interface RobotsKey {
+  origin: string;
+  client: string;
+}
+
 /** Where the reading of one origin's robots.txt stands. Times are on the database's clock. */
 export interface RobotsLease {
   rules: string | null;
+  /** The site answered 401 or 403, so the empty rules hold for this client alone. */
+  refused: boolean;
   ageMs: number | null;
   /** It is this worker's turn to read it. */
   mine: boolean | null;
@@ -15,9 +23,9 @@ export interface RobotsLease {
 }
 
 /** The end of a turn: with the rules, with an error and a backoff, or with neither. */
-export interface RobotsReading {
-  origin: string;
+export interface RobotsReading extends RobotsKey {
   rules?: string;
+  refused?: boolean;
   error?: string;
   waitMs?: number;
 }
@@ -46,12 +54,12 @@ export class Hosts {
     return [];
   });
 
-  /** `origins` are distinct. */
-  leaseRobots(worker: string, origins: string[]): Promise<RobotsLease[]> {
-    return this.db.call('lease_robots', worker, origins);
+  /** The keys are distinct. */
+  leaseRobots(worker: string, keys: RobotsKey[]): Promise<RobotsLease[]> {
+    return this.db.call('lease_robots', worker, safeJson(keys));
   }
 
-  /** The readings are of distinct origins. */
+  /** The readings have distinct keys. */
   saveRobots(readings: RobotsReading[]): Promise<void> {
     return this.db.call('save_robots', safeJson(readings));
   }

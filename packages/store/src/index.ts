@@ -16,7 +16,7 @@ export type {
 export type { CrawlBounds, StoredLinks } from './crawls.ts';
 export { safeJson } from './database.ts';
 export type { Controls, HeartbeatReply, Hold, RunControls } from './fleet.ts';
-export type { RobotsLease, RobotsReading } from './hosts.ts';
+export type { RobotsKey, RobotsLease, RobotsReading } from './hosts.ts';
 export * from './insight/index.ts';
 export type { Claim, Committed, EarlierPage } from './ledger.ts';
 export {

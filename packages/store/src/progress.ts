@@ -50,6 +50,8 @@ export interface LaneRow {
   resting: number;
   due_at: Date | null;
   starved: boolean;
+  /** Its domain, while that has as many jobs as it may. */
+  full_domain: string | null;
   cause: Cause | null;
   detail: string | null;
   until: Date | null;
@@ -117,6 +119,7 @@ export class Progress {
            order by until desc limit 1) w on true
          order by w.cause is null, l.pending desc, l.id limit $3)
        select host, gate, pending, starved_at is not null as starved, cause, detail, until, c.due_at,
+         case when parked_at is not null then domain end as full_domain,
          coalesce(c.queued, 0) as queued, coalesce(c.resting, 0) as resting,
          (select memory from steadfetch.hosts where name = top.gate),
          steadfetch.other_runs($1, host, gate, (select steadfetch.active_runs())) as other_runs

@@ -98,3 +98,21 @@ test("the first release's worker is told to stop, its results are stored, and it
   expect(await store.ledger.claim(jobs[2].ticket)).toMatchObject({ checkpoint: { sending: true } });
   expect((await store.ledger.refill(FLEET_QUEUE)).jobs).toMatchObject([{ seq: 2 }]);
 });
+
+test("a host's saved breaker and pace are converted, and its www. hands its limits to the name", async () => {
+  const { sql, url } = await versionOne();
+  const pace = { rate: 2, escorts: 1, belief: { patience: 77 }, setback: { led: true } };
+  const host = { failures: 5, opened: 10, probeAt: 40, round: 1, failedAt: 10, slack: 2, prober: 'a-1', probedAt: 9 };
+  const memory = { rate: 2, pausedUntil: 99, pace: JSON.stringify(pace), breakers: { host } };
+  await sql("insert into steadfetch.hosts values ('www.b.test', $1, 1)", [memory]);
+
+  const converted = { rate: 2, burst: 1, estimate: { doublingSeconds: 77 }, streak: { retriedAlone: true } };
+  expect(await (await openStore(url)).hosts.recall(['b.test', 'www.b.test'])).toEqual({
+    'b.test': { rate: 2, pausedUntil: 99, pace: JSON.stringify(converted) },
+    'www.b.test': {
+      breakers: {
+        host: { state: 'open', failures: 5, openedAt: 10, probeAt: 40, round: 1, failedAt: 10, multiplier: 2 },
+      },
+    },
+  });
+});

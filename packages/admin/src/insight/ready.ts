@@ -1,6 +1,6 @@
-import { pausedBy, routeNameOf, rulesOf } from '@steadfetch/config';
+import { pausedBy, registrableDomain, routeNameOf, rulesOf, sharedPatternOf } from '@steadfetch/config';
 import { type SavedState, trippedBreakers } from '@steadfetch/gate';
-import { limitsOf, stricter, windowSize } from '@steadfetch/policy';
+import { domainConcurrencyOf, limitsOf, stricter, windowSize } from '@steadfetch/policy';
 import { demandOf, type Store } from '@steadfetch/store';
 
 /** The fleet's requests in flight, plus those that hosts' limits would allow now. */
@@ -9,7 +9,7 @@ export async function readyUrls(store: Store): Promise<number> {
   const held = (kind: string): string[] => holds.filter((hold) => hold.kind === kind).map((hold) => hold.name);
   const [isHeld, heldRoutes] = [pausedBy(held('host')), held('route')];
   const byId = new Map(runs.map((run) => [run.id, { ...run, rules: rulesOf(policy, run) }]));
-  const gates = new Map<string, { urls: number; limit: number; weight: number }>();
+  const gates = new Map<string, { urls: number; limit: number; weight: number; domain: string; domainLimit: number }>();
   const now = Date.now();
 
   for (const lane of lanes) {
@@ -29,11 +29,19 @@ export async function readyUrls(store: Store): Promise<number> {
     const gate = gates.get(lane.gate) ?? {
       urls: 0,
       limit: Infinity,
-      weight: lane.gate === lane.host ? lane.weight : 1,
+      weight: sharedPatternOf(lane.gate) ? 1 : lane.weight,
+      domain: registrableDomain(lane.host) ?? lane.gate,
+      domainLimit: domainConcurrencyOf(settings),
     };
     gate.urls += waiting ? lane.taken : lane.available;
     gate.limit = Math.min(gate.limit, windowSize(limits, null));
     gates.set(lane.gate, gate);
   }
-  return Math.round([...gates.values()].reduce((sum, gate) => sum + Math.min(gate.urls, gate.limit) * gate.weight, 0));
+  const domains = new Map<string, number>();
+  for (const { urls, limit, weight, domain, domainLimit } of gates.values()) {
+    const [ready, earlier] = [Math.min(urls, limit) * weight, domains.get(domain)];
+    // A domain's only host in the sample stands for hosts of other domains too, so the domain's limit does not bound it.
+    domains.set(domain, earlier === undefined ? ready : Math.min(earlier + ready, domainLimit));
+  }
+  return Math.round([...domains.values()].reduce((sum, ready) => sum + ready, 0));
 }

@@ -29,15 +29,16 @@ begin
   keys := keys[:added];
 
   with hosts as (
-    select distinct on (host) host, gate, size, sticky, priority, found_on, ordinality from unnest(fresh) with ordinality order by host
+    select distinct on (host) host, gate, size, sticky, domain, domain_size, priority, found_on, ordinality
+    from unnest(fresh) with ordinality order by host
   ), missing as materialized (
     select *, case when sticky then nextval('steadfetch.sessions_id_seq') end as session from hosts h
     where not exists (select from steadfetch.lanes where run = _run and host = h.host offset 0) order by ordinality
   ), shared as (
     insert into steadfetch.sessions (id, run) overriding system value select session, _run from missing where sticky
   )
-  insert into steadfetch.lanes (run, host, gate, size, session, live, starved_at, priority, linked)
-  select _run, host, gate, size, session, true, now(), priority, found_on is not null from missing;
+  insert into steadfetch.lanes (run, host, gate, size, domain, domain_size, session, live, starved_at, priority, linked)
+  select _run, host, gate, size, domain, domain_size, session, true, now(), priority, found_on is not null from missing;
 
   insert into steadfetch.sessions (run, name) select distinct _run, session from unnest(fresh) a
   where session is not null and not exists (select from steadfetch.sessions where run = _run and name = a.session offset 0);
@@ -51,7 +52,7 @@ begin
       a.priority, a.depth, a.key, a.url, a.variant, a.host, a.request_class, a.request::json, a.meta::json, a.unsafe_step is true,
       a.found_on, a.seed, a.by_next is true and not _checks, case when not _checks then a.chain end
     from rows from (unnest(fresh), unnest(keys)) with ordinality
-        a (url, variant, host, priority, depth, request_class, session, request, meta, gate, size, sticky, unsafe_step, names_route,
+        a (url, variant, host, priority, depth, request_class, session, request, meta, gate, size, sticky, domain, domain_size, unsafe_step, names_route,
           found_on, seed, by_next, chain, key, ordinality),
       lateral (select id, session from steadfetch.lanes where run = _run and host = a.host limit 1) l
     returning lane, seq, priority, session, depth

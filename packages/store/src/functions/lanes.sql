@@ -35,7 +35,7 @@ declare
 begin
   perform steadfetch.lock_intake(_run);
   perform steadfetch.lock_ledger();
-  for s in select * from json_to_recordset(_lanes) as s (id bigint, gate text, size int, sticky boolean) loop
+  for s in select * from json_to_recordset(_lanes) as s (id bigint, gate text, size int, sticky boolean, domain text, domain_size int) loop
     select * into l from steadfetch.lanes where id = s.id;
     shared := case when s.sticky then l.session end;
     if s.gate <> l.gate then delete from steadfetch.waits where gate = l.gate and lane = l.id; end if;
@@ -52,7 +52,7 @@ begin
           and seq <> (select head from steadfetch.sessions where id = l.session) returning lane, priority, seq)
       insert into steadfetch.backlog select lane, steadfetch.rank(priority, false), seq from freed;
     end if;
-    update steadfetch.lanes set gate = s.gate, size = s.size, session = shared,
+    update steadfetch.lanes set gate = s.gate, size = s.size, session = shared, domain = s.domain, domain_size = s.domain_size,
       starved_at = case when live then coalesce(starved_at, now()) end
     where id = l.id;
   end loop;

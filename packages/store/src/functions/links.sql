@@ -48,7 +48,7 @@ begin
         or (g.by_next and not known.by_next) or (g.chain is not null and known.chain is null) or back.led_back)))
     ), additions as (
       select (url, variant, host, coalesce(priority, page_priority), depth, coalesce(request_class, page_class), session, request,
-          coalesce(meta, page_meta), gate, size, sticky, unsafe_step, names_route, found_on, seed,
+          coalesce(meta, page_meta), gate, size, sticky, domain, domain_size, unsafe_step, names_route, found_on, seed,
           follows and bool_or(by_next and follows) over (partition by key),
           max(chain) filter (where follows) over (partition by key))::steadfetch.addition as a,
         follows, deep is true as deep, key, depth, n, ordinality, place

@@ -17,6 +17,11 @@ begin
     end if;
   end if;
 
+  -- A lane that a redirect has made learns its domain here.
+  if _entry.host_domain is not null then
+    update steadfetch.lanes set domain = _entry.host_domain, domain_size = _entry.host_domain_size where id = target.id and domain is null;
+  end if;
+
   if _entry.next = 'return' then
     insert into steadfetch.backlog values (target.id,
       case when _entry.to_back then steadfetch.last_rank() else steadfetch.rank(u.priority, u.retry) end, _claim.seq);

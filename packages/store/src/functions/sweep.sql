@@ -16,7 +16,7 @@ begin
   where closed_at is null and next_queue = _queue and not exists (select from steadfetch.live_workers where queue = r.queue);
   if run_ids = '{}' then return; end if;
   -- Lanes that have URLs and that nothing would wake.
-  idle := array(select id from steadfetch.lanes l where run = any(run_ids) and live and starved_at is null
+  idle := array(select id from steadfetch.lanes l where run = any(run_ids) and live and starved_at is null and parked_at is null
     and not exists (select from steadfetch.claims where gate = l.gate and queue = _queue and due_at is null offset 0)
     and not exists (select from steadfetch.waits where gate = l.gate and queue = _queue and lane in (0, l.id) offset 0)
     and exists (select from steadfetch.backlog where lane = l.id offset 0) limit 1000);

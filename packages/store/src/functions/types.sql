@@ -7,8 +7,8 @@
 create type steadfetch.entry as (
   id bigint, at_step int, next text, reason text, layer text, error text, http_status int, checkpoint text, retry_checkpoint text,
   wait_ms float8,
-  -- The host that the job reached last, and that host's gate and window.
-  host text, host_gate text, size int,
+  -- The host that the job reached last, and that host's gate, window and domain.
+  host text, host_gate text, size int, host_domain text, host_domain_size int,
   -- The attempt, if one was made. `already_counted`: an earlier commit counted it, while it waited between two redirects.
   decision text, counted boolean, already_counted boolean, duration_ms int, bytes_received bigint, retry_after text, route_type text,
   exit text, session_id text, session_scope text, response_headers jsonb, body_excerpt text, at_ms float8,
@@ -31,11 +31,12 @@ create type steadfetch.entry as (
   to_back boolean
 );
 
--- One URL to add. `request` and `meta` are JSON as text, which is stored unread. `gate`, `size` and `sticky` describe its
+-- One URL to add. `request` and `meta` are JSON as text, which is stored unread. `gate` to `domain_size` describe its
 -- lane.
 create type steadfetch.addition as (
   url text, variant text, host text, priority int, depth int, request_class text, session text, request text, meta text,
-  gate text, size int, sticky boolean, unsafe_step boolean, names_route boolean, found_on int, seed int, by_next boolean,
+  gate text, size int, sticky boolean, domain text, domain_size int,
+  unsafe_step boolean, names_route boolean, found_on int, seed int, by_next boolean,
   chain int
 );
 
@@ -46,7 +47,8 @@ create type steadfetch.linking_page as (seq int, links json, all_links text, lin
 -- Links that differ only in their URL. `LinkGroup` in link-groups.ts explains the fields.
 create type steadfetch.link_group as (
   urls text[], kind text, step int, left_out text, variant text, host text, priority int, request_class text, session text,
-  request text, meta text, gate text, size int, sticky boolean, unsafe_step boolean, names_route boolean
+  request text, meta text, gate text, size int, sticky boolean, domain text, domain_size int,
+  unsafe_step boolean, names_route boolean
 );
 
 -- A way by which a link leads to the URL `seq`.

@@ -18,3 +18,41 @@ alter table steadfetch.runs
   add require jsonb,
   -- How many rows were rejected, for each input that had any.
   add rejected_rows jsonb not null default '{}';
+
+-- A subdomain's lane has its registrable domain, and how many jobs that domain's subdomains may have together. It is
+-- parked while its own window has room and its domain's has none.
+alter table steadfetch.lanes add domain text, add domain_size int, add parked_at timestamptz;
+create index on steadfetch.lanes (run, domain, priority desc, parked_at, id) where parked_at is not null and live;
+create index on steadfetch.lanes (domain) where domain is not null and starved_at is not null;
+alter table steadfetch.claims add domain text;
+create index on steadfetch.claims (domain, queue) with (deduplicate_items = off) where domain is not null and due_at is null;
+
+-- Each client, which is a User-Agent on a route, has a row of its own for an origin's robots.txt. `refused` marks the
+-- empty rules that a 401 or 403 gave it. Earlier releases did not mark those, so all empty rules are asked for again.
+delete from steadfetch.robots where coalesce(rules, '') = '';
+alter table steadfetch.robots add client text not null default '', add refused boolean not null default false,
+  drop constraint robots_pkey, add primary key (origin, client);
+
+-- A saved breaker gets its state's name. Only open ones were saved.
+update steadfetch.hosts set memory = jsonb_set(memory, '{breakers}', (
+  select jsonb_object_agg(scope, jsonb_strip_nulls(
+    breaker - array['opened', 'abandoned', 'slack', 'prober', 'probedAt'] || jsonb_build_object(
+      'state', 'open', 'openedAt', breaker -> 'opened', 'abandonedAt', breaker -> 'abandoned', 'multiplier', breaker -> 'slack')))
+  from jsonb_each(memory -> 'breakers') b (scope, breaker)))
+where memory -> 'breakers' <> '{}';
+
+-- A saved pace, which is JSON as text, gets the names of `Pace` in the policy package.
+update steadfetch.hosts set memory = jsonb_set(memory, '{pace}', to_jsonb(
+  replace(replace(replace(replace(replace(memory ->> 'pace',
+    '"escorts":', '"burst":'), '"belief":', '"estimate":'), '"setback":', '"streak":'),
+    '"patience":', '"doublingSeconds":'), '"led":', '"retriedAlone":')))
+where memory ->> 'pace' is not null;
+
+-- A name and its www. share one gate, under the name. It takes over the pause and the pace, but not the breakers.
+insert into steadfetch.hosts as h
+select substr(name, 5), memory - 'breakers', at from steadfetch.hosts where name like 'www.%' and memory - 'breakers' <> '{}'
+on conflict (name) do update set memory = excluded.memory || h.memory;
+update steadfetch.hosts set memory = jsonb_strip_nulls(jsonb_build_object('breakers', memory -> 'breakers')) where name like 'www.%';
+update steadfetch.lanes set gate = substr(gate, 5), starved_at = coalesce(starved_at, now()) where live and gate like 'www.%';
+update steadfetch.claims set gate = substr(gate, 5) where gate like 'www.%';
+delete from steadfetch.waits where gate like 'www.%';

@@ -166,6 +166,8 @@ function laneUpdateOf(task: Task, outcome: AttemptOutcome, decision: Decision): 
     return {
       host,
       host_gate: shape.gate,
+      host_domain: shape.domain,
+      host_domain_size: shape.domain_size,
       size: window ?? (host === job.host ? undefined : shape.size),
       wait: laneWait,
     };

@@ -7,7 +7,7 @@ import { forgetLinks, readsLinks, rememberLinks } from '../page/links.ts';
 import type { Runtime } from '../process/runtime.ts';
 import { Authenticator } from '../request/authenticator.ts';
 import type { Chain } from '../request/redirects.ts';
-import { RobotsFiles } from '../request/robots.ts';
+import { RobotsFiles } from '../robots/files.ts';
 import { withRecord } from './archive-record.ts';
 import { type AttemptOutcome, makeAttempt, outcomeOfError, situationOf } from './attempt.ts';
 import { commitOf, sendingCommitOf } from './commit.ts';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { HostRules } from '@steadfetch/config';
+import { type HostRules, registrableDomain, sharedPatternOf } from '@steadfetch/config';
 import type { Settings } from '@steadfetch/core';
 import { type Ask, MAX_SLEEP_MS, type Permit, type Report } from '@steadfetch/gate';
-import { HAND_BACK, limitsOf, type NotSent, pausedDetail, stricter } from '@steadfetch/policy';
+import { domainConcurrencyOf, HAND_BACK, limitsOf, type NotSent, pausedDetail, stricter } from '@steadfetch/policy';
 import type { Exit, Route } from '@steadfetch/transport';
 import { type Caller, type RequestContext, waitingMs } from './context.ts';
 import { outcomeOfRefusal, waitFor } from './refusals.ts';
@@ -82,7 +82,6 @@ async function ask(context: RequestContext, request: PermitRequest, route: Route
       settings: rules.settings,
       exit,
       probe: caller.probe,
-      domain: null,
       ...strictestLimits(caller, host, rules, request.crawlDelay),
     };
     const answer = await gate.acquire(asked);
@@ -115,18 +114,21 @@ function strictestLimits(
   host: string,
   own: HostRules,
   crawlDelay: number | null,
-): Pick<Ask, 'gate' | 'limits'> {
+): Pick<Ask, 'gate' | 'limits' | 'domain'> {
   let { gate } = own;
   let limits = limitsOf(own.settings);
+  let concurrency = domainConcurrencyOf(own.settings);
   if (crawlDelay) limits = stricter(limits, { concurrency: Infinity, rate: 1 / crawlDelay });
   for (const id of (host === caller.host && caller.otherRuns) || []) {
     const other = caller.runtime.controls.peek(id);
     if (other?.state !== 'running') continue;
     const theirs = other.rules.for(host);
     limits = stricter(limits, limitsOf(theirs.settings));
-    if (theirs.gate !== host && (gate === host || theirs.gate < gate)) gate = theirs.gate;
+    concurrency = Math.min(concurrency, domainConcurrencyOf(theirs.settings));
+    if (sharedPatternOf(theirs.gate) && (!sharedPatternOf(gate) || theirs.gate < gate)) gate = theirs.gate;
   }
-  return { gate, limits };
+  const name = registrableDomain(host);
+  return { gate, limits, domain: name === null ? null : { name, concurrency } };
 }
 
 /** A session's own exit; else the exit that this series of requests has been using; else the route's next. */

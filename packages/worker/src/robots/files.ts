@@ -1,14 +1,15 @@
+import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseRobots, productToken, type Robots } from '@steadfetch/content';
+import { parseRobots, type Robots } from '@steadfetch/content';
 import { batched, within } from '@steadfetch/core';
 import type { NotSent } from '@steadfetch/policy';
-import type { RobotsLease, RobotsReading } from '@steadfetch/store';
+import type { RobotsKey, RobotsLease, RobotsReading } from '@steadfetch/store';
 import { LRUCache } from 'lru-cache';
 import type { Runtime } from '../process/runtime.ts';
-import { type Caller, waitingMs } from './context.ts';
-import type { RobotsCheck } from './redirects.ts';
-import { WAKE_MARGIN_MS, waitFor } from './refusals.ts';
-import { requestRobots } from './robots-request.ts';
+import { type Caller, RequestContext, waitingMs } from '../request/context.ts';
+import type { RobotsCheck } from '../request/redirects.ts';
+import { WAKE_MARGIN_MS, waitFor } from '../request/refusals.ts';
+import { requestRobots } from './request.ts';
 
 const DAY_MS = 86_400_000;
 /** How long a job waits in place for a robots.txt that another job is reading. */
@@ -24,17 +25,39 @@ interface RobotsFile {
   parsed?: { userAgent: string; rules: Robots };
 }
 
+/** One client's need for a robots.txt. */
+interface Query {
+  caller: Caller;
+  url: URL;
+  userAgent: string;
+  key: RobotsKey;
+}
+
+/** A client is known by what may decide whether it gets the file: its User-Agent, its route and its time-outs. */
+function queryOf(caller: Caller, url: URL, userAgent: string): Query {
+  const { rules } = caller.run;
+  const { name, exits } = new RequestContext(caller, rules.for(url.host).settings).routeTo(url.host);
+  const traits = [userAgent, name, exits[0]?.key, rules.for(url.host, name).settings.timeouts];
+  const client = createHash('sha256').update(JSON.stringify(traits)).digest('base64url').slice(0, 16);
+  return { caller, url, userAgent, key: { origin: url.origin, client } };
+}
+
+const ownName = ({ origin, client }: RobotsKey): string => `${origin} ${client}`;
+
 const beingRead = (host: string): NotSent =>
   waitFor(host, { cause: 'robots', detail: 'its robots.txt is being read', ms: 500 });
 
 function rulesFor(file: RobotsFile, userAgent: string): Robots {
-  if (file.parsed?.userAgent !== userAgent)
-    file.parsed = { userAgent, rules: parseRobots(file.text, productToken(userAgent)) };
+  if (file.parsed?.userAgent !== userAgent) file.parsed = { userAgent, rules: parseRobots(file.text, userAgent) };
   return file.parsed.rules;
 }
 
-/** Each origin's robots.txt. One worker reads it for the fleet, Postgres keeps it for a day, and each process caches it. */
+/**
+ * Each origin's robots.txt. One worker reads it for the fleet, Postgres keeps it for a day, and each process caches it.
+ * A file that was read serves every client. A refusal or a failure holds only for the client that met it.
+ */
 export class RobotsFiles {
+  /** By origin, or for a refusal by its `ownName`. */
   readonly #files = new LRUCache<string, RobotsFile>({
     max: 20_000,
     maxSize: 16 << 20,
@@ -48,11 +71,12 @@ export class RobotsFiles {
   readonly check: RobotsCheck = async (caller, url, userAgent) => {
     const { settings } = caller.run.rules.for(url.host);
     if (settings.robots === 'ignore') return null;
-    let file: RobotsFile | NotSent | undefined = this.#files.get(url.origin);
+    let file: RobotsFile | NotSent | undefined =
+      this.#files.get(url.origin) ?? this.#files.get(ownName(queryOf(caller, url, userAgent).key));
     let allowed = file && rulesFor(file, userAgent).allows(url.href);
     // `retry --reason robots` makes the fleet's copy expire, so a refusal by a copy from before that is checked again.
     if (!file || (!allowed && file.at < caller.since)) {
-      file = await this.#loadOnce(caller, url);
+      file = await this.#loadOnce(queryOf(caller, url, userAgent));
       if (file.type !== 'file') return file;
       allowed = rulesFor(file, userAgent).allows(url.href);
     }
@@ -65,24 +89,26 @@ export class RobotsFiles {
   };
 
   /** The jobs of one process share one load. If it fails, each tries for itself, unless their run has lost the host. */
-  async #loadOnce(caller: Caller, url: URL): Promise<RobotsFile | NotSent> {
-    const { origin, host } = url;
-    for (let loading = this.#loading.get(origin); loading; loading = this.#loading.get(origin)) {
-      if (!(await within(PATIENCE_MS, loading.done))) return beingRead(host);
+  async #loadOnce(query: Query): Promise<RobotsFile | NotSent> {
+    const { caller, url } = query;
+    const name = ownName(query.key);
+    for (let loading = this.#loading.get(name); loading; loading = this.#loading.get(name)) {
+      if (!(await within(PATIENCE_MS, loading.done))) return beingRead(url.host);
       const loaded = await loading.done.catch(() => null);
       const lostHost = loaded?.type === 'fail_host' || loaded?.type === 'host_down';
       if (loaded?.type === 'file' || (lostHost && loading.run === caller.run.id)) return loaded;
     }
-    const done = this.#load(caller, url).finally(() => this.#loading.delete(origin));
-    this.#loading.set(origin, { run: caller.run.id, done });
+    const done = this.#load(query).finally(() => this.#loading.delete(name));
+    this.#loading.set(name, { run: caller.run.id, done });
     return done;
   }
 
-  async #load(caller: Caller, url: URL): Promise<RobotsFile | NotSent> {
+  async #load(query: Query): Promise<RobotsFile | NotSent> {
+    const { caller, url, key } = query;
     for (let waitedMs = 0; waitedMs < PATIENCE_MS; waitedMs += POLL_MS) {
-      const lease = await this.#lease(url.origin);
-      if (lease.rules !== null) return this.#cache(url.origin, lease.rules, lease.ageMs ?? 0);
-      if (lease.mine) return this.#read(caller, url, lease);
+      const lease = await this.#lease(key);
+      if (lease.rules !== null) return this.#cache(key, lease.rules, lease.refused, lease.ageMs ?? 0);
+      if (lease.mine) return this.#read(query, lease);
       if (!lease.busy && lease.error)
         return this.#waitOrGiveUp(caller, url.host, lease, lease.error, lease.waitMs ?? 0);
       await sleep(POLL_MS);
@@ -90,13 +116,14 @@ export class RobotsFiles {
     return beingRead(url.host);
   }
 
-  async #read(caller: Caller, url: URL, lease: RobotsLease): Promise<RobotsFile | NotSent> {
-    const reading: RobotsReading = { origin: url.origin };
+  async #read({ caller, url, userAgent, key }: Query, lease: RobotsLease): Promise<RobotsFile | NotSent> {
+    const reading: RobotsReading = { ...key };
     try {
-      const answer = await requestRobots(caller, url, lease.failures);
+      const answer = await requestRobots(caller, url, userAgent, lease.failures);
       if (answer.type === 'rules') {
         reading.rules = answer.text;
-        return this.#cache(url.origin, answer.text, 0);
+        reading.refused = answer.refused;
+        return this.#cache(key, answer.text, answer.refused, 0);
       }
       if (answer.type !== 'unavailable') return answer;
       reading.error = answer.error;
@@ -118,14 +145,18 @@ export class RobotsFiles {
     return waitFor(host, { cause: 'robots', detail, ms: Math.min(waitMs, left + WAKE_MARGIN_MS) });
   }
 
-  #cache(origin: string, text: string, ageMs: number): RobotsFile {
+  #cache(key: RobotsKey, text: string, refused: boolean, ageMs: number): RobotsFile {
     const file: RobotsFile = { type: 'file', text, at: this.runtime.controls.now() };
-    this.#files.set(origin, file, { size: text.length + 1, ttl: Math.max(1, Math.floor(DAY_MS - ageMs)) });
+    if (refused) this.#files.delete(key.origin);
+    this.#files.set(refused ? ownName(key) : key.origin, file, {
+      size: text.length + 1,
+      ttl: Math.max(1, Math.floor(DAY_MS - ageMs)),
+    });
     return file;
   }
 
-  readonly #lease = batched((origins: string[]) =>
-    this.runtime.withStore((store) => store.hosts.leaseRobots(this.runtime.id, origins)),
+  readonly #lease = batched((keys: RobotsKey[]) =>
+    this.runtime.withStore((store) => store.hosts.leaseRobots(this.runtime.id, keys)),
   );
 
   readonly #save: (reading: RobotsReading) => Promise<void> = batched(async (readings: RobotsReading[]) => {

@@ -2,12 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { routeNameOf } from '@steadfetch/config';
 import { hostOf, InputError, UnusableError, type UrlRecord } from '@steadfetch/core';
 import { type Decision, decide, type History } from '@steadfetch/policy';
-import type { NamedHooks } from '../process/named-hooks.ts';
-import { type Connections, Runtime } from '../process/runtime.ts';
-import { Authenticator } from './authenticator.ts';
-import { type Caller, callerWithoutJob, RequestContext } from './context.ts';
-import { followRedirects, plainGet } from './redirects.ts';
-import { RobotsFiles } from './robots.ts';
+import type { NamedHooks } from './process/named-hooks.ts';
+import { type Connections, Runtime } from './process/runtime.ts';
+import { Authenticator } from './request/authenticator.ts';
+import { type Caller, callerWithoutJob, RequestContext } from './request/context.ts';
+import { followRedirects, plainGet } from './request/redirects.ts';
+import { RobotsFiles } from './robots/files.ts';
 
 /** The sitemap protocol allows 50 MiB. */
 const MOST_BYTES = 64 << 20;

@@ -1,13 +1,13 @@
 import { ROBOTS_MAX_BYTES, robotsText } from '@steadfetch/content';
 import type { Reason, Settings } from '@steadfetch/core';
 import { decide, HAND_BACK, type History, type NotSent } from '@steadfetch/policy';
-import { type Caller, RequestContext } from './context.ts';
-import { followRedirects, plainGet } from './redirects.ts';
+import { type Caller, RequestContext } from '../request/context.ts';
+import { followRedirects, plainGet } from '../request/redirects.ts';
 
 /** What came of asking for an origin's robots.txt. */
 export type RobotsAnswer =
-  /** The rules are empty where the site has none, which allows everything. */
-  | { type: 'rules'; text: string }
+  /** The rules are empty where the site has none, which allows everything. So they are where it `refused` to show them. */
+  | { type: 'rules'; text: string; refused: boolean }
   /** It is asked for again after `waitMs`. `outcome` is set where the site wants a longer wait than the policy allows. */
   | { type: 'unavailable'; error: string; waitMs: number; outcome: NotSent | null }
   | NotSent;
@@ -30,18 +30,24 @@ const withoutRetryLimits = (settings: Settings): Settings => ({
 });
 
 /** Makes one attempt at robots.txt, after the fleet's earlier `failures`. A fault of an exit moves it on to another. */
-export async function requestRobots(caller: Caller, url: URL, failures: number): Promise<RobotsAnswer> {
+export async function requestRobots(
+  caller: Caller,
+  url: URL,
+  userAgent: string,
+  failures: number,
+): Promise<RobotsAnswer> {
   const settings = withoutRetryLimits(caller.run.rules.for(url.host).settings);
   let history: History = failures > 0 ? { tries: failures, secondChance: true, noTarget: '', fresh: true } : {};
   for (;;) {
     const chain = plainGet(`${url.origin}/robots.txt`, {
       purpose: 'robots',
+      headers: { 'user-agent': userAgent },
       read: 'truncate',
       maxBodyBytes: ROBOTS_MAX_BYTES,
       maxRedirects: MOST_REDIRECTS,
     });
     const outcome = await followRedirects(new RequestContext(caller, settings, history), chain);
-    if (outcome.type === 'success') return { type: 'rules', text: robotsText(outcome.page.body) };
+    if (outcome.type === 'success') return { type: 'rules', text: robotsText(outcome.page.body), refused: false };
     if (outcome.type !== 'fault') return outcome;
     const situation = { settings, history, exit: outcome.exchange.exit, repeatable: true };
     const decision = decide(outcome, situation, { runMs: 0, startedMs: 0 });
@@ -55,7 +61,8 @@ export async function requestRobots(caller: Caller, url: URL, failures: number):
       const waitMs = decision.type === 'backoff' ? decision.waitMs : 0;
       return unavailable(caller, url, error, waitMs, outcome.hint?.seconds ?? 0);
     }
-    if (!HOPELESS.has(decision.ending.reason)) return { type: 'rules', text: '' };
+    const refused = outcome.treatedAs === 401 || outcome.treatedAs === 403;
+    if (!HOPELESS.has(decision.ending.reason)) return { type: 'rules', text: '', refused };
     return { type: 'fail_host', host: url.host, prefix: `${url.origin}/`, ending: { ...decision.ending, error } };
   }
 }
