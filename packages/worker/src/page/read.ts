@@ -1,3 +1,4 @@
+import { isSignedIn } from '@steadfetch/config';
 import { Page } from '@steadfetch/content';
 import { type Answer, type FoundLinks, type Headers, header, type JsonObject, type Settings } from '@steadfetch/core';
 import { type Body, type Claim, type EarlierPage, type StoredPage, safeJson } from '@steadfetch/store';
@@ -40,10 +41,15 @@ export const canReject = ({ expect, extract, parser }: Settings, hooks: Hooks): 
   hooks.extract !== undefined || parser !== null || !isEmpty(expect) || !isEmpty(extract);
 
 /** Links go by the targets of the host that the page is on, also where a redirect has led there from another. */
-export function crawlOf(run: Pick<Run, 'options' | 'rules'>, finalUrl: string): PageInput['crawl'] {
+export function crawlOf(
+  run: Pick<Run, 'options' | 'rules'>,
+  finalUrl: string,
+  { request, seed }: Pick<Claim, 'request' | 'seed'>,
+): PageInput['crawl'] {
   if (!readsLinks(run)) return null;
   const { links, next } = run.rules.forPage(finalUrl);
-  return { follow: run.options.follow, checkLinks: run.options.checkLinks, links, next };
+  const signedIn = isSignedIn(run.rules, finalUrl, request?.headers ?? seed?.request?.headers);
+  return { follow: run.options.follow, checkLinks: run.options.checkLinks, signedIn, links, next };
 }
 
 /** Gives an answer its meaning: its data, whether it is the page that was wanted and has changed, and its links. */
@@ -51,7 +57,7 @@ export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToSt
   const { url: askedUrl, finalUrl, isLoginForm = false, run, settings, claim, earlier } = arrival;
   const unchanged = arrival.answer.status === 304 ? earlier : null;
   const answer = unchanged ? unchangedAnswer(arrival.answer, unchanged) : arrival.answer;
-  const input = { url: finalUrl, askedUrl, isLoginForm, answer, crawl: claim ? crawlOf(run, finalUrl) : null };
+  const input = { url: finalUrl, askedUrl, isLoginForm, answer, crawl: claim ? crawlOf(run, finalUrl, claim) : null };
   // A 304 for a page whose body was not kept leaves only its earlier data.
   const reading: Reading =
     unchanged && !unchanged.has_body
@@ -76,7 +82,7 @@ export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToSt
   fields.data = storedData(data, settings);
   fields.tally = tallyOf(data, settings, hooks);
   if (claim && (links || followed.length > 0))
-    Object.assign(fields, linksToCommit(arrival, claim, links ?? NO_LINKS, followed));
+    Object.assign(fields, linksToCommit({ ...arrival, answer }, claim, links ?? NO_LINKS, followed));
   return toStore;
 }
 

@@ -24,7 +24,9 @@ export interface PageInput {
   answer: Answer;
   rules: Pick<Settings, 'charset' | 'extract' | 'expect'>;
   /** Null where the run reads no links. */
-  crawl: (Pick<CrawlOptions, 'follow' | 'checkLinks'> & Pick<Settings, 'links' | 'next'>) | null;
+  crawl:
+    | (Pick<CrawlOptions, 'follow' | 'checkLinks'> & Pick<Settings, 'links' | 'next'> & { signedIn?: boolean })
+    | null;
 }
 
 export type Reading =
