@@ -36,6 +36,7 @@ export class Database {
   readonly #pool: pg.Pool;
   readonly #clients = new Set<pg.PoolClient>();
   readonly #address: string;
+  readonly #tls: pg.PoolConfig['ssl'];
   readonly #tlsOptional: boolean;
   /** Set once the database has shown a stricter default than read committed, which the ledger's locks rely on. */
   #setsIsolation = false;
@@ -43,6 +44,7 @@ export class Database {
   constructor(url: string) {
     this.#address = addressOf(url);
     const { config, tlsOptional } = connectionOf(url);
+    this.#tls = config.ssl;
     this.#tlsOptional = tlsOptional;
     this.#pool = new pg.Pool({
       ...config,
@@ -81,7 +83,11 @@ export class Database {
     } catch (error) {
       if (!this.#tlsOptional || !lacksTls(error)) throw error;
       this.#pool.options.ssl = false;
-      return this.#pool.connect();
+      return this.#pool.connect().catch((plainError) => {
+        // A server that refuses both may want TLS once it is mended.
+        this.#pool.options.ssl = this.#tls;
+        throw plainError;
+      });
     }
   }
 

@@ -37,7 +37,9 @@ const FIXES: [RegExp, string][] = [
 
 export const tlsFix = (words: string): string | undefined => FIXES.find(([pattern]) => pattern.test(words))?.[1];
 
-export const lacksTls = (error: unknown): boolean => NO_TLS.test(messageOf(error));
+/** Whether the server has no TLS, or its pg_hba.conf lets this user in only without it. */
+export const lacksTls = (error: unknown): boolean =>
+  NO_TLS.test(messageOf(error)) || /pg_hba\.conf.*SSL (?:encryption|on)/.test(messageOf(error));
 
 interface Connection {
   config: pg.PoolConfig;
@@ -65,8 +67,11 @@ export function connectionOf(url: string): Connection {
   const query = new URLSearchParams(rest.join('?'));
   const setting = (name: string): string | undefined =>
     query.get(name) || (query.has('ssl') ? undefined : process.env[`PG${name.toUpperCase()}`]) || undefined;
-  const mode = setting('sslmode') ?? (Object.values(FILES).some((name) => query.get(name)) ? 'verify-full' : undefined);
-  if (mode === undefined) return { config: { connectionString: url }, tlsOptional: false };
+  const given =
+    setting('sslmode') ?? (Object.values(FILES).some((name) => query.get(name)) ? 'verify-full' : undefined);
+  // `ssl` is the driver's own parameter, so the driver reads it.
+  if (given === undefined && query.has('ssl')) return { config: { connectionString: url }, tlsOptional: false };
+  const mode = given ?? 'prefer';
 
   const root = setting('sslrootcert');
   const asInPsql = mode === 'require' && query.get('uselibpqcompat') === 'true';
