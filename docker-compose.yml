@@ -22,7 +22,7 @@ x-services: &services
   REDIS_URL: redis://redis:6379
   DATABASE_URL: postgres://steadfetch@postgres:5432/steadfetch
   # Outside the URL, a password needs no percent-encoding.
-  PGPASSWORD: ${POSTGRES_PASSWORD:-steadfetch}
+  PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env, as docs/deploy.md shows}
 
 services:
   redis:
@@ -41,7 +41,7 @@ services:
     command: [postgres, -c, max_connections=200]
     environment:
       POSTGRES_USER: steadfetch
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-steadfetch}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env, as docs/deploy.md shows}
     volumes: [postgres:/var/lib/postgresql/data]
     shm_size: 256mb
     restart: unless-stopped
@@ -59,7 +59,8 @@ services:
       dockerfile: minio.Dockerfile
     environment:
       MINIO_ROOT_USER: ${AWS_ACCESS_KEY_ID:-steadfetch}
-      MINIO_ROOT_PASSWORD: ${AWS_SECRET_ACCESS_KEY:-steadfetch}
+      # MinIO does not start without it. Compose would demand a required variable also while this profile is off.
+      MINIO_ROOT_PASSWORD: ${AWS_SECRET_ACCESS_KEY:-}
       MINIO_BROWSER: "off"
       MINIO_UPDATE: "off"
     volumes: [s3:/data]
@@ -83,7 +84,7 @@ services:
     command: [dashboard, --host, 0.0.0.0, --port, "7700"]
     environment:
       <<: *services
-      STEADFETCH_TOKEN: ${STEADFETCH_TOKEN:-steadfetch}
+      STEADFETCH_TOKEN: ${STEADFETCH_TOKEN:?set it in .env, as docs/deploy.md shows}
     ports: ["127.0.0.1:7700:7700"]
     healthcheck:
       test: [CMD, node, -e, "fetch('http://127.0.0.1:7700/healthz').then((r) => process.exit(r.ok ? 0 : 1))"]

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { freePort, until } from '../../packages/testkit/src/servers.ts';
 import { largeRun, pagesOf, RUN } from './large-run.ts';
 import { measure, start } from './processes.ts';
@@ -6,6 +7,7 @@ import { figure, printTable } from './table.ts';
 
 /** A page marks a figure that it is still waiting for with this attribute. */
 const WAITING = 'data-waiting';
+const TOKEN = randomUUID();
 
 async function timePage(url: string): Promise<{ answered: number; complete: number }> {
   const began = performance.now();
@@ -13,7 +15,7 @@ async function timePage(url: string): Promise<{ answered: number; complete: numb
   await until(
     url,
     async () => {
-      const response = await fetch(url);
+      const response = await fetch(url, { headers: { authorization: `Bearer ${TOKEN}` } });
       const text = await response.text();
       if (!response.ok) throw new Error(`${url} answered ${response.status}: ${text.slice(-500)}`);
       answered ||= performance.now() - began;
@@ -31,7 +33,8 @@ export function dashboard({ urls, hosts }: { urls: number; hosts: number }): Pro
     for (const statement of largeRun(urls, hosts)) await sql(statement);
     const port = await freePort();
     const origin = `http://127.0.0.1:${port}`;
-    const server = start(steadfetch(['dashboard', '--port', String(port)]));
+    const { command, env } = steadfetch(['dashboard', '--port', String(port)]);
+    const server = start({ command, env: { ...env, STEADFETCH_TOKEN: TOKEN } });
     const rows: Record<string, string>[] = [];
     try {
       await until('the dashboard', () => fetch(`${origin}/healthz`).catch(() => null));

@@ -7,7 +7,8 @@ rule_files:
 
 scrape_configs:
   - job_name: steadfetch-dashboard
-    # With STEADFETCH_TOKEN set, add: authorization: { credentials_file: /path/to/token }
+    # It needs the dashboard's token, which is STEADFETCH_TOKEN or the file dashboard-token in the data folder.
+    # Add: authorization: { credentials_file: /path/to/token }
     static_configs:
       - targets: ["127.0.0.1:7700"]
   - job_name: steadfetch-workers

@@ -71,10 +71,17 @@ test('up runs private servers, a worker and the dashboard, and other commands fi
     json: { state: 'done', ok: 8 },
   });
   expect(site.peak).toBe(1);
-  expect(JSON.parse((await get(`${url}/api/runs/r`)).text)).toMatchObject({ ok: 8 });
-  await eventually(async () => (await get(`${url}/metrics`)).text).toMatch(/^steadfetch_attempts_total.*stored.* 8$/m);
+  const file = `${data}/dashboard-token`;
+  const token = fs.readFileSync(file, 'utf8');
+  const headers = { authorization: `Bearer ${token}` };
+  expect([fs.statSync(file).mode & 0o777, (await get(`${url}/api/runs/r`)).status]).toEqual([0o600, 401]);
+  expect(JSON.parse((await get(`${url}/api/runs/r`, headers)).text)).toMatchObject({ ok: 8 });
+  await eventually(async () => (await get(`${url}/metrics`, headers)).text).toMatch(
+    /^steadfetch_attempts_total.*stored.* 8$/m,
+  );
   serving.child.kill('SIGINT');
-  expect(await serving.ended).toMatchObject({ code: 0, stdout: '' });
+  expect(await serving.ended).toMatchObject({ code: 0, stdout: `Open the dashboard: ${url}/?token=${token}\n` });
+  expect(serving.output.stderr).not.toContain(token);
 });
 
 test('worker --port serves its health and metrics, and LOG_LEVEL=debug logs each attempt', async () => {

@@ -13,13 +13,13 @@ export interface Listening {
   close(): Promise<void>;
 }
 
-export const isLoopback = (host: string): boolean =>
+const isLoopback = (host: string): boolean =>
   ['localhost', '::1', '[::1]'].includes(host) || (isIP(host) === 4 && host.startsWith('127.'));
 
 export function checkAddress({ host }: Address, token: string | undefined): void {
   if (token || isLoopback(host)) return;
   throw new UsageError(
-    `to listen on "${host}" the dashboard needs a token, or anyone could steer it; set STEADFETCH_TOKEN to a long random text`,
+    `to listen on "${host}" the dashboard needs a token of your own; set STEADFETCH_TOKEN to a long random text`,
   );
 }
 

@@ -6,7 +6,7 @@ import { board } from './board/index.ts';
 import { acceptsHtml, failureOf, Refusal } from './failure.ts';
 import { guard } from './guard.ts';
 import { Health } from './health.ts';
-import { type Address, checkAddress, type Listening, listen } from './listen.ts';
+import { type Address, type Listening, listen } from './listen.ts';
 import { fleetMetrics, serveMetrics } from './metrics.ts';
 import { pages } from './pages/index.ts';
 import { documentOf, errorPage, REFUSED_POLICY, refusedDocument } from './view/layout.ts';
@@ -16,9 +16,13 @@ import type { WorkerMonitor } from './worker-monitor.ts';
 const MOST_BODY_BYTES = 1 << 20;
 
 /** Serves the pages, the board, the API and the metrics, with those of a `monitor`'s worker in this process. */
-export async function serveDashboard(client: Client, address: Address, monitor?: WorkerMonitor): Promise<Listening> {
-  const { env, log } = client.context;
-  checkAddress(address, env.STEADFETCH_TOKEN);
+export async function serveDashboard(
+  client: Client,
+  address: Address,
+  token: string,
+  monitor?: WorkerMonitor,
+): Promise<Listening> {
+  const { log } = client.context;
   const insight = new Insight(client.context);
   const health = new Health(insight);
   const app = Fastify({
@@ -28,7 +32,7 @@ export async function serveDashboard(client: Client, address: Address, monitor?:
     routerOptions: { maxParamLength: 2000, ignoreTrailingSlash: true },
   });
 
-  app.addHook('onRequest', guard(env.STEADFETCH_TOKEN));
+  app.addHook('onRequest', guard(token));
   app.setNotFoundHandler(() => {
     throw new Refusal(404, 'there is nothing at this address; the API is described at /api/openapi.json');
   });

@@ -1,6 +1,6 @@
 import { startOrigin } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
-import { SOON, serving } from './serving.ts';
+import { AUTHORIZED, SOON, serving } from './serving.ts';
 
 test('a run is submitted, steered, read by cursor and reported', async () => {
   const { client, call, json } = await serving();
@@ -38,7 +38,11 @@ test("a long integer in a record's body is sent with its digits", async () => {
   const site = await startOrigin();
   const body = '{"id":1234567890123456789}';
   const submission = `{"urls":[{"url":"${site.url()}","method":"POST","body":${body}}]}`;
-  await fetch(`${url}/api/runs`, { method: 'POST', headers: { 'content-type': 'application/json' }, body: submission });
+  await fetch(`${url}/api/runs`, {
+    method: 'POST',
+    headers: { ...AUTHORIZED, 'content-type': 'application/json' },
+    body: submission,
+  });
   await client.work({ concurrency: 1 });
   await expect.poll(() => site.hits.map((hit) => String(hit.body)), SOON).toEqual([body]);
 });
@@ -62,7 +66,7 @@ test('bad requests are refused by name, and change nothing', async () => {
     const response = await call(path, body ? 'POST' : 'GET', body);
     expect([response.status, await response.json()], path).toEqual([status, { error: expect.stringMatching(error) }]);
   }
-  expect((await fetch(`${url}/api/runs`, { method: 'POST', body: 'text' })).status).toBe(415);
+  expect((await fetch(`${url}/api/runs`, { method: 'POST', body: 'text', headers: AUTHORIZED })).status).toBe(415);
   expect(await json('/api/runs')).toEqual({ runs: [] });
 });
 

@@ -2,13 +2,13 @@ import { text as textOf } from 'node:stream/consumers';
 import { built, startOrigin, startPostgres, startProxy, startResolver } from '@steadfetch/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { sharedBrowser } from './browsing.ts';
-import { SOON, serving } from './serving.ts';
+import { SOON, serving, TOKEN } from './serving.ts';
 
 const openTab = sharedBrowser();
 const SCRIPT = '"><img src=x onerror=alert(1)><script>alert(1)</script>';
 
 test("an operator finds a failed URL, reads its cause, retries it and sees it succeed; a site's text stays text", async () => {
-  const { client, url } = await serving({ STEADFETCH_TOKEN: 'the token' });
+  const { client, url } = await serving();
   let broken = true;
   const site = await startOrigin(({ path }) => {
     if (path.startsWith('/gone')) return 404;
@@ -22,12 +22,13 @@ test("an operator finds a failed URL, reads its cause, retries it and sees it su
     { url, client },
     {
       viewport: { width: 380, height: 800 },
-      httpCredentials: { username: '', password: 'the token' },
+      httpCredentials: undefined,
     },
   );
   page.on('console', (message) => message.type() === 'error' && surprises.push(message.text()));
 
-  await page.goto(url);
+  await page.goto(`/?token=${encodeURIComponent(TOKEN)}`);
+  expect(page.url()).toBe(`${url}/`);
   await page.locator('a.failed').click();
   await page.getByRole('link', { name: '/shut/' }).click();
   await page.getByRole('heading', { name: /Attempt 1: .*403/ }).waitFor();

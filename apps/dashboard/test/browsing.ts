@@ -1,6 +1,7 @@
 import type { Client } from '@steadfetch/sdk/client';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, onTestFinished } from 'vitest';
+import { TOKEN } from './serving.ts';
 
 export interface Tab {
   page: Page;
@@ -22,7 +23,11 @@ export function sharedBrowser(): (
   afterAll(async () => (await browser)?.close());
   return async ({ url, client }, options) => {
     browser ??= chromium.launch({ executablePath: client.context.chromium() ?? undefined });
-    const page = await (await browser).newPage({ baseURL: url, ...options });
+    const page = await (await browser).newPage({
+      baseURL: url,
+      httpCredentials: { username: '', password: TOKEN },
+      ...options,
+    });
     onTestFinished(() => page.close());
     page.setDefaultTimeout(60_000);
     const surprises: string[] = [];

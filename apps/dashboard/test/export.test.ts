@@ -1,6 +1,6 @@
 import { startOrigin } from '@steadfetch/testkit';
 import { expect, test, vi } from 'vitest';
-import { SOON, serving } from './serving.ts';
+import { AUTHORIZED, SOON, serving } from './serving.ts';
 
 test('an export streams, fails with a status until its first byte, and stops when the client leaves', async () => {
   const { client, url, call, json } = await serving();
@@ -42,7 +42,9 @@ test('an export streams, fails with a status until its first byte, and stops whe
   // CSV is left while its columns are still being found, and JSON Lines in mid-stream.
   for (const [n, format] of ['csv', 'jsonl'].entries()) {
     const leaving = new AbortController();
-    const answer = fetch(`${url}${path}?format=${format}`, { signal: leaving.signal }).catch(() => {});
+    const answer = fetch(`${url}${path}?format=${format}`, { signal: leaving.signal, headers: AUTHORIZED }).catch(
+      () => {},
+    );
     await (format === 'csv' ? expect.poll(() => begun, SOON).toBe(1) : answer);
     leaving.abort();
     await expect.poll(() => ended, SOON).toBe(n + 1);

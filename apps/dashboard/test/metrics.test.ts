@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { WorkerMonitor } from '../src/index.ts';
-import { serving } from './serving.ts';
+import { AUTHORIZED, serving } from './serving.ts';
 
-const scrape = async (url) => (await fetch(`${url}/metrics`)).text();
+const scrape = async (url) => (await fetch(`${url}/metrics`, { headers: AUTHORIZED })).text();
 const ready = async (url) => Number(/^steadfetch_ready_urls (.*)/m.exec(await scrape(url))?.[1]);
 const pagesOf = (host, count) => Array.from({ length: count }, (_, i) => `http://${host}/${i}`);
 
@@ -57,6 +57,6 @@ test('an outage of Redis shows in the metrics and on the pages', async () => {
   await redis.stop();
   expect(await scrape(url)).toContain('steadfetch_service_up{service="redis"} 0');
   expect((await call('/queues/api/queues')).status).toBe(503);
-  const page = await fetch(`${url}/routes`, { headers: { accept: 'text/html' } });
+  const page = await fetch(`${url}/routes`, { headers: { ...AUTHORIZED, accept: 'text/html' } });
   expect([page.status, await page.text()]).toEqual([503, expect.stringContaining('Check REDIS_URL')]);
 });

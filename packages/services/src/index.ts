@@ -14,3 +14,4 @@ export {
 export { launchRedis } from './redis.ts';
 export { launch, type Server } from './server.ts';
 export { type SetupOptions, setup } from './setup.ts';
+export { storedToken } from './token.ts';

@@ -3,6 +3,7 @@ import { jsonLog } from '@steadfetch/admin';
 import type { Address } from '@steadfetch/dashboard';
 import type { Worker, WorkOptions } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
+import { storedToken } from '@steadfetch/services';
 import type { Command } from 'commander';
 import { concurrencyOption, example, hooksOption, wholeNumber } from '../options.ts';
 import { connected, interruption } from '../session.ts';
@@ -62,14 +63,18 @@ async function worker({ concurrency, hooks, host, port }: WorkFlags & { host: st
 
 async function dashboard({ concurrency, hooks, ...address }: Address & WorkFlags, working: boolean): Promise<void> {
   const { checkAddress, serveDashboard, WorkerMonitor } = await loadDashboard();
-  checkAddress(address, process.env.STEADFETCH_TOKEN);
+  const given = process.env.STEADFETCH_TOKEN;
+  checkAddress(address, given);
   const log = await jsonLog(process.env, 'info');
   let insist = (): void => {};
   const signal = interruption(() => insist());
   await connected(async (viewer) => {
     const monitor = working ? new WorkerMonitor() : undefined;
-    const server = await serveDashboard(viewer, address, monitor);
+    const token = given || storedToken(process.env);
+    const server = await serveDashboard(viewer, address, token, monitor);
     try {
+      // The link goes to stdout, so that the log holds no credential.
+      if (!given) process.stdout.write(`Open the dashboard: ${server.url}/?token=${encodeURIComponent(token)}\n`);
       log.info({ url: server.url }, 'dashboard ready');
       if (!monitor) return void (await stopped(signal));
       // The worker has connections of its own, so that no slow page holds up a commit.
