@@ -5,6 +5,7 @@ import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { exportCommands } from './commands/export.ts';
 import { extractCommand } from './commands/extract.ts';
+import { identityCommand } from './commands/identity.ts';
 import { linksCommand } from './commands/links.ts';
 import { policyCommands } from './commands/policy.ts';
 import { proxyCommands } from './commands/proxy.ts';
@@ -31,6 +32,7 @@ const groups = [
   reportCommand,
   controlCommands,
   policyCommands,
+  identityCommand,
   proxyCommands,
   upkeepCommands,
   doctorCommand,

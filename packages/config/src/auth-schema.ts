@@ -6,21 +6,24 @@ import { endpointProblem, hasVariable, hookNameProblem, variableProblem } from '
 const PASSWORD_FIELD = /pass|pwd|secret/i;
 const STORED = 'holds a secret, which would be stored; put it in the environment and write "${NAME}" in its place';
 
+const secret = (): z.ZodString => text((value) => variableProblem(value) ?? (hasVariable(value) ? undefined : STORED));
+
 export function authSchema(): z.ZodType<Auth> {
   const values = named(undefined, text(variableProblem, 0));
   const oauth2 = section({
     token_url: text(endpointProblem).describe('The token endpoint.'),
     client_id: text(variableProblem).describe("The client's id. It may use `${NAME}`."),
-    client_secret: text((secret) => variableProblem(secret) ?? (hasVariable(secret) ? undefined : STORED)).describe(
-      "The client's secret, as `${NAME}`.",
-    ),
     ...optional({
+      client_secret: secret().describe("The client's secret, as `${NAME}`."),
+      refresh_token: secret().describe('A refresh token, as `${NAME}`. With it, that grant is used.'),
       scope: text(variableProblem).describe('The scopes to ask for, with spaces between them.'),
       client_auth: choice('body', 'basic').describe(
         "Whether the id and the secret go in the request's body or in a Basic header. By default they go in the body, unless the server asks for Basic.",
       ),
       params: values.describe('More fields of the token request, such as `audience`.'),
     }),
+  }).refine(({ client_secret, refresh_token }) => client_secret || refresh_token, {
+    error: 'must have client_secret, refresh_token or both',
   });
   const form = section({
     url: text(endpointProblem).describe('The page that has the form.'),
@@ -37,7 +40,7 @@ export function authSchema(): z.ZodType<Auth> {
   });
   return section(
     optional({
-      oauth2: oauth2.describe("Gets a bearer token by OAuth 2's client credentials grant."),
+      oauth2: oauth2.describe("Gets a bearer token by OAuth 2's client credentials grant, or by a refresh token."),
       form: form.describe('Fills in a login form, and keeps its cookies.'),
       hook: text(hookNameProblem).describe('The name of a hook that gets `{ host }` and returns the headers to send.'),
     }),

@@ -84,6 +84,7 @@ function privileges(policy: Policy): Problem[] {
   const { routes = {}, allow_private: allowed = false } = policy;
   const used: [Path, unknown][] = [
     [['routes'], Object.keys(routes).length],
+    [['identity'], policy.identity],
     [['archive'], policy.archive !== undefined],
     [['allow_private'], Array.isArray(allowed) ? allowed.length : allowed],
     ...sectionsOf(policy).map(([section, target]): [Path, unknown] => [[...section, 'auth'], target.auth]),

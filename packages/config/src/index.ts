@@ -11,7 +11,7 @@ export { hostRegex, normalisePattern } from './patterns.ts';
 export { nearest, showPath } from './problems.ts';
 export { isSecretHeader, redactPolicy } from './redact.ts';
 export { BUILT_IN_ROUTES, ignoredProxyWarnings, knownRoutes, routeNameOf, variableRoute } from './routes.ts';
-export { type ExplainedValue, type HostRules, Rules, sharedPatternOf } from './rules.ts';
+export { type ExplainedValue, formThroughApi, type HostRules, Rules, sharedPatternOf } from './rules.ts';
 export { pausedBy, rulesOf } from './runs.ts';
 export { policyJsonSchema } from './schema.ts';
 export { isSignedIn, signsOut } from './sign-out.ts';

@@ -4,6 +4,7 @@ import { type Policy, PolicyError } from '@steadfetch/core';
 import { resolveArchive } from './archive-schema.ts';
 import { resolveCertificateFiles } from './certificate-files.ts';
 import { checkPolicy, POLICY_MAX_BYTES } from './check.ts';
+import { resolveKeyFile } from './identity-schema.ts';
 import { parsePolicy } from './parse.ts';
 import { refusal } from './problems.ts';
 
@@ -43,7 +44,7 @@ export async function loadPolicy(source: Policy | string): Promise<Policy> {
     if (route.proxies_file) route.proxies_file = path.resolve(base, route.proxies_file);
   }
   if (policy.archive) policy.archive.to = resolveArchive(policy.archive.to, base);
-  const problems = resolveCertificateFiles(policy, base);
+  const problems = [...resolveCertificateFiles(policy, base), ...resolveKeyFile(policy.identity, base)];
   if (problems.length > 0) throw refusal(typeof source === 'string' ? source : 'policy', problems);
   return policy;
 }

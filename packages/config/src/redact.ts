@@ -1,4 +1,4 @@
-import type { Policy, RouteDefinition, Target, Webhook } from '@steadfetch/core';
+import type { Auth, Policy, RouteDefinition, Target, Webhook } from '@steadfetch/core';
 import { VARIABLE } from '@steadfetch/core';
 import { hasVariable } from './values.ts';
 
@@ -34,6 +34,22 @@ const redactUrl = (url: string): string =>
 const redactHeaders = <Holder extends { headers?: Record<string, string> }>(holder: Holder): Holder =>
   holder.headers ? { ...holder, headers: mapValues(holder.headers, redactValue) } : holder;
 
+/** Any field of a sign-in may be a secret, whatever its name. */
+export function redactAuth(auth: Auth): Auth {
+  if ('form' in auth) return { form: { url: redactUrl(auth.form.url), fields: mapValues(auth.form.fields, hide) } };
+  if ('hook' in auth) return auth;
+  const { token_url, params } = auth.oauth2;
+  return {
+    oauth2: { ...auth.oauth2, token_url: redactUrl(token_url), ...(params && { params: mapValues(params, hide) }) },
+  };
+}
+
+const redactTarget = (target: Target): Target => ({
+  ...redactHeaders(target),
+  ...(target.query && { query: mapValues(target.query, redactValue) }),
+  ...(target.auth && { auth: redactAuth(target.auth) }),
+});
+
 const redactWebhook = (webhook: Webhook): Webhook => ({ ...redactHeaders(webhook), url: redactUrl(webhook.url) });
 
 function redactRoute(route: RouteDefinition): RouteDefinition {
@@ -52,8 +68,8 @@ export function redactPolicy(policy: Policy): Policy {
   return {
     ...policy,
     ...(routes && { routes: mapValues(routes, redactRoute) }),
-    ...(defaults && { defaults: redactHeaders(defaults) }),
-    ...(targets && { targets: mapValues<Target>(targets, redactHeaders) }),
+    ...(defaults && { defaults: redactTarget(defaults) }),
+    ...(targets && { targets: mapValues(targets, redactTarget) }),
     ...(deliver && 'url' in deliver && { deliver: redactWebhook(deliver) }),
     ...(notify && { notify: redactWebhook(notify) }),
   };

@@ -1,5 +1,16 @@
-import type { AllowPrivate, Budget, Json, Policy, RouteDefinition, Settings, Target, Webhook } from '@steadfetch/core';
-import { hostOf } from '@steadfetch/core';
+import type {
+  AllowPrivate,
+  Auth,
+  Budget,
+  Identity,
+  Json,
+  Policy,
+  RouteDefinition,
+  Settings,
+  Target,
+  Webhook,
+} from '@steadfetch/core';
+import { hostOf, userAgentOf } from '@steadfetch/core';
 import { isSame, leaves } from './diff.ts';
 import { withoutWww } from './host-names.ts';
 import {
@@ -14,9 +25,10 @@ import {
 } from './layers.ts';
 import { hostsLike, normalisePattern, patternsFor } from './patterns.ts';
 import { nearest, type Problem, refusal } from './problems.ts';
-import { redactPolicy, redactValue } from './redact.ts';
+import { redactAuth, redactPolicy, redactValue } from './redact.ts';
 import { isPriced } from './routes.ts';
 import { PathTargets, splitTarget } from './target-names.ts';
+import { hasVariable } from './values.ts';
 
 export interface HostRules {
   /** Shared between hosts that match the same targets: never change it. */
@@ -31,6 +43,9 @@ const SHARED = 'shared/';
 export const sharedPatternOf = (gate: string): string | null =>
   gate.startsWith(SHARED) ? gate.slice(SHARED.length) : null;
 
+export const formThroughApi = (route: string): string =>
+  `cannot take the route ${route}, as a scraping API would get the password and lose the cookies; give the host a route of proxies, or route: direct`;
+
 export interface ExplainedValue {
   key: string;
   value: Json;
@@ -42,6 +57,7 @@ export class Rules {
   readonly allowPrivate: AllowPrivate;
   /** By name: the run's, else the fleet's, whose targets may need them. */
   readonly routes: Record<string, RouteDefinition>;
+  readonly identity: Identity;
   readonly budget: Budget;
   readonly deliver: Webhook | { queue: string } | null;
   readonly notify: Webhook | null;
@@ -58,6 +74,7 @@ export class Rules {
     const top = { ...fleet, ...run };
     this.allowPrivate = top.allow_private ?? false;
     this.routes = { ...fleet.routes, ...run.routes };
+    this.identity = top.identity ?? {};
     this.budget = top.budget ?? {};
     this.deliver = top.deliver ?? null;
     this.notify = top.notify ?? null;
@@ -92,10 +109,11 @@ export class Rules {
     return this.#paths.any;
   }
 
-  /** The names, in lower case, of the headers that a target sets for a host. Its others come from `defaults`. */
-  targetHeaders(host: string): string[] {
+  /** The names of the headers, in lower case, or of the parameters that a target sets for a host. Its others come from `defaults`. */
+  setByTarget(host: string, key: 'headers' | 'query'): string[] {
     const layers = this.#layers(this.#match(host)).filter(({ pattern }) => pattern !== undefined);
-    return layers.flatMap(({ target }) => Object.keys(target.headers ?? {})).map((name) => name.toLowerCase());
+    const names = layers.flatMap(({ target }) => Object.keys(target[key] ?? {}));
+    return key === 'headers' ? names.map((name) => name.toLowerCase()) : names;
   }
 
   /** Each value that the two policies give a key, in `defaults` or in any target. */
@@ -129,6 +147,7 @@ export class Rules {
     return [
       ...top('allow_private', run.allow_private, fleet.allow_private, false),
       ...Object.keys(this.routes).flatMap((name) => top(`routes.${name}`, run.routes?.[name], fleet.routes?.[name])),
+      ...top('identity', run.identity, fleet.identity),
       ...settings,
       ...top('budget', run.budget, fleet.budget, {}),
       ...top('require', run.require, fleet.require, {}),
@@ -150,7 +169,7 @@ export class Rules {
       );
     const warnings = [[], ...matches].flatMap((patterns) => {
       const choices = choose(this.#layers(patterns));
-      return [...choices.flatMap(overridden), ...bodiless(choices)];
+      return [...choices.flatMap(overridden), ...choices.flatMap(storedSecrets), ...bodiless(choices)];
     });
     const priced = Object.values(this.routes).some(isPriced);
     if (this.budget.cost !== undefined && !priced) {
@@ -159,7 +178,7 @@ export class Rules {
     return [...new Set(warnings)];
   }
 
-  /** Throws a `PolicyError` if a `route` names one that neither policy defines, or a `parser` names a sign-in hook. */
+  /** Throws a `PolicyError` if a `route` names one that neither policy defines, a `parser` names a sign-in hook, or a form would go through an API. */
   check(): void {
     const known = [...Object.keys(this.routes), 'direct'];
     const layers = this.#layers([...this.#patterns]);
@@ -176,7 +195,22 @@ export class Rules {
       const fix = meant ? `did you mean "${meant}"?` : `define it under "routes", or use one of ${known.join(', ')}`;
       return [{ path: [], message: `unknown route "${route}" in ${sourceOf(layer)}; ${fix}` }];
     });
+    problems.push(...this.#formsThroughApis());
     if (problems.length > 0) throw refusal('policy', problems);
+  }
+
+  /** A scraping API would get the password, and would lose the cookies that the sign-in gives. */
+  #formsThroughApis(): Problem[] {
+    if (!this.valuesOf('auth').some((auth) => 'form' in auth)) return [];
+    const hosts = [...this.#patterns].flatMap((pattern) => hostsLike(splitTarget(pattern).host));
+    const messages = ['', ...hosts].flatMap((host) => {
+      const patterns = this.#match(host);
+      const { auth, route } = this.#resolve(patterns).settings;
+      if (!auth || !('form' in auth) || !this.#isApi(route)) return [];
+      const layer = this.#layers(patterns).findLast(({ target }) => target.auth) as Layer;
+      return [`auth.form in ${sourceOf(layer)} ${formThroughApi(route as string)}`];
+    });
+    return [...new Set(messages)].map((message) => ({ path: [], message }));
   }
 
   #resolve(patterns: string[], route?: string): { settings: Settings; shared: string | null } {
@@ -226,15 +260,31 @@ export class Rules {
   }
 
   #layers(patterns: string[]): Layer[] {
-    const defaults = (owner: 'fleet' | 'run'): Layer => ({ owner, target: this.#policies[owner].defaults ?? {} });
+    const defaults = (owner: 'fleet' | 'run'): Layer => ({ owner, target: defaultsOf(this.#policies[owner]) });
     const targets = (owner: 'fleet' | 'run'): Layer[] =>
       patterns.map((pattern) => ({ owner, pattern, target: this.#policies[owner].targets?.[pattern] ?? {} }));
     return [defaults('fleet'), defaults('run'), ...targets('run'), ...targets('fleet')];
   }
 }
 
-const shown = ({ group, name, value }: Choice): Json =>
-  group === 'headers' ? redactValue(String(value), name) : value;
+/** An identity gives the User-Agent, unless the same policy's headers name another. */
+function defaultsOf({ identity, defaults = {} }: Policy): Target {
+  return identity ? { ...defaults, headers: { 'user-agent': userAgentOf(identity), ...defaults.headers } } : defaults;
+}
+
+function shown({ group, name, value }: Choice): Json {
+  if (group === 'headers' || group === 'query') return redactValue(String(value), name);
+  return !group && name === 'auth' && value ? (redactAuth(value as Auth) as Json) : value;
+}
+
+function storedSecrets({ group, name, value, layer }: Choice): string[] {
+  const auth = !group && name === 'auth' ? (value as Auth | null) : null;
+  const token = auth && 'oauth2' in auth ? auth.oauth2.params?.refresh_token : undefined;
+  if (!token || hasVariable(token)) return [];
+  return [
+    `auth.oauth2.params.refresh_token in ${sourceOf(layer)} is stored with the policy; write auth.oauth2.refresh_token: "\${NAME}" in its place`,
+  ];
+}
 
 function overridden(choice: Choice): string[] {
   let ours: Choice | undefined = choice;

@@ -9,6 +9,7 @@ import type { z } from 'zod';
 import { apiSchema } from './api-schema.ts';
 import { archiveSchema } from './archive-schema.ts';
 import { choice, flag, headers, list, named, number, optional, section, text, whole } from './fields.ts';
+import { identitySchema } from './identity-schema.ts';
 import { zod } from './libraries.ts';
 import { normaliseTarget, targetProblem } from './target-names.ts';
 import { targetShape, YEAR } from './target-schema.ts';
@@ -67,6 +68,9 @@ function buildSchema(): z.ZodType<Policy> {
           error: 'true, false or a list of CIDR ranges, such as [10.0.0.0/8]',
         })
         .describe('Whether private and loopback addresses may be fetched: all of them, or those in these CIDR ranges.'),
+      identity: identitySchema().describe(
+        '[Who is asking](identity.md): the `User-Agent`, and the key that signs requests.',
+      ),
       routes: named(newRouteProblem, routeSchema()).describe(
         'Proxies and scraping APIs, by name. A target chooses one with `route`.',
       ),

@@ -7,7 +7,7 @@ import { choice, flag, headers, list, named, number, optional, section, text, te
 import { zod } from './libraries.ts';
 import { selectorProblem } from './selectors.ts';
 import { tlsSchema } from './tls-schema.ts';
-import { charsetProblem, routeNameProblem } from './values.ts';
+import { charsetProblem, routeNameProblem, variableProblem } from './values.ts';
 
 const DAY = 86_400;
 export const YEAR = 365 * DAY;
@@ -99,7 +99,10 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
     charset: text(charsetProblem).describe('The encoding of a page that declares none.'),
     robots: choice('obey', 'ignore').describe('Whether robots.txt and its Crawl-delay apply.'),
     headers: headers().describe(
-      'Request headers. Values may use `${NAME}`. They do not follow a redirect to another origin.',
+      'Request headers. Values may use `${NAME}`. See [where they go](sign-in.md#where-credentials-go).',
+    ),
+    query: named(undefined, text(variableProblem, 0)).describe(
+      'Parameters that are added to each URL as it is sent, such as an [API key](sign-in.md#an-api-key). Values may use `${NAME}`.',
     ),
     auth: authSchema().nullable().describe('How each worker [signs in](sign-in.md) to the host.'),
     expect: section(

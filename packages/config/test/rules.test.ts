@@ -92,6 +92,7 @@ test("top-level keys are the run's, else the fleet's", () => {
   const rules = rulesOf(fleet, { budget: { requests: 2 }, deliver: null, routes: { b: route('3') } });
   expect({ ...rules }).toEqual({
     allowPrivate: true,
+    identity: {},
     budget: { requests: 2 },
     deliver: null,
     notify: null,

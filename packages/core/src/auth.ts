@@ -1,8 +1,10 @@
-/** OAuth 2's client credentials grant. */
+/** OAuth 2's client credentials grant, or with `refresh_token` that grant. */
 export interface OAuth2 {
   token_url: string;
   client_id: string;
-  client_secret: string;
+  /** A public client, which signs in by a refresh token alone, has none. */
+  client_secret?: string;
+  refresh_token?: string;
   scope?: string;
   /** Where the id and the secret go. The default is `body`. */
   client_auth?: 'body' | 'basic';

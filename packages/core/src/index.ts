@@ -2,6 +2,7 @@ export * from './archive.ts';
 export * from './auth.ts';
 export * from './batcher.ts';
 export * from './errors.ts';
+export * from './identity.ts';
 export * from './key-order.ts';
 export * from './links.ts';
 export * from './options.ts';

@@ -1,4 +1,5 @@
 import type { Auth } from './auth.ts';
+import type { Identity } from './identity.ts';
 import type { Requirements } from './problems.ts';
 import type { ScrapingApi } from './scraping-api.ts';
 
@@ -80,6 +81,7 @@ export interface Settings {
   charset: string;
   robots: 'obey' | 'ignore';
   headers: Record<string, string>;
+  query: Record<string, string>;
   auth: Auth | null;
   expect: Expect;
   extract: Extract;
@@ -123,6 +125,7 @@ export const BUILT_IN: Settings = {
   charset: 'utf-8',
   robots: 'obey',
   headers: {},
+  query: {},
   auth: null,
   expect: {},
   extract: {},
@@ -171,6 +174,7 @@ export interface Webhook {
 /** A policy as it is written. Every key is optional. */
 export interface Policy {
   allow_private?: AllowPrivate;
+  identity?: Identity;
   routes?: Record<string, RouteDefinition>;
   defaults?: Target;
   targets?: Record<string, Target>;

@@ -43,7 +43,11 @@ export function readPrivateKey(key: string, path: string): KeyObject {
   try {
     return createPrivateKey(bytes);
   } catch {
-    throw unusable(key, path, 'it holds no private key; set tls.key_file to a PEM file with "BEGIN PRIVATE KEY"');
+    throw unusable(
+      key,
+      path,
+      `it holds no private key; set ${key.replace('cert_file', 'key_file')} to a PEM file with "BEGIN PRIVATE KEY"`,
+    );
   }
 }
 

@@ -1,5 +1,6 @@
+import { formThroughApi } from '@steadfetch/config';
 import { Page, saysSignIn } from '@steadfetch/content';
-import type { Answer, Auth } from '@steadfetch/core';
+import { type Answer, type Auth, UnusableError } from '@steadfetch/core';
 import { type Fault, invalidContent, type NotSent } from '@steadfetch/policy';
 import { LRUCache } from 'lru-cache';
 import type { NamedHooks } from '../process/named-hooks.ts';
@@ -34,6 +35,9 @@ export class Authenticator {
   readonly send: Sender = (context, chain, request) => {
     const auth = authFor(context.caller, request.url, chain);
     if (!auth) return send(context, request);
+    // `Rules.check` refuses this for the policy's routes, but a record may name a route too.
+    const route = context.routeTo(request.url.host);
+    if ('form' in auth && route.type === 'api') throw new UnusableError(`auth.form ${formThroughApi(route.name)}`);
     const { origin } = request.url;
     const key = `${origin} ${JSON.stringify(auth)}`;
     const signIn = this.#signIns.get(key) ?? new SignIn(new URL(origin), auth, this.hooks);

@@ -27,7 +27,7 @@ function withoutDefaultCredentials(caller: Caller, host: string): Headers {
   const credentials = Object.entries(rules.for(host).settings.headers)
     .filter(([name, value]) => isSecretHeader(name) || value.search(VARIABLE) >= 0)
     .map(([name]) => name.toLowerCase())
-    .filter((name) => !HARMLESS.has(name) && !rules.targetHeaders(host).includes(name));
+    .filter((name) => !HARMLESS.has(name) && !rules.setByTarget(host, 'headers').includes(name));
   return Object.fromEntries(Object.entries(headersOf(caller, host)).filter(([name]) => !credentials.includes(name)));
 }
 

@@ -1,3 +1,4 @@
+import { formThroughApi } from '@steadfetch/config';
 import { type Form, formsOf, Page, submissionOf } from '@steadfetch/content';
 import { type Answer, expand, expandAll, type LoginForm, UnusableError, variablesIn } from '@steadfetch/core';
 import type { RequestContext } from './context.ts';
@@ -39,6 +40,8 @@ export async function submitLoginForm(context: RequestContext, start: URL, auth:
   const { env } = context.caller.runtime;
   const named = URL.parse(expand(auth.url, env));
   if (!named) throw new UnusableError(`auth.form.url, ${auth.url}, does not give a URL`);
+  const route = context.routeTo(named.host);
+  if (route.type === 'api') return refused(`auth.form ${formThroughApi(route.name)}`);
   const typed = expandAll(auth.fields, env);
   const pageOf = (answer: Answer, { hop }: Chain): Page => new Page(hop.url, answer, context.settings.charset);
 

@@ -17,6 +17,7 @@ import { hasCredentials } from './headers.ts';
 import { withPermit } from './permit.ts';
 import { waitFor } from './refusals.ts';
 import { judgeExits, reportOf } from './report.ts';
+import { signatureFor } from './signature.ts';
 
 /** A gateway has exits without number. */
 const GATEWAY_EXITS = 1000;
@@ -64,10 +65,12 @@ async function transmit(
   const { settings } = permit.ask;
   const exit = permit.ask.exit as Exit;
   context.exit = exit;
+  const isSigned = request.purpose !== 'webhook' && !request.headers.signature;
+  const signature = isSigned && signatureFor(run.rules.identity, request.url);
   const { outcome, bytesSent, bytesReceived, cost, durationMs } = await runtime.transport.send({
     url: request.url,
     method: request.method,
-    headers: request.headers,
+    headers: signature ? { ...request.headers, ...(await signature) } : request.headers,
     body: request.body,
     repeatable: request.repeatable,
     read: request.read,
