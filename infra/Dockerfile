@@ -19,6 +19,7 @@ FROM base AS browser
 RUN apt-get update \
   && apt-get install -y --no-install-recommends chromium tini \
   && rm -rf /var/lib/apt/lists/*
+# Chromium's sandbox needs a seccomp profile that allows user namespaces; see "The sandbox" in docs/routes.md.
 # Chromium leaves orphans, which Node as process 1 would not reap, and writes under HOME.
 ENV HOME=/tmp
 ENTRYPOINT ["tini", "--", "steadfetch"]

@@ -16,6 +16,7 @@ spec:
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
+        # For `render: true`, this profile keeps Chromium's sandbox from starting; see "The sandbox" in docs/routes.md.
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: worker

@@ -36,7 +36,7 @@ export const concurrencyOption = (): Option =>
 export const failUnderOption = (): Option =>
   new Option(
     '--fail-under <percent>',
-    'exit 1 if a smaller percentage of the URLs succeeds, or if a next page fails',
+    'exit 1 if a smaller percentage of the URLs succeeds; rejected rows count as failures',
   ).argParser(numberFrom(0, 100, false));
 
 export const stallOption = (): Option =>

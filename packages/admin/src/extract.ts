@@ -6,14 +6,13 @@ import type { Revision, Store } from '@steadfetch/store';
 import type { UserHooks } from '@steadfetch/worker';
 import type { StoredPageReader } from '@steadfetch/worker/stored';
 import { applyPolicy } from './apply-policy.ts';
-import { rowOf } from './status.ts';
 
 export interface ExtractRequest {
   store: Store;
   name: string;
   /** It takes the place of the run's. */
   policy?: Policy;
-  hooks: Pick<UserHooks, 'extract'> & { named?: UserHooks['named'] | string };
+  hooks: UserHooks['named'] | string | undefined;
   signal: AbortSignal;
 }
 
@@ -35,17 +34,11 @@ async function withReader<T>(
   use: (run: number, reader: StoredPageReader) => Promise<T>,
 ): Promise<T> {
   const { loadHooks, StoredPageReader } = await import('@steadfetch/worker/stored');
-  const loaded = { ...(await loadHooks(hooks.named)), extract: hooks.extract };
+  const loaded = await loadHooks(hooks);
   const found = await findRun(store, name);
   const run = { ...found, policy: policy ?? found.policy };
   const rules = rulesOf((await store.fleet.controls()).policy, run);
   rules.check();
-  if (!policy && !hooks.extract && (await rowOf(store, name)).worker_hooks.extract) {
-    throw new UsageError(
-      `the data of the run ${name} came from the library's extract option, and would be lost; ` +
-        'give that option again, or give --policy to replace the data',
-    );
-  }
   const done = new AbortController();
   try {
     return await use(run.id, new StoredPageReader({ ...run, rules }, loaded, AbortSignal.any([signal, done.signal])));

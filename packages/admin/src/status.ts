@@ -43,7 +43,6 @@ export const briefStatus = (run: RunRow): Status => ({
   skipped_duplicates: run.skipped_duplicates,
   link_checks: run.link_checks,
   fields: run.fields,
-  worker_hooks: run.worker_hooks,
   waiting: [],
 });
 

@@ -4,7 +4,7 @@ export { diffPolicies, type PolicyChange } from './diff.ts';
 export { type ParsedRule, parseRule, RuleError, type Source } from './extract-rules.ts';
 export { hostnameOf, registrableDomain, withoutWww } from './host-names.ts';
 export { encodings } from './libraries.ts';
-export { dropParams, repeatsSegment, type Seed, scopeTest, UrlFilter } from './link-filter.ts';
+export { domainOf, dropParams, repeatsSegment, type Seed, scopeTest, UrlFilter } from './link-filter.ts';
 export { loadPolicy } from './load.ts';
 export { parsePolicy } from './parse.ts';
 export { hostRegex, normalisePattern } from './patterns.ts';

@@ -21,7 +21,7 @@ export interface Choice {
 export const BUILT_IN_LAYER: Layer = { owner: 'built-in', target: BUILT_IN };
 export const API_LAYER: Layer = { owner: 'built-in', target: API_DEFAULTS };
 
-const GROUPS = ['breaker', 'timeouts', 'tls', 'headers', 'query', 'expect', 'extract'] as const;
+const GROUPS = ['breaker', 'timeouts', 'tls', 'headers', 'query', 'expect', 'extract', 'browser'] as const;
 type Group = (typeof GROUPS)[number];
 
 const isGroup = (key: string): key is Group => (GROUPS as readonly string[]).includes(key);

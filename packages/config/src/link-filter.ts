@@ -34,7 +34,7 @@ const pathnameOf = (url: string): string => pathOf(url).split('?', 1)[0] ?? '/';
 const folderOf = (url: string): string => pathnameOf(url).slice(0, pathnameOf(url).lastIndexOf('/') + 1);
 
 /** An address is its own domain. */
-const domainOf = (url: string): string => registrableDomain(hostOf(url)) ?? hostnameOf(hostOf(url));
+export const domainOf = (url: string): string => registrableDomain(hostOf(url)) ?? hostnameOf(hostOf(url));
 
 /** Says whether a link on a page that descends from `seed`, is within the scope. */
 export function scopeTest(scope: CrawlScope, seed: Seed): (url: string) => boolean {

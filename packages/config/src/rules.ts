@@ -175,6 +175,8 @@ export class Rules {
     if (this.budget.cost !== undefined && !priced) {
       warnings.push('budget.cost is never reached, as no route has a price; give one cost_per_gb or cost_per_request');
     }
+    if (this.valuesOf('browser').length > 0 && !this.valuesOf('render').some(Boolean))
+      warnings.push('browser applies only to pages that are rendered; add "render: true"');
     return [...new Set(warnings)];
   }
 

@@ -128,5 +128,12 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
     ),
     ...crawlShape(),
     render: flag().describe('Loads pages in a browser, without images, media or fonts.'),
+    browser: section(
+      optional({
+        hook: text()
+          .nullable()
+          .describe("The name of a [hook](hooks.md#drive-the-browser) that gets Playwright's `Page`."),
+      }),
+    ).describe('What is done with a rendered page before it is stored.'),
   };
 }

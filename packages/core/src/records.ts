@@ -192,8 +192,6 @@ export interface CrawlStatus {
 export interface DataStatus {
   /** For each field of `data`: how many pages have the key, and in how many of those it is not empty. */
   fields: Record<string, { pages: number; filled: number }>;
-  /** How many pages a worker's `extract` or `browse` option was applied to, and how many of those had rules of their own. */
-  worker_hooks: Partial<Record<'extract' | 'browse', { pages: number; over_rules: number }>>;
 }
 
 /** Where a run stands. `total = ok + failed + skipped + pending`. */

@@ -48,6 +48,11 @@ export interface BreakerSettings {
   give_up_seconds: number;
 }
 
+/** What is done with a rendered page before it is taken. */
+export interface BrowserSettings {
+  hook: string | null;
+}
+
 /** Everything that a policy says about one host. */
 export interface Settings {
   shared_limits: boolean;
@@ -91,6 +96,7 @@ export interface Settings {
   next: Next | null;
   drop_params: string[];
   render: boolean;
+  browser: BrowserSettings;
 }
 
 export const BUILT_IN: Settings = {
@@ -135,10 +141,12 @@ export const BUILT_IN: Settings = {
   next: null,
   drop_params: ['utm_*', 'gclid', 'fbclid', 'msclkid', 'jsessionid', 'PHPSESSID'],
   render: false,
+  browser: { hook: null },
 };
 
 /** What `defaults` or one target sets. */
-export interface Target extends Partial<Omit<Settings, 'breaker' | 'timeouts' | 'tls'>> {
+export interface Target extends Partial<Omit<Settings, 'breaker' | 'timeouts' | 'tls' | 'browser'>> {
+  browser?: Partial<BrowserSettings>;
   breaker?: Partial<BreakerSettings>;
   timeouts?: Partial<Timeouts>;
   tls?: Partial<TlsSettings>;

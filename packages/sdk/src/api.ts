@@ -7,7 +7,6 @@ import type {
   Extraction,
   FailureGroup,
   Filter,
-  Headers,
   HostState,
   Intake,
   Layer,
@@ -24,7 +23,6 @@ import type {
   Steered,
   UrlRecord,
 } from '@steadfetch/core';
-import type { Page as BrowserPage } from 'playwright-core';
 
 export type {
   AppliedPolicy,
@@ -76,13 +74,9 @@ export interface Hooks {
    * parsers run on threads. Functions that are given here run on the caller's thread, and must not block it.
    */
   hooks?: Record<string, unknown> | string;
-  /** Gets a page's result and headers. Returns its `data`, or throws to reject it as `invalid_content`. */
-  extract?(response: Result & { headers: Headers }): unknown;
-  /** Drives the browser, for a target with `render: true`, before the page is taken. Throws to reject it. */
-  browse?(page: BrowserPage): Promise<void> | void;
 }
 
-export interface ExtractOptions extends Omit<Hooks, 'browse'> {
+export interface ExtractOptions extends Hooks {
   /** A policy, or the path of its file, to take the place of the run's. */
   policy?: Policy | string;
   /** Stops the call, which rejects with the signal's reason. What has been stored by then stays. */

@@ -18,6 +18,7 @@ import type {
   WorkOptions,
 } from './api.ts';
 import { produce } from './produce.ts';
+import { refuseRemovedOptions } from './removed-options.ts';
 import { RunHandle } from './run.ts';
 import { concurrencyOf, startWorker } from './work.ts';
 
@@ -37,6 +38,7 @@ export class Client implements Steadfetch {
     const onOutdated = (error: Error): void => outdated.abort(error);
     return this.#track(AbortSignal.any([outdated.signal, options.signal ?? outdated.signal]), async (signal) => {
       const { context } = this;
+      refuseRemovedOptions(options);
       concurrencyOf(options);
       let worker: Worker | undefined;
       const opened = async (run: RunHandle): Promise<void> => {
@@ -56,11 +58,17 @@ export class Client implements Steadfetch {
   }
 
   enqueue(input: Input, options: EnqueueOptions = {}): Promise<RunHandle> {
-    return this.#track(options.signal, (signal) => produce(this.context, input, options, { own: false, signal }));
+    return this.#track(options.signal, async (signal) => {
+      refuseRemovedOptions(options);
+      return produce(this.context, input, options, { own: false, signal });
+    });
   }
 
   work(options: WorkOptions = {}): Promise<Worker> {
-    return this.#track(options.signal, (signal) => this.#start(FLEET_QUEUE, options, signal));
+    return this.#track(options.signal, async (signal) => {
+      refuseRemovedOptions(options);
+      return this.#start(FLEET_QUEUE, options, signal);
+    });
   }
 
   async run(id: string): Promise<RunHandle> {

@@ -28,6 +28,7 @@ import type {
   Steered,
   WaitOptions,
 } from './api.ts';
+import { refuseRemovedOptions } from './removed-options.ts';
 
 export class RunHandle implements Run {
   intake: Intake | null = null;
@@ -88,13 +89,15 @@ export class RunHandle implements Run {
     return sampleRun(await this.#extractRequest(options), checkCount(count, 1, 'count'));
   }
 
-  async #extractRequest({ policy, hooks, extract, signal }: ExtractOptions): Promise<ExtractRequest> {
+  async #extractRequest(options: ExtractOptions): Promise<ExtractRequest> {
+    refuseRemovedOptions(options);
+    const { policy, hooks, signal } = options;
     const { store, closing } = this.#context;
     return {
       store,
       name: this.id,
       policy: policy === undefined ? undefined : await loadPolicy(policy),
-      hooks: { named: hooks, extract },
+      hooks,
       signal: signal ? AbortSignal.any([signal, closing]) : closing,
     };
   }

@@ -50,8 +50,6 @@ export async function startWorker(
     concurrency,
     hooks: {
       ...(await loadHooks(options.hooks)),
-      extract: options.extract,
-      browse: options.browse,
       onAttempt: options.onAttempt,
     },
     status: (run) => statusOf(context.store, run),

@@ -32,15 +32,15 @@ test('broken pages cost a healthy host none of its good ones, wherever they stan
   expect(results.filter(({ reason }) => reason === 'circuit_open')).toEqual([]);
 });
 
-test('a probe of a stored page does not show it to the extract hook as another URL', async () => {
+test('a probe of a stored page does not show it to a parser as another URL', async () => {
   const { steadfetch } = await start();
   const site = await startOrigin(({ path }) => (numberOf(path) >= 2 && numberOf(path) < 10 ? 500 : 200));
   const seen = [];
   const run = await steadfetch.fetch(
     site.urls(14).map((url) => ({ url, meta: { url } })),
     {
-      policy: quick({ max_concurrency: 1, max_attempts: 1 }),
-      extract: ({ url, meta }) => void seen.push([url, meta.url]),
+      policy: quick({ max_concurrency: 1, max_attempts: 1, parser: 'note' }),
+      hooks: { note: ({ url, meta }) => void seen.push([url, meta.url]) },
     },
   );
   expect(await run.status()).toMatchObject({ ok: 6, failed: 8, requests: 14 });

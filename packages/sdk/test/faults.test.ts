@@ -23,8 +23,11 @@ function inProcess(env, code, descriptors = 1024) {
 
 it('leaves no connection open when a job ends after a close that could not wait for it', async () => {
   const { steadfetch, env } = await start();
-  await steadfetch.enqueue((await startOrigin()).urls(1), { policy: quick() });
-  const { child } = inProcess(env, 'await steadfetch.work({ concurrency: 2, extract: () => steadfetch.close(0) })');
+  await steadfetch.enqueue((await startOrigin()).urls(1), { policy: quick({ parser: 'close' }) });
+  const { child } = inProcess(
+    env,
+    'await steadfetch.work({ concurrency: 2, hooks: { close: () => steadfetch.close(0) } })',
+  );
   // An open connection would keep the process alive.
   expect(await once(child, 'exit')).toEqual([0, null]);
 });
@@ -34,10 +37,10 @@ it('fails a page that kills ten workers, and none of its neighbours', async () =
   let deaths = 0;
   const site = await startOrigin(({ path }) => (path === '/poison' || deaths > 0 ? 200 : 'silence'));
   const run = await steadfetch.enqueue([...site.urls(2), site.url('/poison')], {
-    policy: quick({ max_concurrency: 8 }),
+    policy: quick({ max_concurrency: 8, parser: 'parse' }),
   });
   const kills = `({ url }) => void (url.endsWith('poison') && process.kill(process.pid, 'SIGKILL'))`;
-  const { child } = inProcess(env, `await steadfetch.work({ extract: ${kills} })`);
+  const { child } = inProcess(env, `await steadfetch.work({ hooks: { parse: ${kills} } })`);
   await once(child, 'exit');
   deaths++;
 
@@ -48,7 +51,7 @@ it('fails a page that kills ten workers, and none of its neighbours', async () =
     await redis.command('hset', key, 'stc', poison ? 9 : 1);
     await redis.command('del', `${key}:lock`);
   }
-  await steadfetch.work();
+  await steadfetch.work({ hooks: { parse() {} } });
   await run.wait();
   expect(await endings(run)).toEqual(['ok', 'ok', 'worker_crashed']);
   expect(site.hitsOf('/poison')).toHaveLength(1);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { connect, NotFoundError, ServiceError, UsageError } from '../src/index.ts';
 import { collect, eventually, latch, quick, start } from './harness.ts';
 
-test('the extract hook sees a result and its headers, and gives its data or rejects the page', async () => {
+test('a parser sees a result and its headers, and gives its data or rejects the page', async () => {
   const { steadfetch } = await start();
   const site = await startOrigin(() => ({ headers: { 'x-stock': '3' } }));
   const attempts = [];
@@ -15,12 +15,14 @@ test('the extract hook sees a result and its headers, and gives its data or reje
       site.url('/loop'),
     ]),
     {
-      policy: quick({ extract: { title: 'h1' } }),
+      policy: quick({ extract: { title: 'h1' }, parser: 'parse' }),
       onAttempt: ({ status }) => attempts.push(status),
-      extract: async ({ url, headers, meta, data }) => {
-        if (url.endsWith('/throws')) throw new Error('no price');
-        if (url.endsWith('/loop')) return Object.assign(data, { self: data });
-        return url.endsWith('/good') ? { ...data, ...meta, stock: headers['x-stock'] } : undefined;
+      hooks: {
+        parse: async ({ url, headers, meta, data }) => {
+          if (url.endsWith('/throws')) throw new Error('no price');
+          if (url.endsWith('/loop')) return Object.assign(data, { self: data });
+          return url.endsWith('/good') ? { ...data, ...meta, stock: headers['x-stock'] } : undefined;
+        },
       },
     },
   );
@@ -122,15 +124,15 @@ test('wrong arguments and calls after close are usage errors', async () => {
 test('a hook that hangs or returns a Map rejects its page, and a rounded number or an id of dots is refused', async () => {
   const { steadfetch } = await start();
   const site = await startOrigin();
-  const extract = ({ url }) => (url.endsWith('0') ? new Promise(() => {}) : new Map([['a', 1]]));
+  const parse = ({ url }) => (url.endsWith('0') ? new Promise(() => {}) : new Map([['a', 1]]));
   const rejections: string[] = [];
   const run = await steadfetch.fetch([...site.urls(2), { url: site.url(), method: 'POST', body: { id: 2 ** 60 } }], {
-    policy: quick({ timeouts: { total_seconds: 2 } }),
-    extract,
+    policy: quick({ timeouts: { total_seconds: 2 }, parser: 'parse' }),
+    hooks: { parse },
     onRejected: ({ why }) => rejections.push(why),
   });
   const errors = (await collect(run.results())).map(({ error }) => error);
-  expect(errors).toEqual([expect.stringMatching(/hook.*total_seconds/), expect.stringContaining('Map')]);
-  expect(rejections).toEqual([expect.stringMatching(/^body .*make it a string/)]);
+  expect(errors).toEqual([expect.stringMatching(/parser.*total_seconds/), expect.stringContaining('Map')]);
+  expect(rejections).toEqual([expect.stringMatching(/^body .*make it .*a string/)]);
   await expect(steadfetch.fetch([site.url()], { run: '..' })).rejects.toThrow(UsageError);
 });

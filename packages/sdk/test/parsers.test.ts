@@ -1,7 +1,7 @@
 import { startOrigin } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
 import type { Page, Result } from '../src/index.ts';
-import { collect, eventually, folder, quick, start } from './harness.ts';
+import { collect, folder, quick, start } from './harness.ts';
 
 const byPath = async (run, show) =>
   Object.fromEntries((await collect<Result>(run.results())).map((one) => [new URL(one.url).pathname, show(one)]));
@@ -90,17 +90,12 @@ test("a hooks file's sign-in reaches a sitemap and its pages", async () => {
   expect(await run.status()).toMatchObject({ ok: 1 });
 });
 
-test("the status says where a worker's extract hook overrode a run's rules, or missed pages", async () => {
+test('the options extract and browse are refused, with what took their place', async () => {
   const { steadfetch } = await start();
-  const site = await startOrigin(() => ({ body: '<h1>a</h1>' }));
-  const worker = await steadfetch.work({ extract: () => ({ own: 1 }) });
-  const run = await steadfetch.enqueue([site.url('/a')], { run: 'r', policy: quick({ extract: { title: 'h1' } }) });
-  await eventually(() => run.status()).toMatchObject({ worker_hooks: { extract: { pages: 1, over_rules: 1 } } });
-  await worker.stop();
-  await steadfetch.fetch([site.url('/b')], { run: 'r' });
-  expect(await run.warnings()).toEqual([
-    expect.stringContaining("applied over the run's own rules on 1"),
-    expect.stringContaining('read only 1 of 2 pages'),
-  ]);
-  await expect(run.extract()).rejects.toThrow(/would be lost/);
+  const [extract, browse] = [{ extract() {} }, { browse() {} }] as object[];
+  await expect(steadfetch.fetch(['http://127.0.0.1/'], extract)).rejects.toThrow(/parser/);
+  await expect(steadfetch.work(browse)).rejects.toThrow(/browser\.hook/);
+  expect(await steadfetch.runs()).toEqual([]);
+  const run = await steadfetch.enqueue(['http://127.0.0.1/']);
+  await expect(run.extract(extract)).rejects.toThrow(/parser/);
 });

@@ -120,9 +120,11 @@ test('a fetch works alone, the fleet takes over what it leaves, and a fetch take
   const { steadfetch, another } = await start();
   const site = await startOrigin(() => ({ delayMs: 20 }));
   const by = (name, after = () => {}) => ({
-    extract: () => {
-      after();
-      return { by: name };
+    hooks: {
+      parse: () => {
+        after();
+        return { by: name };
+      },
     },
   });
   const fleet = await another();
@@ -130,7 +132,7 @@ test('a fetch works alone, the fleet takes over what it leaves, and a fetch take
   await fleet.work(by('fleet', () => atFleet()));
 
   const stop = new AbortController();
-  const options = { run: 'r', policy: quick({ max_concurrency: 1 }), signal: stop.signal };
+  const options = { run: 'r', policy: quick({ max_concurrency: 1, parser: 'parse' }), signal: stop.signal };
   await expect(
     steadfetch.fetch(site.urls(20), { ...options, ...by('first', () => stop.abort('enough')) }),
   ).rejects.toBe('enough');

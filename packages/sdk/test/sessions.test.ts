@@ -69,10 +69,10 @@ it.each([
   const { steadfetch } = await start();
   const exits = await exitsAt(2, 3);
   const site = await startOrigin(({ from }) => withCookie(from));
-  const extract = ({ url }) =>
+  const parse = ({ url }) =>
     url.endsWith('/2') ? exits.find(({ ip }) => ip === site.hits[0].from)?.close() : undefined;
-  const policy = pool(exits, { on_session_interrupt: mode });
-  const run = await steadfetch.fetch(steps(site, 's', '/1', '/2', '/3'), { policy, extract });
+  const policy = pool(exits, { on_session_interrupt: mode, parser: 'parse' });
+  const run = await steadfetch.fetch(steps(site, 's', '/1', '/2', '/3'), { policy, hooks: { parse } });
 
   expect(await endings(run)).toEqual(ends);
   expect(paths(site)).toEqual(seen);

@@ -102,10 +102,9 @@ export interface PageLinks {
   body_digest: string;
 }
 
-/** What a page adds to its run's counts. True says that a field is filled, or that a hook was applied over rules. */
+/** What a page adds to its run's counts. True says that a field is filled. */
 export interface Tally {
   field: Record<string, boolean>;
-  hook?: { extract?: boolean; browse?: boolean };
 }
 
 export interface StoredPage extends Partial<PageLinks> {

@@ -85,7 +85,7 @@ const RUN = `select id, name, queue, state, blocked_reason, policy, options, tot
     (select count(*) from steadfetch.urls where run = c.run and seq < 0 and reason is not null and state = 'failed')) as link_checks,
   (select min(archive_outages ->> r.id::text) from steadfetch.live_workers) as archive_outage,
   steadfetch.archive_is_behind(archive_bytes) as archive_behind,
-  ${talliesOf('field', 'filled')} as fields, ${talliesOf('hook', 'over_rules')} as worker_hooks
+  ${talliesOf('field', 'filled')} as fields
   from steadfetch.runs r left join lateral (
     select run, not_followed
       || jsonb_build_object('max_pages', coalesce((not_followed ->> 'max_pages')::bigint, 0) + capped_inputs) as not_followed

@@ -11,7 +11,9 @@ const findChromium = () =>
   execFileSync('sh', ['-c', 'command -v chromium || command -v chromium-browser || command -v google-chrome'])
     .toString()
     .trim();
-const browser = new Browser(findChromium);
+// The tests may run as root, or in a container.
+const ENV = { STEADFETCH_NO_SANDBOX: '1' };
+const browser = new Browser(findChromium, ENV);
 afterAll(() => browser.close());
 
 const script = (code) => ({ body: `<!doctype html><body><script>${code}</script>` });
@@ -68,13 +70,13 @@ it('sends every request of a page through send, and has no other way out', async
       .poll(() => [...site.hitsOf('/popup'), ...other.hitsOf('/from-frame')], { timeout: 20_000 })
       .toHaveLength(2);
   };
-  const { outcome, finalUrl, sent } = await render(site.url(), { headers, browse });
+  const { outcome, finalUrl, sent } = await render(site.url(), { headers, hook: () => browse });
 
   expect(brief(outcome)).toContain('café au lait');
   expect([finalUrl, outcome.headers['content-type']]).toEqual([site.url('/app'), 'text/html; charset=utf-8']);
   const paths = ['/', '/app', '/data', '/frame', '/from-frame', '/from-worker', '/old', '/popup', '/worker.js'];
   expect(sent.map(({ url }) => url.pathname).sort()).toEqual(paths);
-  expect(sent.filter(({ main }) => main).map(({ url }) => url.pathname)).toEqual(['/', '/app']);
+  expect(sent.filter(({ kind }) => kind === 'main').map(({ url }) => url.pathname)).toEqual(['/', '/app']);
   expect([site.hits.length + other.hits.length, bystander.wire().connections, datagrams]).toEqual([paths.length, 0, 0]);
   expect(site.hitsOf('/data')[0]).toMatchObject({
     method: 'POST',
@@ -135,12 +137,12 @@ it.each([
   expect(brief((await render((await siteOf({ '/': reply })).url(), options)).outcome)).toBe(expected);
 });
 
-it('rethrows what send and browse throw, and the reason of an abort', async () => {
+it('rethrows what send and a hook throw, and the reason of an abort', async () => {
   const site = await startOrigin();
   const error = new Error('mine');
   const fail = () => Promise.reject(error);
   await expect(render(site.url(), { send: fail })).rejects.toBe(error);
-  await expect(render(site.url(), { browse: fail })).rejects.toBe(error);
+  await expect(render(site.url(), { hook: () => fail })).rejects.toBe(error);
   const controller = new AbortController();
   const send = () => new Promise(() => controller.abort(error));
   await expect(render(site.url(), { send, signal: controller.signal })).rejects.toBe(error);
@@ -154,12 +156,12 @@ it('takes a crash for its own failure, and starts again', async () => {
     process.kill(processInfo.find(({ type }) => type === 'browser').id, 'SIGKILL');
     await page.waitForEvent('load');
   };
-  expect(brief((await render(site.url(), { browse })).outcome)).toBe('local');
+  expect(brief((await render(site.url(), { hook: () => browse })).outcome)).toBe('local');
   expect((await render(site.url())).outcome.status).toBe(200);
 });
 
 it('says how to install a missing browser, to every render that waits', async () => {
-  const missing = new Browser(() => null);
+  const missing = new Browser(() => null, ENV);
   const site = await startOrigin();
   const errors = await Promise.all(site.urls(9).map((url) => render(url, {}, missing).catch((error) => error)));
   for (const error of errors) {

@@ -101,7 +101,6 @@ export const status = z.object({
   ...counts('rejected_rows', 'broken_chains', 'skipped_duplicates'),
   link_checks: z.object(counts('total', 'pending', 'failed')),
   fields: z.record(z.string(), z.object(counts('pages', 'filled'))),
-  worker_hooks: z.record(z.string(), z.object(counts('pages', 'over_rules'))),
   outage: z.object({ service: z.string(), cause: z.string() }).nullable(),
   waiting: z.array(
     z.object({ target_host: z.string(), cause: z.string(), urls: z.int(), until: text, detail: z.string() }),

@@ -16,7 +16,7 @@ export const check = (name: string, state: Check['state'], detail: string, fix: 
 /** The message of a `SteadfetchError` gives the cause, and after a semicolon or a full stop the fix. */
 export function failed(name: string, message: string): Check {
   const [, cause = message, fix = null] =
-    /^(.*?)(?:\. (?=Check|Upgrade|Make)|; (?=set|run|see|add|write|percent))(.*)$/s.exec(message) ?? [];
+    /^(.*?)(?:\. (?=Check|Upgrade|Make)|; (?=set|run|see|allow|add|write|percent))(.*)$/s.exec(message) ?? [];
   return check(name, 'fail', cause, fix);
 }
 

@@ -65,10 +65,18 @@ async function checkBrowser(policies: Policy[], env: Environment): Promise<Check
       env.STEADFETCH_CHROMIUM ? 'mend or unset STEADFETCH_CHROMIUM' : 'run `steadfetch setup --browser`',
     );
   }
-  return import('playwright-core').then(
-    () => check('browser', 'ok', `Chromium ${chromium.version} at ${chromium.path}`),
-    () => lacking('playwright-core is not installed', 'run `npm install playwright-core`'),
-  );
+  const { launchChromium } = await import('@steadfetch/transport');
+  const found = `Chromium ${chromium.version} at ${chromium.path}`;
+  try {
+    const started = await launchChromium(chromium.path, env);
+    await started.chromium.close();
+    if (started.sandboxed) return check('browser', 'ok', `${found}, in its sandbox`);
+    const fix = 'run as a user other than root, where unprivileged user namespaces are allowed';
+    return check('browser', 'warn', `${found}, with no sandbox, as STEADFETCH_NO_SANDBOX allows`, fix);
+  } catch (error) {
+    const { detail, fix } = failed('browser', messageOf(error));
+    return check('browser', state, detail, fix);
+  }
 }
 
 /** Checks what a worker in this environment would need, under the fleet's policy and `policy`. */

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Environment } from '@steadfetch/core';
 import type { Browser as Chromium } from 'playwright-core';
 import { Fault } from '../faults.ts';
 import type { Rendering, RenderJob } from './job.ts';
@@ -31,9 +32,12 @@ export class Browser {
   readonly #queue = new Set<(seat: Seat) => void>();
   #closed = false;
 
-  constructor(private readonly executablePath: () => string | null) {}
+  constructor(
+    private readonly executablePath: () => string | null,
+    private readonly env: Environment,
+  ) {}
 
-  /** Rejects with UnusableError if there is no browser, and with what `browse`, or `send` for the main document, throws. */
+  /** Rejects with UnusableError if there is no browser, and with what the hook, or `send` for the main document, throws. */
   async render(job: RenderJob): Promise<Rendering> {
     const seat = await this.#take(job.signal);
     let visit: Visit | undefined;
@@ -77,7 +81,7 @@ export class Browser {
   #chromiumAt(seat: Seat): Promise<Chromium> {
     if (this.#closed) throw new Fault('local', 'this process is stopping');
     if (seat.chromium) return seat.chromium;
-    const starting = launch(this.executablePath());
+    const starting = launch(this.executablePath(), this.env).then(({ chromium }) => chromium);
     const forget = (): void => {
       if (seat.chromium === starting) seat.chromium = undefined;
     };

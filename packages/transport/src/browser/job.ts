@@ -1,4 +1,4 @@
-import type { Json, Reply, Timeouts } from '@steadfetch/core';
+import type { Answer, Json, Reply, Timeouts } from '@steadfetch/core';
 import type { Page } from 'playwright-core';
 
 /** A request that a page makes. It has the browser's cookies, and the browser follows its redirects. */
@@ -7,17 +7,19 @@ export interface PageRequest {
   method: string;
   headers: Record<string, string>;
   body?: Buffer;
-  /** It is for the top-level document. */
-  main: boolean;
+  /** `main` is the top-level document, `data` a script's fetch or XHR, and `other` anything else, a hook's requests too. */
+  kind: 'main' | 'data' | 'other';
   /** Aborts when the render ends. */
   signal: AbortSignal;
 }
+
+export type BrowserHook = (page: Page) => unknown;
 
 export interface RenderJob {
   url: string;
   /** By lower-case name. They go to the origin of `url` alone, except for `user-agent`. */
   headers: Record<string, string>;
-  /** `total_seconds` bounds the page's own time, `browse` included. It stands still while a `send` is pending. */
+  /** `total_seconds` bounds the page's own time, its hook included. It stands still while a `send` is pending. */
   timeouts: Timeouts;
   maxBodyBytes: number;
   maxRedirects: number;
@@ -26,7 +28,10 @@ export interface RenderJob {
   storage: Json | null;
   /** The page's only way to the network. */
   send: (request: PageRequest) => Promise<Reply>;
-  browse?: (page: Page) => Promise<void> | void;
+  /** The user's code for the document that has loaded, if there is any. */
+  hook?: () => BrowserHook | undefined;
+  /** How long in all to wait for a document that is as given to become complete. Zero says that it is. */
+  waitMs?: (rendered: () => Promise<Answer>) => Promise<number>;
 }
 
 export interface Rendering {

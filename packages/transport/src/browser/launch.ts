@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { messageOf, UnusableError } from '@steadfetch/core';
+import { type Environment, messageOf, UnusableError } from '@steadfetch/core';
 import type { Browser as Chromium } from 'playwright-core';
 import { Fault } from '../faults.ts';
 
@@ -17,7 +17,14 @@ const OFFLINE = [
 /** Chromium runs strangers' scripts, so it does not get the environment's credentials. */
 const PASSED_ON = /^(PATH|HOME|TMPDIR|TZ|LANG|LC_\w+|XDG_\w+|FONTCONFIG_\w+|LD_LIBRARY_PATH)$/;
 
-export async function launch(executablePath: string | null): Promise<Chromium> {
+const ACCEPT = "or set STEADFETCH_NO_SANDBOX=1 to run sites' scripts without the sandbox";
+const NO_SANDBOX = /sandboxing failed|usable sandbox|SUID sandbox|new namespace|--no-sandbox/i;
+
+/** `sandboxed` is false only where `STEADFETCH_NO_SANDBOX` allows that, and the sandbox cannot be had. */
+export async function launch(
+  executablePath: string | null,
+  env: Environment,
+): Promise<{ chromium: Chromium; sandboxed: boolean }> {
   if (!executablePath || !existsSync(executablePath)) {
     throw new UnusableError(`render: true needs Chromium, which is not installed; ${FIX}`);
   }
@@ -35,10 +42,20 @@ export async function launch(executablePath: string | null): Promise<Chromium> {
       handleSIGHUP: false,
       timeout: 60_000,
     });
+  const mayGoWithout = env.STEADFETCH_NO_SANDBOX === '1';
+  const isRoot = process.geteuid?.() === 0;
+  if (isRoot && !mayGoWithout)
+    throw new UnusableError(`Chromium has no sandbox as root; run steadfetch as another user, ${ACCEPT}`);
   try {
-    // The sandbox cannot be had as root, or in most containers.
-    return await start(true).catch(() => start(false));
+    const inSandbox = isRoot
+      ? null
+      : await start(true).catch((error: unknown) => (mayGoWithout ? null : Promise.reject(error)));
+    return { chromium: inSandbox ?? (await start(false)), sandboxed: inSandbox !== null };
   } catch (error) {
+    if (!mayGoWithout && NO_SANDBOX.test(messageOf(error)))
+      throw new UnusableError(
+        `Chromium's sandbox cannot start here; allow unprivileged user namespaces (in a container, by its seccomp profile), ${ACCEPT}`,
+      );
     const [reason = ''] = messageOf(error).split('\n');
     if (/EMFILE|ENFILE|ENOMEM|EAGAIN|Timeout/.test(reason))
       throw new Fault('local', `Chromium did not start: ${reason}`);

@@ -41,7 +41,7 @@ export const requestBody = ({ request }: PausedRequest): Buffer | undefined =>
   Buffer.concat(request.postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
 
 /** Without the headers that describe the bytes on the wire. */
-function decodedHeaders(headers: Headers): Headers {
+export function decodedHeaders(headers: Headers): Headers {
   const { 'content-encoding': _coding, 'content-length': _length, 'transfer-encoding': _framing, ...rest } = headers;
   return rest;
 }

@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Answer, header, type Reply } from '@steadfetch/core';
+import { type Answer, failure, header, type Reply } from '@steadfetch/core';
 import type { CDPSession } from 'playwright-core';
 import { Fault } from '../faults.ts';
 import type { Deadline } from '../timing/deadline.ts';
-import type { RenderJob } from './job.ts';
+import type { PageRequest, RenderJob } from './job.ts';
 import {
   blankFor,
   fulfilment,
@@ -74,11 +74,23 @@ export class Relay {
     }
   }
 
-  /** From now on each navigation has its own count of redirects, since `browse` may visit many pages. */
+  /** From now on each navigation has its own count of redirects, since a hook may visit many pages. */
   drive(): void {
     this.#driven = true;
     this.#hops = 0;
   }
+
+  /** Sends a request that a hook makes outside the browser. It counts as one of the page's. */
+  readonly sendForHook = (request: Omit<PageRequest, 'kind' | 'signal'>): Promise<Reply> => {
+    const { signal } = this.#ended;
+    if (signal.aborted || ++this.#requests > MAX_REQUESTS)
+      return Promise.resolve(
+        failure('refused', `the page has ended, or has made ${MAX_REQUESTS} requests, which is the limit`, false),
+      );
+    const reply = this.job.send({ ...request, kind: 'other', signal });
+    this.#track(reply.catch(() => {}));
+    return reply;
+  };
 
   end(): void {
     this.#ended.abort();
@@ -109,7 +121,8 @@ export class Relay {
       }
       const [headers, body] = [requestHeaders(paused, job), requestBody(paused)];
       const { method } = paused.request;
-      const outcome = await job.send({ url, method, headers, body, main, signal: this.#ended.signal });
+      const kind = main ? 'main' : ['Fetch', 'XHR'].includes(paused.resourceType) ? 'data' : 'other';
+      const outcome = await job.send({ url, method, headers, body, kind, signal: this.#ended.signal });
       if (main) return this.#navigated(url, outcome);
       return outcome.type === 'answer' ? outcome : null;
     } catch (error) {

@@ -1,14 +1,18 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, type Json, messageOf } from '@steadfetch/core';
 import type { BrowserContext, BrowserContextOptions, CDPSession, Browser as Chromium, Page } from 'playwright-core';
 import { tooLarge } from '../body.ts';
 import { Fault } from '../faults.ts';
 import { Deadline } from '../timing/deadline.ts';
-import type { Rendering, RenderJob } from './job.ts';
+import { HookRequests } from './hook-requests.ts';
+import type { BrowserHook, Rendering, RenderJob } from './job.ts';
 import { isPage, withDom } from './messages.ts';
 import { Relay } from './relay.ts';
 
 /** A page cannot be read while it navigates, so it is let settle and asked again. */
 const MAX_READS = 3;
+/** How often a page that is not complete yet is looked at. */
+const POLL_MS = 250;
 
 const crashed = (why: string): Fault =>
   new Fault('local', `the browser crashed, and will be started again (${why})`, true);
@@ -17,6 +21,7 @@ const crashed = (why: string): Fault =>
 export class Visit {
   readonly #deadline: Deadline;
   readonly #relay: Relay;
+  readonly #hookRequests: HookRequests;
   /** Rejects with the first thing that ends the render early. */
   readonly #failed: Promise<never>;
   #fail: (error: unknown) => void = () => {};
@@ -36,6 +41,7 @@ export class Visit {
     this.#deadline.onStop = () =>
       this.#fail(new Fault('cut_off', `the page was not ready within ${this.#deadline.limit}`, true));
     this.#relay = new Relay(job, this.#deadline, this.#fail);
+    this.#hookRequests = new HookRequests(this.#relay.sendForHook, job.maxRedirects);
   }
 
   async run(): Promise<Rendering> {
@@ -58,6 +64,8 @@ export class Visit {
 
   /** Leaves nothing of this visit in the browser. */
   async close(): Promise<void> {
+    this.chromium.off('context', this.#hookRequests.divert);
+    await this.#hookRequests.close();
     await (await this.#context)?.close();
     await (await this.#session)?.detach();
   }
@@ -74,10 +82,12 @@ export class Visit {
     const refusal = await page.goto(job.url, { waitUntil: 'commit', timeout: 0 }).then(() => '', firstLine);
     if (!relay.document) throw this.#unreadable(refusal);
     await this.#settle(page);
-    if (job.browse && isPage(relay.document) && !this.#deadline.stopped) {
-      await this.#browse(page);
+    const hook = isPage(relay.document) && !this.#deadline.stopped && job.hook?.();
+    if (hook) {
+      await this.#runHook(hook, page);
       await this.#settle(page);
     }
+    await this.#awaitComplete(page);
     const outcome = await this.#read(page);
     const finalUrl = isPage(outcome) && page.url().startsWith('http') ? page.url() : relay.documentUrl;
     relay.end();
@@ -104,15 +114,30 @@ export class Visit {
     return page;
   }
 
-  async #browse(page: Page): Promise<void> {
+  async #runHook(hook: BrowserHook, page: Page): Promise<void> {
+    this.#hookRequests.divert(page.context());
+    this.chromium.on('context', this.#hookRequests.divert);
     this.#relay.drive();
     try {
-      await this.job.browse?.(page);
+      await hook(page);
     } catch (error) {
       // A crash reaches the hook before it is announced here, and is not the hook's error.
       await (await this.#session)?.send('Browser.getVersion').catch(this.#onCrash);
       throw error;
     }
+  }
+
+  /** A page that never becomes complete is taken as it is, so the wait for it ends no render by a time-out. */
+  async #awaitComplete(page: Page): Promise<void> {
+    const began = performance.now();
+    const isWorthWaiting = async (): Promise<boolean> =>
+      !this.#deadline.stopped &&
+      isPage(this.#relay.document as Answer) &&
+      ((await this.job.waitMs?.(() => this.#read(page))) ?? 0) > performance.now() - began;
+    if (!(await isWorthWaiting())) return;
+    do await this.#deadline.pauseFor(sleep(POLL_MS));
+    while (await isWorthWaiting());
+    await this.#settle(page);
   }
 
   /** Until the document has loaded and is quiet, and has not been replaced by another meanwhile. */

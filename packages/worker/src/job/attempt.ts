@@ -10,13 +10,13 @@ import {
   unreadableContent,
 } from '@steadfetch/policy';
 import type { EarlierPage } from '@steadfetch/store';
+import { Rendering } from '../browser/rendering.ts';
 import { type Hooks, requireHooks } from '../page/hooks.ts';
 import { readsLinks } from '../page/links.ts';
 import { type Arrival, canReject, type PageToStore, readPage } from '../page/read.ts';
 import { validatorsOf } from '../page/since.ts';
 import type { Sent } from '../request/exchange.ts';
 import { followRedirects } from '../request/redirects.ts';
-import { Rendering } from '../request/render.ts';
 import { reportCheck } from '../request/report.ts';
 import { skipIfDuplicate } from './duplicates.ts';
 import { probeHost } from './probe.ts';
@@ -99,17 +99,18 @@ async function fetchAndRead(task: Task, hooks: Hooks): Promise<AttemptOutcome> {
     chain.beforeRedirect = (url) => skipIfDuplicate(runtime, run.rules, job, url);
   const earlier = run.options.since ? await earlierPage(task, run.options.since, false) : null;
   if (earlier && !settings.render && chain.hop.method === 'GET')
-    chain.validators = validatorsOf(earlier, run.rules.forPage(job.url, earlier.final_url), run, hooks);
+    chain.validators = validatorsOf(earlier, run.rules.forPage(job.url, earlier.final_url), run);
   // A redirect may lead to a path that has rules of its own.
-  if (canReject(settings, hooks) || run.rules.hasPathTargets) chain.purpose = 'page_to_check';
+  if (canReject(settings) || run.rules.hasPathTargets) chain.purpose = 'page_to_check';
 
   // A browser opens a URL; it cannot send a record's method and body.
-  const rendering = settings.render && task.method === 'GET' ? new Rendering(context, chain) : null;
-  const fetched = await (rendering ? rendering.run(hooks.browse) : followRedirects(context, chain));
+  const rendering = settings.render && task.method === 'GET' ? new Rendering(context, chain, hooks) : null;
+  const fetched = await (rendering ? rendering.run() : followRedirects(context, chain));
   if (!('exchange' in fetched)) return fetched;
-  const outcome = fetched.type === 'success' ? await read(task, fetched, earlier, hooks) : fetched;
+  const judged = fetched.type === 'success' ? await read(task, fetched, earlier, hooks) : fetched;
+  const outcome = rendering ? rendering.conclude(judged) : judged;
   await reportCheck(runtime, outcome);
-  return outcome.type === 'fault' && rendering?.pastUnsafe ? { ...outcome, pastUnsafe: true } : outcome;
+  return outcome;
 }
 
 async function checkLink({ context, chain }: Task): Promise<AttemptOutcome> {

@@ -34,10 +34,9 @@ async function check(task: Task, url: string, success: Sent<Success>, hooks: Hoo
   const settings = run.rules.forPage(url);
   const { page: answer, exchange } = success;
   const idem_key = keyOf(run.name, { url, variant: '' });
-  const [stored] =
-    hooks.extract || settings.parser
-      ? await runtime.withStore((store) => store.results.byKeys(run.id, [idem_key], false))
-      : [];
+  const [stored] = settings.parser
+    ? await runtime.withStore((store) => store.results.byKeys(run.id, [idem_key], false))
+    : [];
   const claim = {
     idem_key,
     meta: stored?.meta ?? null,

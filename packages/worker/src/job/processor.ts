@@ -61,7 +61,7 @@ export class Processor {
     if (!run) return DONE;
 
     const mayBeStale = restarted || waited || job.version < run.version;
-    const needsClaim = mayBeStale || job.detailed || readsLinks(run) || hasParser(run) || this.hooks.extract;
+    const needsClaim = mayBeStale || job.detailed || readsLinks(run) || hasParser(run);
     const claim = needsClaim ? await runtime.withStore((store) => store.ledger.claim(job.ticket)) : undefined;
     if (claim === null) return DONE;
     // Its worker died between committing a backoff and delaying the job, or someone promoted it on the queue board.

@@ -1,15 +1,11 @@
 import { Rules } from '@steadfetch/config';
 import type { DecisionName, Layer, Policy, Settings } from '@steadfetch/core';
-import type { RenderJob } from '@steadfetch/transport';
 import type { Run } from '../process/controls.ts';
 import { type LoadedHooks, namedHook } from '../process/named-hooks.ts';
-import type { ExtractHook } from './reading/parser.ts';
 import type { PageReader } from './reading/reader.ts';
 
 /** Code of the user's that runs in the worker. */
 export interface UserHooks extends LoadedHooks {
-  extract?: ExtractHook;
-  browse?: RenderJob['browse'];
   /** Told of each attempt, for metrics. */
   onAttempt?: (attempt: {
     decision: DecisionName;
@@ -31,11 +27,14 @@ export const parsersOf = (policy: Policy): string[] => new Rules({}, policy).val
 const signInHooksOf = (policy: Policy): string[] =>
   new Rules({}, policy).valuesOf('auth').flatMap((auth) => ('hook' in auth ? [auth.hook] : []));
 
+const browserHooksOf = (policy: Policy): string[] =>
+  new Rules({}, policy).valuesOf('browser').flatMap(({ hook }) => hook ?? []);
+
 const needs = new WeakMap<Run, { names: string[]; anyParser: boolean }>();
 
 function needsOf(run: Run): { names: string[]; anyParser: boolean } {
   const known = needs.get(run) ?? {
-    names: [...parsersOf(run.policy), ...signInHooksOf(run.policy)],
+    names: [...parsersOf(run.policy), ...signInHooksOf(run.policy), ...browserHooksOf(run.policy)],
     anyParser: run.rules.valuesOf('parser').length > 0,
   };
   needs.set(run, known);

@@ -37,8 +37,8 @@ type RejectedPage = Exclude<Reading, { type: 'read' }> & { kept?: PageToStore };
 export const NO_LINKS: FoundLinks = { links: [], nofollow: false, rules: {} };
 
 /** Whether `readPage` might find a successful answer invalid. */
-export const canReject = ({ expect, extract, parser }: Settings, hooks: Hooks): boolean =>
-  hooks.extract !== undefined || parser !== null || !isEmpty(expect) || !isEmpty(extract);
+export const canReject = ({ expect, extract, parser }: Settings): boolean =>
+  parser !== null || !isEmpty(expect) || !isEmpty(extract);
 
 /** Links go by the targets of the host that the page is on, also where a redirect has led there from another. */
 export function crawlOf(
@@ -62,7 +62,7 @@ export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToSt
   const reading: Reading =
     unchanged && !unchanged.has_body
       ? { type: 'read', data: unchanged.data, links: null, followed: [] }
-      : await hooks.reader.read(input, settings, (data) => resultFieldsOf(arrival, answer, data));
+      : await hooks.reader.read(input, settings, () => resultFieldsOf(arrival, answer));
 
   const page = new Page(finalUrl, answer, settings.charset);
   const { link } = answer.headers;
@@ -71,7 +71,7 @@ export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToSt
     etag: header(answer.headers, 'etag'),
     last_modified: header(answer.headers, 'last-modified'),
     link: link && /next/i.test(String(link)) ? [link].flat().join(', ') : undefined,
-    rules_hash: settings.store === 'body' ? undefined : rulesHashOf(settings, hooks),
+    rules_hash: settings.store === 'body' ? undefined : rulesHashOf(settings),
     changed: hasChanged(answer, (reading.type === 'read' && reading.data) || {}, earlier, settings),
     link_directives: keptHeadersOf(answer.headers),
   };
@@ -80,7 +80,7 @@ export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToSt
 
   const { data, links, followed } = reading;
   fields.data = storedData(data, settings);
-  fields.tally = tallyOf(data, settings, hooks);
+  fields.tally = tallyOf(data, settings);
   if (claim && (links || followed.length > 0))
     Object.assign(fields, linksToCommit({ ...arrival, answer }, claim, links ?? NO_LINKS, followed));
   return toStore;
@@ -96,12 +96,8 @@ function keptHeadersOf(headers: Headers): Headers | undefined {
 export const storedData = (data: JsonObject | null, { parser }: Settings): string | undefined =>
   data === null || (isEmpty(data) && parser === null) ? undefined : safeJson(data);
 
-function resultFieldsOf(
-  { url, run, settings, claim, attempt, earlier }: Arrival,
-  answer: Answer,
-  data: JsonObject,
-): ResultFields {
-  const changed = hasChanged(answer, data, earlier, settings);
+function resultFieldsOf({ url, run, settings, claim, attempt, earlier }: Arrival, answer: Answer): ResultFields {
+  const changed = hasChanged(answer, {}, earlier, settings);
   return {
     run_id: run.name,
     idem_key: claim?.idem_key ?? '',

@@ -3,15 +3,15 @@ import { createHash } from 'node:crypto';
 import { type Answer, header, type JsonObject, type Settings } from '@steadfetch/core';
 import { type Body, type EarlierPage, safeJson } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
-import type { Hooks } from './hooks.ts';
 import { readsLinks } from './links.ts';
 
 const bytesOf = ({ text, raw }: Body): Buffer => raw ?? text ?? Buffer.alloc(0);
 
 /** Where no body is kept, a 304 can stand for the earlier `data` only if the rules that gave it are the same. */
-export const rulesHashOf = ({ extract, expect }: Settings, hooks: Hooks): string =>
+export const rulesHashOf = ({ extract, expect }: Settings): string =>
   createHash('sha256')
-    .update(JSON.stringify([extract, expect, hooks.extract?.toString()]))
+    // The null is part of the hashes that are stored.
+    .update(JSON.stringify([extract, expect, null]))
     .digest('base64url')
     .slice(0, 12);
 
@@ -20,10 +20,9 @@ export function validatorsOf(
   earlier: EarlierPage,
   settings: Settings,
   run: Run,
-  hooks: Hooks,
 ): { url: string; headers: Record<string, string> } | undefined {
   const { final_url: url, etag, last_modified } = earlier;
-  const sameRules = earlier.rules_hash === rulesHashOf(settings, hooks);
+  const sameRules = earlier.rules_hash === rulesHashOf(settings);
   const needsBody = settings.store === 'body' || readsLinks(run) || settings.parser !== null || !sameRules;
   if ((needsBody && !earlier.has_body) || (!etag && !last_modified)) return undefined;
   const headers = {

@@ -52,7 +52,7 @@ export class StoredPageReader {
       ...seen,
       state: 'ok',
       data: storedData(data, settings),
-      tally: tallyOf(data, settings, { reader: this.#reader }),
+      tally: tallyOf(data, settings),
       ...(linking?.groups.length && { all_links: JSON.stringify(linking.groups), link_counts: linking.counts }),
     };
   }

@@ -1,8 +1,6 @@
 import { isBlank } from '@steadfetch/content';
 import type { Extract, JsonObject, Settings } from '@steadfetch/core';
 import type { Tally } from '@steadfetch/store';
-import type { Hooks } from './hooks.ts';
-import { isEmpty } from './reading/content.ts';
 
 /** A parser may use the page's own text as keys. Only this many fields are counted, with names up to this long. */
 const MOST_FIELDS = 100;
@@ -31,18 +29,6 @@ function fieldsOf(data: JsonObject, rules: Extract): Field[] {
   return [...own, ...itemFieldsOf(rules, [data])].filter(([name]) => name.length <= LONGEST_NAME).slice(0, MOST_FIELDS);
 }
 
-/** What a page adds to its run's counts: which fields it has, and which of the worker's own hooks made it. */
-export function tallyOf(
-  data: JsonObject | null,
-  settings: Settings,
-  { reader, browse }: Pick<Hooks, 'reader' | 'browse'>,
-): Tally | undefined {
-  const ownRules = settings.parser !== null || !isEmpty(settings.extract);
-  const hook = {
-    ...(reader.usesExtractHook(settings) && { extract: ownRules }),
-    ...(browse && settings.render && { browse: ownRules }),
-  };
-  if (data === null && isEmpty(hook)) return undefined;
-  const field = Object.fromEntries(fieldsOf(data ?? {}, settings.extract));
-  return isEmpty(hook) ? { field } : { field, hook };
-}
+/** What a page adds to its run's counts: which fields it has. */
+export const tallyOf = (data: JsonObject | null, settings: Settings): Tally | undefined =>
+  data === null ? undefined : { field: Object.fromEntries(fieldsOf(data, settings.extract)) };

@@ -73,7 +73,7 @@ export class Runtime {
     this.transport = new Transport({ dns: { servers: env.STEADFETCH_DNS } });
     this.selfCheck = new SelfCheck(log, this.transport.names, () => this.heartbeat.resolved);
     this.heartbeat = new Heartbeat(this);
-    this.browser = new Browser(() => connections.chromium());
+    this.browser = new Browser(() => connections.chromium(), connections.env);
   }
 
   /** Aborting ends the requests in flight, and the waiting for Redis. */

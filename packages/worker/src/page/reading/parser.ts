@@ -1,19 +1,9 @@
-// Calls the user's code on a page: a parser that a policy names, or the library's `extract` option.
+// Calls the parser that a policy names on a page.
 import { type Page, select } from '@steadfetch/content';
-import {
-  type ExtractRule,
-  type Headers,
-  type JsonObject,
-  messageOf,
-  type Result,
-  type UrlRecord,
-  within,
-} from '@steadfetch/core';
+import { type ExtractRule, type JsonObject, type UrlRecord, within } from '@steadfetch/core';
 import { toEntry } from '@steadfetch/formats/entry';
 import { explainError, type LoadedHooks, namedHook } from '../../process/named-hooks.ts';
 import { type Hook, type ResultFields, resultOf } from './content.ts';
-
-export type ExtractHook = (response: Result & { headers: Headers }) => unknown;
 
 /** One call of a parser, as plain data. */
 export interface ParserCall {
@@ -88,15 +78,5 @@ export function parserHook({ named, file }: LoadedHooks, { name, fields, seconds
     const data = await dataFrom(() => parser(given), extracted, seconds, explain);
     if (typeof data === 'string') return { type: 'unreadable', why: `the parser ${name} failed: ${data}` };
     return { type: 'data', data, followed };
-  };
-}
-
-/** `fieldsFor` is given the rules' data, on which `changed` may depend. */
-export function extractHook(hook: ExtractHook, fieldsFor: (data: JsonObject) => ResultFields, seconds: number): Hook {
-  return async (page, extracted) => {
-    const call = (): unknown => hook(resultOf(fieldsFor(extracted), page, extracted));
-    const data = await dataFrom(call, extracted, seconds, messageOf);
-    if (typeof data === 'string') return { type: 'invalid', why: `the extract hook rejected the page: ${data}` };
-    return { type: 'data', data, followed: [] };
   };
 }

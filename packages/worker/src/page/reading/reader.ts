@@ -1,7 +1,7 @@
-import { type JsonObject, type Settings, UnusableError } from '@steadfetch/core';
+import { type Settings, UnusableError } from '@steadfetch/core';
 import type { LoadedHooks } from '../../process/named-hooks.ts';
 import { isEmpty, type PageInput, type Reading, type ResultFields, readContent } from './content.ts';
-import { type ExtractHook, extractHook, parserHook } from './parser.ts';
+import { parserHook } from './parser.ts';
 import type { Threads } from './threads.ts';
 
 /** Below this size, handing a page to a thread costs about as much as reading it. */
@@ -28,29 +28,22 @@ export class PageReader {
 
   /** `signal` ends the threads, and rejects what they were reading. */
   constructor(
-    private readonly hooks: LoadedHooks & { extract?: ExtractHook },
+    private readonly hooks: LoadedHooks,
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Whether the library's `extract` option applies to a page. A parser that the policy names takes its place. */
-  usesExtractHook({ parser }: Settings): boolean {
-    return parser === null && this.hooks.extract !== undefined;
-  }
-
-  /** `fieldsFor` gives the page's result for the user's code, from the rules' data where that is known. */
+  /** `fieldsFor` gives the page's result for a parser. */
   read(
     page: Omit<PageInput, 'rules'>,
     { charset, extract, expect, parser, timeouts }: Settings,
-    fieldsFor: (data: JsonObject) => ResultFields,
+    fieldsFor: () => ResultFields,
   ): Promise<Reading> {
     const { hooks } = this;
     const input = { ...page, rules: { charset, extract, expect } };
-    const seconds = timeouts.total_seconds;
-    // A closure cannot be handed to a thread.
-    if (parser === null)
-      return hooks.extract ? readContent(input, extractHook(hooks.extract, fieldsFor, seconds)) : this.#byRules(input);
-    const call = { name: parser, fields: fieldsFor({}), seconds };
+    if (parser === null) return this.#byRules(input);
+    const call = { name: parser, fields: fieldsFor(), seconds: timeouts.total_seconds };
     const { file } = hooks;
+    // A closure cannot be handed to a thread.
     if (file === undefined) return readContent(input, parserHook(hooks, call));
     return this.#started().then((threads) => threads.readAlone(input, { ...call, file }));
   }

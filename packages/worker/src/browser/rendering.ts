@@ -1,4 +1,5 @@
-import { failure, messageOf, type Reply, UnusableError } from '@steadfetch/core';
+import { Page, unmet } from '@steadfetch/content';
+import { type Answer, failure, type Reply, type Settings, UnusableError } from '@steadfetch/core';
 import {
   classify,
   type Fault,
@@ -9,13 +10,18 @@ import {
   type Redirect,
   type Success,
 } from '@steadfetch/policy';
-import type { PageRequest, RenderJob } from '@steadfetch/transport';
-import type { RequestContext } from './context.ts';
-import { mergeCookies } from './cookies.ts';
-import type { Request, Sent } from './exchange.ts';
-import { headersFor } from './headers.ts';
-import { type Chain, guardAddress, type RequestOutcome } from './redirects.ts';
-import { send } from './send.ts';
+import type { BrowserHook, PageRequest } from '@steadfetch/transport';
+import { explainError, type LoadedHooks, namedHook } from '../process/named-hooks.ts';
+import type { RequestContext } from '../request/context.ts';
+import { mergeCookies } from '../request/cookies.ts';
+import type { Request, Sent } from '../request/exchange.ts';
+import { headersFor } from '../request/headers.ts';
+import { type Chain, guardAddress, type RequestOutcome } from '../request/redirects.ts';
+import { send } from '../request/send.ts';
+import { DataRequests } from './data-requests.ts';
+
+/** A page whose data request has failed seldom gets its content after all, so it is waited for only this long. */
+const WAIT_AFTER_FAILURE_SECONDS = 5;
 
 /** This tells the browser that a request was not made. For the main document it ends the render. */
 const NOT_MADE = failure('refused', 'the request was not made', false);
@@ -23,21 +29,24 @@ const NOT_MADE = failure('refused', 'the request was not made', false);
 /** Loads one page in the browser. Each request that the page makes goes through the gate and the route like any other. */
 export class Rendering {
   /** The page went on after a request that is unsafe to repeat, such as a form's POST. */
-  pastUnsafe = false;
+  #pastUnsafe = false;
   /** The main document's last request. */
   #main?: Sent<Success | Fault | Redirect>;
   /** Why a request that the page needs was not sent. */
   #prevented?: NotSent;
-  /** Why the `browse` hook rejected the page. */
+  /** Why the hook rejected the page. */
   #rejection?: string;
+  /** Those of the latest document. */
+  #data?: DataRequests;
 
   constructor(
     private readonly context: RequestContext,
     private readonly chain: Chain,
+    private readonly hooks: LoadedHooks,
   ) {}
 
   /** Returns the main document's outcome, with the rendered DOM as the body of a success. */
-  async run(browse: RenderJob['browse']): Promise<RequestOutcome> {
+  async run(): Promise<RequestOutcome> {
     const { context, chain } = this;
     const { caller, settings, history, session } = context;
     const { runtime } = caller;
@@ -53,8 +62,9 @@ export class Rendering {
       maxRedirects: settings.max_redirects,
       signal: runtime.aborted,
       storage: session?.state.storage ?? null,
-      send: (request) => (request.main ? this.#sendMain(request) : this.#sendResource(request)),
-      browse: browse && ((page) => this.#catchRejection(() => browse(page))),
+      send: (request) => (request.kind === 'main' ? this.#sendMain(request) : this.#sendResource(request)),
+      hook: () => this.#hook(),
+      waitMs: (rendered) => this.#waitMs(rendered),
     });
     if (this.#prevented) return this.#prevented;
     if (session && storage) session.state.storage = storage;
@@ -72,12 +82,42 @@ export class Rendering {
     return { ...outcome, exchange };
   }
 
-  async #catchRejection(browse: () => unknown): Promise<void> {
-    try {
-      await browse();
-    } catch (error) {
-      this.#rejection = `the browse hook threw: ${messageOf(error)}`;
-    }
+  /** A failed data request is the page's outcome, unless the page has an `expect` and has passed it. */
+  conclude<Outcome extends Sent<Success<unknown> | Fault>>(
+    outcome: Outcome,
+  ): Outcome | Sent<Fault & { pastUnsafe?: boolean }> {
+    const isVouchedFor = outcome.type === 'success' && Object.keys(this.#settings.expect).length > 0;
+    const fault = isVouchedFor || this.#main?.type === 'fault' ? null : this.#data?.fault;
+    const concluded = fault ? { ...fault, exchange: outcome.exchange } : outcome;
+    return concluded.type === 'fault' && this.#pastUnsafe ? { ...concluded, pastUnsafe: true } : concluded;
+  }
+
+  /** Those of the document that has loaded, to whose path a redirect may have led. */
+  get #settings(): Settings {
+    return this.context.caller.run.rules.forPage(this.chain.start.href, this.#main?.exchange.request.url.href);
+  }
+
+  #hook(): BrowserHook | undefined {
+    const name = this.#settings.browser.hook;
+    if (name === null) return undefined;
+    const hook = namedHook(this.hooks.named, name);
+    return async (page) => {
+      try {
+        await hook(page);
+      } catch (error) {
+        this.#rejection = `the browser hook ${name} failed: ${explainError(error, this.hooks.file)}`;
+      }
+    };
+  }
+
+  /** A page is complete when it has `expect.selector`, by the same code as will judge it. */
+  async #waitMs(rendered: () => Promise<Answer>): Promise<number> {
+    const { expect, charset, timeouts } = this.#settings;
+    const { selector } = expect;
+    if (!selector || this.#rejection || this.#prevented) return 0;
+    if (!unmet(new Page(this.chain.start.href, await rendered(), charset), { selector }, {})) return 0;
+    const afterFailure = this.#data?.fault ? WAIT_AFTER_FAILURE_SECONDS : Infinity;
+    return Math.min(timeouts.read_seconds, timeouts.total_seconds, afterFailure) * 1000;
   }
 
   /** A browser that crashed before it asked for the page is this worker's fault. Any other cause will not pass. */
@@ -88,29 +128,39 @@ export class Rendering {
   }
 
   async #sendMain(request: PageRequest): Promise<Reply> {
-    this.pastUnsafe ||= this.#main?.exchange.request.repeatable === false;
+    this.#pastUnsafe ||= this.#main?.exchange.request.repeatable === false;
     const outcome = await this.#send(request);
     if (!('exchange' in outcome)) {
       this.#prevented = outcome;
       return NOT_MADE;
     }
     this.#main = outcome;
+    this.#data = new DataRequests(request.url.href);
     // A firewall's challenge is the only 2xx that is a fault here. The browser must not run its scripts.
     const isChallenge = outcome.type === 'fault' && (outcome.treatedAs ?? 300) < 300;
     return isChallenge ? NOT_MADE : outcome.exchange.reply;
   }
 
   async #sendResource(request: PageRequest): Promise<Reply> {
+    const data = this.#data;
     const outcome = await this.#send(request);
-    if ('exchange' in outcome) return outcome.exchange.reply;
+    if ('exchange' in outcome) {
+      data?.note(request, outcome);
+      return outcome.exchange.reply;
+    }
     // A resource on a host that cannot be asked is left out. One that we hold back ourselves must not leave the page incomplete.
     const lostHost = outcome.type === 'fail_host' || outcome.type === 'host_down';
     const otherHostWaits = outcome.type === 'wait' && outcome.host !== this.chain.start.host;
     if (!lostHost && !otherHostWaits) this.#prevented ??= outcome;
-    return NOT_MADE;
+    const why = 'ending' in outcome ? outcome.ending.error : 'error' in outcome ? outcome.error : null;
+    const reply = failure('refused', why ?? `${request.url.host} takes no requests now`, false);
+    const { settings, history } = this.context;
+    data?.note(request, classify(reply, { settings, history, exit: null }, Date.now(), Math.random));
+    return reply;
   }
 
-  async #send({ url, method, body, main, signal, ...request }: PageRequest): ReturnType<typeof send> {
+  async #send({ url, method, body, kind, signal, ...request }: PageRequest): ReturnType<typeof send> {
+    const main = kind === 'main';
     const { context, chain } = this;
     const { caller, session } = context;
     const blocked = guardAddress(caller, url);
