@@ -16,11 +16,11 @@ export async function skipIfDuplicate(
   { ticket, url: asked }: UrlJob,
   url: URL,
 ): Promise<NotSent | null> {
-  // A URL that ends at a sign-in page has failed, and one that begins again after a sign-in has led nowhere yet.
-  if (url.href === asked || mayLeadToSignIn(new URL(asked), url)) return null;
   const [whole = ''] = url.href.split('#', 1);
   // The run's links have lost these parameters, and a site that puts a session's id in links puts it in redirects too.
   const target = dropParams(whole, rules.for(url.host).settings.drop_params);
+  // A URL that ends at a sign-in page has failed, and one that begins again after a sign-in has led nowhere yet.
+  if (url.href === asked || mayLeadToSignIn(new URL(asked), new URL(target))) return null;
   for (const until = performance.now() + WAIT_MS; ; ) {
     const answer = await runtime.withStore((store) =>
       store.crawls.noteRedirect(ticket, target, performance.now() > until),
