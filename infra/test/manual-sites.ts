@@ -24,7 +24,9 @@ function appPage({ method, path, body, headers }) {
 export async function startSites() {
   const products = { cup: ['Cup', '3.00'], jug: ['Jug', '8.50'], pot: ['Pot', '12.00'] };
   const shop = await startOrigin(({ path }) => shopPage(products, path));
-  const docs = await startOrigin(() => ({ body: links('/install', '/faq', '/manual.pdf', shop.url()) }));
+  const docs = await startOrigin(({ path }) => ({
+    body: `<h1>${path}</h1>${links('/install', '/faq', '/manual.pdf', shop.url())}`,
+  }));
   const app = await startOrigin(appPage);
   const proxy = await startProxy(({ password }) => (password === 'swordfish' ? undefined : 'bad_credentials'));
   const hosts = {

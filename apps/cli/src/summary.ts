@@ -40,7 +40,7 @@ function crawlSections({ not_followed, link_checks: checks }: Status): string[] 
     'by --include or --exclude': pattern,
     'by nofollow': nofollow,
     'that would sign out': sign_out,
-    'in a trap (a page that repeats the one before it, or a path that repeats itself)': trap,
+    'as a possible trap (a repeated page or path)': trap,
   });
   const left = causes.flatMap(([cause, links]) => (links > 0 ? [`${count(links)} ${cause}`] : []));
   const pending = checks.pending > 0 ? `, ${count(checks.pending)} pending` : '';
