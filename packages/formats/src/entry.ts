@@ -1,4 +1,4 @@
-import type { JsonObject, UrlRecord } from '@steadfetch/core';
+import { type JsonObject, type UrlRecord, VARIABLE } from '@steadfetch/core';
 import { isAbsent, isObject, objectIn, REQUEST_FIELDS, type RequestField, setField } from './fields.ts';
 import { inMib, LIMITS } from './limits.ts';
 import { bigintsAsText } from './long-integers.ts';
@@ -37,7 +37,14 @@ export const fieldNamed = (name: string): RequestField | undefined => {
   return REQUEST_FIELDS.find((field) => field === plain);
 };
 
+const NOT_FILLED_IN = "has a ${NAME}, which only a policy fills in; move it to the policy's";
+const hasVariable = (text: string): boolean => text.search(VARIABLE) >= 0;
+
+/** A site may leave a template's `${id}` in a URL. That names no variable of the user's, so it is escaped and not rejected. */
+export const escapeTemplates = (url: string): string => url.replaceAll('${', '$$%7B');
+
 export function fromDraft({ url, fields, meta }: Draft, place: string, source: Source): Entry {
+  if (hasVariable(url)) return rejected(place, `url ${NOT_FILLED_IN} query`, url, meta);
   const prefix = /^\s*sitemap:/i.exec(url)?.[0];
   const address = parseUrl(prefix ? url.slice(prefix.length) : url, source !== 'caller');
   if (typeof address === 'string') return rejected(place, address, url, meta);
@@ -55,6 +62,8 @@ export function fromDraft({ url, fields, meta }: Draft, place: string, source: S
       source === 'table' ? `; if the column is your own data, rename it (my_${field}) to keep it in meta` : '';
     return rejected(place, why + fix, url, meta);
   }
+  const unfilled = Object.entries(record.headers ?? {}).find(([, value]) => hasVariable(value));
+  if (unfilled) return rejected(place, `the header ${unfilled[0]} ${NOT_FILLED_IN} headers`, url, meta);
   if (meta) record.meta = meta;
   if (!prefix) return { type: 'record', record, place };
   return record.method || record.body !== undefined

@@ -1,5 +1,5 @@
 import { InputError } from '@steadfetch/core';
-import { type Entry, fromDraft, rejected } from './entry.ts';
+import { type Entry, escapeTemplates, fromDraft, rejected } from './entry.ts';
 import { breakInside } from './list.ts';
 import { feedByLine, splitLines } from './text.ts';
 import { isBareUrl, isFullUrl, shown, trim } from './url.ts';
@@ -19,7 +19,7 @@ function located(typed: string, place: string, isSitemap: boolean, base: string 
   const why = text.includes('\ufffd') ? 'url has bytes that are not valid in its encoding' : breakInside(text);
   if (why) return rejected(place, why, text);
   const url = text !== '' && !URL.canParse(text) && URL.canParse(text, base) ? new URL(text, base).href : text;
-  return fromDraft({ url: isSitemap ? `sitemap:${url}` : url }, place, 'file');
+  return fromDraft({ url: escapeTemplates(isSitemap ? `sitemap:${url}` : url) }, place, 'file');
 }
 
 /** A urlset, a sitemap index, or an RSS or Atom feed. `base` is where it was fetched from. */

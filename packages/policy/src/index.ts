@@ -1,6 +1,7 @@
 export * from './advice.ts';
 export * from './backoff.ts';
 export * from './classify.ts';
+export * from './credential-scope.ts';
 export * from './decide.ts';
 export * from './hints.ts';
 export * from './history.ts';

@@ -1,5 +1,7 @@
-import { InputError, type UrlRecord } from '@steadfetch/core';
+import { withoutWww } from '@steadfetch/config';
+import { hostOf, InputError, type UrlRecord } from '@steadfetch/core';
 import { type Entry, readSitemap, toEntry } from '@steadfetch/formats';
+import type { ListedRecord } from '@steadfetch/store';
 
 type Sitemap = Extract<Entry, { type: 'sitemap' }>;
 export type Listed = Exclude<Entry, Sitemap>;
@@ -10,12 +12,21 @@ export type GetDocument = (record: UrlRecord) => Promise<{ url: string; body: Bu
 const DEEPEST = 5;
 const MOST_SITEMAPS = 100_000;
 
-/** What a sitemap lists takes its record's fields, and on its origin its headers. */
-function inheritFrom({ url, headers, ...fields }: UrlRecord): (entry: Entry) => Entry {
+/**
+ * What a sitemap lists takes its record's fields, and on its origin its headers. Where the input's credentials must not
+ * follow, it is marked with the input's origin.
+ */
+function inheritFrom({ url, headers, listedBy, ...fields }: ListedRecord): (entry: Entry) => Entry {
   const origin = `${new URL(url).origin}/`;
+  const input = listedBy ?? origin;
+  const staysWithin = (listed: string): boolean =>
+    listed.startsWith(input) ||
+    (withoutWww(hostOf(listed)) === withoutWww(hostOf(input)) &&
+      (listed.startsWith('https:') || input.startsWith('http:')));
   const inherit = <Own extends UrlRecord>(own: Own): Own => ({
     ...fields,
     ...(headers && own.url.startsWith(origin) && { headers }),
+    ...(!staysWithin(own.url) && { listedBy: input }),
     ...own,
   });
   return (entry) => {

@@ -17,3 +17,10 @@ export const moved = (location: string, status = 302, headers = {}) => ({ status
 
 /** How a policy names an environment variable. */
 export const variable = (name: string): string => `\${${name}}`;
+
+/** Every row of every table, and the log, as text. */
+export async function everythingKept({ sql, logs }) {
+  const tables = await sql("select tablename from pg_tables where schemaname = 'steadfetch'");
+  const rows = await Promise.all(tables.map(({ tablename }) => sql(`select t::text from steadfetch.${tablename} t`)));
+  return JSON.stringify([rows, logs]);
+}

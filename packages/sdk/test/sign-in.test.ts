@@ -1,7 +1,7 @@
 import { startOrigin, startProxy } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
 import { collect, quick, start } from './harness.ts';
-import { attemptsOf, endings, moved, times, variable } from './outcomes.ts';
+import { attemptsOf, endings, everythingKept, moved, times, variable } from './outcomes.ts';
 
 const ENV = { SECRET: 'hush secret&=\n', PASSWORD: 'hush password' };
 const json = (value, status = 200) => ({
@@ -13,13 +13,6 @@ const fieldsOf = ({ body }) => Object.fromEntries(new URLSearchParams(body));
 const oauth2 = (id, more = {}) => ({
   oauth2: { token_url: id.url('/token'), client_id: 'me', client_secret: variable('SECRET'), ...more },
 });
-
-/** Every row of every table, and the log, as text. */
-async function everythingKept({ sql, logs }) {
-  const tables = await sql("select tablename from pg_tables where schemaname = 'steadfetch'");
-  const rows = await Promise.all(tables.map(({ tablename }) => sql(`select t::text from steadfetch.${tablename} t`)));
-  return JSON.stringify([rows, logs]);
-}
 
 test('a token is renewed once for all who met its end, goes to no other origin, and is kept nowhere', async () => {
   const harness = await start(ENV);

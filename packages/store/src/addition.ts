@@ -3,8 +3,11 @@ import { hostnameOf, type Rules, registrableDomain, withoutWww } from '@steadfet
 import type { UrlRecord } from '@steadfetch/core';
 import { domainConcurrencyOf, limitsOf, windowSize } from '@steadfetch/policy';
 
+/** `listedBy` is the input sitemap's origin, where that has listed a URL on another site or over plain HTTP. */
+export type ListedRecord = UrlRecord & { listedBy?: string };
+
 /** What a record asks for beyond its URL. */
-export type RequestDetails = Pick<UrlRecord, 'method' | 'headers' | 'body' | 'route'>;
+export type RequestDetails = Pick<ListedRecord, 'method' | 'headers' | 'body' | 'route' | 'listedBy'>;
 
 /** How the ledger holds a run's URLs on one host. */
 export interface LaneShape {
@@ -42,8 +45,8 @@ export interface Addition extends LaneShape {
   names_route?: true;
 }
 
-export function additionOf(record: UrlRecord, host: string, rules: Rules): Addition {
-  const { url, session, route, method, body } = record;
+export function additionOf(record: ListedRecord, host: string, rules: Rules): Addition {
+  const { url, session, route, method, body, listedBy } = record;
   const pairs = Object.entries(record.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   const headers = pairs.length > 0 ? Object.fromEntries(pairs.sort()) : undefined;
   // This text is part of the URL's key, so the order of its fields must not change.
@@ -62,7 +65,7 @@ export function additionOf(record: UrlRecord, host: string, rules: Rules): Addit
     depth: 0,
     request_class: record.request_class,
     session,
-    request,
+    request: listedBy ? JSON.stringify({ method, headers, body, route, listedBy }) : request,
     meta: record.meta && JSON.stringify(record.meta),
     unsafe_step: (session !== undefined && method !== undefined) || undefined,
     names_route: route !== undefined || undefined,

@@ -1,4 +1,4 @@
-export { type Addition, additionOf, keyOf, laneShape } from './addition.ts';
+export { type Addition, additionOf, keyOf, type ListedRecord, laneShape } from './addition.ts';
 export type { ArchivedBody } from './bodies.ts';
 export type {
   Body,

@@ -2,10 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { routeNameOf } from '@steadfetch/config';
 import { hostOf, InputError, UnusableError, type UrlRecord } from '@steadfetch/core';
 import { type Decision, decide, type History } from '@steadfetch/policy';
+import type { ListedRecord } from '@steadfetch/store';
+import { Authenticator } from './auth/authenticator.ts';
 import type { NamedHooks } from './process/named-hooks.ts';
 import { type Connections, Runtime } from './process/runtime.ts';
-import { Authenticator } from './request/authenticator.ts';
-import { type Caller, callerWithoutJob, RequestContext } from './request/context.ts';
+import { type Caller, callerWithoutJob, descentFromSitemap, RequestContext } from './request/context.ts';
 import { followRedirects, plainGet } from './request/redirects.ts';
 import { RobotsFiles } from './robots/files.ts';
 
@@ -43,7 +44,7 @@ export class Documents {
   }
 
   /** Gets a document, with the retries that the run's policy allows. Throws `InputError` with the cause if it cannot. */
-  async get(runId: number, { url, headers, route }: UrlRecord): Promise<Document> {
+  async get(runId: number, { url, headers, route, listedBy }: ListedRecord): Promise<Document> {
     const { runtime } = this;
     const host = hostOf(url);
     const run = await runtime.controls.run(runId);
@@ -53,7 +54,10 @@ export class Documents {
     if (used)
       throw new InputError(`${url} was not fetched, as budget.${used} is used up; raise it and give the input again`);
     const name = routeNameOf(route, run.rules.for(host).settings, false, run.options);
-    const caller = callerWithoutJob(runtime, run, host, { name, pinned: route !== undefined });
+    const caller = {
+      ...callerWithoutJob(runtime, run, new URL(url), { name, pinned: route !== undefined }),
+      ...(listedBy && descentFromSitemap(host, listedBy)),
+    };
     try {
       return await this.#getWithRetries(caller, url, headers);
     } catch (error) {

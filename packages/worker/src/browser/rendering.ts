@@ -16,6 +16,7 @@ import type { RequestContext } from '../request/context.ts';
 import { mergeCookies } from '../request/cookies.ts';
 import type { Request, Sent } from '../request/exchange.ts';
 import { headersFor } from '../request/headers.ts';
+import { queryFor } from '../request/query.ts';
 import { type Chain, guardAddress, type RequestOutcome } from '../request/redirects.ts';
 import { send } from '../request/send.ts';
 import { DataRequests } from './data-requests.ts';
@@ -179,6 +180,7 @@ export class Rendering {
       url,
       method,
       headers,
+      query: queryFor(caller, url, chain.start),
       body,
       repeatable,
       crawlDelay,

@@ -98,7 +98,7 @@ export class Deliverer {
     const { runtime } = this;
     const post = postOf(hook, key, payload, runtime.env);
     const { settings } = run.rules.for(post.url.host);
-    const caller = callerWithoutJob(runtime, run, post.url.host, { name: 'direct', pinned: true });
+    const caller = callerWithoutJob(runtime, run, post.url, { name: 'direct', pinned: true });
     const startedMs = runtime.controls.now();
     const request: Request = { ...post, purpose: 'webhook', crawlDelay: null, waitsInPlace: true };
     const outcome = await send(new RequestContext(caller, settings, history), request);

@@ -1,10 +1,10 @@
 import { routeNameOf } from '@steadfetch/config';
 import { hostOf, type Settings, type UrlJob } from '@steadfetch/core';
-import type { History } from '@steadfetch/policy';
+import type { Descent, History } from '@steadfetch/policy';
 import type { Claim } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
 import type { Runtime } from '../process/runtime.ts';
-import { type Caller, RequestContext } from '../request/context.ts';
+import { type Caller, descentFromSitemap, RequestContext } from '../request/context.ts';
 import { Cookies } from '../request/cookies.ts';
 import type { Chain } from '../request/redirects.ts';
 import { Session } from '../request/session.ts';
@@ -15,12 +15,13 @@ const STATUS_ONLY = { store: 'status', render: false, expect: {}, extract: {} } 
 /** The URL is no page of its run. `--check-links` asks only for its status. */
 export const isLinkCheck = (job: UrlJob): boolean => job.seq < 0;
 
-/** The URL's host if it is an input's. A link from an HTTPS input to plain HTTP has left that input's origin. */
-function inputHostOf(url: string, claim: Claim | undefined): string | null {
+/** The input that a URL descends from. Its host is an input's unless only links, or another site's sitemap, have led there. */
+function descentOf(url: string, claim: Claim | undefined): Descent {
   const host = hostOf(url);
-  if (!claim?.seed) return host;
-  const downgraded = claim.seed.url.startsWith('https:') && url.startsWith('http:');
-  return !downgraded && (!claim.linked || host === hostOf(claim.seed.url)) ? host : null;
+  const input = claim?.seed ?? { url, request: claim?.request };
+  if (input.request?.listedBy) return descentFromSitemap(host, input.request.listedBy);
+  const inputHost = !claim?.linked || host === hostOf(input.url) ? host : null;
+  return { inputHost, inputIsHttps: input.url.startsWith('https:') };
 }
 
 /** One job at one URL: what the ledger knew of it when the job began, and how far its requests have got since. */
@@ -63,8 +64,7 @@ export class Task {
       since: job.since,
       otherRuns: job.otherRuns,
       probe: job.probe,
-      inputHost: inputHostOf(job.url, claim),
-      foundOverHttps: claim?.seed?.url.startsWith('https:'),
+      ...descentOf(job.url, claim),
       routeName,
       pinned: wanted.byRecord || (session !== null && (routeName !== 'direct' || session.state.pinned === true)),
       spend: { bytes: 0, cost: 0 },

@@ -1,5 +1,6 @@
-import type { Settings, UrlJob } from '@steadfetch/core';
-import type { History } from '@steadfetch/policy';
+import { withoutWww } from '@steadfetch/config';
+import { hostOf, type Settings, type UrlJob } from '@steadfetch/core';
+import type { Descent, History } from '@steadfetch/policy';
 import type { Spend } from '@steadfetch/store';
 import type { Exit, Route } from '@steadfetch/transport';
 import type { Run } from '../process/controls.ts';
@@ -8,13 +9,9 @@ import type { Runtime } from '../process/runtime.ts';
 import type { Session } from './session.ts';
 
 /** On whose behalf requests are made. All the requests of one job share this. */
-export interface Caller extends Pick<UrlJob, 'host' | 'since' | 'otherRuns' | 'probe'> {
+export interface Caller extends Descent, Pick<UrlJob, 'host' | 'since' | 'otherRuns' | 'probe'> {
   runtime: Runtime;
   run: Run;
-  /** The one host that gets the credentials in `defaults`: the URL's own, unless only links have led there. */
-  inputHost: string | null;
-  /** A link has led to the URL from an input that is HTTPS, so a sign-in's credentials must not go over plain HTTP. */
-  foundOverHttps?: boolean;
   routeName: string;
   /** The record names the route, or its session keeps to a proxy, so that route is taken to every host. */
   pinned: boolean;
@@ -24,17 +21,24 @@ export interface Caller extends Pick<UrlJob, 'host' | 'since' | 'otherRuns' | 'p
   memory: BodyShare;
 }
 
+/** What a URL descends from, where a sitemap on the origin `listedBy` has listed it or the page that led to it. */
+export function descentFromSitemap(host: string, listedBy: string): Descent {
+  const inputHost = withoutWww(host) === withoutWww(hostOf(listedBy)) ? host : null;
+  return { inputHost, inputIsHttps: listedBy.startsWith('https:') };
+}
+
 /** The caller of a sitemap's or a webhook's requests. `pinned` keeps the route for every host. */
 export const callerWithoutJob = (
   runtime: Runtime,
   run: Run,
-  host: string,
+  { host, protocol }: URL,
   route: { name: string; pinned: boolean },
 ): Caller => ({
   runtime,
   run,
   host,
   inputHost: host,
+  inputIsHttps: protocol === 'https:',
   since: runtime.controls.now(),
   routeName: route.name,
   pinned: route.pinned,

@@ -3,6 +3,7 @@ import type { Permit } from '@steadfetch/gate';
 import type { ExitUsed, NotSent } from '@steadfetch/policy';
 import type { Route, Request as TransportRequest } from '@steadfetch/transport';
 import type { PermitRequest } from './permit.ts';
+import type { QueryParameter } from './query.ts';
 
 /** What a request is for. That decides which breakers hear of its outcome. */
 export type Purpose =
@@ -21,6 +22,8 @@ export interface Request
   extends PermitRequest,
     Pick<TransportRequest, 'method' | 'headers' | 'body' | 'repeatable' | 'read'> {
   purpose: Purpose;
+  /** The policy's parameters, which `url` is without. */
+  query?: QueryParameter[];
   /** It carries validators, so a 304 is a success. */
   conditional?: boolean;
   /** Set where a sign-in gave its credentials. A 401 counts for the run's breaker only if they are `fresh`. */

@@ -1,51 +1,44 @@
 import { isSecretHeader } from '@steadfetch/config';
-import { expandHeaders, type Settings, VARIABLE, VERSION } from '@steadfetch/core';
+import { expandHeaders, type Settings, userAgentOf, VARIABLE } from '@steadfetch/core';
+import { type Given, mayCarry } from '@steadfetch/policy';
 import type { Caller } from './context.ts';
 
 type Headers = Record<string, string>;
+type Header = Given & { name: string; value: string };
 
-const BUILT_IN: Headers = { 'user-agent': `steadfetch/${VERSION}`, accept: '*/*' };
+const BUILT_IN: Headers = { 'user-agent': userAgentOf(), accept: '*/*' };
 /** These describe the client, and go wherever it goes. */
 const HARMLESS = new Set(['user-agent', 'accept', 'accept-language']);
 
-const configured = new WeakMap<Settings, Headers>();
+const configured = new WeakMap<Settings, Header[]>();
+
+/** A header or a parameter is taken for a credential if its name suggests one, or its value has a variable. */
+export const isCredential = (name: string, template: string): boolean =>
+  isSecretHeader(name) || template.search(VARIABLE) >= 0;
 
 /** A host's headers from the policy, with `${NAME}` expanded. Throws `UnusableError` if a variable is not set. */
-function headersOf(caller: Caller, host: string): Headers {
-  const { settings } = caller.run.rules.for(host);
+function headersOf({ run: { rules }, runtime }: Caller, host: string): Header[] {
+  const { settings } = rules.for(host);
   let headers = configured.get(settings);
   if (!headers) {
-    headers = { ...BUILT_IN, ...expandHeaders(settings.headers, caller.runtime.env) };
+    const values = expandHeaders(settings.headers, runtime.env);
+    const ofTarget = rules.setByTarget(host, 'headers');
+    headers = Object.entries(settings.headers).map(([written, template]) => {
+      const name = written.toLowerCase();
+      const source = ofTarget.includes(name) ? 'target' : 'defaults';
+      return { name, value: values[name] as string, source, isCredential: isCredential(name, template) };
+    });
     configured.set(settings, headers);
   }
   return headers;
 }
 
-/** For a host that is no input's. A header is taken for a credential if its name suggests one, or it has a variable. */
-function withoutDefaultCredentials(caller: Caller, host: string): Headers {
-  const { rules } = caller.run;
-  const credentials = Object.entries(rules.for(host).settings.headers)
-    .filter(([name, value]) => isSecretHeader(name) || value.search(VARIABLE) >= 0)
-    .map(([name]) => name.toLowerCase())
-    .filter((name) => !HARMLESS.has(name) && !rules.setByTarget(host, 'headers').includes(name));
-  return Object.fromEntries(Object.entries(headersOf(caller, host)).filter(([name]) => !credentials.includes(name)));
+/** The headers for `url`, in a chain of redirects that began at `start` with the record's `own` headers. */
+export function headersFor(caller: Caller, url: URL, start: URL, own: Headers = {}): Headers {
+  const headers = { ...BUILT_IN };
+  for (const header of headersOf(caller, url.host))
+    if (HARMLESS.has(header.name) || mayCarry(header, url, start, caller)) headers[header.name] = header.value;
+  for (const [name, value] of Object.entries(own))
+    if (mayCarry({ source: 'record', isCredential: isSecretHeader(name) }, url, start, caller)) headers[name] = value;
+  return headers;
 }
-
-/**
- * The headers for `url`, in a chain of redirects that began at `start` with the record's `own` headers. Another origin
- * gets only the harmless ones and those that the policy sets for that very host. After a redirect from HTTPS to HTTP it
- * gets only the harmless ones.
- */
-export function headersFor(caller: Caller, url: URL, start: URL, own?: Headers): Headers {
-  const headers = headersOf(caller, url.host);
-  if (url === start || url.origin === start.origin)
-    return { ...(url.host === caller.inputHost ? headers : withoutDefaultCredentials(caller, url.host)), ...own };
-  const general = headersOf(caller, '');
-  const downgraded = start.protocol === 'https:' && url.protocol === 'http:';
-  const kept = Object.entries(headers).filter(
-    ([name, value]) => HARMLESS.has(name) || (!downgraded && value !== general[name]),
-  );
-  return Object.fromEntries(kept);
-}
-
-export const hasCredentials = (headers: Headers): boolean => Object.keys(headers).some(isSecretHeader);

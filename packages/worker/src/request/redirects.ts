@@ -4,6 +4,7 @@ import type { Caller, RequestContext } from './context.ts';
 import { Cookies } from './cookies.ts';
 import type { Request, Sent } from './exchange.ts';
 import { headersFor } from './headers.ts';
+import { queryFor } from './query.ts';
 import { send } from './send.ts';
 
 /** The outcome of asking for a URL, with its last exchange if there was one. */
@@ -117,11 +118,13 @@ export function guardAddress({ run }: Caller, url: URL): NotSent | null {
 }
 
 async function requestOf({ caller }: RequestContext, chain: Chain, url: URL): Promise<Request | NotSent> {
-  const { hop, start, validators } = chain;
+  const { hop, start, onBehalfOf, validators } = chain;
   const blocked = guardAddress(caller, url);
   if (blocked) return blocked;
-  const own = url === start || url.origin === start.origin ? chain.headers : undefined;
-  const headers = { ...headersFor(caller, url, chain.onBehalfOf ?? start), ...own };
+  // A sign-in's own headers are meant for the address that the policy names, whichever input needs the sign-in.
+  const headers = onBehalfOf
+    ? { ...headersFor(caller, url, onBehalfOf), ...(url.origin === start.origin && chain.headers) }
+    : headersFor(caller, url, start, chain.headers);
   const crawlDelay = (await chain.checkRobots?.(caller, url, headers['user-agent'] ?? '')) ?? null;
   if (crawlDelay !== null && typeof crawlDelay !== 'number') return crawlDelay;
 
@@ -139,6 +142,7 @@ async function requestOf({ caller }: RequestContext, chain: Chain, url: URL): Pr
     url,
     method: hop.method,
     headers,
+    query: queryFor(caller, url, onBehalfOf ?? start),
     body,
     repeatable,
     conditional,

@@ -1,3 +1,4 @@
+import { isSecretHeader } from '@steadfetch/config';
 import { type Failure, failure, type Reply } from '@steadfetch/core';
 import type { Permit } from '@steadfetch/gate';
 import {
@@ -13,8 +14,9 @@ import type { Exit, Route } from '@steadfetch/transport';
 import type { Blame } from '../process/resolver-check.ts';
 import type { RequestContext } from './context.ts';
 import type { Exchange, Request, Sent } from './exchange.ts';
-import { hasCredentials } from './headers.ts';
 import { withPermit } from './permit.ts';
+import { withQuery } from './query.ts';
+import { withoutEchoes } from './query-echoes.ts';
 import { waitFor } from './refusals.ts';
 import { judgeExits, reportOf } from './report.ts';
 import { signatureFor } from './signature.ts';
@@ -67,10 +69,18 @@ async function transmit(
   context.exit = exit;
   const isSigned = request.purpose !== 'webhook' && !request.headers.signature;
   const signature = isSigned && signatureFor(run.rules.identity, request.url);
-  const { outcome, bytesSent, bytesReceived, cost, durationMs } = await runtime.transport.send({
-    url: request.url,
+  const { query = [] } = request;
+  const { url, headers } = withQuery(request.url, request.headers, query);
+  const {
+    outcome: received,
+    bytesSent,
+    bytesReceived,
+    cost,
+    durationMs,
+  } = await runtime.transport.send({
+    url,
     method: request.method,
-    headers: signature ? { ...request.headers, ...(await signature) } : request.headers,
+    headers: signature ? { ...headers, ...(await signature) } : headers,
     body: request.body,
     repeatable: request.repeatable,
     read: request.read,
@@ -91,6 +101,7 @@ async function transmit(
   context.bytesReceived += bytesReceived;
   context.durationMs += durationMs;
 
+  const outcome = withoutEchoes(received, request.url, query);
   let reply = outcome;
   if (outcome.type === 'answer') {
     context.answered = true;
@@ -123,6 +134,9 @@ function exitUsed({ session }: RequestContext, route: Route, permit: Permit, rep
   return { id, gateway: route.gateway, others, proven: permit.exit === 'proven', known: permit.exit !== 'new' };
 }
 
+const hasCredentials = ({ signIn, headers, query = [] }: Request): boolean =>
+  signIn === 'fresh' || Object.keys(headers).some(isSecretHeader) || query.some(({ isCredential }) => isCredential);
+
 function outcomeOf(
   { settings, history }: RequestContext,
   { request, reply, exit }: Exchange,
@@ -134,7 +148,7 @@ function outcomeOf(
     judged = failure('too_many_redirects', `more than max_redirects (${most}) redirects`, true);
   }
   const unauthorised = reply.type === 'answer' && reply.status === 401 && request.signIn !== 'renewable';
-  const credentials = unauthorised && (request.signIn === 'fresh' || hasCredentials(request.headers));
+  const credentials = unauthorised && hasCredentials(request);
   return classify(
     judged,
     { settings, history, exit, credentials, conditional: request.conditional },

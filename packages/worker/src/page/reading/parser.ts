@@ -1,7 +1,7 @@
 // Calls the parser that a policy names on a page.
 import { type Page, select } from '@steadfetch/content';
 import { type ExtractRule, type JsonObject, type UrlRecord, within } from '@steadfetch/core';
-import { toEntry } from '@steadfetch/formats/entry';
+import { escapeTemplates, toEntry } from '@steadfetch/formats/entry';
 import { explainError, type LoadedHooks, namedHook } from '../../process/named-hooks.ts';
 import { type Hook, type ResultFields, resultOf } from './content.ts';
 
@@ -58,7 +58,10 @@ function recordOf(target: unknown, page: Page): UrlRecord | null {
   const base = page.format === 'text' || page.format === 'binary' ? page.url : page.base;
   const url = URL.canParse(String(given.url), base) ? new URL(given.url, base) : null;
   if (!url || !/^https?:$/.test(url.protocol)) return null;
-  const entry = toEntry({ ...given, url: Object.assign(url, { username: '', password: '' }).href }, '');
+  const entry = toEntry(
+    { ...given, url: escapeTemplates(Object.assign(url, { username: '', password: '' }).href) },
+    '',
+  );
   if (entry.type === 'rejected') throw new Error(`page.follow: ${entry.why}`);
   return entry.type === 'record' ? entry.record : null;
 }

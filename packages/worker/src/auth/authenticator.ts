@@ -1,14 +1,14 @@
 import { formThroughApi } from '@steadfetch/config';
 import { Page, saysSignIn } from '@steadfetch/content';
 import { type Answer, type Auth, UnusableError } from '@steadfetch/core';
-import { type Fault, invalidContent, type NotSent } from '@steadfetch/policy';
+import { type Fault, invalidContent, mayCarry, type NotSent } from '@steadfetch/policy';
 import { LRUCache } from 'lru-cache';
 import type { NamedHooks } from '../process/named-hooks.ts';
-import type { Caller, RequestContext } from './context.ts';
+import type { Caller, RequestContext } from '../request/context.ts';
+import type { Exchange, Request, Sent } from '../request/exchange.ts';
+import type { Chain, Sender } from '../request/redirects.ts';
+import { send } from '../request/send.ts';
 import type { Credentials } from './credentials.ts';
-import type { Exchange, Request, Sent } from './exchange.ts';
-import type { Chain, Sender } from './redirects.ts';
-import { send } from './send.ts';
 import { SignIn } from './sign-in.ts';
 
 type Outcome = Awaited<ReturnType<typeof send>>;
@@ -16,14 +16,13 @@ type Outcome = Awaited<ReturnType<typeof send>>;
 /** This gives a permit back unused. It is told from any other outcome by its identity. */
 const OUTDATED: NotSent = { type: 'hand_back' };
 
-/**
- * The `auth` that applies to one request of a chain. That of `defaults` goes only to the host where the chain began, if
- * that is an input's. A host's own also applies after a redirect or a link to it, unless that went from HTTPS to HTTP.
- */
-function authFor({ run, inputHost, foundOverHttps }: Caller, url: URL, { start }: Chain): Auth | null {
-  const { auth } = run.rules.for(url.host).settings;
-  if (!auth || ((foundOverHttps || start.protocol === 'https:') && url.protocol === 'http:')) return null;
-  return (url.host === start.host && url.host === inputHost) || auth !== run.rules.for('').settings.auth ? auth : null;
+/** The `auth` that applies to one request of a chain. */
+function authFor(caller: Caller, url: URL, { start }: Chain): Auth | null {
+  const { rules } = caller.run;
+  const { auth } = rules.for(url.host).settings;
+  if (!auth) return null;
+  const source = auth === rules.for('').settings.auth ? 'defaults' : 'target';
+  return mayCarry({ source, isCredential: true }, url, start, caller) ? auth : null;
 }
 
 /** Sends requests with the credentials that their hosts' `auth` gives, and renews those when a host refuses them. */

@@ -1,12 +1,12 @@
 import { formThroughApi } from '@steadfetch/config';
 import { type Form, formsOf, Page, submissionOf } from '@steadfetch/content';
 import { type Answer, expand, expandAll, type LoginForm, UnusableError, variablesIn } from '@steadfetch/core';
-import type { RequestContext } from './context.ts';
+import type { RequestContext } from '../request/context.ts';
+import type { Request } from '../request/exchange.ts';
+import { type Chain, followRedirects, plainGet, type RequestOutcome } from '../request/redirects.ts';
+import { send } from '../request/send.ts';
 import { MOST_BYTES, refused, type SignInOutcome } from './credentials.ts';
-import type { Request } from './exchange.ts';
 import { LoginPage } from './login-page.ts';
-import { type Chain, followRedirects, plainGet, type RequestOutcome } from './redirects.ts';
-import { send } from './send.ts';
 
 /** Of a page's forms, the one that has the most of the fields to fill in. Else the one that asks for one password. */
 function loginFormIn(forms: Form[], names: string[]): Form | undefined {

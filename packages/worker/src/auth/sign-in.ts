@@ -2,11 +2,11 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Auth, messageOf, within } from '@steadfetch/core';
 import { decide, HAND_BACK, type History, type NotSent } from '@steadfetch/policy';
 import { type NamedHooks, namedHook } from '../process/named-hooks.ts';
-import { type Caller, RequestContext } from './context.ts';
+import { type Caller, RequestContext } from '../request/context.ts';
+import { waitFor } from '../request/refusals.ts';
 import { type Credentials, inHeaders, refused, type SignInOutcome } from './credentials.ts';
 import { submitLoginForm } from './login-form.ts';
 import { requestToken } from './oauth2.ts';
-import { waitFor } from './refusals.ts';
 
 /** Where a process stands with one origin. */
 type State =

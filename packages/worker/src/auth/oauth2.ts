@@ -1,8 +1,8 @@
 import { Page } from '@steadfetch/content';
 import { type Answer, expand, expandAll, type OAuth2, UnusableError } from '@steadfetch/core';
-import type { RequestContext } from './context.ts';
+import type { RequestContext } from '../request/context.ts';
+import { followRedirects, plainGet } from '../request/redirects.ts';
 import { inHeaders, MOST_BYTES, refused, type SignInOutcome } from './credentials.ts';
-import { followRedirects, plainGet } from './redirects.ts';
 
 /** A token is renewed this long before it expires, or when a quarter of its life is left if that is less. */
 const EARLY_MS = 60_000;
