@@ -5,7 +5,6 @@ import { type Archive, openArchive } from './archive.ts';
 import type { Entry } from './entry.ts';
 import { filled, findLayout, type Layout, type Row, settle, urlAt } from './layout.ts';
 import { LIMITS } from './limits.ts';
-import type { InputOptions } from './read.ts';
 import { type Book, columnOf, sheetRows, unescapeText } from './sheet.ts';
 import { readTable, UNCALCULATED } from './table.ts';
 import { isFullUrl, looksLikeUrl } from './url.ts';
@@ -113,7 +112,7 @@ function isNotes(title: string, sample: Row[], { header, column }: Layout): bool
 export async function* readWorkbook(
   chunks: AsyncIterable<Buffer>,
   name: string,
-  { urlColumn: wanted, onWarning }: InputOptions,
+  { urlColumn: wanted, onWarning }: { urlColumn?: string; onWarning?: (message: string) => void },
 ): AsyncGenerator<Entry[]> {
   const archive = await openArchive(chunks, name);
   const { book, sheets } = await openBook(archive, name);

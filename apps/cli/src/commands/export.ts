@@ -8,7 +8,12 @@ import { connected } from '../session.ts';
 
 const exportRun = (id: string, options: ExportOptions): Promise<void> =>
   connected(async (client) => {
-    const rows = await (await client.run(id)).export({ ...options, onWarning: warn });
+    const run = await client.run(id);
+    // The status is read first, as a run that ends meanwhile may still have been exported in part.
+    const { state, pending, problems } = await run.status();
+    const rows = await run.export({ ...options, onWarning: warn });
+    if (state !== 'done') warn(`the run is ${state}, with ${plural(pending, 'URL')} pending, so this is not all of it`);
+    for (const { message } of problems) warn(message);
     const { out = '-', files } = options;
     const written = plural(rows, options.rows === undefined ? 'result' : 'row');
     if (out !== '-') say(`wrote ${written} to ${out}${files === undefined ? '' : `, and the bodies to ${files}`}`);
