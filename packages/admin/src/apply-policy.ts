@@ -1,6 +1,13 @@
-import { diffPolicies, type PolicyChange, Rules, redactPolicy, rulesOf } from '@steadfetch/config';
+import { diffPolicies, type PolicyChange, Rules, rulesOf } from '@steadfetch/config';
 import { type Policy, PolicyError } from '@steadfetch/core';
-import { findRun, readsDifferently, reshape, staleDataWarnings, unmatchedWarning } from '@steadfetch/producer';
+import {
+  checkRoutesKept,
+  findRun,
+  readsDifferently,
+  reshape,
+  staleDataWarnings,
+  unmatchedWarning,
+} from '@steadfetch/producer';
 import type { Store } from '@steadfetch/store';
 
 export interface Applied {
@@ -19,12 +26,18 @@ export async function applyPolicy(store: Store, policy: Policy, name?: string): 
   }));
   const alone = new Rules(policy, {});
   if (!own) alone.check();
-  for (const { run, after } of touched) {
+  for (const { run, before, after } of touched) {
     try {
       after.check();
     } catch (error) {
       throw own ? error : new PolicyError(`${(error as Error).message} (the run ${run.name} needs it)`);
     }
+    await checkRoutesKept(store, run, {
+      before,
+      after,
+      options: run.options,
+      meant: own ? [policy] : [policy, run.policy],
+    });
   }
 
   await store.fleet.applyPolicy(own?.id ?? null, policy);
@@ -38,5 +51,5 @@ export async function applyPolicy(store: Store, policy: Policy, name?: string): 
     ];
     warnings.push(...about.map((warning) => (own ? warning : `run ${run.name}: ${warning}`)));
   }
-  return { changes: diffPolicies(redactPolicy(own?.policy ?? controls.policy), redactPolicy(policy)), warnings };
+  return { changes: diffPolicies(own?.policy ?? controls.policy, policy), warnings };
 }

@@ -1,7 +1,7 @@
 // Works out a run's data again from its stored bodies. It sends no request.
-import { rulesOf } from '@steadfetch/config';
+import { rulesOf, withReadingKeys } from '@steadfetch/config';
 import { type Extraction, NotFoundError, type Policy, type Result, UsageError } from '@steadfetch/core';
-import { findRun } from '@steadfetch/producer';
+import { changeWarnings, findRun } from '@steadfetch/producer';
 import type { Revision, Store } from '@steadfetch/store';
 import type { UserHooks } from '@steadfetch/worker';
 import type { StoredPageReader } from '@steadfetch/worker/stored';
@@ -10,10 +10,11 @@ import { applyPolicy } from './apply-policy.ts';
 export interface ExtractRequest {
   store: Store;
   name: string;
-  /** It takes the place of the run's. */
+  /** Its keys that read a page take the place of the run's. */
   policy?: Policy;
   hooks: UserHooks['named'] | string | undefined;
   signal: AbortSignal;
+  onWarning(message: string): void;
 }
 
 /** A batch is one transaction under the ledger lock, so it is kept short. It also ends at 4 MB of bodies. */
@@ -36,7 +37,7 @@ async function withReader<T>(
   const { loadHooks, StoredPageReader } = await import('@steadfetch/worker/stored');
   const loaded = await loadHooks(hooks);
   const found = await findRun(store, name);
-  const run = { ...found, policy: policy ?? found.policy };
+  const run = { ...found, policy: policy ? withReadingKeys(found.policy, policy) : found.policy };
   const rules = rulesOf((await store.fleet.controls()).policy, run);
   rules.check();
   const done = new AbortController();
@@ -76,6 +77,13 @@ async function* batchesOf(store: Store, run: number, reader: StoredPageReader, r
   }
 }
 
+async function replaceReadingKeys({ store, name, onWarning }: ExtractRequest, given: Policy): Promise<void> {
+  const before = (await findRun(store, name)).policy;
+  const after = withReadingKeys(before, given);
+  await applyPolicy(store, after, name);
+  for (const warning of changeWarnings(before, after)) onWarning(warning);
+}
+
 /** Stores the new results batch by batch, so an interruption loses nothing. `onProgress` gets a place in the input. */
 export function extractRun(request: ExtractRequest, onProgress?: (place: number) => void): Promise<Extraction> {
   const { store, name, policy, signal } = request;
@@ -86,7 +94,7 @@ export function extractRun(request: ExtractRequest, onProgress?: (place: number)
       sums.without_body += withoutBody;
       if (revised.length > 0) {
         // The policy is replaced only once there is a body to apply it to.
-        if (policy && sums.pages === 0) await applyPolicy(store, policy, name);
+        if (policy && sums.pages === 0) await replaceReadingKeys(request, policy);
         const revisions = revised.map(({ revision }) => revision);
         const stored = await store.revisions.store(run, revisions);
         if (!stored) throw new NotFoundError(`the run ${name} has been pruned`);

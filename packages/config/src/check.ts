@@ -85,6 +85,7 @@ function privileges(policy: Policy): Problem[] {
   const used: [Path, unknown][] = [
     [['routes'], Object.keys(routes).length],
     [['identity'], policy.identity],
+    [['parsers'], policy.parsers],
     [['archive'], policy.archive !== undefined],
     [['allow_private'], Array.isArray(allowed) ? allowed.length : allowed],
     ...sectionsOf(policy).map(([section, target]): [Path, unknown] => [[...section, 'auth'], target.auth]),
@@ -93,6 +94,21 @@ function privileges(policy: Policy): Problem[] {
   return used
     .filter(([, isUsed]) => isUsed)
     .map(([path]) => ({ path, message: `${showPath(path)} cannot be set ${UNTRUSTED}` }));
+}
+
+/** Refuses an untrusted policy that names a hook which the `fleet` does not list. Whatever a parser returns is stored. */
+export function checkHooksListed(policy: Policy, { parsers = [] }: Policy): void {
+  const named = sectionsOf(policy).flatMap(([section, { parser, browser }]) => [
+    { path: [...section, 'parser'], hook: parser },
+    { path: [...section, 'browser', 'hook'], hook: browser?.hook },
+  ]);
+  const problems = named
+    .filter(({ hook }) => hook && !parsers.includes(hook))
+    .map(({ path, hook }) => ({
+      path,
+      message: `${showPath(path)} is ${showValue(hook)}, which other services may not name; add it to "parsers" in the fleet's policy`,
+    }));
+  if (problems.length > 0) throw refusal('policy', problems);
 }
 
 function hostKeysUnderPaths({ targets = {} }: Policy): Problem[] {

@@ -23,3 +23,7 @@ export function diffPolicies(before: Policy, after: Policy): PolicyChange[] {
     .filter((key) => !isSame(was.get(key), is.get(key)))
     .map((key) => ({ key, before: shownWas.get(key), after: shownIs.get(key) }));
 }
+
+const shownValue = (value: Json | undefined): string => (value === undefined ? '(not set)' : JSON.stringify(value));
+
+export const shownChange = ({ before, after }: PolicyChange): string => `${shownValue(before)} -> ${shownValue(after)}`;

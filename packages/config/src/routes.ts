@@ -1,23 +1,43 @@
 import type { Environment, Policy, RouteDefinition, RunOptions, Settings } from '@steadfetch/core';
+import { STANDARD_PROXIES, spellingOf } from './standard-proxies.ts';
 
-/** Each stands for a gateway, and the route bears its name. */
-const ROUTE_VARIABLES = ['PROXY_URL', 'STICKY_PROXY_URL'];
+/** Each stands for a route that bears its name. The first two are gateways. */
+const ROUTE_VARIABLES = ['PROXY_URL', 'STICKY_PROXY_URL', ...STANDARD_PROXIES];
 
 /** The routes that no policy defines. */
 export const BUILT_IN_ROUTES = ['direct', ...ROUTE_VARIABLES];
 
-const gatewayIn = (variable: string): RouteDefinition => ({ proxies: [`\${${variable}}`], gateway: true });
+const variableOf = (route: string, env: Environment): string =>
+  STANDARD_PROXIES.includes(route) ? spellingOf(route, env) : route;
 
-export const variableRoute = (name: string): RouteDefinition | undefined =>
-  ROUTE_VARIABLES.includes(name) ? gatewayIn(name) : undefined;
+const routeIn = (name: string, env: Environment): RouteDefinition => ({
+  proxies: [`\${${variableOf(name, env)}}`],
+  ...(!STANDARD_PROXIES.includes(name) && { gateway: true }),
+});
+
+export const variableRoute = (name: string, env: Environment): RouteDefinition | undefined =>
+  ROUTE_VARIABLES.includes(name) ? routeIn(name, env) : undefined;
 
 /** A policy's routes, and those of the variables that are set. */
 export const knownRoutes = (policy: Policy, env: Environment): [string, RouteDefinition][] => [
   ...Object.entries(policy.routes ?? {}),
-  ...ROUTE_VARIABLES.filter((name) => env[name]).map((name): [string, RouteDefinition] => [name, gatewayIn(name)]),
+  ...ROUTE_VARIABLES.filter((name) => env[variableOf(name, env)]).map((name): [string, RouteDefinition] => [
+    name,
+    routeIn(name, env),
+  ]),
 ];
 
-/** The name of a request's route: the record's, else the policy's, else a variable's that was set, else `direct`. */
+/** A run's options in a process with these variables. A gateway is added, and never taken away. */
+export const withGateways = (options: RunOptions, env: Environment): RunOptions => ({
+  ...options,
+  ...(env.PROXY_URL && { proxy: true }),
+  ...(env.STICKY_PROXY_URL && { stickyProxy: true }),
+});
+
+/**
+ * The name of a URL's route: the record's, else the policy's, else a gateway's, else `direct`. Where nothing names
+ * `direct`, each request may yet take `HTTPS_PROXY` or `HTTP_PROXY`, which depend on its own URL.
+ */
 export function routeNameOf(
   own: string | undefined,
   settings: Settings,
@@ -33,10 +53,3 @@ export const isPriced = ({ cost_per_gb, cost_per_request, api }: RouteDefinition
   Boolean(cost_per_gb || cost_per_request || api?.cost_header) ||
   api?.provider === 'scraperapi' ||
   api?.provider === 'scrapingbee';
-
-/** Other tools read these variables, so whoever set one may believe that the run uses it. `settings` are the defaults. */
-export function ignoredProxyWarnings(env: Environment, settings: Settings, options: RunOptions): string[] {
-  const name = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'].find((variable) => env[variable]);
-  if (!name || routeNameOf(undefined, settings, false, options) !== 'direct') return [];
-  return [`${name} is not used, so hosts with no route are fetched direct; to use that proxy, set PROXY_URL to it`];
-}

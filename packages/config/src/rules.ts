@@ -148,6 +148,7 @@ export class Rules {
       ...top('allow_private', run.allow_private, fleet.allow_private, false),
       ...Object.keys(this.routes).flatMap((name) => top(`routes.${name}`, run.routes?.[name], fleet.routes?.[name])),
       ...top('identity', run.identity, fleet.identity),
+      ...top('parsers', undefined, fleet.parsers, []),
       ...settings,
       ...top('budget', run.budget, fleet.budget, {}),
       ...top('require', run.require, fleet.require, {}),

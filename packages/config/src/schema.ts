@@ -71,6 +71,9 @@ function buildSchema(): z.ZodType<Policy> {
       identity: identitySchema().describe(
         '[Who is asking](identity.md): the `User-Agent`, and the key that signs requests.',
       ),
+      parsers: list(text(), '[shop]').describe(
+        "In the fleet's policy: the only parsers and browser hooks that the HTTP API and the intake queue may name.",
+      ),
       routes: named(newRouteProblem, routeSchema()).describe(
         'Proxies and scraping APIs, by name. A target chooses one with `route`.',
       ),

@@ -26,9 +26,7 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
     ),
     route: text(routeNameProblem)
       .nullable()
-      .describe(
-        'The name of a route, or `direct`. With null, `PROXY_URL` is used if it was set when the run was enqueued.',
-      ),
+      .describe('The name of a route, or `direct`. With null, [a proxy variable](routes.md) applies, if one is set.'),
     mode: choice('rotating', 'sticky').describe(
       "With `sticky`, the host's URLs share one session, and so one proxy and one cookie jar.",
     ),

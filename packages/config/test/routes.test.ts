@@ -1,6 +1,6 @@
 import { BUILT_IN } from '@steadfetch/core';
 import { expect, it } from 'vitest';
-import { checkPolicy, ignoredProxyWarnings, Rules, redactPolicy } from '../src/index.ts';
+import { checkPolicy, Rules, redactPolicy, withReadingKeys } from '../src/index.ts';
 
 const ZYTE = { provider: 'zyte', key: '${KEY}' };
 
@@ -38,13 +38,20 @@ it('waits longer for an API, unless the policy sets a time-out, even to the buil
   expect(rules.for('set.example', 'paid').settings.timeouts).toEqual({ ...longer, read_seconds: 20 });
 });
 
-it.each(['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'])(
-  'warns of %s only where a run goes direct',
-  (name) => {
-    const env = { [name]: 'http://me:hush@proxy.example:1' };
-    expect(ignoredProxyWarnings(env, BUILT_IN, {})).toEqual([expect.stringMatching(`^${name} [^:]* PROXY_URL[^:]*$`)]);
-    expect(ignoredProxyWarnings(env, BUILT_IN, { proxy: true })).toEqual([]);
-    expect(ignoredProxyWarnings(env, { ...BUILT_IN, route: 'pool' }, {})).toEqual([]);
-    expect(ignoredProxyWarnings({ [name]: '' }, BUILT_IN, {})).toEqual([]);
-  },
-);
+it('takes only the keys that read a page from the policy of `extract`', () => {
+  const own = {
+    budget: { requests: 5 },
+    defaults: { route: 'paid', expect: { min_bytes: 9 } },
+    targets: { 'a.test': { max_rate: 1, extract: { old: 'b' } }, 'a.test/p/*': { parser: 'old' } },
+  };
+  const given = {
+    budget: {},
+    defaults: { route: 'direct', charset: 'latin1' },
+    targets: { 'b.test': { extract: { name: 'h1' }, paused: true } },
+  };
+  expect(withReadingKeys(own, given)).toEqual({
+    budget: { requests: 5 },
+    defaults: { route: 'paid', charset: 'latin1' },
+    targets: { 'a.test': { max_rate: 1 }, 'b.test': { extract: { name: 'h1' } } },
+  });
+});

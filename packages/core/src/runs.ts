@@ -7,9 +7,11 @@ export interface RunOptions extends Omit<CrawlOptions, 'since'> {
   sincePattern?: string | null;
   /** `--allow-private`, which outlasts a change of policy. */
   allowPrivate?: boolean;
-  /** Which of `PROXY_URL` and `STICKY_PROXY_URL` were set when URLs were added. */
+  /** Which of `PROXY_URL` and `STICKY_PROXY_URL` were set when URLs were added. Every worker must then have it. */
   proxy?: boolean;
   stickyProxy?: boolean;
+  /** `HTTPS_PROXY` or `HTTP_PROXY` was set when URLs were added. */
+  standardProxy?: boolean;
   /** Some of its records name a route of their own, so one host's URLs may take several. */
   mixedRoutes?: boolean;
 }

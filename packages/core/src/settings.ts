@@ -183,6 +183,8 @@ export interface Webhook {
 export interface Policy {
   allow_private?: AllowPrivate;
   identity?: Identity;
+  /** In the fleet's policy: the only hooks that a policy from the HTTP API or the intake queue may name. */
+  parsers?: string[];
   routes?: Record<string, RouteDefinition>;
   defaults?: Target;
   targets?: Record<string, Target>;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { ignoredProxyWarnings, type Rules, rulesOf } from '@steadfetch/config';
+import { hasStandardProxy, type Rules, rulesOf, standardProxiesIn, withGateways } from '@steadfetch/config';
 import {
   type CrawlOptions,
   type Environment,
@@ -11,6 +11,7 @@ import {
 } from '@steadfetch/core';
 import type { FoundRun, Store } from '@steadfetch/store';
 import { checkName } from './checks.ts';
+import { changeWarnings, checkRoutesKept } from './replacement.ts';
 import { readRunOptions } from './run-options.ts';
 import { resolveSince } from './since.ts';
 import { readsDifferently, staleDataWarnings } from './stale-data.ts';
@@ -29,6 +30,8 @@ export interface Plan {
   /** The run's options as they will be. */
   options: RunOptions;
   rules: Rules;
+  /** The route that `HTTPS_PROXY` and `HTTP_PROXY` give a URL in this process. */
+  standardProxyFor(url: string): string;
   /** What is valid, but will not do what was meant. */
   warnings: string[];
 }
@@ -70,26 +73,39 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
   if (existing?.pruning)
     throw new UsageError(`the run "${name}" is being pruned; let \`steadfetch prune\` finish, or use another id`);
 
-  // Permission for private addresses goes with the policy that it was given beside. A proxy is never taken away.
+  // Permission for private addresses goes with the policy that it was given beside.
   const allowPrivate = request.allowPrivate ?? (policy ? false : undefined);
   const given = {
     ...chosen,
     ...(await resolveSince(store, name, since, existing?.options)),
     allowPrivate,
-    proxy: env.PROXY_URL ? true : undefined,
-    stickyProxy: env.STICKY_PROXY_URL ? true : undefined,
+    standardProxy: hasStandardProxy(env) || undefined,
   };
   const options: RunOptions = {
-    ...existing?.options,
+    ...withGateways(existing?.options ?? {}, env),
     ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
   };
 
-  const rules = rulesOf((await store.fleet.controls()).policy, { policy: policy ?? existing?.policy ?? {}, options });
+  const { policy: fleet } = await store.fleet.controls();
+  const rules = rulesOf(fleet, { policy: policy ?? existing?.policy ?? {}, options });
   rules.check();
   if (maxDepth !== undefined && !options.follow && rules.valuesOf('parser').length === 0)
     throw new UsageError('--max-depth applies only to a crawl; add --follow links or --follow next');
-  const warnings = [...rules.warnings(), ...ignoredProxyWarnings(env, rules.for('').settings, options)];
-  warnings.push(...crawlWarnings(options, rules));
+  if (existing && policy)
+    await checkRoutesKept(store, existing, {
+      before: rulesOf(fleet, existing),
+      after: rules,
+      options,
+      meant: [policy],
+    });
+  const warnings = existing && policy ? changeWarnings(existing.policy, policy) : [];
+  warnings.push(...rules.warnings(), ...crawlWarnings(options, rules));
+  if (policy?.parsers)
+    warnings.push("parsers counts only in the fleet's policy; set it with `steadfetch policy apply`");
+  if (options.standardProxy && !options.proxy && !hasStandardProxy(env))
+    warnings.push(
+      'the run began with HTTPS_PROXY or HTTP_PROXY, and neither is set here, so hosts with no route go direct',
+    );
   const changed =
     !isDeepStrictEqual(policy ?? existing?.policy, existing?.policy) ||
     (allowPrivate && !existing?.options.allowPrivate);
@@ -97,5 +113,5 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
     warnings.push(`a new policy does not try the run's failed URLs again; \`steadfetch retry ${name}\` does`);
   if (existing && policy && readsDifferently(existing.policy, policy))
     warnings.push(...(await staleDataWarnings(store, name)));
-  return { name, existing, policy, options, rules, warnings };
+  return { name, existing, policy, options, rules, standardProxyFor: standardProxiesIn(env), warnings };
 }

@@ -160,13 +160,10 @@ export class Producer {
   }
 
   #note(record: UrlRecord, addition: Addition): Addition {
-    const { rules, options } = this.plan;
-    const route = routeNameOf(
-      record.route,
-      rules.for(addition.host).settings,
-      addition.sticky || record.session !== undefined,
-      options,
-    );
+    const { rules, options, standardProxyFor } = this.plan;
+    const { settings } = rules.for(addition.host);
+    const name = routeNameOf(record.route, settings, addition.sticky || record.session !== undefined, options);
+    const route = name === 'direct' && !(record.route ?? settings.route) ? standardProxyFor(record.url) : name;
     this.intake.routes[route] = (this.intake.routes[route] ?? 0) + 1;
     if (this.#unmatched.size > 0) for (const pattern of rules.matching(addition.host)) this.#unmatched.delete(pattern);
     return addition;

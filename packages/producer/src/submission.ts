@@ -1,4 +1,4 @@
-import { checkPolicy, nearest } from '@steadfetch/config';
+import { checkHooksListed, checkPolicy, nearest } from '@steadfetch/config';
 import { type CrawlOptions, InputError, type Policy, RUN_OPTIONS, type UrlRecord } from '@steadfetch/core';
 import { toEntry } from '@steadfetch/formats';
 import { checkName } from './checks.ts';
@@ -14,8 +14,11 @@ export interface Submission extends CrawlOptions {
 export const MOST_SUBMITTED_URLS = 100_000;
 const FIELDS = ['run_id', 'urls', 'policy', ...RUN_OPTIONS.map(({ field }) => field)];
 
-/** Throws an error that names the field. The sender is not trusted with routes, private addresses or the environment. */
-export function parseSubmission(value: unknown): Submission {
+/**
+ * Throws an error that names the field. The sender is not trusted with routes, private addresses, the environment,
+ * or hooks that the `fleet` does not list.
+ */
+export function parseSubmission(value: unknown, fleet: Policy = {}): Submission {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {
     throw new InputError('expected an object such as {"run_id": "r", "urls": ["https://example.com/"]}');
   }
@@ -41,10 +44,12 @@ export function parseSubmission(value: unknown): Submission {
   } catch (error) {
     throw new InputError(`run_id: ${(error as Error).message}`);
   }
+  const checked = policy == null ? undefined : checkPolicy(policy, { name: 'policy', untrusted: true });
+  if (checked) checkHooksListed(checked, fleet);
   return {
     ...readRunOptions(value, 'field'),
     run: run_id as string | undefined,
     urls,
-    policy: policy == null ? undefined : checkPolicy(policy, { name: 'policy', untrusted: true }),
+    policy: checked,
   };
 }

@@ -21,3 +21,23 @@ test.each([
 ])('the option %j is refused by its name', (option, message) => {
   expect(() => parseSubmission({ urls, ...option })).toThrow(message);
 });
+
+test.each([
+  [
+    {
+      defaults: { parser: 'shop', query: { lang: 'de' } },
+      targets: { 'a.test': { parser: null, browser: { hook: 'shop' } } },
+    },
+    null,
+  ],
+  [{ defaults: { parser: 'signIn' } }, /defaults.parser is "signIn".*add it to "parsers"/],
+  [{ targets: { 'a.test/p/*': { browser: { hook: 'signIn' } } } }, /browser.hook is "signIn"/],
+  [{ parsers: ['signIn'] }, /parsers cannot be set/],
+  [{ identity: { name: 'OtherBot', contact: 'https://other.example/' } }, /identity cannot be set/],
+  [{ defaults: { query: { key: '${KEY}' } } }, /query.key cannot use/],
+])('a submitted policy names only the hooks that the fleet lists: %j', (policy, refusal) => {
+  const submit = (fleet) => () => parseSubmission({ urls: ['https://a.test/'], policy }, fleet);
+  if (refusal) expect(submit({ parsers: ['shop'] })).toThrow(refusal);
+  else expect(submit({ parsers: ['shop'] })).not.toThrow();
+  expect(submit({})).toThrow();
+});

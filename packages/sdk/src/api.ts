@@ -77,12 +77,14 @@ export interface Hooks {
 }
 
 export interface ExtractOptions extends Hooks {
-  /** A policy, or the path of its file, to take the place of the run's. */
+  /** A policy, or the path of its file. Its keys that read a page replace the run's, and its other keys are ignored. */
   policy?: Policy | string;
   /** Stops the call, which rejects with the signal's reason. What has been stored by then stays. */
   signal?: AbortSignal;
   /** Told how many of the run's URLs have been gone through. */
   onProgress?(urls: number): void;
+  /** Told how the run's policy has changed. The default is the log. */
+  onWarning?(message: string): void;
 }
 
 export interface WorkOptions extends Hooks {

@@ -1,6 +1,16 @@
 import type { Context } from '@steadfetch/admin';
-import { loadPolicy } from '@steadfetch/config';
-import { FLEET_QUEUE, InputError, NotFoundError, Outage, UsageError, type Work, within } from '@steadfetch/core';
+import { loadPolicy, STANDARD_PROXIES } from '@steadfetch/config';
+import {
+  FLEET_QUEUE,
+  hostOf,
+  InputError,
+  NotFoundError,
+  Outage,
+  type UrlRecord,
+  UsageError,
+  type Work,
+  within,
+} from '@steadfetch/core';
 import { type Plan, Producer, planRun } from '@steadfetch/producer';
 import type { Documents } from '@steadfetch/worker';
 import type { EnqueueOptions, Input } from './api.ts';
@@ -40,6 +50,15 @@ async function planOf(context: Context, input: Input, options: EnqueueOptions): 
   if (input === null && !plan.existing)
     throw new NotFoundError(`there is no run "${plan.name}" to go on with; give URLs to start it`);
   return plan;
+}
+
+/** A sitemap is read by this process, so it would show this machine's address to a site that the workers reach by proxy. */
+async function checkFleetRoute({ store }: Context, { rules, options }: Plan, { url, route }: UrlRecord): Promise<void> {
+  if (options.proxy || route || rules.for(hostOf(url)).settings.route) return;
+  if (!(await store.fleet.workers()).some(({ queue, has_proxy }) => queue === FLEET_QUEUE && has_proxy)) return;
+  throw new InputError(
+    `${url} was not fetched, as the workers use a proxy and this process has none; set PROXY_URL here too, or write "route: direct"`,
+  );
 }
 
 /** Checks everything that can be checked, then makes or finds the run and streams the input into it. */
@@ -93,6 +112,7 @@ export async function produce(
     options.onOpen?.(run);
     await production.opened?.(run);
     await producer.add(entries, async (record) => {
+      if (!own) await checkFleetRoute(context, plan, record);
       documents ??= import('@steadfetch/worker').then((worker) => worker.Documents.open(context, hooks?.named));
       return (await documents).get(producer.run, record);
     });
@@ -117,6 +137,8 @@ export async function produce(
       `the input holds no URL: ${cause}. Give one http or https URL a line, or a table with a url column.`,
     );
   }
+  for (const name of own ? [] : STANDARD_PROXIES.filter((variable) => routes[variable]))
+    onWarning(`${name} serves only the workers that have it; to block the run on one that has no proxy, use PROXY_URL`);
   run.intake = { added, duplicates, rejected, routes: { ...routes } };
   options.onAdded?.(run.intake);
   return run;

@@ -91,11 +91,12 @@ export class RunHandle implements Run {
 
   async #extractRequest(options: ExtractOptions): Promise<ExtractRequest> {
     refuseRemovedOptions(options);
-    const { policy, hooks, signal } = options;
-    const { store, closing } = this.#context;
+    const { policy, hooks, signal, onWarning } = options;
+    const { store, closing, log } = this.#context;
     return {
       store,
       name: this.id,
+      onWarning: onWarning ?? ((message) => log.warn({ run_id: this.id }, message)),
       policy: policy === undefined ? undefined : await loadPolicy(policy),
       hooks,
       signal: signal ? AbortSignal.any([signal, closing]) : closing,

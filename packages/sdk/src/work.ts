@@ -15,9 +15,13 @@ export function concurrencyOf({ concurrency = DEFAULT_CONCURRENCY }: WorkOptions
   throw new UsageError(`concurrency is ${concurrency}; give a whole number from 1 to ${MOST_CONCURRENCY}`);
 }
 
-async function takeIn(enqueue: Steadfetch['enqueue'], { log, closing }: Context, data: unknown): Promise<JobResult> {
+async function takeIn(
+  enqueue: Steadfetch['enqueue'],
+  { store, log, closing }: Context,
+  data: unknown,
+): Promise<JobResult> {
   try {
-    const { urls, run, ...options } = parseSubmission(data);
+    const { urls, run, ...options } = parseSubmission(data, (await store.fleet.controls()).policy);
     // A job may be run twice, and only a named run then adds nothing the second time.
     if (run === undefined) return { type: 'failed', message: 'run_id: a job of the intake queue must name its run' };
     const rejections: string[] = [];

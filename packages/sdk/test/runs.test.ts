@@ -193,5 +193,8 @@ test('a run warns of what will not do what was meant', async () => {
     follow: 'links',
     onWarning: (text) => later.push(text),
   });
-  expect(later).toEqual([expect.stringMatching(/finds no links/)]);
+  expect(later).toEqual([
+    expect.stringContaining('budget.cost: 5 -> (not set)'),
+    expect.stringMatching(/finds no links/),
+  ]);
 });

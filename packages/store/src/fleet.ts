@@ -17,6 +17,8 @@ export interface Heartbeat {
   slots: number;
   busy: number;
   epoch: string | null;
+  /** It has `PROXY_URL`. */
+  has_proxy: boolean;
   orphans: number[];
   resolved: string | null;
   outage: ServiceOutage | null;
@@ -65,6 +67,7 @@ export interface WorkerRow {
   queue: string;
   slots: number;
   busy: number;
+  has_proxy: boolean | null;
   started_at: Date;
   seen_at: Date;
   /** How long ago that was, on the database's clock. */
@@ -95,7 +98,8 @@ export class Fleet {
 
   workers(): Promise<WorkerRow[]> {
     return this.db.rows(
-      `select id, name, queue, slots, busy, started_at, seen_at, outage, steadfetch.ms(now()) - steadfetch.ms(seen_at) as silent_ms
+      `select id, name, queue, slots, busy, has_proxy, started_at, seen_at, outage,
+         steadfetch.ms(now()) - steadfetch.ms(seen_at) as silent_ms
        from steadfetch.live_workers where queue is not null order by started_at`,
     );
   }

@@ -64,8 +64,8 @@ export class Documents {
       throw error instanceof UnusableError ? new InputError(`cannot fetch ${url}: ${error.message}`) : error;
     } finally {
       caller.memory.free();
-      const { bytes, cost } = caller.spend;
-      await runtime.withStore((store) => store.ledger.spend(runId, host, caller.routeName, bytes, cost));
+      const { bytes, cost, route: taken = name } = caller.spend;
+      await runtime.withStore((store) => store.ledger.spend(runId, host, taken, bytes, cost));
     }
   }
 

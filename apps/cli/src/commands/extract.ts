@@ -5,7 +5,7 @@ import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
 import { EXIT } from '../exit.ts';
 import { example, hooksOption, jsonOption, wholeNumber } from '../options.ts';
-import { clearLive, commandLine, count, duration, plural, report, say, showLive } from '../print.ts';
+import { clearLive, commandLine, count, duration, plural, report, say, showLive, warn } from '../print.ts';
 import { connected, interruption } from '../session.ts';
 import { summaryOf } from '../summary.ts';
 
@@ -57,7 +57,7 @@ async function describe(client: Client, done: Extraction, status: Status, { hook
 
 async function extractAll(client: Client, run: Run, flags: Flags, signal: AbortSignal): Promise<void> {
   const onProgress = progressOf((await run.status()).total);
-  const done = await run.extract({ ...flags, signal, onProgress }).finally(clearLive);
+  const done = await run.extract({ ...flags, signal, onProgress, onWarning: warn }).finally(clearLive);
   const status = await run.status();
   const text = `${await describe(client, done, status, flags)}\n\n${await summaryOf(client, run, status)}`;
   if (flags.json) say(text);
@@ -90,7 +90,7 @@ export function extractCommand(program: Command): void {
         'Use it after you have corrected a selector.',
     )
     .argument('<run>')
-    .option('--policy <file>', "replace the run's policy with this one")
+    .option('--policy <file>', 'take the keys that read a page from this policy; the run keeps its other keys')
     .addOption(hooksOption())
     .option('--sample <n>', 'print that many results as JSON Lines, and change nothing', wholeNumber(1, MOST_SAMPLED))
     .addOption(jsonOption())

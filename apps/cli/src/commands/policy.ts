@@ -1,5 +1,5 @@
-import { loadPolicy, Rules } from '@steadfetch/config';
-import { type Json, messageOf } from '@steadfetch/core';
+import { loadPolicy, Rules, shownChange } from '@steadfetch/config';
+import { messageOf } from '@steadfetch/core';
 import type { Command } from 'commander';
 import { example, jsonOption } from '../options.ts';
 import { plural, report, table, warn } from '../print.ts';
@@ -9,8 +9,6 @@ interface Flags {
   run?: string;
   json?: boolean;
 }
-
-const shown = (value: Json | undefined): string => (value === undefined ? '(not set)' : JSON.stringify(value));
 
 async function check(file: string, { json }: Flags): Promise<void> {
   const policy = await loadPolicy(file).catch((error: unknown) => {
@@ -39,7 +37,7 @@ async function apply(file: string, { run, json }: Flags): Promise<void> {
     const applied = await client.applyPolicy(policy, { run });
     for (const warning of applied.warnings) warn(warning);
     const whose = run === undefined ? "The fleet's policy" : `The policy of run ${run}`;
-    const rows = applied.changes.map(({ key, before, after }) => [key, `${shown(before)} -> ${shown(after)}`]);
+    const rows = applied.changes.map((change) => [change.key, shownChange(change)]);
     report(json, applied, () =>
       rows.length > 0 ? `${whose} has changed:\n${table(rows, '  ')}` : `${whose} is as it was.`,
     );
@@ -50,7 +48,10 @@ const show = (host: string | undefined, { run, json }: Flags): Promise<void> =>
   connected(async (client) => {
     const values = await client.showPolicy({ host, run });
     report(json, values, () =>
-      table([['key', 'from', 'value'], ...values.map(({ key, source, value }) => [key, source, shown(value)])]),
+      table([
+        ['key', 'from', 'value'],
+        ...values.map(({ key, source, value }) => [key, source, JSON.stringify(value)]),
+      ]),
     );
   });
 

@@ -66,7 +66,7 @@ function textOf(found: Report): string {
       found.by_route.map((row) => spend(row.route, row)),
     ),
     advice.length > 0 ? `Advice:\n${advice.join('\n')}` : 'No advice: the figures support no change.',
-    ...(found.advised_policy ? [`As one policy:\n\n${found.advised_policy}`] : []),
+    ...(found.advised_policy ? [`All of it, to add to the run's own policy file:\n\n${found.advised_policy}`] : []),
   ].join('\n\n');
 }
 

@@ -23,7 +23,7 @@ const MOST_SUBMITTED_BYTES = 32 << 20;
 const NAMED_REJECTIONS = 20;
 
 async function submit(client: Client, _: string, body: unknown): Promise<object> {
-  const { urls, ...options } = parseSubmission(body);
+  const { urls, ...options } = parseSubmission(body, (await client.context.store.fleet.controls()).policy);
   const [rejections, warnings]: [string[], string[]] = [[], []];
   const run = await client.enqueue(urls, {
     ...options,

@@ -34,7 +34,11 @@ function reportBody(report: Report): Content {
     section(
       'Advice',
       advice.length > 0
-        ? [advice, report.advised_policy && policyToCopy('All of this advice, as one policy', report.advised_policy)]
+        ? [
+            advice,
+            report.advised_policy &&
+              policyToCopy('All of this advice, to add to the run’s own policy file', report.advised_policy),
+          ]
         : empty('No advice', 'The figures support no change to the policy.'),
     ),
     listed(

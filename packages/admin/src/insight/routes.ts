@@ -69,7 +69,7 @@ export async function routeStates({ store, gate, env }: Context): Promise<RouteS
   return [...names].map((name) => {
     const { requests = 0, bytes = 0, cost = 0 } = spend.find((row) => row.route === name) ?? {};
     const definitions = defined.filter(([other]) => other === name).map(([, definition]) => definition);
-    const variables = [...JSON.stringify([definitions, variableRoute(name)]).matchAll(VARIABLE)].map(
+    const variables = [...JSON.stringify([definitions, variableRoute(name, env)]).matchAll(VARIABLE)].map(
       ([, variable = '']) => variable,
     );
     // A proxy that was taken off the end of the list is no exit any more. The length of a file is not known here.

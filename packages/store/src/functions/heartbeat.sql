@@ -9,8 +9,9 @@ begin
   if _checksum <> (select checksum from steadfetch.functions) then
     return json_build_object('replacedBy', (select array_to_string(release, '.') from steadfetch.functions));
   end if;
-  insert into steadfetch.workers (id, name, queue, slots, busy, epoch, orphans, resolved, outage, archive_outages, seen_at)
-  values (me.id, me.name, me.queue, me.slots, me.busy, me.epoch, me.orphans, me.resolved, me.outage, me.archive_outages, now())
+  insert into steadfetch.workers (id, name, queue, slots, busy, epoch, orphans, resolved, outage, archive_outages, has_proxy, seen_at)
+  values (me.id, me.name, me.queue, me.slots, me.busy, me.epoch, me.orphans, me.resolved, me.outage, me.archive_outages,
+    me.has_proxy, now())
   on conflict (id) do update
   set slots = me.slots, busy = me.busy, epoch = me.epoch, orphans = me.orphans, resolved = me.resolved, outage = me.outage,
     archive_outages = me.archive_outages, seen_at = now();

@@ -56,3 +56,6 @@ update steadfetch.hosts set memory = jsonb_strip_nulls(jsonb_build_object('break
 update steadfetch.lanes set gate = substr(gate, 5), starved_at = coalesce(starved_at, now()) where live and gate like 'www.%';
 update steadfetch.claims set gate = substr(gate, 5) where gate like 'www.%';
 delete from steadfetch.waits where gate like 'www.%';
+
+-- The worker has PROXY_URL.
+alter table steadfetch.workers add has_proxy boolean;

@@ -1,5 +1,5 @@
-import { pausedBy, type Rules, rulesOf } from '@steadfetch/config';
-import { batched, type Policy } from '@steadfetch/core';
+import { pausedBy, type Rules, rulesOf, withGateways } from '@steadfetch/config';
+import { batched, type Environment, type Policy } from '@steadfetch/core';
 import type { Controls, HeartbeatReply, RunControls } from '@steadfetch/store';
 
 export interface Run extends RunControls {
@@ -19,7 +19,10 @@ export class ControlsCache {
   #clocks: Record<string, number> = {};
   #heard = { now: Date.now(), at: performance.now() };
 
-  constructor(private readonly read: (seen: number, also: number[]) => Promise<Controls>) {}
+  constructor(
+    private readonly env: Environment,
+    private readonly read: (seen: number, also: number[]) => Promise<Controls>,
+  ) {}
 
   /** The database's clock, carried forward on a monotonic one. */
   now(): number {
@@ -64,7 +67,7 @@ export class ControlsCache {
     const named = (kind: string): string[] => holds.filter((hold) => hold.kind === kind).map((hold) => hold.name);
     const fleetChanged = JSON.stringify(policy) !== JSON.stringify(this.#fleet);
     for (const run of [...(fleetChanged ? this.#runs.values() : []), ...runs]) {
-      this.#runs.set(run.id, { ...run, rules: rulesOf(policy, run) });
+      this.#runs.set(run.id, { ...run, options: withGateways(run.options, this.env), rules: rulesOf(policy, run) });
     }
     this.#fleet = policy;
     this.#pausedRoutes = new Set(named('route'));

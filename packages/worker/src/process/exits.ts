@@ -1,4 +1,4 @@
-import { variableRoute } from '@steadfetch/config';
+import { standardProxiesIn, variableRoute } from '@steadfetch/config';
 import { type Environment, type Settings, UnusableError } from '@steadfetch/core';
 import type { ExitRefusal } from '@steadfetch/gate';
 import type { History, NotSent } from '@steadfetch/policy';
@@ -18,10 +18,19 @@ export class Exits {
   readonly #answering = new LRUCache<string, true>({ max: 100_000, ttl: 60_000 });
   readonly #nextIndex = new WeakMap<Route, number>();
 
+  readonly #standardProxyFor: (url: URL) => string;
+
   constructor(
     private readonly env: Environment,
     private readonly controls: ControlsCache,
-  ) {}
+  ) {
+    this.#standardProxyFor = standardProxiesIn(env);
+  }
+
+  /** The route of a request for which neither its record nor the policy names one. */
+  defaultRoute(run: Run, url: URL): Route {
+    return this.route(run, run.options.proxy ? 'PROXY_URL' : this.#standardProxyFor(url));
+  }
 
   /** Throws `UnusableError` where this process cannot use the route. */
   route(run: Run, name: string): Route {
@@ -29,7 +38,7 @@ export class Exits {
     const key = `${run.id} ${this.controls.version} ${name}`;
     let route = this.#routes.get(key);
     if (!route) {
-      const definition = Object.hasOwn(run.rules.routes, name) ? run.rules.routes[name] : variableRoute(name);
+      const definition = Object.hasOwn(run.rules.routes, name) ? run.rules.routes[name] : variableRoute(name, this.env);
       if (!definition) throw new UnusableError(`the policy has no route "${name}"; define it under routes`);
       try {
         route = openRoute(name, definition, this.env);

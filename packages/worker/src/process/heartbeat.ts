@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Log, messageOf, type Outage, OutdatedError, type Work } from '@steadfetch/core';
+import { type Environment, type Log, messageOf, type Outage, OutdatedError, type Work } from '@steadfetch/core';
 import type { Gate } from '@steadfetch/gate';
 import type { Store } from '@steadfetch/store';
 import type { ArchiveOutages } from './archive-outages.ts';
@@ -27,6 +27,7 @@ export interface Listener {
 interface Parts {
   id: string;
   queue: string | null;
+  env: Environment;
   log: Log;
   store: Store;
   gate: Gate;
@@ -111,6 +112,7 @@ export class Heartbeat {
       name: `${hostname()}:${process.pid}`,
       queue,
       epoch,
+      has_proxy: Boolean(this.parts.env.PROXY_URL),
       resolved: selfCheck.resolved,
       // `status` shows this, so that a service which refuses writes is not taken for a slow host.
       outage: postgres.report() ?? redis.report(),

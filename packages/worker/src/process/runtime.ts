@@ -66,7 +66,7 @@ export class Runtime {
         remember: (note) => this.withStore(() => store.hosts.remember(note)),
       },
     });
-    this.controls = new ControlsCache((seen, also) => this.withStore(() => store.fleet.controls(seen, also)));
+    this.controls = new ControlsCache(env, (seen, also) => this.withStore(() => store.fleet.controls(seen, also)));
     this.archives = () => connections.archive.open();
     this.archiveOutages = new ArchiveOutages(log, this.controls);
     this.exits = new Exits(env, this.controls);

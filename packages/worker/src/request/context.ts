@@ -67,6 +67,13 @@ export class RequestContext {
     readonly session: Session | null = null,
   ) {}
 
+  /** The route of one request. Going direct is not passed on by a redirect, since it was chosen for one host. */
+  routeOf(url: URL): Route {
+    const { runtime, run, routeName, pinned } = this.caller;
+    const hasNone = !pinned && routeName === 'direct' && run.rules.for(url.host).settings.route === null;
+    return hasNone ? runtime.exits.defaultRoute(run, url) : this.routeTo(url.host);
+  }
+
   /** A host for which the policy names a route is asked over that one, also by a redirect. Any other keeps the caller's. */
   routeTo(host: string): Route {
     const { runtime, run, routeName, pinned } = this.caller;

@@ -1,4 +1,4 @@
-import { isSecretHeader } from '@steadfetch/config';
+import { isSecretHeader, STANDARD_PROXIES } from '@steadfetch/config';
 import { type Failure, failure, type Reply } from '@steadfetch/core';
 import type { Permit } from '@steadfetch/gate';
 import {
@@ -10,7 +10,7 @@ import {
   redirectOf,
   type Success,
 } from '@steadfetch/policy';
-import type { Exit, Route } from '@steadfetch/transport';
+import { DIRECT, type Exit, type Route } from '@steadfetch/transport';
 import type { Blame } from '../process/resolver-check.ts';
 import type { RequestContext } from './context.ts';
 import type { Exchange, Request, Sent } from './exchange.ts';
@@ -32,7 +32,7 @@ export async function send(
   context: RequestContext,
   request: Request,
 ): Promise<Sent<Success | Fault | Redirect> | NotSent> {
-  const route = context.routeTo(request.url.host);
+  const route = context.routeOf(request.url);
   const { result, pausedMs } = await withPermit<Sent<Success | Fault | Redirect> | NotSent>(
     context,
     request,
@@ -50,8 +50,11 @@ export async function send(
   result.exchange.pausedMs = pausedMs;
   if (result.exchange.exit) await judgeExits(context, result);
   const { session, caller } = context;
-  if (session && route.name === caller.routeName)
-    session.bind(result, route, result.exchange.permit.ask.exit as Exit, caller.runtime.controls.now());
+  // HTTPS_PROXY and HTTP_PROXY depend on each request's URL, so a session that takes them keeps to no exit.
+  const isUnrouted = caller.routeName === 'direct' && STANDARD_PROXIES.includes(route.name);
+  const [kept, exit] = isUnrouted ? [DIRECT, DIRECT.exits[0]] : [route, result.exchange.permit.ask.exit];
+  if (session && kept.name === caller.routeName)
+    session.bind(result, kept, exit as Exit, caller.runtime.controls.now());
   const arrived = result.type !== 'fault' || result.mayHaveArrived;
   if (session && arrived && !request.repeatable && request.purpose !== 'resource') session.state.unsafe = true;
   return result;

@@ -36,7 +36,7 @@ interface Query {
 /** A client is known by what may decide whether it gets the file: its User-Agent, its route and its time-outs. */
 function queryOf(caller: Caller, url: URL, userAgent: string): Query {
   const { rules } = caller.run;
-  const { name, exits } = new RequestContext(caller, rules.for(url.host).settings).routeTo(url.host);
+  const { name, exits } = new RequestContext(caller, rules.for(url.host).settings).routeOf(url);
   const traits = [userAgent, name, exits[0]?.key, rules.for(url.host, name).settings.timeouts];
   const client = createHash('sha256').update(JSON.stringify(traits)).digest('base64url').slice(0, 16);
   return { caller, url, userAgent, key: { origin: url.origin, client } };
