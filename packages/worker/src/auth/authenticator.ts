@@ -1,5 +1,4 @@
 import { formThroughApi } from '@steadfetch/config';
-import { Page, saysSignIn } from '@steadfetch/content';
 import { type Answer, type Auth, UnusableError } from '@steadfetch/core';
 import { type Fault, invalidContent, mayCarry, type NotSent } from '@steadfetch/policy';
 import { LRUCache } from 'lru-cache';
@@ -9,6 +8,7 @@ import type { Exchange, Request, Sent } from '../request/exchange.ts';
 import type { Chain, Sender } from '../request/redirects.ts';
 import { send } from '../request/send.ts';
 import type { Credentials } from './credentials.ts';
+import { refusalOf } from './refusal.ts';
 import { SignIn } from './sign-in.ts';
 
 type Outcome = Awaited<ReturnType<typeof send>>;
@@ -77,7 +77,6 @@ async function sendSignedIn(context: RequestContext, chain: Chain, request: Requ
     const { exchange } = outcome;
     const answer = outcome.exchange.reply;
     const refusal = refusalOf(context, chain, outcome, credentials, isFresh);
-    if (request.purpose !== 'resource') chain.showsLoginForm = refusal === 'form';
     if (!refusal) {
       await takeOwnCookies(credentials, request.url, answer);
       return outcome;
@@ -95,12 +94,16 @@ async function sendSignedIn(context: RequestContext, chain: Chain, request: Requ
         ...redirected(', and may have acted on the request'),
         remedy: { type: 'stop', reason: 'unsafe_to_retry' },
       };
-    if (isFresh) return outcome.type === 'redirect' ? redirected(', although the worker had just signed in') : outcome;
+    if (isFresh && outcome.type === 'redirect') return redirected(', although the worker had just signed in');
     // Where redirects have led to the form, it is the chain's first URL that must be asked for again.
     const showsForm = refusal === 'form' || refusal === 'box';
-    const beginsAgain = showsForm && request.purpose !== 'resource' && request.url.href !== chain.start.href;
-    if (showsForm && (!request.repeatable || (beginsAgain && (chain.hop.pastUnsafe || chain.hop.becameGet))))
+    const isPage = request.purpose !== 'resource';
+    const beginsAgain = showsForm && isPage && request.url.href !== chain.start.href;
+    const canRepeat = request.repeatable && !(beginsAgain && (chain.hop.pastUnsafe || chain.hop.becameGet));
+    if (isFresh || (showsForm && !canRepeat)) {
+      if (isPage && refusal === 'form') chain.showsLoginForm = true;
       return outcome;
+    }
 
     // The site has not acted on the request, so it is as if that had not been sent.
     context.answered = answered;
@@ -109,31 +112,6 @@ async function sendSignedIn(context: RequestContext, chain: Chain, request: Requ
     await gate.reportRun(exchange.permit, { run: null });
     if (beginsAgain) return redirectTo(chain.start, exchange);
   }
-}
-
-/** How a site has said that it does not take the credentials, if it has. A `box` is the login form beside a guest's page. */
-function refusalOf(
-  { settings }: RequestContext,
-  { start }: Chain,
-  outcome: Exclude<Outcome, NotSent>,
-  { loginPage }: Credentials,
-  isFresh: boolean,
-): 'status' | 'redirect' | 'form' | 'box' | null {
-  if (outcome.type === 'fault' && outcome.treatedAs === 401) return 'status';
-  const { request, reply } = outcome.exchange;
-  const askedFor = loginPage?.isAt(start, start);
-  if (!loginPage || askedFor === 'yes' || reply.type !== 'answer') return null;
-  if (outcome.type === 'redirect') {
-    const match = loginPage.isAt(outcome.url, request.url);
-    // With new credentials a doubtful redirect is followed, so that its page can tell, if that is to be read.
-    const isFollowed =
-      match === 'no' || (match === 'maybe' && request.read !== 'head' && (isFresh || !request.repeatable));
-    return isFollowed ? null : 'redirect';
-  }
-  const mayBeWanted = saysSignIn(start) || (isFresh && askedFor === 'maybe');
-  if (mayBeWanted || (outcome.type === 'fault' && outcome.treatedAs !== 403)) return null;
-  const shown = loginPage.shownIn(new Page(request.url.href, reply, settings.charset));
-  return shown === 'in_place' ? 'form' : shown === 'box' && loginPage.isBox ? 'box' : null;
 }
 
 /** A browser reads the exchange's reply and not its outcome, so that must be a redirect too. */
