@@ -1,3 +1,4 @@
+import { hideCredentials } from '@steadfetch/config';
 import type { ConnectOptions } from '@steadfetch/core';
 import { type Environment, type Log, Outage, UsageError } from '@steadfetch/core';
 import { GateControls, RedisConnection } from '@steadfetch/gate';
@@ -19,6 +20,21 @@ export async function jsonLog(env: Environment, level: string): Promise<Log> {
     { level: wanted, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
     process.stderr,
   );
+}
+
+/** Whichever logger is used, a URL in an entry must not show a parameter that is named like a credential. */
+function withoutCredentials(log: Log): Log {
+  const hidden = (value: unknown): unknown => {
+    if (typeof value === 'string') return hideCredentials(value);
+    if (Array.isArray(value)) return value.map(hidden);
+    if (value?.constructor !== Object) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, hidden(item)]));
+  };
+  const at =
+    (level: keyof Log) =>
+    (fields: object, message: string): void =>
+      log[level](hidden(fields) as object, hideCredentials(message));
+  return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
 }
 
 /** The connections that one `connect()` holds. */
@@ -43,7 +59,7 @@ export class Context {
   }
 
   static async open({ env = process.env, log }: ConnectOptions): Promise<Context> {
-    const logger = log ?? (await jsonLog(env, 'warn'));
+    const logger = withoutCredentials(log ?? (await jsonLog(env, 'warn')));
     const services = await openServices(env, { say: (line) => logger.info({}, line) });
     const archive = new ArchiveAccess(env);
     const [store, redis] = await Promise.allSettled([

@@ -10,7 +10,7 @@ export { parsePolicy } from './parse.ts';
 export { hostRegex, normalisePattern } from './patterns.ts';
 export { nearest, showPath } from './problems.ts';
 export { withReadingKeys } from './reading-keys.ts';
-export { isSecretHeader, redactPolicy } from './redact.ts';
+export { hideCredentials, isSecretHeader, redactPolicy } from './redact.ts';
 export { BUILT_IN_ROUTES, knownRoutes, routeNameOf, variableRoute, withGateways } from './routes.ts';
 export { type ExplainedValue, formThroughApi, type HostRules, Rules, sharedPatternOf } from './rules.ts';
 export { pausedBy, rulesOf } from './runs.ts';

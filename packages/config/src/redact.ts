@@ -9,6 +9,24 @@ const NOT_SECRET = /^((www|proxy)-authenticate|idempotency-key|surrogate-key|key
 /** Whether a header, or a query parameter, of this name is likely to hold a credential. */
 export const isSecretHeader = (name: string): boolean => SECRET.test(name) && !NOT_SECRET.test(name);
 
+/** A parameter of a URL, also in HTML or JSON, or within another URL's parameter. */
+const PARAMETER = /(?<=[?&;#]|\\u0026|%3F|%26)((?:[\w.[\]-]|%5[BD]){1,100})(=|%3D)/gi;
+const VALUE = /[^\s&#"'<>\\]*/y;
+
+/** A text, in whose URLs the value of each parameter that is named like a credential is hidden. */
+export function hideCredentials(text: string): string {
+  let [shown, from] = ['', 0];
+  for (const { 0: written, 1: name = '', index } of text.matchAll(PARAMETER)) {
+    if (index < from || !isSecretHeader(name)) continue;
+    const start = index + written.length;
+    VALUE.lastIndex = start;
+    const value = VALUE.exec(text)?.[0] ?? '';
+    shown += text.slice(from, start) + hide(value);
+    from = start + value.length;
+  }
+  return shown + text.slice(from);
+}
+
 /** `Bearer ${TOKEN}` and `id=${ID}` are shown; any other literal text is not. */
 function hide(value: string): string {
   if (!hasVariable(value)) return value && HIDDEN;

@@ -1,4 +1,4 @@
-import { hostRegex } from '@steadfetch/config';
+import { hideCredentials, hostRegex } from '@steadfetch/config';
 import { type Evidence, parseInKeyOrder, type Result, type ResultState } from '@steadfetch/core';
 import type { Bodies } from './bodies.ts';
 import { CHANGE } from './changes.ts';
@@ -69,7 +69,8 @@ function toResult(
 
 function toEvidence({ id: _, captured_at, response_headers, body_excerpt, ...rest }: EvidenceRow): Evidence {
   const kept = response_headers ? { response_headers, body_excerpt } : {};
-  return { ...rest, request_url: rest.request_url ?? rest.url, captured_at: captured_at.toISOString(), ...kept };
+  const urls = { url: hideCredentials(rest.url), request_url: hideCredentials(rest.request_url ?? rest.url) };
+  return { ...rest, ...urls, captured_at: captured_at.toISOString(), ...kept };
 }
 
 /** Results and evidence, read in pages so that memory stays flat and no transaction stays open. */

@@ -1,4 +1,5 @@
 // Puts a decision into the ledger's terms. Nothing here does I/O.
+import { hideCredentials } from '@steadfetch/config';
 import { type RouteType, type Settings, variablesIn, type Wait } from '@steadfetch/core';
 import type { Decision } from '@steadfetch/policy';
 import { type Commit, type EvidenceRecord, type LaneUpdate, laneShape, type Next } from '@steadfetch/store';
@@ -118,6 +119,7 @@ function evidenceRecordOf(task: Task, outcome: AttemptOutcome, decision: Decisio
   const shown = shows
     ? evidenceOf(answer, exchange.request.headers, secretsOf(task, exchange.permit.ask.settings), settings.charset)
     : null;
+  const requestUrl = otherUrl(task, exchange?.request.url.href ?? chain.hop.url);
   return {
     decision: decision.attempt?.name ?? 'stop',
     already_counted: counted && checkpoint.counted === true,
@@ -125,7 +127,7 @@ function evidenceRecordOf(task: Task, outcome: AttemptOutcome, decision: Decisio
     duration_ms: Math.round(context.durationMs),
     bytes_received: context.bytesReceived,
     route_type: routeTypeOf(task, exchange),
-    request_url: otherUrl(task, exchange?.request.url.href ?? chain.hop.url),
+    request_url: requestUrl && hideCredentials(requestUrl),
     http_status: answer?.status,
     retry_after: fault?.hint?.text.slice(0, 200),
     exit: context.exit?.key ? context.exit.id : undefined,
@@ -142,6 +144,7 @@ const otherUrl = (task: Task, url: string): string | undefined =>
 
 export const secretsOf = ({ runtime, chain }: Task, settings: Settings): string[] => [
   ...variablesIn(settings.headers, runtime.env),
+  ...variablesIn(settings.query, runtime.env),
   ...(chain.secrets ?? []),
 ];
 

@@ -1,5 +1,5 @@
 import { unescape as percentDecoded } from 'node:querystring';
-import { isSecretHeader } from '@steadfetch/config';
+import { hideCredentials, isSecretHeader } from '@steadfetch/config';
 import { excerpt } from '@steadfetch/content';
 import type { Answer, Headers } from '@steadfetch/core';
 import type { EvidenceRecord } from '@steadfetch/store';
@@ -65,11 +65,11 @@ export function evidenceOf(
     .slice(0, MOST_HEADERS)
     .map(([name, value]) => [
       name,
-      isSecretHeader(name) ? REDACTED : scrub([value].flat().join(', ')).slice(0, LONGEST_VALUE),
+      isSecretHeader(name) ? REDACTED : hideCredentials(scrub([value].flat().join(', '))).slice(0, LONGEST_VALUE),
     ]);
   return {
     response_headers: Object.fromEntries(headers),
     // The text is scrubbed again, for encodings in which a letter is not one byte.
-    body_excerpt: scrub(excerpt({ ...answer, body }, charset)),
+    body_excerpt: hideCredentials(scrub(excerpt({ ...answer, body }, charset))),
   };
 }
