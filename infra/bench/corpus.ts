@@ -24,10 +24,10 @@ function rustDocs(): string {
 }
 
 /**
- * Up to `most` pages of a documentation tree, of about `meanBytes` on average, and the same ones each time. Each has a title,
- * which is how a benchmark checks that an entrant read it.
+ * `count` pages of a documentation tree, of about `meanBytes` on average, and the same ones each time. Each has a title,
+ * which is how a benchmark checks that an entrant read it. Each ends with its number, since equal bodies are stored only once.
  */
-export function readCorpus(most: number, meanBytes: number, tree = rustDocs()): Page[] {
+export function readCorpus(count: number, meanBytes: number, tree = rustDocs()): Page[] {
   const files = fs
     .readdirSync(tree, { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.html'))
@@ -42,12 +42,14 @@ export function readCorpus(most: number, meanBytes: number, tree = rustDocs()): 
   const pages = files
     .map(({ name }) => ({ name, lot: createHash('sha256').update(name).digest().readUInt32BE() }))
     .sort((a, b) => a.lot - b.lot)
-    .slice(0, most)
+    .slice(0, count)
     .map(({ name }) => fs.readFileSync(path.join(tree, name)))
     .filter((html) => isUtf8(html) && /<title>\s*[^<\s]/.test(html.toString()));
   if (pages.length === 0)
     throw new Error(`${tree} has no HTML pages of about ${meanBytes / 1000} KB; name another tree with --docs`);
-  return pages.map(pageOf);
+  return Array.from({ length: count }, (_, n) =>
+    pageOf(Buffer.concat([pages[n % pages.length] as Buffer, Buffer.from(`<!-- ${n} -->`)])),
+  );
 }
 
 /**

@@ -26,7 +26,7 @@ const bytesOf = (corpus: Page[], urls: number): number =>
   Array.from({ length: urls }, (_, n) => corpus[n % corpus.length]?.bytes ?? 0).reduce((a, b) => a + b);
 
 const describe = (corpus: Page[], pages: number): string =>
-  `${figure(pages)} pages (${figure(corpus.length)} distinct) of ${figure(bytesOf(corpus, pages) / pages / 1000)} KB`;
+  `${figure(pages)} distinct pages of ${figure(bytesOf(corpus, pages) / pages / 1000)} KB`;
 
 function scratchFile(name: string, text = ''): string {
   const file = path.join(scratchFolder(), name);
