@@ -16,16 +16,18 @@ const LIMIT_SECONDS = 3600;
  * own, which is the most that `--unique` can have to remember, and two items in its data.
  */
 const FILL = `do $$ begin
-  truncate steadfetch.pages;
+  truncate steadfetch.responses, steadfetch.bodies;
   with filled as (
     update steadfetch.urls set state = 'ok', attempts = 1, http_status = 200, size = ${HTML.length + 200}
-    returning key, url, seq)
-  insert into steadfetch.pages (idem_key, run_id, url, final_url, http_status, content_type, html, data, changed, fetched_at)
-  select encode(key, 'hex'), 'scale', url, url, 200, 'text/html; charset=utf-8',
-    '<link rel="canonical" href="/canonical/' || seq || '">${HTML}',
+    returning run, seq, '<link rel="canonical" href="/canonical/' || seq || '">${HTML}' as text
+  ), bodies as (
+    insert into steadfetch.bodies (digest, form, text) select sha256(text::bytea), 'text', text from filled order by seq
+  )
+  insert into steadfetch.responses (run, seq, accepted, http_status, content_type, digest, form, data, change, fetched_at)
+  select run, seq, true, 200, 'text/html; charset=utf-8', sha256(text::bytea), 'text',
     json_build_object('price', seq, 'items', json_build_array(
       json_build_object('name', 'cup ' || seq, 'price', 2.5), json_build_object('name', 'jug ' || seq, 'price', null))),
-    true, now()
+    'new', now()
   from filled order by seq;
   update steadfetch.runs set ok = total, state = 'done';
 end $$`;
@@ -37,10 +39,10 @@ const EARLIER_RUN = `do $$ begin
   update earlier set run = run + 1, url = url || case when seq % 10 = 0 then '/gone' else '' end,
     key = sha256(convert_to('before:' || url || case when seq % 10 = 0 then '/gone' else '' end, 'UTF8'));
   insert into steadfetch.urls select * from earlier;
-  insert into steadfetch.pages (idem_key, run_id, url, final_url, http_status, data, changed, fetched_at)
-  select encode(e.key, 'hex'), 'before', e.url, e.url, 200, case when e.seq % 10 = 1 then '{}' else p.data end, true, now()
-  from earlier e join steadfetch.urls u on u.run = e.run - 1 and u.seq = e.seq
-  join steadfetch.pages p on p.idem_key = encode(u.key, 'hex') order by e.seq;
+  insert into steadfetch.responses (run, seq, accepted, http_status, data, change, fetched_at)
+  select run + 1, seq, true, 200, data, 'new', now() from steadfetch.responses order by seq;
+  update steadfetch.responses set change = case seq % 10 when 0 then 'new' when 1 then 'changed' else 'same' end
+  where run = (select id from steadfetch.runs where name = 'scale');
   update steadfetch.runs set options = options || '{"since": "before"}' where name = 'scale';
 end $$`;
 

@@ -22,20 +22,25 @@ export const largeRun = (urls: number, hosts: number): string[] => [
    from generate_series(1, ${urls}) n, lateral (select 'shop' || n % ${hosts} || '.invalid' as host) h,
      lateral (select 'https://' || host || '/products/item-' || n || '?colour=red' as url,
        case when n > ${urls} * 0.9 then 'pending' when n % 97 < 4 then 'failed' when n % 97 = 4 then 'skipped' else 'ok' end as state) u`,
-  `insert into steadfetch.pages (idem_key, run_id, url, final_url, http_status, content_type, html, data, changed, change, fetched_at)
-   select encode(key, 'hex'), '${RUN}', url, url, 200, 'text/html', '${HTML}', '{"title": "A product", "price": "9.99"}',
-     seq % 100 = 0, case when seq % 100 = 0 then 'changed' else 'same' end, now()
+  `insert into steadfetch.bodies (digest, form, text)
+   select key, 'text', '${HTML}' || seq from steadfetch.urls where state = 'ok'`,
+  `insert into steadfetch.responses (run, seq, accepted, http_status, content_type, digest, form, data, change, fetched_at,
+     attempt_id, duration_ms, bytes_received, route_type)
+   select 1, seq, true, 200, 'text/html', key, 'text', '{"title": "A product", "price": "9.99"}',
+     case when seq % 100 = 0 then 'changed' else 'same' end, now() - (${urls} - seq) * interval '5 ms',
+     nextval('steadfetch.evidence_id_seq'), 20 + seq % 400, 900, 'direct'
    from steadfetch.urls where state = 'ok'`,
   `insert into steadfetch.evidence (captured_at, run, seq, attempt, http_status, duration_ms, bytes_received, counted, host,
      request_class, decision, route_type, error)
    select now() - (${urls} - seq) * interval '5 ms', 1, seq, attempt, http_status, 20 + seq % 400, 900, true, host, 'default',
-     case when state = 'ok' then 'stored' when attempt < 3 then 'backoff_same_policy' else 'give_up' end, 'direct', error
-   from steadfetch.urls, generate_series(1, attempts) attempt`,
-  `insert into steadfetch.lanes (id, run, host, gate, size, pending, live, starved_at, requests, bytes) overriding system value
-   select lane, 1, host, host, 4, pending, pending > 0, case when pending > 0 then now() end, requests, requests * 900
-   from (select lane, host, count(*) filter (where state = 'pending') as pending, sum(attempts) as requests
-     from steadfetch.urls group by 1, 2) l`,
-  `insert into steadfetch.backlog select lane, 0, seq from steadfetch.urls where state = 'pending'`,
+     case when attempt < 3 then 'backoff_same_policy' else 'give_up' end, 'direct', error
+   from steadfetch.urls, generate_series(1, attempts) attempt where state <> 'ok'`,
+  `insert into steadfetch.lanes (id, run, host, gate, live) overriding system value
+   select lane, 1, host, host, bool_or(state = 'pending') from steadfetch.urls group by lane, host`,
+  `insert into steadfetch.lane_counters (lane, size, pending, requests, bytes)
+   select lane, 4, count(*) filter (where state = 'pending'), sum(attempts), sum(attempts) * 900 from steadfetch.urls group by lane`,
+  'insert into steadfetch.starved_lanes (lane, run, priority) select id, 1, 0 from steadfetch.lanes where live',
+  `update steadfetch.urls set in_order = true where state = 'pending'`,
   `insert into steadfetch.progress select 1, date_trunc('second', now()) - n * interval '1 s', 190, 8, 2, 16
    from generate_series(1, ${urls} / 220) n`,
   `update steadfetch.runs set (total, ok, failed, skipped, requests, bytes) = (

@@ -37,7 +37,7 @@ export async function measureExtract(
     const running = start({ ...steadfetch(words, nodeFlags), cwd: folder }, LIMIT_SECONDS);
     const { code, seconds, peakMb } = await running.ended;
     const { filled } = await sql<{ filled: number }>(
-      "select coalesce(min(positive), -1) as filled from steadfetch.tallies where name = 'text'",
+      "select coalesce(min(filled), -1) as filled from steadfetch.field_counts where name = 'text'",
     );
     if (code !== 0 || filled !== (fails ? 0 : urls))
       throw new Error(`extract with ${name} filled ${filled} pages, and ended with ${code}:\n${running.lastWords()}`);

@@ -22,16 +22,17 @@ const DISCREPANCIES = {
     where (r.total, r.ok, r.failed, r.skipped, r.requests, r.claimed, r.queued)
       is distinct from (u.total, u.ok, u.failed, u.skipped, u.requests, 0, 0)`,
   "a lane's counters differ from the ledger": `
-    select l.host, l.pending, l.live, l.requests, to_jsonb(u) as ledger from steadfetch.lanes l, lateral (
+    select l.host, c.pending, l.live, c.requests, to_jsonb(u) as ledger from steadfetch.lanes l, steadfetch.counters_of(l.id) c, lateral (
       select count(*) filter (where state = 'pending') as pending, sum(attempts) as requests
       from steadfetch.urls where lane = l.id) u
-    where (l.pending, l.live, l.requests) is distinct from (u.pending, u.pending > 0, u.requests)`,
+    where (c.pending, l.live, c.requests) is distinct from (u.pending, u.pending > 0, u.requests)`,
   "a URL's attempts differ from its evidence": `
     select url, attempts from steadfetch.urls u
-    where attempts <> (select count(*) from steadfetch.evidence where run = u.run and seq = u.seq and counted)`,
+    where attempts <> (select count(*) from steadfetch.evidence where run = u.run and seq = u.seq and counted)
+      + (select count(*) from steadfetch.first_attempts where run = u.run and seq = u.seq)`,
   'a page is stored for no success': `
     select url from steadfetch.pages where idem_key not in (select idem_key from steadfetch.results where state = 'ok')`,
-  'left in backlog': 'select * from steadfetch.backlog',
+  'left in backlog': 'select b.* from steadfetch.lanes l, steadfetch.backlog_of(l.id) b',
   'left in claims': 'select * from steadfetch.claims',
 };
 

@@ -10,4 +10,4 @@ resources:
 images:
   - name: steadfetch
     newName: registry.example/steadfetch
-    newTag: 0.2.0
+    newTag: 0.3.0

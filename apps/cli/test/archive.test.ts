@@ -24,7 +24,7 @@ test('no body is lost when the store and a worker are killed in mid-run', async 
   await run('enqueue - --run r --policy policy.yaml', urls.join('\n'));
   const worker = launch('worker');
   const has = async (rows) => (await sql(`select from steadfetch.${rows}`)).length > 0;
-  await until('a first file', () => has('archived'), 90);
+  await until('a first file', () => has('bodies where warc_file is not null'), 90);
   // The worker dies in an upload, with records that no other may take while its heartbeat lasts.
   s3.freeze();
   release();

@@ -15,7 +15,7 @@ export class ArchiveAccess {
     return this.#open;
   }
 
-  /** A body as `pages` would hold it: its text is worked out from its bytes, just as when it was fetched. */
+  /** A body as Postgres would hold it: its text is worked out from its bytes, just as when it was fetched. */
   async read({ source, content_type, charset }: ArchivedBody): Promise<Body> {
     this.#readers ??= Promise.all([import('@steadfetch/archive'), import('@steadfetch/content')]);
     const [{ bodyOf }, { Page }] = await this.#readers;

@@ -63,7 +63,7 @@ export class Context {
     const services = await openServices(env, { say: (line) => logger.info({}, line) });
     const archive = new ArchiveAccess(env);
     const [store, redis] = await Promise.allSettled([
-      Store.open(services.databaseUrl, (body) => archive.read(body)),
+      Store.open(services.databaseUrl, { readArchived: (body) => archive.read(body), log: logger }),
       RedisConnection.open(services.redisUrl),
     ]);
     if (store.status === 'fulfilled' && redis.status === 'fulfilled')

@@ -9,7 +9,7 @@ export async function pruneRuns(context: Context, olderThanSeconds: number, dryR
   const queues = await context.queues();
   for (const queue of await unusedQueues(store.db, await queues.ofFetches())) {
     // An unfinished run gets its claims back, and goes on from the ledger when it is resumed.
-    await store.ledger.releaseQueue(queue);
+    await store.claims.releaseQueue(queue);
     await queues.obliterate(queue);
   }
   return pruned;

@@ -7,6 +7,8 @@ export interface UrlJob {
   ticket: number;
   run: number;
   seq: number;
+  /** Only its status is wanted, for `--check-links`. */
+  kind?: 'check';
   /** The version of the controls under which it was claimed. */
   version: number;
   /** The host that it waited for, and since when that host has had this run's URLs to take. */
@@ -26,6 +28,25 @@ export interface UrlJob {
   probeUrl?: string;
   /** Other runs that are active on its host. */
   otherRuns?: number[];
+  earlier?: EarlierPage;
+}
+
+/** The page that the run named in `--since` has for the same request. The table `responses` explains the fields. */
+export interface EarlierPage {
+  run: number;
+  seq: number;
+  final_url?: string;
+  content_type?: string;
+  etag?: string;
+  last_modified?: string;
+  digest?: string;
+  form?: string;
+  charset?: string;
+  rules_hash?: string;
+  /** The archive in whose files its body is. */
+  archive?: string;
+  /** The bytes of its body and data. */
+  size: number;
 }
 
 /** A result (`seq`) on its way to `deliver`, or an `event` on its way to `notify`. */

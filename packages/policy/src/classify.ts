@@ -101,7 +101,7 @@ function classifyStatus(answer: Answer, known: Circumstances, wallClockMs: numbe
   const failed = status === 403 ? 'own_failure' : retried || status >= 500 ? 'failure' : 'healthy';
   const error = `HTTP ${answer.status} ${STATUS_CODES[answer.status] ?? ''}`.trim();
   return {
-    ...answered(answer, error, retried ? { type: refusal ? 'pause' : 'retry' } : final),
+    ...answered(answer, error, retried ? { type: refusal ? 'wait' : 'retry' } : final),
     treatedAs: status,
     mayHaveArrived: !NOT_ACTED_ON.has(status),
     hint,
@@ -181,7 +181,7 @@ function classifyFailure(failure: Failure, known: Circumstances, wallClockMs: nu
     case 'proxy_auth':
       return { ...proxy, exit: 'stopped' };
     case 'host_limited':
-      return { ...proxy, remedy: { type: 'pause' }, treatedAs: 429, host: 'refusal', exit: 'answered', hint };
+      return { ...proxy, remedy: { type: 'wait' }, treatedAs: 429, host: 'refusal', exit: 'answered', hint };
     case 'route_limited':
       return { ...proxy, exit: 'limited', hint };
   }

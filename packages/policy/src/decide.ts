@@ -1,164 +1,142 @@
-import type { Block, DecisionName, Ending, Reason, Settings, Wait } from '@steadfetch/core';
-import { type Circumstances, canMove } from './classify.ts';
-import type { History } from './history.ts';
-import type { Fault, NotSent, Outcome } from './outcome.ts';
-import { type Interruption, interruptionBy, type SessionStep } from './session.ts';
+// The one decision about a URL of the ledger. It says all that is committed, does no I/O, and reads no clock.
+import type { DecisionName, Json, Wait } from '@steadfetch/core';
+import type { Checkpoint, Hop } from './checkpoint.ts';
+import type { Outcome } from './outcome.ts';
+import { type Now, nextStep, type Situation, type Step } from './step.ts';
+import { pauseWait } from './waits.ts';
 
-export interface Situation extends Pick<Circumstances, 'settings' | 'history' | 'exit'> {
-  /** Sending the last request twice does no harm. */
-  repeatable: boolean;
-  /** An earlier request of this attempt is unsafe to repeat, and another attempt would send it again. */
-  pastUnsafe?: boolean;
-  session?: SessionStep;
+export interface UrlSituation extends Situation {
+  /** What its job began with. */
+  checkpoint: Checkpoint;
+  progress: Progress;
+  /** What the gate said of the host of its last request. Null if it made none. */
+  lastHost: HostState | null;
+  /** Its lane's other URLs may take other routes than its own. */
+  mixedRoutes: boolean;
 }
 
-/** Times on the run's clock, which stands still while the run does. Deadlines are measured on it. */
-export interface Now {
-  runMs: number;
-  /** When this attempt began. */
-  startedMs: number;
+/** How far a job's requests have got. */
+export interface Progress {
+  hop: Hop;
+  /** Those that its redirects have set. */
+  cookies?: Json;
+  /** One of the requests has been answered. */
+  answered: boolean;
+  /** A request that is unsafe to repeat may have been acted on, and has not been answered with a redirect. */
+  sending?: boolean;
+  refusedAt?: number;
 }
 
-/** What happens to a URL next. */
-export type Decision<Page = unknown> = Next<Page> & {
-  /** Null where no request was made, or only one that this worker's own fault spoilt. */
-  attempt: Attempt | null;
-  /** Set where the URL's session cannot go on as it is. */
-  interruption?: Interruption;
+export interface HostState {
+  host: string;
+  /** How many of its URLs should be jobs at once. */
+  window: number;
+  /** How long it is paused for, after a refusal. */
+  pausedMs: number;
+  /** The wait for its next turn under its rate, unless that is short enough to spend in a worker. */
+  nextTurn: Wait | null;
+}
+
+/** `send` is no end of a job. It notes that a request which is unsafe to repeat is about to leave, in case the worker dies. */
+export type Decision<Page = unknown> = (Step<Page> | { verb: 'send'; attempt: null; interruption?: undefined }) & {
+  /** It adds one to the URL's attempts and to its run's requests. */
+  counted: boolean;
+  /** What the URL's next job starts from. */
+  checkpoint: Checkpoint;
+  /** What follows for the lane of a host: its new window, and a time in which it gets no jobs. A URL that waits goes there. */
+  lane: { host: string; window: number | null; wait: Wait | null } | null;
+  /** A URL that waits goes behind its lane's others, which may fare better. */
+  toBack?: boolean;
 };
 
-type Next<Page> =
-  | { type: 'store'; page: Page }
-  | { type: 'fail' | 'skip'; ending: Ending }
-  /** The URL fails, and so do its run's others that wait for `host` and begin with `prefix`. */
-  | { type: 'fail_host'; host: string; prefix: string; ending: Ending }
-  /** The URL's job is delayed. */
-  | { type: 'backoff'; waitMs: number }
-  /** The URL goes back to the ledger, and is claimed again as soon as its host and route allow. */
-  | { type: 'requeue' }
-  /** The URL goes back to the ledger, to wait for a host that turned it away. */
-  | { type: 'wait'; host: string; wait: Wait | null; window: number | null }
-  /** The run stops, and keeps its URLs. */
-  | { type: 'block'; block: Block }
-  /** The URL's session begins again from its first step. */
-  | { type: 'restart' };
+/** How often a lane that waits for one of its routes looks for URLs that take another. */
+const RECHECK_MS = 2000;
 
-interface Attempt {
-  /** The decision as evidence names it. */
-  name: DecisionName;
-  /** False where the route was at fault, so that the URL keeps all its attempts. */
-  counts: boolean;
-  /** What the URL's next attempt starts from. */
-  history: History;
-}
-
-const IDEMPOTENT = new Set(['GET', 'HEAD', 'OPTIONS', 'TRACE', 'PUT', 'DELETE']);
-
-/** `headers` have lower-case names. */
-export const isRepeatable = (method: string, headers: Record<string, string>): boolean =>
-  IDEMPOTENT.has(method) || 'idempotency-key' in headers;
-
-export const pastDeadline = (history: History, settings: Settings, runMs: number): boolean =>
-  history.firstAt !== undefined && runMs > history.firstAt + settings.deadline_seconds * 1000;
-
-/** Says what follows an outcome. It does no I/O, and reads no clock. */
-export function decide<Page>(outcome: Outcome<Page>, situation: Situation, now: Now): Decision<Page> {
-  if (outcome.type === 'success')
-    return { type: 'store', page: outcome.page, attempt: { name: 'stored', counts: true, history: situation.history } };
-  const decision = outcome.type === 'fault' ? afterFault(outcome, situation, now) : withoutRequest(outcome);
-  return situation.session ? inSession(decision, outcome, situation.session, situation.settings) : decision;
-}
-
-function withoutRequest(outcome: NotSent): Decision<never> {
-  if (outcome.type === 'hand_back' || outcome.type === 'session_over') return { type: 'requeue', attempt: null };
-  if (outcome.type !== 'host_down') return { ...outcome, attempt: null };
-  const { host, layer, error } = outcome;
-  if (outcome.onGiveUp === 'fail')
-    return { type: 'fail_host', host, prefix: '', ending: { reason: 'circuit_open', layer, error }, attempt: null };
-  const reason = `${host} stayed down past breaker.give_up_seconds (${error}), and on_give_up is block`;
-  return { type: 'block', block: { cause: 'host_down', reason }, attempt: null };
-}
-
-function afterFault(fault: Fault, situation: Situation, now: Now): Decision<never> {
-  const { remedy, layer, error, waitMs } = fault;
-  const { settings } = situation;
-  const unsafe = situation.pastUnsafe || (!situation.repeatable && fault.mayHaveArrived);
-  if (remedy.type === 'hand_back' && !unsafe) return { type: 'requeue', attempt: null };
-  if (remedy.type === 'free' && !unsafe) {
-    const name =
-      fault.exit === 'stopped' ? 'stop_route' : fault.exit === 'limited' ? 'backoff_same_policy' : 'rotate_route';
-    return { type: 'requeue', attempt: { name, counts: false, history: afterFreeAttempt(fault, situation) } };
-  }
-
-  const history = afterCountedAttempt(fault, situation, now);
-  const attempt = (name: DecisionName): Attempt => ({ name, counts: true, history });
-  const fail = (name: DecisionName, reason: Reason): Decision<never> => ({
-    type: 'fail',
-    ending: { reason, layer, error },
-    attempt: attempt(name),
+export function decide<Page>(outcome: Outcome<Page>, situation: UrlSituation, now: Now): Decision<Page> {
+  const step = nextStep(outcome, situation, now);
+  const turnedAway = outcome.type === 'wait' && step.verb === 'wait' ? outcome : null;
+  const toBack = turnedAway?.wait?.cause === 'route' && situation.mixedRoutes;
+  return Object.assign(step, {
+    counted: countsAsAttempt(step, situation) && !situation.checkpoint.counted,
+    checkpoint: checkpointAfter(step, outcome, situation, toBack),
+    lane: turnedAway ? laneWithoutRequest(turnedAway, situation, toBack) : laneAfterRequest(step, outcome, situation),
+    toBack,
   });
-  if (remedy.type === 'stop') return fail('stop', remedy.reason);
-  if (unsafe) return fail('stop', 'unsafe_to_retry');
-  const exhausted = (history.tries ?? 0) >= settings.max_attempts;
-  if (remedy.type === 'once' && (exhausted || situation.history.secondChance)) return fail('stop', remedy.reason);
-  if (exhausted) return fail('give_up', 'attempts_exhausted');
-  const hintTooLong = (fault.hint?.seconds ?? 0) > settings.max_hint_seconds;
-  if (hintTooLong || pastDeadline(history, settings, now.runMs + waitMs)) return fail('give_up', 'deadline_exceeded');
-
-  const rotates = asksToRotate(fault, settings) && history.leave && canMove(situation.exit);
-  const retry = attempt(rotates ? 'rotate_route' : 'backoff_same_policy');
-  // After a refusal the gate holds the whole host back, so the URL needs no wait of its own.
-  return remedy.type === 'pause' ? { type: 'requeue', attempt: retry } : { type: 'backoff', waitMs, attempt: retry };
 }
 
-/** Invalid content is retried only where `rotate_on` lists it, so such a retry always takes another exit. */
-const asksToRotate = ({ treatedAs, run }: Fault, settings: Settings): boolean =>
-  treatedAs !== null && (run === 'failure' || settings.rotate_on.includes(treatedAs));
-
-function afterFreeAttempt(fault: Fault, { history, exit }: Situation): History {
-  const suspects = fault.exit === 'suspect' && exit ? [...(history.suspects ?? []), exit.id] : history.suspects;
-  return { ...history, exit: exit?.id, leave: true, fresh: true, suspects };
+/** The decision to send a request that is unsafe to repeat. */
+export function decideToSend(situation: Pick<UrlSituation, 'checkpoint' | 'progress' | 'history'>): Decision<never> {
+  const checkpoint = { ...unfinished(situation), counted: situation.checkpoint.counted, sending: true };
+  return { verb: 'send', attempt: null, counted: false, checkpoint, lane: null };
 }
 
-function afterCountedAttempt(fault: Fault, { history, exit, settings }: Situation, now: Now): History {
-  const { treatedAs: status } = fault;
-  const refusals = (history.refusals ?? 0) + (fault.host === 'refusal' ? 1 : 0);
-  // A rate limit is waited out on the exit that met it. If `rotate_on` lists 429, every second refusal moves on.
-  const leave =
-    status === 429
-      ? asksToRotate(fault, settings) && refusals % 2 === 0
-      : status === null || status >= 500 || asksToRotate(fault, settings);
-  return {
-    tries: (history.tries ?? 0) + 1,
-    firstAt: history.firstAt ?? now.startedMs,
-    lastWaitMs: fault.waitMs,
-    exit: exit?.id,
-    leave,
-    fresh: leave && (status === null || canMove(exit)),
-    refusals,
-    secondChance: history.secondChance || fault.remedy.type === 'once',
-    noTarget: fault.layer === 'proxy' ? exit?.id : history.noTarget,
-  };
+/** For a URL that was cancelled while its job was at work. A page or a final failure stands, and anything else leaves it cancelled. */
+export function afterCancel<Page>(decision: Decision<Page>): Decision<Page> {
+  const { verb, attempt, counted, checkpoint } = decision;
+  if (verb === 'store' || verb === 'fail' || verb === 'skip') return { ...decision, lane: null };
+  const ending = { reason: 'cancelled', layer: null, error: null } as const;
+  const kept = verb === 'send' ? { hop: checkpoint.hop } : checkpoint;
+  return { verb: 'skip', ending, attempt, counted, checkpoint: kept, lane: null };
 }
 
-/** Where the outcome interrupts the URL's session, that changes what happens to the URL too. */
-function inSession(
-  decision: Decision<never>,
-  outcome: Fault | NotSent,
-  step: SessionStep,
-  settings: Settings,
-): Decision<never> {
-  const ending = 'ending' in decision ? decision.ending : null;
-  const interruption = interruptionBy(outcome, ending, step, settings);
-  if (!interruption) return decision;
-  const attempt: Attempt | null = decision.attempt && {
-    ...decision.attempt,
-    name: ending ? decision.attempt.name : 'stop',
-  };
-  if (interruption.type === 'restart') return { type: 'restart', attempt, interruption };
-  if (ending) return { ...decision, interruption };
-  if (interruption.type === 'renew') return { type: 'requeue', attempt, interruption };
-  const error = `session ${step.name} was interrupted: ${interruption.why}`;
-  const layer = 'layer' in outcome ? outcome.layer : null;
-  return { type: 'fail', ending: { reason: 'session_interrupted', layer, error }, attempt, interruption };
+/** An attempt that has to wait between two redirects counts at once, since a budget must hold while it waits. */
+export const countsAsAttempt = (
+  { attempt }: Pick<Step, 'attempt'>,
+  { progress, checkpoint }: Pick<UrlSituation, 'progress' | 'checkpoint'>,
+): boolean => (attempt ? attempt.counts : progress.answered || checkpoint.counted === true);
+
+/** The documented word for a decision, which evidence and metrics use. */
+export function decisionName({ verb, attempt, interruption }: Decision): DecisionName {
+  if (verb === 'store') return 'stored';
+  if (attempt?.exhausted) return 'give_up';
+  if (verb === 'fail' || verb === 'skip' || interruption) return 'stop';
+  return attempt?.exit === 'stopped' ? 'stop_route' : attempt?.exit ? 'rotate_route' : 'backoff_same_policy';
+}
+
+function checkpointAfter(step: Step, outcome: Outcome<unknown>, situation: UrlSituation, toBack: boolean): Checkpoint {
+  const { checkpoint: before, progress, settings } = situation;
+  const { hop, cookies } = progress;
+  if (step.verb === 'restart') return {};
+  if (step.verb !== 'retry' && step.verb !== 'wait') return { hop };
+  if (step.attempt) {
+    // A retry begins at the start, as a redirect's target may have expired, unless that would repeat an unsafe request.
+    const counted = (before.counted && !step.attempt.counts) || undefined;
+    return { history: step.attempt.history, counted, ...(hop.pastUnsafe && { hop, cookies }) };
+  }
+  const checkpoint = { ...unfinished(situation), sentToBack: before.sentToBack || toBack || undefined };
+  if (outcome.type !== 'fault') return checkpoint;
+  // With no attempt to show for it, the fault is this worker's own, and nothing unsafe was sent.
+  return { ...checkpoint, sending: undefined, crashes: settings.render ? (before.crashes ?? 0) + 1 : before.crashes };
+}
+
+/** The checkpoint of an attempt that a later job is to take up where it stands. */
+const unfinished = ({
+  checkpoint: before,
+  progress,
+  history,
+}: Pick<UrlSituation, 'checkpoint' | 'progress' | 'history'>): Checkpoint => ({
+  history: before.history && history,
+  counted: before.counted || progress.answered || undefined,
+  sending: progress.sending || undefined,
+  sentToBack: before.sentToBack,
+  refusedAt: progress.refusedAt,
+  crashes: before.crashes,
+  ...(progress.hop.count > 0 && { hop: progress.hop, cookies: progress.cookies }),
+});
+
+function laneWithoutRequest(
+  { host, window, wait }: Extract<Outcome, { type: 'wait' }>,
+  { checkpoint }: UrlSituation,
+  toBack: boolean,
+): Decision['lane'] {
+  if (!toBack) return { host, window, wait };
+  // The lane waits for a route only when the URL comes round a second time, after the lane's other URLs.
+  return { host, window, wait: wait && checkpoint.sentToBack ? { ...wait, recheck: RECHECK_MS } : null };
+}
+
+function laneAfterRequest(step: Step, outcome: Outcome<unknown>, { lastHost }: UrlSituation): Decision['lane'] {
+  if (!lastHost || !step.attempt) return null;
+  const { host, window, pausedMs, nextTurn } = lastHost;
+  const refused = outcome.type === 'fault' && outcome.host === 'refusal' && step.verb === 'wait';
+  return { host, window, wait: refused ? pauseWait(pausedMs) : nextTurn };
 }

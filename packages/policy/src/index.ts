@@ -1,5 +1,6 @@
 export * from './advice.ts';
 export * from './backoff.ts';
+export * from './checkpoint.ts';
 export * from './classify.ts';
 export * from './credential-scope.ts';
 export * from './decide.ts';
@@ -10,5 +11,6 @@ export * from './pace/index.ts';
 export { type Quota, quotaOf } from './quota.ts';
 export * from './redirect.ts';
 export type { Interruption, SessionStep } from './session.ts';
+export * from './step.ts';
 export * from './waits.ts';
 export * from './window.ts';

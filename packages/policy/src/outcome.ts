@@ -1,8 +1,8 @@
 import type { Answer, Block, Ending, Layer, Reason, Wait } from '@steadfetch/core';
 import type { Hint } from './hints.ts';
 
-/** What came of trying to get a page. `classify` gives the first two kinds, and `decide` takes all three. */
-export type Outcome<Page = Answer> = Success<Page> | Fault | NotSent;
+/** What came of trying to get a page. `classify` gives the first two kinds, and `decide` takes all three. `rejected` is a page that was read and found wrong. */
+export type Outcome<Page = Answer> = Success<Page> | (Fault & { rejected?: Page }) | NotSent;
 
 /** `page` is the answer at first. Once the answer has been read, it is what will be stored. */
 export interface Success<Page = Answer> {
@@ -45,7 +45,7 @@ export type Remedy =
   /** The URL backs off, and is tried again. */
   | { type: 'retry' }
   /** The whole host waits, and then the URL is tried again. */
-  | { type: 'pause' }
+  | { type: 'wait' }
   /** The route is at fault, so the URL is tried again at once and uses up no attempt. */
   | { type: 'free' }
   /** This worker is at fault, so the URL goes back to the ledger as if it had not been tried. */

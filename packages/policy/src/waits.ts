@@ -1,4 +1,16 @@
+import type { Wait } from '@steadfetch/core';
 import type { DomainLimit, Limits } from './window.ts';
+
+/** A waiting host's next job is made this much before its time, and spends the rest of the wait in the worker. */
+export const LEAD_MS = 120;
+
+export const pauseWait = (ms: number): Wait => ({
+  cause: 'retry_after',
+  detail: 'the host asked us to slow down, or its quota is used up; a max_rate below its limit avoids these pauses',
+  ms,
+  lead: LEAD_MS,
+  whole: true,
+});
 
 const figure = (value: number): number => Number(value.toPrecision(3));
 

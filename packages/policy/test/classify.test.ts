@@ -41,22 +41,22 @@ it.each([
   [503, {}, 'retry origin failure -'],
   [404, { settings: { retry_statuses: [404] } }, 'retry origin failure -'],
   [500, { settings: { stop_statuses: [500] } }, 'stop:http_status origin failure -'],
-  [429, {}, 'pause origin refusal -'],
+  [429, {}, 'wait origin refusal -'],
   [429, { settings: { retry_statuses: [] } }, 'stop:http_status origin refusal -'],
 ])('classifies HTTP %i under %j', (status, known, verdict) => {
   expect(verdictOf(answer(status), known)).toBe(`${verdict} answered`);
 });
 
 it('takes a hint for a refusal on a 503, and on no other server error', () => {
-  expect(verdictOf(answer(503, { 'retry-after': '0' }), {})).toBe('pause origin refusal - answered');
+  expect(verdictOf(answer(503, { 'retry-after': '0' }), {})).toBe('wait origin refusal - answered');
   expect(verdictOf(answer(500, { 'retry-after': '9' }), {})).toBe('retry origin failure - answered');
 });
 
 it.each([
-  [{ 'retry-after': '2' }, {}, 'pause origin refusal -'],
-  [{ 'x-ratelimit-remaining': '0' }, {}, 'pause origin refusal -'],
-  [{ ratelimit: '"day";r=0;t=60' }, {}, 'pause origin refusal -'],
-  [{ 'retry-after': '2' }, rotating(POOL), 'pause origin refusal -'],
+  [{ 'retry-after': '2' }, {}, 'wait origin refusal -'],
+  [{ 'x-ratelimit-remaining': '0' }, {}, 'wait origin refusal -'],
+  [{ ratelimit: '"day";r=0;t=60' }, {}, 'wait origin refusal -'],
+  [{ 'retry-after': '2' }, rotating(POOL), 'wait origin refusal -'],
   [{ 'retry-after': '2' }, { settings: { stop_statuses: [403] } }, 'stop:http_status origin refusal -'],
   [{ 'x-ratelimit-remaining': '7', 'x-ratelimit-reset': '60' }, {}, 'stop:http_status origin own_failure -'],
 ])('takes a 403 with %j for a rate limit only if it says so', (headers, known, verdict) => {
@@ -94,7 +94,7 @@ it.each([
   ['proxy_no_target', { exit: POOL, history: { noTarget: 'pool#2' } }, 'retry proxy failure - -'],
   ['proxy_refused', { exit: POOL }, 'stop:proxy_refused proxy - - -'],
   ['proxy_auth', { exit: POOL, settings: { stop_statuses: [] } }, 'free proxy - - stopped'],
-  ['host_limited', { exit: POOL }, 'pause proxy refusal - answered'],
+  ['host_limited', { exit: POOL }, 'wait proxy refusal - answered'],
   ['route_limited', { exit: POOL }, 'free proxy - - limited'],
 ] as const)('classifies the failure %s under %j', (kind, known, verdict) => {
   expect(verdictOf(failure(kind, 'the cause', true), known)).toBe(verdict);

@@ -71,10 +71,10 @@ test('an unchanged page is not written again, and outlasts the run that wrote it
   expect(await collect(second.results())).toMatchObject([
     { http_status: 304, changed: false, body: pageOf('/tagged'), data: { title: 'This is /tagged' } },
     { changed: false, body: pageOf('/same') },
-    { changed: true, body: 'night 3' },
+    { changed: false, body: 'night 3' },
   ]);
   expect((await collect(after.results()))[0]).toMatchObject({ body: pageOf('/tagged'), warc_file: null });
-  expect(await sql('select from steadfetch.archived')).toHaveLength(3);
+  expect(await sql('select from steadfetch.bodies where warc_file is not null')).toHaveLength(3);
 });
 
 test('a run waits for an archive that it cannot read or write, says so once, and holds up no other run', async () => {

@@ -60,9 +60,6 @@ test('a pattern finds last night, and data decides what is new, changed and gone
     );
   const both = async () => [(await collect(second.results())).map(({ change }) => change), await inView()];
   expect(await both()).toEqual([stored, stored]);
-  // The first release stored no `change`.
-  await sql('update steadfetch.pages set change = null');
-  expect(await both()).toEqual([stored, stored]);
 
   // Without rules tonight, the bodies decide.
   const third = await night('shop_3', { policy: quick() });
@@ -83,7 +80,7 @@ test('a pattern finds last night, and data decides what is new, changed and gone
 });
 
 test('a page that a run may only have missed is not gone, and the export says why', async () => {
-  const { sql, site, prices, night, changed } = await shop();
+  const { site, prices, night, changed } = await shop();
   Object.assign(prices, { '/404': '', '/flaky': '', '/cut': '' });
   await night('shop_1');
   prices['/404'] = 404;
@@ -95,11 +92,9 @@ test('a page that a run may only have missed is not gone, and the export says wh
   await doubted(await night('unread', {}, inputs), /1 of the pages.*sitemaps could not be read/);
   await doubted(await night('few', { maxPages: 2 }), /2 of the pages.*--max-pages/);
   await doubted(await night('list', { follow: undefined, maxPages: 1 }, ['/404', '/cut'].map(site.url)), /--max-pages/);
-  // Caps that are reached and turn nothing away are no doubt, except in a crawl of a release that did not count.
+  // Caps that are reached and turn nothing away are no doubt.
   const exact = await night('exact', { maxPages: 3, maxDepth: 1, checkLinks: true });
   expect((await changed(exact)).list).toEqual(['/404 gone', '/cut gone']);
-  await sql(`update steadfetch.runs set created_at = '2020-01-01' where name = 'exact'`);
-  await doubted(exact, /--max-depth/);
   prices['/flaky'] = 500;
   const run = await night('failing');
   await doubted(run, /1 of its URLs failed/);

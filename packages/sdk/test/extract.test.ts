@@ -46,10 +46,10 @@ test('pages go from failed to ok and back with their bodies, the counters and no
   expect(warnings).toEqual([expect.stringContaining('`steadfetch extract r`')]);
   await run.retry();
   await steadfetch.fetch(null, { run: 'r' });
-  expect(await rowsIn(sql, 'rejected_pages')).toBe(0);
+  expect(await rowsIn(sql, 'responses where not accepted')).toBe(0);
   await run.extract();
   await steadfetch.prune({ olderThanSeconds: 0 });
-  expect([await rowsIn(sql, 'rejected_pages'), await rowsIn(sql, 'tallies')]).toEqual([0, 0]);
+  expect([await rowsIn(sql, 'bodies'), await rowsIn(sql, 'field_counts')]).toEqual([0, 0]);
 });
 
 test('beside a fleet that is still fetching, no page is lost, miscounted or fetched twice', async () => {
@@ -117,7 +117,7 @@ test('a rejected body goes to the archive, and is read from there', async () => 
   const policy = (price) => ({ policy: { ...rules(price), archive } });
   const archive = { to: folder()('warc') };
   const run = await steadfetch.fetch([site.url()], policy('i'));
-  expect(await sql('select html from steadfetch.rejected_pages')).toEqual([{ html: null }]);
+  expect(await sql('select text from steadfetch.bodies')).toEqual([{ text: null }]);
   await run.extract(policy('b'));
   expect(await results(run)).toMatchObject([{ data: { price: '7' }, warc_file: expect.stringContaining('.warc') }]);
 });

@@ -60,7 +60,7 @@ it('fails a page that kills ten workers, and none of its neighbours', async () =
 it('stores the rest of a batch when Postgres refuses one row', async () => {
   const { steadfetch, sql, logs } = await start();
   await sql(`create function refuse() returns trigger language plpgsql as $$ begin raise 'not this one'; end $$;
-    create trigger refuse before insert on steadfetch.pages for each row when (new.url like '%/page/7')
+    create trigger refuse before insert on steadfetch.bodies for each row when (new.text like '%/page/7<%')
     execute function refuse()`);
   const site = await startOrigin();
   const run = await steadfetch.fetch(site.urls(40), { policy: quick({ max_concurrency: 40 }) });

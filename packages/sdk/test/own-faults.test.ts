@@ -13,8 +13,8 @@ test('while a service refuses writes the run waits, status names the service, an
   const site = await startOrigin();
   await steadfetch.work();
   const faults = [
-    ['Postgres', refuse('pages', 'insert'), 'drop trigger refuse on steadfetch.pages'],
-    ['Postgres', refuse('evidence', 'insert', '53100'), 'drop trigger refuse on steadfetch.evidence'],
+    ['Postgres', refuse('bodies', 'insert'), 'drop trigger refuse on steadfetch.bodies'],
+    ['Postgres', refuse('responses', 'insert', '53100'), 'drop trigger refuse on steadfetch.responses'],
     [
       'Postgres',
       'alter table steadfetch.urls add constraint no check (attempts = 0) not valid',
@@ -50,10 +50,10 @@ test('while a service refuses writes the run waits, status names the service, an
 test('a page that Postgres alone refuses, or cannot store in time, fails with not_stored', async () => {
   const { steadfetch, sql } = await start();
   await sql(`create function fault() returns trigger language plpgsql as $$ begin
-      if new.url like '%/refused' then raise 'not this one'; end if;
-      if new.url like '%/slow' then raise 'canceling statement due to statement timeout' using errcode = '57014'; end if;
+      if new.text like '%/refused%' then raise 'not this one'; end if;
+      if new.text like '%/slow%' then raise 'canceling statement due to statement timeout' using errcode = '57014'; end if;
       return new; end $$;
-    create trigger fault before insert on steadfetch.pages for each row execute function fault()`);
+    create trigger fault before insert on steadfetch.bodies for each row execute function fault()`);
   const site = await startOrigin();
   const run = await steadfetch.fetch([site.url('/refused'), site.url('/slow'), ...site.urls(38)], { policy: quick() });
 
@@ -64,20 +64,34 @@ test('a page that Postgres alone refuses, or cannot store in time, fails with no
 });
 
 test('an exception in the worker blocks the run and says so, and no URL fails', async () => {
-  const { steadfetch } = await start();
+  const { steadfetch, sql } = await start();
   const site = await startOrigin();
-  const onAttempt = () => {
-    throw new TypeError('a slip');
-  };
-  const run = await steadfetch.fetch(site.urls(3), { policy: quick(), onAttempt });
+  const run = await steadfetch.enqueue(site.urls(3), { policy: quick() });
+  await sql(`update steadfetch.urls set checkpoint = '{"hop": {"url": "no URL", "count": 1}}'`);
+  await steadfetch.fetch(null, { run: run.id });
   expect(await run.status()).toMatchObject({
     state: 'blocked',
     pending: 3,
-    blocked_reason: expect.stringMatching(/error of its own.*a slip/),
+    blocked_reason: expect.stringMatching(/error of its own.*Invalid URL/),
   });
 
+  await sql('update steadfetch.urls set checkpoint = null');
   await steadfetch.fetch(null, { run: run.id });
   expect(await endings(run)).toEqual(times(3, 'ok'));
+});
+
+test('onAttempt is told of an attempt once that is stored, and its own failure is only logged', async () => {
+  const { steadfetch, sql, logs } = await start();
+  const site = await startOrigin();
+  const seen = [];
+  const onAttempt = () => {
+    if (seen.push(sql('select from steadfetch.attempts')) === 1) throw new Error('it throws');
+    return Promise.reject(new Error('it rejects'));
+  };
+  const run = await steadfetch.fetch(site.urls(2), { policy: quick({ max_concurrency: 1 }), onAttempt });
+  expect(await endings(run)).toEqual(['ok', 'ok']);
+  expect((await Promise.all(seen)).map((rows, i) => rows.length > i)).toEqual([true, true]);
+  expect(logs.filter(({ message }) => message === 'onAttempt failed')).toHaveLength(2);
 });
 
 test("a worker stops, and says why, when another release has replaced the database's functions", async () => {
@@ -93,14 +107,14 @@ test("a worker stops, and says why, when another release has replaced the databa
 
 test('retry does not repeat a POST because the page that it redirected to could not be stored', async () => {
   const { steadfetch, sql } = await start();
-  await sql("alter table steadfetch.pages add constraint no check (url not like '%/buy')");
+  await sql("alter table steadfetch.bodies add constraint no check (text not like '%/receipt%')");
   const site = await startOrigin(({ path }) => (path === '/buy' ? moved('/receipt', 303) : { delayMs: 20 }));
   const run = await steadfetch.fetch([{ url: site.url('/buy'), method: 'POST' }, ...site.urls(24)], {
     policy: quick(),
   });
   expect((await endings(run))[0]).toBe('not_stored');
 
-  await sql('alter table steadfetch.pages drop constraint no');
+  await sql('alter table steadfetch.bodies drop constraint no');
   await run.retry();
   await steadfetch.fetch(null, { run: run.id });
   expect([(await endings(run))[0], site.hitsOf('/buy').length]).toEqual(['ok', 1]);

@@ -27,7 +27,8 @@ test('prune removes finished runs whole, and spares what is unfinished or still 
 
   await prune();
   const tables = await sql(
-    `select table_name from information_schema.columns where table_schema = 'steadfetch' and column_name in ('run', 'run_id', 'lane')`,
+    `select table_name from information_schema.columns where table_schema = 'steadfetch' and column_name in ('run', 'run_id', 'lane', 'digest')
+     and table_name <> 'conversion'`,
   );
   const counts = tables.map(({ table_name }) => `select '${table_name}' as name from steadfetch.${table_name}`);
   expect(await sql(counts.join(' union '))).toEqual([]);
@@ -38,7 +39,8 @@ test('prune removes what a killed fetch left in Redis, and its run can still be 
   const { steadfetch, sql, redis } = await start();
   const site = await startOrigin();
   await steadfetch.enqueue(site.urls(3), { run: 'r', policy: quick() });
-  await sql("select steadfetch.move_to_queue(1, 'steadfetch-run-1'), steadfetch.refill('steadfetch-run-1')");
+  await sql("select steadfetch.move_to_queue(1, 'steadfetch-run-1')");
+  await sql("call steadfetch.refill('steadfetch-run-1')");
   for (const queue of ['steadfetch-run-1', 'steadfetch-run-1-upkeep', 'steadfetch-run-77']) {
     await redis.command('hset', `bull:${queue}:meta`, 'version', '1');
     await redis.command('lpush', `bull:${queue}:active`, 't1');

@@ -41,7 +41,7 @@ test('a token is renewed once for all who met its end, goes to no other origin, 
   expect(id.hits.map(fieldsOf)).toEqual(times(4, asked));
   expect(other.hits.map(({ headers }) => headers.authorization)).toEqual([undefined]);
   // The other site's page repeats its own address, and a page is stored as it came.
-  await harness.sql('update steadfetch.pages set html = null');
+  await harness.sql('update steadfetch.bodies set text = null');
   expect(await everythingKept(harness)).not.toContain('hush');
 });
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { hostnameOf, type Rules, registrableDomain, withoutWww } from '@steadfetch/config';
 import type { UrlRecord } from '@steadfetch/core';
-import { domainConcurrencyOf, limitsOf, windowSize } from '@steadfetch/policy';
+import { domainConcurrencyOf, isRepeatable, limitsOf, windowSize } from '@steadfetch/policy';
 
 /** `listedBy` is the input sitemap's origin, where that has listed a URL on another site or over plain HTTP. */
 export type ListedRecord = UrlRecord & { listedBy?: string };
@@ -42,6 +42,8 @@ export interface Addition extends LaneShape {
   meta?: string;
   /** It is a step of a named session, and is not a GET. */
   unsafe_step?: true;
+  /** Its request must not be sent twice. */
+  unsafe?: true;
   names_route?: true;
 }
 
@@ -68,11 +70,8 @@ export function additionOf(record: ListedRecord, host: string, rules: Rules): Ad
     request: listedBy ? JSON.stringify({ method, headers, body, route, listedBy }) : request,
     meta: record.meta && JSON.stringify(record.meta),
     unsafe_step: (session !== undefined && method !== undefined) || undefined,
+    unsafe: !isRepeatable(method ?? 'GET', headers ?? {}) || undefined,
     names_route: route !== undefined || undefined,
     ...laneShape(rules, host),
   };
 }
-
-/** The key that the ledger gives a URL. */
-export const keyOf = (run: string, { url, variant }: Pick<Addition, 'url' | 'variant'>): string =>
-  createHash('sha256').update(`${run}:${url}${variant}`).digest('hex');

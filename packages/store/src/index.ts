@@ -1,35 +1,34 @@
-export { type Addition, additionOf, keyOf, type ListedRecord, laneShape } from './addition.ts';
-export type { ArchivedBody } from './bodies.ts';
-export type {
-  Body,
-  Commit,
-  EvidenceRecord,
-  LaneUpdate,
-  Next,
-  PageLinks,
-  RecordToArchive,
-  SessionUpdate,
-  Spend,
-  StoredPage,
-  Tally,
-} from './commit.ts';
-export type { CrawlBounds, StoredLinks } from './crawls.ts';
-export { safeJson } from './database.ts';
-export type { Controls, HeartbeatReply, Hold, RunControls } from './fleet.ts';
-export type { RobotsKey, RobotsLease, RobotsReading } from './hosts.ts';
-export * from './insight/index.ts';
-export type { Claim, Committed, EarlierPage } from './ledger.ts';
+export { type Addition, additionOf, type ListedRecord, laneShape } from './addition.ts';
+export type { CrawlBounds, StoredLinks } from './crawl/crawls.ts';
 export {
   groupLinks,
   includeName,
   type LinkCounts,
   type LinkGroup,
   NEXT_PAGE,
+  type PageLinks,
   ruleName,
   ungroupLinks,
-} from './link-groups.ts';
-export type { LaneRow, RunRow } from './progress.ts';
-export { type Pruned, prune, unusedQueues } from './prune.ts';
-export type { Revision, StoredDetails } from './revisions.ts';
-export type { FoundRun } from './runs.ts';
+} from './crawl/link-groups.ts';
+export { safeJson } from './database/database.ts';
+export type { Controls, HeartbeatReply, Hold, RunControls } from './fleet/fleet.ts';
+export type { RobotsKey, RobotsLease, RobotsReading } from './fleet/hosts.ts';
+export type { Claim } from './ledger/claims.ts';
+export type {
+  ClaimId,
+  Commit,
+  NewEvidence,
+  NewPage,
+  NewResponse,
+  SessionUpdate,
+  Spend,
+} from './ledger/commit/commit.ts';
+export { pageOf } from './ledger/commit/encode.ts';
+export type { Committed } from './ledger/ledger.ts';
+export * from './reports/index.ts';
+export type { LaneRow, RunRow } from './reports/progress.ts';
+export { type ArchivedBody, type Body, digestOf, inlineForm, type NewBody, recordForm } from './results/bodies.ts';
+export type { Revision, StoredDetails } from './revisions/revisions.ts';
+export { type Pruned, prune, unusedQueues } from './runs/prune.ts';
+export type { FoundRun } from './runs/runs.ts';
 export { Store } from './store.ts';

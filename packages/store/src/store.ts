@@ -1,30 +1,43 @@
-import { Archiving } from './archiving.ts';
-import { Bodies, type ReadArchived } from './bodies.ts';
-import { Changes } from './changes.ts';
-import { Crawls } from './crawls.ts';
-import { Database } from './database.ts';
-import { Deliveries } from './deliveries.ts';
-import { type PageDetails, pageDetails } from './export-details.ts';
-import { Fleet } from './fleet.ts';
-import { Hosts } from './hosts.ts';
-import { Ledger } from './ledger.ts';
-import { Progress } from './progress.ts';
-import { Results } from './results.ts';
-import { Revisions } from './revisions.ts';
-import { Runs } from './runs.ts';
-import { migrate } from './schema.ts';
+import type { Log } from '@steadfetch/core';
+import { Archiving } from './archive/archiving.ts';
+import { Crawls } from './crawl/crawls.ts';
+import { Database } from './database/database.ts';
+import { Deliveries } from './deliveries/deliveries.ts';
+import { Fleet } from './fleet/fleet.ts';
+import { Hosts } from './fleet/hosts.ts';
+import { Claims } from './ledger/claims.ts';
+import { Ledger } from './ledger/ledger.ts';
+import { Progress } from './reports/progress.ts';
+import { Bodies, type ReadArchived } from './results/bodies.ts';
+import { Changes } from './results/changes.ts';
+import { type PageDetails, pageDetails } from './results/export-details.ts';
+import { Responses } from './results/responses.ts';
+import { Results } from './results/results.ts';
+import { Revisions } from './revisions/revisions.ts';
+import { Runs } from './runs/runs.ts';
+import { CHECKSUM, migrate } from './schema/schema.ts';
 
 const noArchive: ReadArchived = () => Promise.reject(new Error('this store was opened with no reader of archives'));
+
+const SILENT: Log = { debug() {}, info() {}, warn() {}, error() {} };
+
+interface StoreOptions {
+  readArchived?: ReadArchived;
+  /** It is told how far an upgrade has got. */
+  log?: Log;
+}
 
 /** Everything that is kept in Postgres. */
 export class Store {
   readonly archiving: Archiving;
   readonly changes: Changes;
+  readonly claims: Claims;
   readonly crawls: Crawls;
   readonly deliveries: Deliveries;
   readonly fleet: Fleet;
   readonly hosts: Hosts;
   readonly ledger: Ledger;
+  readonly responses: Responses;
   readonly results: Results;
   readonly revisions: Revisions;
   readonly runs: Runs;
@@ -32,6 +45,7 @@ export class Store {
 
   private constructor(
     readonly db: Database,
+    private readonly heartbeats: Database,
     readArchived: ReadArchived,
   ) {
     const bodies = new Bodies(db, readArchived);
@@ -39,9 +53,11 @@ export class Store {
     this.changes = new Changes(db);
     this.crawls = new Crawls(db, bodies);
     this.deliveries = new Deliveries(db);
-    this.fleet = new Fleet(db);
+    this.fleet = new Fleet(db, heartbeats, CHECKSUM);
     this.hosts = new Hosts(db);
-    this.ledger = new Ledger(db, bodies);
+    this.ledger = new Ledger(db);
+    this.claims = new Claims(db);
+    this.responses = new Responses(db, bodies);
     this.results = new Results(db, bodies);
     this.revisions = new Revisions(db);
     this.runs = new Runs(db);
@@ -49,22 +65,22 @@ export class Store {
   }
 
   /** Connects, and brings the schema up to date. */
-  static async open(url: string, readArchived = noArchive): Promise<Store> {
+  static async open(url: string, { readArchived = noArchive, log = SILENT }: StoreOptions = {}): Promise<Store> {
     const db = new Database(url);
     try {
-      await migrate(db);
+      await migrate(db, log);
     } catch (error) {
       await db.close();
       throw error;
     }
-    return new Store(db, readArchived);
+    return new Store(db, new Database(url, 1), readArchived);
   }
 
   pageDetails(keys: string[]): Promise<Map<string, PageDetails>> {
     return pageDetails(this.db, keys);
   }
 
-  close(): Promise<void> {
-    return this.db.close();
+  async close(): Promise<void> {
+    await Promise.all([this.db.close(), this.heartbeats.close()]);
   }
 }

@@ -5,11 +5,10 @@ import { addRun, commit, freshStore, stored, urls, WORKER } from './fixture.ts';
 const POLICY = { archive: { to: '/warc' } };
 
 /** What a worker commits for a page of a run with an archive. The store never looks into a record. */
-const archived = (job, record) => ({
-  ...stored(job),
-  body: null,
-  archived: { source: Buffer.from(record), digest: 'ab', charset: 'utf-8', body_size: 1 },
-});
+const archived = (job, record) =>
+  stored(job, record, {
+    body: { type: 'record', form: `warc ${job.seq}`, charset: 'utf-8', record: Buffer.from(record) },
+  });
 const placesIn = (file, records) => records.map((_, offset) => ({ archive: '/warc', file, offset }));
 const filesOf = (sql) => sql('select warc_file from steadfetch.results order by position');
 
@@ -45,7 +44,7 @@ test('a page that is replaced while its file is written keeps its new body, with
   const { run, jobs } = await addRun(store, urls(2), 'r', POLICY);
   const refetch = async (seq) => {
     await sql('select steadfetch.reopen_urls($1, $2), steadfetch.reopen_run($1)', [run, [seq]]);
-    return (await store.ledger.refill(FLEET_QUEUE)).jobs[0];
+    return { ...(await store.ledger.refill(FLEET_QUEUE)).jobs[0], hasResponse: true };
   };
   await commit(store, ...jobs.map((job) => archived(job, 'old')));
   const old = await archiving.begin(run, 'w');
@@ -72,8 +71,9 @@ test('a run whose archive is far behind gets no jobs, and its clock stands still
   const { run, jobs } = await addRun(store, urls(100), 'r', POLICY);
   await sql('update steadfetch.runs set archive_bytes = 512 << 20');
   expect(await commit(store, ...jobs.map((job) => archived(job, 'record')))).toEqual([]);
-  expect(await store.fleet.heartbeat(WORKER)).toMatchObject({ work: { jobs: [] }, clocks: { [run]: 0 } });
+  expect(await store.ledger.refill(FLEET_QUEUE)).toMatchObject({ jobs: [] });
+  expect(await store.fleet.heartbeat(WORKER)).toMatchObject({ clocks: { [run]: 0 } });
   expect(await store.progress.run('r')).toMatchObject({ archive_behind: true });
   await sql('update steadfetch.runs set archive_bytes = archive_bytes - (512 << 20)');
-  expect((await store.fleet.heartbeat(WORKER)).work.jobs).toHaveLength(jobs.length);
+  expect((await store.ledger.refill(FLEET_QUEUE)).jobs).toHaveLength(jobs.length);
 });

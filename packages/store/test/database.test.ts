@@ -4,10 +4,12 @@ import { expect, test } from 'vitest';
 import { addRun, commit, drain, freshStore, openStore, stored, urls } from './fixture.ts';
 
 test('binary parameters reach Postgres whole, through the replaced `bind` of this version of pg', async () => {
-  const { store } = await freshStore();
+  const { store, sql } = await freshStore();
+  await sql(`create procedure steadfetch.echo(bytea, text, text, inout value json default null) language sql
+    as $$ select json_build_array(encode($1, 'hex'), $2, $3) $$`);
   const pieces = [Buffer.from([0, 255]), Buffer.alloc(0), Buffer.alloc(100_000, 7)];
-  const rows = await store.db.binaryRows('select $1::bytea as bytes, $2::text as text', [pieces, [Buffer.from('é')]]);
-  expect(rows).toEqual([{ bytes: Buffer.concat(pieces), text: 'é' }]);
+  const echo = await store.db.procedure('echo', [pieces, [Buffer.from('é')], null]);
+  expect(echo).toEqual([Buffer.concat(pieces).toString('hex'), 'é', null]);
 });
 
 test('whatever Postgres refuses is a ServiceError, and a RefusedError only where the page may be the cause', async () => {
@@ -16,24 +18,25 @@ test('whatever Postgres refuses is a ServiceError, and a RefusedError only where
   const raising = (state) =>
     sql(`create or replace function public.fault() returns trigger language plpgsql as $$
            begin raise exception 'its own words' using errcode = '${state}'; end $$;
-         create or replace trigger fault before insert on steadfetch.pages for each row execute function public.fault()`);
-  const [trigger, constraint, timeout, diskFull, readOnly, serialization] = [
+         create or replace trigger fault before insert on steadfetch.responses for each row execute function public.fault()`);
+  const [trigger, constraint, timeout, tempFiles, diskFull, readOnly, serialization] = [
     'P0001',
     '23514',
     '57014',
+    '53400',
     '53100',
     '25006',
     '40001',
   ];
-  for (const state of [trigger, constraint, timeout, diskFull, readOnly, serialization]) {
+  for (const state of [trigger, constraint, timeout, tempFiles, diskFull, readOnly, serialization]) {
     await raising(state);
     const error = await commit(store, stored(jobs[0])).catch((error) => error);
     expect(error).toBeInstanceOf(ServiceError);
     expect(error.message).toMatch(/Postgres.*its own words/);
     const refusal = error instanceof RefusedError ? error.refusal : null;
-    expect(refusal, state).toBe([trigger, constraint, timeout].includes(state) ? 'its own words' : null);
+    expect(refusal, state).toBe([trigger, constraint, timeout, tempFiles].includes(state) ? 'its own words' : null);
   }
-  await sql('drop trigger fault on steadfetch.pages');
+  await sql('drop trigger fault on steadfetch.responses');
   await commit(store, stored(jobs[0]));
   expect(await store.progress.run('r')).toMatchObject({ state: 'done', ok: 1, requests: 1 });
 });

@@ -2,7 +2,7 @@ import { rulesOf } from '@steadfetch/config';
 import { FLEET_QUEUE, hostOf } from '@steadfetch/core';
 import { freshServices } from '@steadfetch/testkit';
 import { onTestFinished } from 'vitest';
-import { additionOf, Store } from '../src/index.ts';
+import { additionOf, digestOf, Store } from '../src/index.ts';
 
 export const WORKER = {
   id: 'w',
@@ -11,12 +11,12 @@ export const WORKER = {
   slots: 64,
   busy: 0,
   epoch: 'e',
-  orphans: [],
+  jobless_tickets: [],
   resolved: null,
 };
 
-export async function openStore(url) {
-  const store = await Store.open(url);
+export async function openStore(url, options) {
+  const store = await Store.open(url, options);
   onTestFinished(() => store.close());
   return store;
 }
@@ -45,30 +45,38 @@ export async function addRun(store, records, name = 'r', policy = {}) {
   return { run, jobs: work.jobs };
 }
 
-function attempt(job, decision, { http_status, request_url, ...fields }) {
+/** A commit of `decision` for a job, after a request that was answered with `http_status`. */
+export function attempted(job, decision, { http_status, request_url, attempt = 1, ...fields } = {}) {
   const timing = { at_ms: Date.now(), duration_ms: 1, bytes_received: 1, route_type: 'direct' };
+  const name = decision.verb === 'store' ? 'stored' : 'stop';
+  const commit = unattempted(job, { counted: true, ...decision });
   return {
-    id: job.ticket,
-    at_step: 0,
-    counted: true,
-    evidence: { decision, http_status, request_url, ...timing },
+    ...commit,
+    evidence: { attempt, counted: true, decision: name, http_status, request_url, ...timing },
     ...fields,
   };
 }
 
+export const unattempted = ({ ticket, run, seq, host, step = 0, hasResponse }, decision) => ({
+  claim: { ticket, step, run, seq, host, hasResponse },
+  decision: { counted: false, checkpoint: {}, lane: null, ...decision },
+});
+
+const pageOf = (text, { response, ...page } = {}) => ({
+  response: { content_type: 'text/html', digest: digestOf(text), rules_hash: 'rules', ...response },
+  body: { type: 'inline', form: 'text', text: Buffer.from(text), raw: null },
+  size: text.length,
+  ...page,
+});
+
 /** What a worker commits for a page, and for a refusal. */
-export const stored = (job, text = 'page', page = {}) =>
-  attempt(job, 'stored', {
-    next: 'ok',
-    http_status: 200,
-    page: { changed: true, ...page },
-    body: { text: Buffer.from(text), raw: null },
-  });
+export const stored = (job, text = 'page', page = {}, fields = {}) =>
+  attempted(job, { verb: 'store', page: pageOf(text, page) }, { http_status: 200, ...fields });
 export const failed = (job, fields = {}) =>
-  attempt(job, 'stop', { next: 'failed', reason: 'http_status', http_status: 401, ...fields });
+  attempted(job, { verb: 'fail', ending: { reason: 'http_status' } }, { http_status: 401, ...fields });
 
 /** Returns the successors' jobs. */
-export const commit = async (store, ...items) => (await store.ledger.commit(FLEET_QUEUE, items)).work.jobs;
+export const commit = async (store, ...items) => (await store.ledger.commit(FLEET_QUEUE, items)).work?.jobs ?? [];
 
 /** Commits `answer(job)` for each job and its successors, until there are none. */
 export async function drain(store, jobs, answer = (job) => stored(job)) {

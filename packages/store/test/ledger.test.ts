@@ -1,7 +1,20 @@
 import { FLEET_QUEUE } from '@steadfetch/core';
 import { expect, test } from 'vitest';
 import { prune, unusedQueues } from '../src/index.ts';
-import { additions, addRun, commit, drain, failed, freshStore, resultsOf, stored, urls, WORKER } from './fixture.ts';
+import {
+  additions,
+  addRun,
+  attempted,
+  commit,
+  drain,
+  failed,
+  freshStore,
+  resultsOf,
+  stored,
+  unattempted,
+  urls,
+  WORKER,
+} from './fixture.ts';
 
 const refill = async (store) => (await store.ledger.refill(FLEET_QUEUE)).jobs;
 const session = (count) => urls(count).map((url) => ({ url, session: 's' }));
@@ -10,9 +23,9 @@ test('a commit that is sent twice is applied once, and a failure keeps where its
   const { store, sql } = await freshStore();
   const { run, jobs } = await addRun(store, urls(2));
   const elsewhere = 'http://b.test/login';
-  const items = [stored(jobs[0]), failed(jobs[1], { final_url: elsewhere, request_url: elsewhere })];
+  const items = [stored(jobs[0]), failed(jobs[1], { finalUrl: elsewhere, request_url: elsewhere })];
   await commit(store, ...items);
-  expect((await store.ledger.commit(FLEET_QUEUE, items)).stale).toEqual(jobs.map((job) => job.ticket));
+  expect((await store.ledger.commit(FLEET_QUEUE, items)).applied.size).toBe(0);
   expect(await store.progress.run('r')).toMatchObject({ state: 'done', ok: 1, failed: 1, requests: 2 });
 
   const last = [jobs[0].url, elsewhere];
@@ -24,18 +37,19 @@ test('a commit that is sent twice is applied once, and a failure keeps where its
   for await (const { url, request_url } of store.results.evidence(run, {})) expect(request_url).toBe(last[url.at(-1)]);
 });
 
-test("a retried session's stored steps stay ok until new pages replace them, and the run waits for them all", async () => {
+test("a retried session's stored steps keep their pages until new ones replace them, and the run waits for them all", async () => {
   const { store } = await freshStore();
   const { run, jobs } = await addRun(store, session(3));
   await drain(store, jobs, (job) => (job.seq === 2 ? failed(job) : stored(job, 'old')));
   expect(await store.runs.retry(run, [2])).toBe(3);
-  expect(await store.progress.run('r')).toMatchObject({ state: 'running', ok: 2, failed: 0 });
+  expect(await store.progress.run('r')).toMatchObject({ state: 'running', ok: 0, failed: 0 });
+  expect((await resultsOf(store, run)).map(({ body }) => body)).toEqual(['old', null, 'old']);
 
   const [first] = await refill(store);
   const [second] = await commit(store, failed(first));
   const [third] = await commit(store, stored(second, 'new'));
-  expect(await store.progress.run('r')).toMatchObject({ state: 'running', ok: 3 });
-  await commit(store, stored(third, 'new'));
+  expect(await store.progress.run('r')).toMatchObject({ state: 'running', ok: 2 });
+  await commit(store, stored({ ...third, hasResponse: true }, 'new', {}, { attempt: 2 }));
   expect(await store.progress.run('r')).toMatchObject({ state: 'done', ok: 3, failed: 0, requests: 6 });
   const page = (body) => ({ state: 'ok', http_status: 200, reason: null, attempts: 2, body });
   expect(await resultsOf(store, run)).toMatchObject([page('old'), page('new'), page('new')]);
@@ -45,16 +59,14 @@ test.each(['cancel', 'abandon'])("a session's restart keeps its stored step thro
   const { store, sql } = await freshStore();
   const { run, jobs } = await addRun(store, session(2));
   const [second] = await commit(store, stored(jobs[0]));
-  const [again] = await commit(store, failed(second, { next: 'restart', reason: undefined }));
+  const [again] = await commit(store, attempted(second, { verb: 'restart' }));
   expect(again.seq).toBe(1);
-  await store.ledger.release([again.ticket]);
+  await store.claims.release([again.ticket]);
   if (ending === 'cancel') expect(await store.runs.cancelUrls(run, 'a.test')).toBe(1);
-  else await store.ledger.abandon(run, 'a.test', '', { reason: 'circuit_open', layer: 'network', error: 'down' });
+  else await store.ledger.failHost(run, 'a.test', '', { reason: 'circuit_open', layer: 'network', error: 'down' });
   expect(await store.progress.run('r')).toMatchObject({ state: 'done', ok: 1 });
   expect(await resultsOf(store, run)).toMatchObject([{ state: 'ok', body: 'page' }, { body: null }]);
-  expect(await sql('select refetching, pending from steadfetch.runs, steadfetch.lanes')).toEqual([
-    { refetching: 0, pending: 0 },
-  ]);
+  expect(await sql('select pending from steadfetch.lane_counters')).toEqual([{ pending: 0 }]);
 });
 
 test.each([undefined, 'a.test'])('a cancel of the host %s keeps every attempt that was in flight', async (host) => {
@@ -65,11 +77,14 @@ test.each([undefined, 'a.test'])('a cancel of the host %s keeps every attempt th
 
   const late = [
     stored(jobs[0], 'kept', {
-      links: additions(['http://a.test/found']).map((one) => ({ ...one, urls: [one.url], kind: 'link', step: 1 })),
+      links: {
+        links: additions(['http://a.test/found']).map((one) => ({ ...one, urls: [one.url], kind: 'link', step: 1 })),
+        all_links: '[]',
+      },
     }),
     failed(jobs[1]),
-    failed(jobs[2], { next: 'backoff', reason: undefined, http_status: 503, wait_ms: 1000 }),
-    { id: jobs[3].ticket, at_step: 0, next: 'return' },
+    attempted(jobs[2], { verb: 'retry', waitMs: 1000 }, { http_status: 503 }),
+    unattempted(jobs[3], { verb: 'wait' }),
   ];
   expect(await commit(store, ...late)).toEqual([]);
   await commit(store, ...late);
@@ -81,7 +96,7 @@ test.each([undefined, 'a.test'])('a cancel of the host %s keeps every attempt th
     { state: 'skipped', reason: 'cancelled', attempts: 0 },
   ]);
   expect(await sql('select seq from steadfetch.deliveries order by seq')).toEqual([{ seq: 1 }, { seq: 2 }]);
-  expect(await sql('select claimed, queued, pending from steadfetch.runs, steadfetch.lanes')).toEqual([
+  expect(await sql('select claimed, queued, pending from steadfetch.runs, steadfetch.lane_counters')).toEqual([
     { claimed: 0, queued: 0, pending: 0 },
   ]);
   expect(await store.deliveries.outstanding(FLEET_QUEUE, 0)).toHaveLength(2);

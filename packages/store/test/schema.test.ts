@@ -2,20 +2,19 @@ import { FLEET_QUEUE, OutdatedError } from '@steadfetch/core';
 import { freshServices } from '@steadfetch/testkit';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
-import { v1 } from '../src/migrations/index.ts';
-import { addRun, drain, freshStore, openStore, resultsOf, urls, WORKER } from './fixture.ts';
+import { MIGRATIONS } from '../src/migrations/index.ts';
+import { drain, freshStore, openStore, resultsOf, WORKER } from './fixture.ts';
 import data from './version-1.sql?raw';
 
 async function versionOne() {
   const { env, sql } = await freshServices();
-  await sql(`create schema steadfetch; ${v1} ${data}`);
+  await sql(`create schema steadfetch; ${MIGRATIONS[0]} ${data}`);
   return { sql, url: env.DATABASE_URL };
 }
 
 test("a database of version 1 opens whole, its run goes on, and users' own objects survive", async () => {
   const { sql, url } = await versionOne();
-  const files = () =>
-    sql(`select pg_relation_filenode('steadfetch.' || t) from unnest('{urls,pages,evidence}'::text[]) t`);
+  const files = () => sql(`select pg_relation_filenode('steadfetch.' || t) from unnest('{urls,evidence}'::text[]) t`);
   const before = await files();
   const store = await openStore(url);
   expect(await files(), 'a table was rewritten').toEqual(before);
@@ -30,11 +29,11 @@ test("a database of version 1 opens whole, its run goes on, and users' own objec
       has_table_privilege('public', 'steadfetch.results', 'select') as granted from my_urls`),
   ).toEqual([{ count: 8, my_function: 1, old: null, granted: true }]);
 
-  expect(await store.ledger.claim(4)).toMatchObject({ checkpoint: { crashes: 1 } });
-  const { jobs } = (await store.fleet.heartbeat(WORKER)).work;
-  const step = await store.ledger.claim(jobs.find((job) => job.seq === 8).ticket);
+  expect(await store.claims.read(4)).toMatchObject({ checkpoint: { crashes: 1 } });
+  const { jobs } = await store.ledger.refill(FLEET_QUEUE);
+  const step = await store.claims.read(jobs.find((job) => job.seq === 8).ticket);
   expect(step.session).toMatchObject({ state: { id: 'abc' }, missed: 'http://a.test/7' });
-  await drain(store, [{ ticket: 4 }, ...jobs]);
+  await drain(store, [{ ticket: 4, run: 1, seq: 4 }, ...jobs]);
   expect(await store.progress.run('r')).toMatchObject({ state: 'done', ok: 5, failed: 2, skipped: 1 });
   expect((await resultsOf(store, 1)).map(({ body, reason }) => body ?? reason).join()).toBe(
     'kept,http_status,robots,page,page,page,http_status,page',
@@ -54,7 +53,7 @@ test('the migration gives way to a worker that takes tables in the other order',
     })
     .toHaveLength(1);
   await worker.query('update steadfetch.claims set step = 1; commit');
-  expect(await (await opening).ledger.claim(4)).toMatchObject({ step: 1 });
+  expect(await (await opening).claims.read(4)).toMatchObject({ step: 1 });
 });
 
 test("other functions are replaced unless they are a later release's, and a worker learns that its own are gone", async () => {
@@ -67,36 +66,6 @@ test("other functions are replaced unless they are a later release's, and a work
   await expect(openStore(url)).rejects.toThrow(/10\.0\.0, from a newer steadfetch.*Nothing was changed/);
   await expect(store.fleet.heartbeat(WORKER)).rejects.toThrow(OutdatedError);
   expect(await sql('select checksum from steadfetch.functions')).toEqual([{ checksum: 'other' }]);
-});
-
-test("the first release's worker is told to stop, its results are stored, and its own faults fail no URL", async () => {
-  const { store, sql } = await freshStore();
-  const { run, jobs } = await addRun(store, urls(3));
-  await expect(sql("select steadfetch.tick('{}')")).rejects.toMatchObject({
-    code: '55000',
-    message: expect.stringContaining('newer steadfetch'),
-  });
-  const attempt = { at_step: 0, counted: true, duration_ms: 1, bytes_received: 3, route_type: 'direct', at_ms: 1 };
-  const entries = [
-    {
-      ...attempt,
-      id: jobs[0].ticket,
-      next: 'ok',
-      decision: 'stored',
-      http_status: 200,
-      changed: true,
-      text_at: 1,
-      text_size: 3,
-      recipe: 'hash',
-    },
-    { id: jobs[1].ticket, at_step: 0, next: 'failed', reason: 'bad_response' },
-    { id: jobs[2].ticket, at_step: 0, next: 'sending', memory: '{"sending":true}' },
-  ];
-  await sql('call steadfetch.commit($1, $2, $3)', [FLEET_QUEUE, JSON.stringify(entries), Buffer.from('old')]);
-  expect(await resultsOf(store, run)).toMatchObject([{ body: 'old' }, { state: 'pending' }, { state: 'pending' }]);
-  expect(await sql('select rules_hash from steadfetch.pages')).toEqual([{ rules_hash: 'hash' }]);
-  expect(await store.ledger.claim(jobs[2].ticket)).toMatchObject({ checkpoint: { sending: true } });
-  expect((await store.ledger.refill(FLEET_QUEUE)).jobs).toMatchObject([{ seq: 2 }]);
 });
 
 test("a host's saved breaker and pace are converted, and its www. hands its limits to the name", async () => {

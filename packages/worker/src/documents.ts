@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { routeNameOf } from '@steadfetch/config';
 import { hostOf, InputError, UnusableError, type UrlRecord } from '@steadfetch/core';
-import { type Decision, decide, type History } from '@steadfetch/policy';
+import { type History, nextStep, type Outcome, type Step } from '@steadfetch/policy';
 import type { ListedRecord } from '@steadfetch/store';
 import { Authenticator } from './auth/authenticator.ts';
 import type { NamedHooks } from './process/named-hooks.ts';
@@ -92,25 +92,25 @@ export class Documents {
       if (outcome.type === 'success') return { url: chain.hop.url, body: outcome.page.body };
       const exit = outcome.type === 'fault' ? outcome.exchange.exit : null;
       const now = controls.now();
-      const decision = decide(outcome, { settings, history, exit, repeatable: true }, { runMs: now, startedMs: now });
-      const waitMs = waitAfter(decision);
-      if (!decision.attempt ? now + waitMs > deadline : waitMs === Infinity)
-        throw new InputError(`cannot fetch ${url}: ${explain(decision)}`);
-      history = decision.attempt?.history ?? history;
+      const step = nextStep(outcome, { settings, history, exit, repeatable: true }, { runMs: now, startedMs: now });
+      const waitMs = waitAfter(outcome, step);
+      if (!step.attempt ? now + waitMs > deadline : waitMs === Infinity)
+        throw new InputError(`cannot fetch ${url}: ${explain(outcome, step)}`);
+      history = step.attempt?.history ?? history;
       await sleep(waitMs, undefined, { signal: aborted });
     }
   }
 }
 
 /** Infinity where waiting would not help. */
-function waitAfter(decision: Decision): number {
-  if (decision.type === 'backoff') return decision.waitMs;
-  if (decision.type === 'wait') return decision.wait ? (decision.wait.ms ?? Infinity) : RETRY_MS;
-  return decision.type === 'requeue' ? RETRY_MS : Infinity;
+function waitAfter(outcome: Outcome, step: Step): number {
+  if (step.verb === 'retry') return step.waitMs;
+  if (step.verb !== 'wait' || step.block) return Infinity;
+  return outcome.type === 'wait' && outcome.wait ? (outcome.wait.ms ?? Infinity) : RETRY_MS;
 }
 
-function explain(decision: Decision): string {
-  if ('ending' in decision) return decision.ending.error ?? decision.ending.reason;
-  if (decision.type === 'block') return decision.block.reason;
-  return (decision.type === 'wait' && decision.wait?.detail) || 'its host is busy';
+function explain(outcome: Outcome, step: Step): string {
+  if ('ending' in step) return step.ending.error ?? step.ending.reason;
+  if (outcome.type === 'wait' && outcome.wait) return outcome.wait.detail;
+  return (step.verb === 'wait' && step.block?.reason) || 'its host is busy';
 }

@@ -1,12 +1,4 @@
-import {
-  FLEET_QUEUE,
-  messageOf,
-  type OutdatedError,
-  ServiceError,
-  type Status,
-  type UrlJob,
-  within,
-} from '@steadfetch/core';
+import { FLEET_QUEUE, messageOf, type OutdatedError, type Status, type UrlJob, within } from '@steadfetch/core';
 import {
   type ActiveJob,
   Consumer,
@@ -46,11 +38,13 @@ const DELIVERIES_AT_ONCE = 16;
 /** With the closing, this fits in the 30 s that Kubernetes gives a pod by default. */
 const DRAIN_MS = 25_000;
 /** BullMQ reports each command that an outage fails, up to 1,000 a second. At most one is looked into in this time. */
-const QUEUE_ERROR_MS = 2000;
+const REPORT_MS = 2000;
+const QUEUE_ERROR = 'the queue reported an error';
 /** Locks that lapsed during an outage are still being reported this long after its end. */
 const AFTERMATH_MS = 15_000;
 /** A job whose lock has lapsed is run again, and the ledger sees to it that it counts once. */
-const LAPSED_LOCK = /lock|missing key|not in the active/i;
+const LAPSED_LOCK =
+  /^(Missing (lock|key) for job|Lock mismatch for job|could not renew lock for job|Job \S+ is not in the active state)/;
 
 /** Starts one process's work on one set of queues, and shuts it down. */
 export class Worker {
@@ -60,7 +54,7 @@ export class Worker {
   readonly #jobs: JobRunner;
   readonly #consumers: Pick<Consumer<never>, 'drain' | 'close'>[] = [];
   #scheduling?: NodeJS.Timeout;
-  #queueError?: NodeJS.Timeout;
+  readonly #reports = new Map<string, NodeJS.Timeout>();
   #stopping?: Promise<void>;
 
   private constructor(
@@ -104,8 +98,12 @@ export class Worker {
     const { queues, options } = this;
     const runtime = this.#runtime;
     await runtime.heartbeat.start({
-      load: () => ({ slots: options.concurrency, busy: this.#jobs.busy, orphans: this.#jobs.ticketsWithoutJob() }),
-      onWork: (work) => this.#dispatcher.dispatch(work),
+      load: () => ({
+        slots: options.concurrency,
+        busy: this.#jobs.busy,
+        jobless_tickets: this.#jobs.ticketsWithoutJob(),
+      }),
+      onOpenRuns: () => this.#dispatcher.refill(),
       onOutdated: (error) => {
         void this.stop(0);
         options.onOutdated(error);
@@ -121,7 +119,7 @@ export class Worker {
     const deliverer = new Deliverer(runtime, queues, this.#dispatcher, options.status);
     this.#consume<Delivery>(deliverQueueOf(options.queue), DELIVERIES_AT_ONCE, (job) => deliverer.handle(job));
     this.#consume(upkeepQueueOf(options.queue), 1, async () => {
-      await reconcile(runtime, queues, options.queue).catch((error) => this.#report(error));
+      await reconcile(runtime, queues, options.queue).catch((error) => this.#report('the reconciler failed', error));
       return { type: 'done' };
     });
     if (options.queue === FLEET_QUEUE)
@@ -132,7 +130,7 @@ export class Worker {
     const schedule = (): void => {
       scheduling ??= queues
         .schedule(options.queue, UPKEEP_MS)
-        .catch((error) => this.#report(error))
+        .catch((error) => this.#report(QUEUE_ERROR, error))
         .finally(() => (scheduling = null));
     };
     schedule();
@@ -149,21 +147,23 @@ export class Worker {
       queue,
       concurrency,
       handle,
-      onError: (error) => this.#report(error),
+      onError: (error) => this.#report(QUEUE_ERROR, error),
     });
     this.#consumers.push(consumer);
     return consumer;
   }
 
-  /** Logs an error of the queue after a moment, unless by then it has turned out to be part of an outage. */
-  #report(error: unknown): void {
+  /** Logs an error after a moment. If by then it has turned out to be part of an outage, which is logged itself, it is only for debugging. */
+  #report(what: string, error: unknown): void {
     const cause = messageOf(error);
-    if (this.#queueError || error instanceof ServiceError || LAPSED_LOCK.test(cause)) return;
-    this.#queueError = setTimeout(() => {
-      const { log, draining, redis } = this.#runtime;
-      this.#queueError = undefined;
-      log[draining || redis.happenedWithin(AFTERMATH_MS) ? 'debug' : 'error']({ cause }, 'the queue reported an error');
-    }, QUEUE_ERROR_MS).unref();
+    if (this.#reports.has(what) || LAPSED_LOCK.test(cause)) return;
+    const logIt = (): void => {
+      const { log, draining, redis, postgres } = this.#runtime;
+      this.#reports.delete(what);
+      const expected = draining || [redis, postgres].some((service) => service.happenedWithin(AFTERMATH_MS));
+      log[expected ? 'debug' : 'error']({ cause }, what);
+    };
+    this.#reports.set(what, setTimeout(logIt, REPORT_MS).unref());
   }
 
   async #stop(): Promise<void> {
@@ -183,7 +183,7 @@ export class Worker {
     void this.#dispatcher.close();
     const archived = this.#archiver.finish();
     while (!(await within(50, archived)) && !runtime.aborted.aborted && !runtime.postgres.ongoing);
-    clearTimeout(this.#queueError);
+    for (const timer of this.#reports.values()) clearTimeout(timer);
     await Promise.all([
       within(1000, Promise.all(this.#consumers.map((consumer) => consumer.close()))),
       runtime.close(),
@@ -193,7 +193,7 @@ export class Worker {
     if (queue === FLEET_QUEUE) return;
     await within(
       1500,
-      runtime.store.ledger
+      runtime.store.claims
         .releaseQueue(queue)
         .then((released) => (released ? this.queues.obliterate(queue) : undefined)),
     );

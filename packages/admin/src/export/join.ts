@@ -2,7 +2,7 @@ import { Rules } from '@steadfetch/config';
 import type { ListOptions } from '@steadfetch/core';
 import { type ExportRow, readInput, rejectedRow } from '@steadfetch/formats';
 import { Additions } from '@steadfetch/producer';
-import { keyOf, type Store, type UrlSet } from '@steadfetch/store';
+import type { Store, UrlSet } from '@steadfetch/store';
 
 export interface ExportedRun {
   store: Store;
@@ -11,6 +11,8 @@ export interface ExportedRun {
   /** Only the results of this set are written. It does not apply to `join`. */
   only?: UrlSet;
 }
+
+const NO_REQUEST = { url: '', variant: '' };
 
 /** Every row of an input file, in its order, with its own columns and its URL's result. */
 export async function* joined(
@@ -25,9 +27,8 @@ export async function* joined(
   for await (const batch of readInput(file, options)) {
     for (let from = 0; from < batch.length; from += batchSize) {
       const entries = batch.slice(from, from + batchSize);
-      const keys = entries.map((entry) => (entry.type === 'record' ? keyOf(name, additions.of(entry.record)) : ''));
-      const found = await store.results.byKeys(id, [...new Set(keys)].filter(Boolean), bodies);
-      const results = new Map(found.map((result) => [result.idem_key, result]));
+      const requests = entries.map((entry) => (entry.type === 'record' ? additions.of(entry.record) : NO_REQUEST));
+      const results = await store.results.byRequests(id, requests, bodies);
       for (const [i, entry] of entries.entries()) {
         if (entry.type === 'rejected') yield rejectedRow(name, entry.text, entry.why, entry.cells ?? entry.meta);
         else if (entry.type === 'sitemap')
@@ -35,7 +36,7 @@ export async function* joined(
         else {
           const { url } = entry.record;
           const meta = entry.cells ?? entry.record.meta ?? {};
-          const result = results.get(keys[i] as string);
+          const result = results[i];
           yield result ? { ...result, meta } : rejectedRow(name, url, 'this row is not in the run', meta);
         }
       }

@@ -10,22 +10,11 @@ update steadfetch.crawls set matched = matched || '{"the next page": true}' wher
 alter table steadfetch.urls add chain int;
 create index on steadfetch.urls (run) where chain is not null and reason is not null;
 
--- The SHA-256 of the page's body, in hex.
-alter table steadfetch.page_links add digest text;
-
 alter table steadfetch.runs
   -- The `require` of its policy, or else of the fleet's.
   add require jsonb,
   -- How many rows were rejected, for each input that had any.
   add rejected_rows jsonb not null default '{}';
-
--- A subdomain's lane has its registrable domain, and how many jobs that domain's subdomains may have together. It is
--- parked while its own window has room and its domain's has none.
-alter table steadfetch.lanes add domain text, add domain_size int, add parked_at timestamptz;
-create index on steadfetch.lanes (run, domain, priority desc, parked_at, id) where parked_at is not null and live;
-create index on steadfetch.lanes (domain) where domain is not null and starved_at is not null;
-alter table steadfetch.claims add domain text;
-create index on steadfetch.claims (domain, queue) with (deduplicate_items = off) where domain is not null and due_at is null;
 
 -- Each client, which is a User-Agent on a route, has a row of its own for an origin's robots.txt. `refused` marks the
 -- empty rules that a 401 or 403 gave it. Earlier releases did not mark those, so all empty rules are asked for again.

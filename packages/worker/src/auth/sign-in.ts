@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Auth, messageOf, within } from '@steadfetch/core';
-import { decide, HAND_BACK, type History, type NotSent } from '@steadfetch/policy';
+import { HAND_BACK, type History, type NotSent, nextStep } from '@steadfetch/policy';
 import { type NamedHooks, namedHook } from '../process/named-hooks.ts';
 import { type Caller, RequestContext } from '../request/context.ts';
 import { waitFor } from '../request/refusals.ts';
@@ -91,10 +91,10 @@ export class SignIn {
     if (outcome.type !== 'fault') return this.#afterNotSent(caller, outcome);
 
     const situation = { settings, history: this.#history, exit: outcome.exchange.exit, repeatable: true };
-    const decision = decide(outcome, situation, { runMs: controls.clockOf(caller.run), startedMs });
-    if (decision.type === 'fail') return this.#refuse(caller, `failed: ${outcome.error}`);
-    if (!decision.attempt) return HAND_BACK;
-    this.#history = decision.attempt.history;
+    const step = nextStep(outcome, situation, { runMs: controls.clockOf(caller.run), startedMs });
+    if (step.verb === 'fail') return this.#refuse(caller, `failed: ${outcome.error}`);
+    if (!step.attempt) return HAND_BACK;
+    this.#history = step.attempt.history;
     this.#state = { type: 'backing_off', until: controls.now() + outcome.waitMs, error: outcome.error };
     return this.#wait(outcome.waitMs, outcome.error);
   }

@@ -4,7 +4,7 @@ import type { PageRequest } from '@steadfetch/transport';
 
 /** The answer is one that the policy retries, or there was none. */
 const leavesDataOut = ({ remedy, treatedAs }: Fault): boolean =>
-  treatedAs === null || remedy.type === 'retry' || remedy.type === 'pause';
+  treatedAs === null || remedy.type === 'retry' || remedy.type === 'wait';
 
 /** What became of the fetches and XHRs that a rendered document sent to its own site. */
 export class DataRequests {
@@ -31,7 +31,7 @@ export class DataRequests {
     if (!first) return null;
     const { fault, request } = first;
     // The gate has paused the request's host, which may not be the page's, so the page waits by itself.
-    const remedy = fault.remedy.type === 'pause' ? ({ type: 'retry' } as const) : fault.remedy;
+    const remedy = fault.remedy.type === 'wait' ? ({ type: 'retry' } as const) : fault.remedy;
     return {
       ...fault,
       remedy,

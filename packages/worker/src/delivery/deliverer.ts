@@ -1,5 +1,5 @@
 import { ArchiveError, type DeliveryJob, messageOf, type Status, UnusableError, type Webhook } from '@steadfetch/core';
-import { decide, type History } from '@steadfetch/policy';
+import { type History, nextStep } from '@steadfetch/policy';
 import type { ActiveJob, JobResult, Queues } from '@steadfetch/queue';
 import type { Run } from '../process/controls.ts';
 import type { Dispatcher } from '../process/dispatcher.ts';
@@ -106,10 +106,10 @@ export class Deliverer {
     if (outcome.type === 'redirect') return { type: 'failed', error: 'http_status: it redirects; give its new URL' };
 
     const situation = { settings, history, exit: null, repeatable: true };
-    const decision = decide(outcome, situation, { runMs: runtime.controls.now(), startedMs });
-    if ('ending' in decision) return { type: 'failed', error: `${decision.ending.reason}: ${decision.ending.error}` };
-    if (outcome.type === 'fault' && decision.attempt)
-      return { type: 'retry', waitMs: outcome.waitMs, history: decision.attempt.history };
-    return { type: 'retry', waitMs: (decision.type === 'wait' && decision.wait?.ms) || RETRY_MS, history };
+    const step = nextStep(outcome, situation, { runMs: runtime.controls.now(), startedMs });
+    if ('ending' in step) return { type: 'failed', error: `${step.ending.reason}: ${step.ending.error}` };
+    if (outcome.type === 'fault' && step.attempt)
+      return { type: 'retry', waitMs: outcome.waitMs, history: step.attempt.history };
+    return { type: 'retry', waitMs: (outcome.type === 'wait' && outcome.wait?.ms) || RETRY_MS, history };
   }
 }

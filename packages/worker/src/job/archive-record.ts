@@ -1,58 +1,40 @@
 // In a run with an archive, a body is committed as its finished WARC record. That is a quarter of the bytes, Postgres has
 // nothing to compress, and the response's headers go wherever the body goes.
-import type { Answer, Headers } from '@steadfetch/core';
-import type { Commit, RecordToArchive } from '@steadfetch/store';
+import { type Answer, type Headers, header } from '@steadfetch/core';
+import { type Commit, pageOf, recordForm } from '@steadfetch/store';
 import { publicHeaders } from '../page/evidence.ts';
+import type { PageToStore } from '../page/read.ts';
 import type { AttemptOutcome } from './attempt.ts';
 import { secretsOf } from './commit.ts';
 import type { Task } from './task.ts';
 
-type WithPage = Extract<Commit, { page: unknown }>;
-
-let warc: Promise<typeof import('@steadfetch/archive')> | undefined;
-
-/** The page's type differs from the answer's where it was rendered. A 304 need not repeat the headers of its page. */
-function headersOf(answer: Answer, sent: Record<string, string>, secrets: string[], page: WithPage['page']): Headers {
-  const headers = publicHeaders(answer, sent, secrets);
-  headers['content-type'] = page.content_type ?? undefined;
-  headers.etag ??= page.etag;
-  headers['last-modified'] ??= page.last_modified;
+/** The page's type differs from the reply's where it was rendered. A 304 need not repeat the headers of its page. */
+function headersOf(reply: Answer, sent: Record<string, string>, secrets: string[], page: Answer): Headers {
+  const headers = publicHeaders(reply, sent, secrets);
+  headers['content-type'] = page.headers['content-type'];
+  headers.etag ??= header(page.headers, 'etag');
+  headers['last-modified'] ??= header(page.headers, 'last-modified');
   return headers;
 }
 
-/** The commit with its body replaced by a record, or by the place of the earlier run's record of the same body. */
-export async function withRecord(
-  task: Task,
-  outcome: AttemptOutcome,
-  commit: Commit,
-  archive: string,
-): Promise<Commit> {
-  if (!('page' in commit) || !('exchange' in outcome)) return commit;
+/** Gives a commit's page its record, if it needs one. That is left until the decision, as most rejected pages are not kept. */
+export async function addRecord(task: Task, outcome: AttemptOutcome, commit: Commit, archive: string): Promise<void> {
+  const page: PageToStore | undefined = pageOf(commit);
+  const digest = page?.response?.digest;
+  if (!page?.toArchive || !digest || !('exchange' in outcome)) return;
   const { reply, request, permit } = outcome.exchange;
-  const body = commit.body?.raw ?? commit.body?.text;
-  if (!body || reply.type !== 'answer') return commit;
+  if (reply.type !== 'answer') return;
 
   const { runtime, run, job, chain, claim } = task;
-  warc ??= import('@steadfetch/archive');
-  const [{ digestOf }, archives] = await Promise.all([warc, runtime.archives()]);
-  const digest = digestOf(body);
-  const { since } = run.options;
-  const unchanged = since
-    ? await runtime.withStore((store) =>
-        store.archiving.findUnchanged({ run: run.id, seq: job.seq, since, digest, archive }),
-      )
-    : null;
-  const source =
-    unchanged ??
-    (await archives.record({
-      url: commit.page.final_url ?? job.url,
-      at: new Date(commit.evidence?.at_ms ?? Date.now()),
-      status: reply.status === 304 ? 200 : reply.status,
-      headers: headersOf(reply, request.headers, secretsOf(task, permit.ask.settings), commit.page),
-      body,
-      digest,
-    }));
+  const url = commit.finalUrl ?? job.url;
+  const record = await (await runtime.archives()).record({
+    url,
+    at: new Date(commit.evidence?.at_ms ?? Date.now()),
+    status: reply.status === 304 ? 200 : reply.status,
+    headers: headersOf(reply, request.headers, secretsOf(task, permit.ask.settings), page.toArchive),
+    body: page.toArchive.body,
+    digest,
+  });
   const { charset } = run.rules.forPage(job.url, chain.hop.url, claim?.request?.route);
-  const archived: RecordToArchive = { source, digest, charset, body_size: body.length };
-  return { ...commit, body: null, archived };
+  page.body = { type: 'record', form: recordForm(archive, url), charset, record };
 }

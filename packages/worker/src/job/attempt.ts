@@ -1,26 +1,25 @@
-import { ArchiveError, type Ending, messageOf, UnusableError } from '@steadfetch/core';
+import { type Answer, ArchiveError, type EarlierPage, type Ending, messageOf, UnusableError } from '@steadfetch/core';
 import {
   type Fault,
   HAND_BACK,
   invalidContent,
   type NotSent,
   pastDeadline,
-  type Situation,
   type Success,
   unreadableContent,
 } from '@steadfetch/policy';
-import type { EarlierPage } from '@steadfetch/store';
+import type { Store } from '@steadfetch/store';
 import { Rendering } from '../browser/rendering.ts';
 import { type Hooks, requireHooks } from '../page/hooks.ts';
 import { readsLinks } from '../page/links.ts';
-import { type Arrival, canReject, type PageToStore, readPage } from '../page/read.ts';
-import { validatorsOf } from '../page/since.ts';
+import { canReject, type Fetched, type PageToStore, readPage } from '../page/read.ts';
+import { confirmedAnswer, confirmedPage, standsAsItIs, validatorsOf } from '../page/since.ts';
 import type { Sent } from '../request/exchange.ts';
 import { followRedirects } from '../request/redirects.ts';
 import { reportCheck } from '../request/report.ts';
 import { skipIfDuplicate } from './duplicates.ts';
 import { probeHost } from './probe.ts';
-import { isLinkCheck, type Task } from './task.ts';
+import type { Task } from './task.ts';
 
 /** A URL fails when this many workers, or browsers, have died on it. */
 const MOST_CRASHES = 10;
@@ -28,8 +27,8 @@ const MOST_CRASHES = 10;
 /** `pastUnsafe` is set where a rendered page went on after a request that is unsafe to repeat. */
 export type AttemptOutcome = Sent<Success<PageToStore> | (Rejection & { pastUnsafe?: boolean })> | NotSent;
 
-/** `kept` is a page that was read and rejected, and whose body is to be stored if its URL fails. */
-type Rejection = Fault & { kept?: PageToStore };
+/** `rejected` is a page that was read and rejected, and whose body is to be stored if its URL fails. */
+type Rejection = Fault & { rejected?: PageToStore };
 
 /** Makes one attempt at a URL: its requests, and the reading of its page. `crashes` counts the workers that died on it. */
 export async function makeAttempt(task: Task, crashes: number, hooks: Hooks): Promise<AttemptOutcome> {
@@ -38,21 +37,6 @@ export async function makeAttempt(task: Task, crashes: number, hooks: Hooks): Pr
   } catch (error) {
     return outcomeOfError(task, error);
   }
-}
-
-/** What `decide` needs to know beside the outcome. */
-export function situationOf({ job, method, settings, context, session }: Task, outcome: AttemptOutcome): Situation {
-  const exchange = 'exchange' in outcome ? outcome.exchange : null;
-  return {
-    settings,
-    history: context.history,
-    exit: exchange?.exit ?? null,
-    repeatable: exchange?.request.repeatable ?? true,
-    pastUnsafe: outcome.type === 'fault' && outcome.pastUnsafe,
-    session: session
-      ? { name: session.name, url: job.url, method, exit: session.exitId, canRestart: session.canRestart }
-      : undefined,
-  };
 }
 
 /** No exception is the URL's fault, so none fails it. Unless this worker is stopping, the run is blocked and says why. */
@@ -89,17 +73,19 @@ function whyNotToBegin(
 }
 
 async function fetchAndRead(task: Task, hooks: Hooks): Promise<AttemptOutcome> {
-  const { runtime, run, job, settings, context, chain } = task;
+  const { runtime, run, job, settings, context, chain, earlier } = task;
   requireHooks(run, settings, hooks);
   const prevented = job.probeUrl && (await probeHost(task, job.probeUrl, hooks));
   if (prevented) return prevented;
-  if (isLinkCheck(job)) return checkLink(task);
+  if (job.kind === 'check') return checkLink(task);
 
   if (task.method === 'GET' && (readsLinks(run) || task.claim?.seed))
     chain.beforeRedirect = (url) => skipIfDuplicate(runtime, run.rules, job, url);
-  const earlier = run.options.since ? await earlierPage(task, run.options.since, false) : null;
-  if (earlier && !settings.render && chain.hop.method === 'GET')
-    chain.validators = validatorsOf(earlier, run.rules.forPage(job.url, earlier.final_url), run);
+  if (earlier && !settings.render && chain.hop.method === 'GET') {
+    const url = earlier.final_url ?? job.url;
+    const headers = validatorsOf(earlier, run.rules.forPage(job.url, url, task.claim?.request?.route), run);
+    chain.validators = headers && { url, headers };
+  }
   // A redirect may lead to a path that has rules of its own.
   if (canReject(settings) || run.rules.hasPathTargets) chain.purpose = 'page_to_check';
 
@@ -107,53 +93,58 @@ async function fetchAndRead(task: Task, hooks: Hooks): Promise<AttemptOutcome> {
   const rendering = settings.render && task.method === 'GET' ? new Rendering(context, chain, hooks) : null;
   const fetched = await (rendering ? rendering.run() : followRedirects(context, chain));
   if (!('exchange' in fetched)) return fetched;
-  const judged = fetched.type === 'success' ? await read(task, fetched, earlier, hooks) : fetched;
+  const judged = fetched.type === 'success' ? await read(task, fetched, hooks) : fetched;
   const outcome = rendering ? rendering.conclude(judged) : judged;
   await reportCheck(runtime, outcome);
+  if (outcome.type === 'success')
+    outcome.page.goodProbe = chain.hop.count === 0 && !task.claim?.request && !task.session?.name;
   return outcome;
 }
 
 async function checkLink({ context, chain }: Task): Promise<AttemptOutcome> {
   const outcome = await followRedirects(context, chain);
   if (outcome.type !== 'success') return outcome;
-  return { ...outcome, page: { type: 'page', fields: { content_type: null, changed: true }, body: null } };
+  return { ...outcome, page: { size: 0 } };
 }
 
-/** While the archive cannot give the earlier body the answer is held, so that the page is not fetched twice. */
-function earlierPage({ runtime, run, job }: Task, since: string, withBody: boolean): Promise<EarlierPage | null> {
-  const read = (): Promise<EarlierPage | null> =>
-    runtime.withStore((store) => store.ledger.earlier(run.id, job.seq, since, withBody));
+/** The answer that a 304 stands for. While the archive cannot give its body the job waits, so that the page is not fetched twice. */
+async function readEarlier({ runtime, run }: Task, answer: Answer, earlier: EarlierPage): Promise<Answer> {
+  const read = (): ReturnType<Store['responses']['answer']> =>
+    runtime.withStore((store) => store.responses.answer(earlier));
   const wanted = (): boolean => !runtime.draining && runtime.controls.peek(run.id)?.state === 'running';
-  return withBody ? runtime.archiveOutages.retry(run.id, read, wanted, runtime.aborted) : read();
+  const stored = await runtime.archiveOutages.retry(run.id, read, wanted, runtime.aborted);
+  if (!stored) throw new ArchiveError('the earlier page has been removed');
+  return confirmedAnswer(answer, stored);
 }
 
 /** Turns an answer into the page to store, or into a fault if `expect` or a hook rejects it. */
 async function read(
   task: Task,
   { page: answer, exchange }: Sent<Success>,
-  earlier: EarlierPage | null,
   hooks: Hooks,
 ): Promise<Sent<Success<PageToStore> | Rejection>> {
-  const { run, job, claim, context, chain, checkpoint } = task;
+  const { run, job, claim, context, chain, earlier } = task;
   const settings = run.rules.forPage(job.url, chain.hop.url, claim?.request?.route);
-  const { since } = run.options;
-  const arrival: Arrival = {
+  const confirmed = answer.status === 304 ? earlier : null;
+  if (confirmed && standsAsItIs(confirmed, settings, run))
+    return { type: 'success', page: confirmedPage(answer, confirmed, settings, run), exchange };
+  const fetched: Fetched = {
     url: job.url,
     finalUrl: chain.hop.url,
     isLoginForm: chain.showsLoginForm,
-    answer,
+    answer: confirmed ? await readEarlier(task, answer, confirmed) : answer,
     run,
     settings,
     claim,
-    attempt: (claim?.attempts ?? 0) + (checkpoint.counted ? 0 : 1),
-    earlier: since && earlier?.has_body ? await earlierPage(task, since, true) : earlier,
+    attempt: task.number,
+    earlier,
   };
-  const page = await readPage(arrival, hooks);
-  if (page.type === 'page') return { type: 'success', page, exchange };
+  const reading = await readPage(fetched, hooks);
+  if (reading.type === 'read') return { type: 'success', page: reading.page, exchange };
   const known = { settings, history: context.history, exit: exchange.exit };
   const fault =
-    page.type === 'invalid'
-      ? invalidContent(answer, page.why, known, Math.random)
-      : unreadableContent(answer, page.why);
-  return { ...fault, kept: page.kept, exchange };
+    reading.type === 'invalid'
+      ? invalidContent(answer, reading.why, known, Math.random)
+      : unreadableContent(answer, reading.why);
+  return { ...fault, rejected: reading.rejected, exchange };
 }

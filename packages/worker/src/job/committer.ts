@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { batched, RefusedError, type UrlJob, type Work } from '@steadfetch/core';
-import type { Commit, Committed } from '@steadfetch/store';
+import { type Commit, type Committed, pageOf } from '@steadfetch/store';
 import type { Dispatcher } from '../process/dispatcher.ts';
 import type { Runtime } from '../process/runtime.ts';
 
@@ -12,47 +12,33 @@ const BUSY_COMMITS = 200;
 const ALONE_MS = 15_000;
 const RETRY_MS = 500;
 
-/** What became of a commit: it was applied, or its claim had moved on, or Postgres refused its transaction. */
-type Written = 'applied' | 'stale' | RefusedError;
+/** What became of a commit: as it was applied, or null if its claim had moved on, or Postgres's refusal of its transaction. */
+type Written = Commit | null | RefusedError;
 
 /** Takes a URL that a commit has claimed, which then needs no BullMQ job. Returns false to decline it. */
 export type TakeSuccessor = (job: UrlJob) => boolean;
 
 function weightOf(commit: Commit): number {
-  if (!('page' in commit)) return 0;
-  const { body, page, archived } = commit;
-  const record = Buffer.isBuffer(archived?.source) ? archived.source.length : 0;
-  return (
-    record +
-    (body?.text?.length ?? 0) +
-    (body?.raw?.length ?? 0) +
-    (page.data?.length ?? 0) +
-    2 * (page.all_links?.length ?? 0)
-  );
+  const page = pageOf(commit);
+  return page ? page.size + 2 * (page.links?.all_links.length ?? 0) : 0;
 }
 
 /** The URL fails in place of its page. What it spent and what it did to its session are still recorded. */
 function notStored(commit: Commit, cause: string): Commit {
-  const { id, at_step, counted, ends_wait, spend, evidence, session } = commit;
-  const error = `the result could not be stored: ${cause}`;
-  const attempt = evidence && {
-    ...evidence,
-    decision: 'stop' as const,
-    response_headers: undefined,
-    body_excerpt: undefined,
-  };
+  const { attempt, counted, checkpoint } = commit.decision;
+  const ending = { reason: 'not_stored', layer: null, error: `the result could not be stored: ${cause}` } as const;
+  const { evidence } = commit;
   return {
-    id,
-    at_step,
-    counted,
-    ends_wait,
-    spend,
-    session,
-    evidence: attempt,
-    next: 'failed',
-    reason: 'not_stored',
-    retry_checkpoint: 'retry_checkpoint' in commit ? commit.retry_checkpoint : undefined,
-    error,
+    ...commit,
+    decision: { verb: 'fail', ending, attempt, counted, checkpoint, lane: null },
+    finalUrl: undefined,
+    evidence: evidence && {
+      ...evidence,
+      decision: 'stop',
+      error: ending.error,
+      response_headers: undefined,
+      body_excerpt: undefined,
+    },
   };
 }
 
@@ -75,8 +61,7 @@ export class Committer {
   async commit(commit: Commit, takeSuccessor?: TakeSuccessor): Promise<Commit | null> {
     if (takeSuccessor) this.#takers.set(commit, takeSuccessor);
     const written = await (this.#waiting < BUSY_COMMITS ? this.#inFirst(commit) : this.#second(commit));
-    if (written instanceof RefusedError) return this.#commitAlone(commit);
-    return written === 'applied' ? commit : null;
+    return written instanceof RefusedError ? this.#commitAlone(commit) : written;
   }
 
   #inFirst(commit: Commit): Promise<Written> {
@@ -89,7 +74,7 @@ export class Committer {
     const [since, storedBefore] = [performance.now(), this.#pagesStored];
     do {
       const written = await this.#alone(commit);
-      if (!(written instanceof RefusedError)) return written === 'applied' ? commit : null;
+      if (!(written instanceof RefusedError)) return written;
       await sleep(RETRY_MS, undefined, { signal: this.runtime.aborted });
     } while (this.#pagesStored === storedBefore && performance.now() - since < ALONE_MS);
     return this.runtime.withStore(() => this.#commitOrFail(commit));
@@ -97,15 +82,12 @@ export class Committer {
 
   /** If Postgres refuses the failure too, the page was not at fault. That is an outage, and the page is tried again. */
   async #commitOrFail(commit: Commit): Promise<Commit | null> {
-    let stored = commit;
-    let written = await this.#write([commit]);
-    if (written instanceof RefusedError) {
-      stored = notStored(commit, written.refusal);
-      written = await this.#write([stored]);
-      if (written instanceof RefusedError) throw written;
-      this.runtime.log.error({ ticket: commit.id, cause: stored.error }, 'Postgres refused a result');
-    }
-    return written.stale.length === 0 ? stored : null;
+    const refused = await this.#write([commit]);
+    if (!(refused instanceof RefusedError)) return refused.applied.get(commit.claim.ticket) ?? null;
+    const failed = await this.#write([notStored(commit, refused.refusal)]);
+    if (failed instanceof RefusedError) throw failed;
+    this.runtime.log.error({ ticket: commit.claim.ticket, cause: refused.refusal }, 'Postgres refused a result');
+    return failed.applied.get(commit.claim.ticket) ?? null;
   }
 
   async #writeAll(commits: Commit[]): Promise<Written[]> {
@@ -113,13 +95,14 @@ export class Committer {
     if (half > 0 && commits.reduce((sum, commit) => sum + weightOf(commit), 0) > MOST_BYTES)
       return [...(await this.#writeAll(commits.slice(0, half))), ...(await this.#writeAll(commits.slice(half)))];
     // A job that BullMQ took for stalled may be running twice here. The later of the two speaks for the claim.
-    const byTicket = new Map(commits.map((commit) => [commit.id, commit]));
+    const byTicket = new Map(commits.map((commit) => [commit.claim.ticket, commit]));
     const result = await this.runtime.withStore(() => this.#write([...byTicket.values()]));
     if (result instanceof RefusedError) return commits.map(() => result);
     return commits.map((commit) => {
-      if (byTicket.get(commit.id) !== commit || result.stale.includes(commit.id)) return 'stale';
-      if (commit.next === 'ok') this.#pagesStored++;
-      return 'applied';
+      const { ticket } = commit.claim;
+      const applied = (byTicket.get(ticket) === commit && result.applied.get(ticket)) || null;
+      if (applied?.decision.verb === 'store') this.#pagesStored++;
+      return applied;
     });
   }
 
@@ -128,7 +111,7 @@ export class Committer {
     const { ledger } = this.runtime.store;
     try {
       const committed = await ledger.commit(this.queue, commits);
-      this.dispatcher.dispatch(this.#offerSuccessors(commits, committed.work));
+      if (committed.work) this.dispatcher.dispatch(this.#offerSuccessors(commits, committed.work));
       return committed;
     } catch (error) {
       if (!(error instanceof RefusedError)) throw error;

@@ -7,7 +7,8 @@ import type { Runtime } from '../process/runtime.ts';
 
 /** How long a URL waits to learn whether another one's redirects end where its own have got to. */
 const WAIT_MS = 2000;
-const ASK_EVERY_MS = 50;
+/** A process's URLs that wait all ask at the same moments, and so share one query. */
+const ASK_EVERY_MS = 100;
 
 /** Skips a crawl's URL that has been redirected to a page which another of the run's URLs downloads. */
 export async function skipIfDuplicate(
@@ -23,13 +24,13 @@ export async function skipIfDuplicate(
   if (url.href === asked || mayLeadToSignIn(new URL(asked), new URL(target))) return null;
   for (const until = performance.now() + WAIT_MS; ; ) {
     const answer = await runtime.withStore((store) =>
-      store.crawls.noteRedirect(ticket, target, performance.now() > until),
+      store.crawls.noteRedirect({ ticket, url: target, waited: performance.now() > until }),
     );
     if (answer === 'go') return null;
     if (answer === 'duplicate') {
       const error = 'it redirects to a page that another URL of the run has';
       return { type: 'skip', ending: { reason: 'duplicate', layer: null, error } };
     }
-    await sleep(ASK_EVERY_MS, undefined, { signal: runtime.aborted });
+    await sleep(ASK_EVERY_MS - (performance.now() % ASK_EVERY_MS), undefined, { signal: runtime.aborted });
   }
 }

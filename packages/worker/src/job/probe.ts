@@ -1,7 +1,6 @@
 import { type Fault, invalidContent, type NotSent, type Success } from '@steadfetch/policy';
-import { keyOf } from '@steadfetch/store';
 import type { Hooks } from '../page/hooks.ts';
-import { type Arrival, readPage } from '../page/read.ts';
+import { type Fetched, readPage } from '../page/read.ts';
 import { RequestContext } from '../request/context.ts';
 import type { Sent } from '../request/exchange.ts';
 import { followRedirects, plainGet } from '../request/redirects.ts';
@@ -33,12 +32,11 @@ async function check(task: Task, url: string, success: Sent<Success>, hooks: Hoo
   const { runtime, run } = task;
   const settings = run.rules.forPage(url);
   const { page: answer, exchange } = success;
-  const idem_key = keyOf(run.name, { url, variant: '' });
   const [stored] = settings.parser
-    ? await runtime.withStore((store) => store.results.byKeys(run.id, [idem_key], false))
+    ? await runtime.withStore((store) => store.results.byRequests(run.id, [{ url, variant: '' }], false))
     : [];
   const claim = {
-    idem_key,
+    idem_key: stored?.idem_key ?? '',
     meta: stored?.meta ?? null,
     depth: stored?.depth ?? 0,
     found_on: stored?.found_on ?? null,
@@ -46,8 +44,8 @@ async function check(task: Task, url: string, success: Sent<Success>, hooks: Hoo
     session: null,
     seed: null,
   };
-  const arrival: Arrival = { url, finalUrl: url, answer, run, settings, claim, attempt: 1, earlier: null };
-  const page = await readPage(arrival, hooks);
+  const fetched: Fetched = { url, finalUrl: url, answer, run, settings, claim, attempt: 1, earlier: null };
+  const page = await readPage(fetched, hooks);
   if (page.type !== 'invalid') return success;
   return { ...invalidContent(answer, page.why, { settings, history: {}, exit: null }, Math.random), exchange };
 }

@@ -1,18 +1,19 @@
-import type { UrlJob } from '@steadfetch/core';
-import { type Decision, decide, HAND_BACK, type NotSent } from '@steadfetch/policy';
+import { messageOf, type UrlJob } from '@steadfetch/core';
+import { type Decision, decide, decideToSend, HAND_BACK, type NotSent } from '@steadfetch/policy';
 import type { ActiveJob, JobResult } from '@steadfetch/queue';
-import type { Commit } from '@steadfetch/store';
+import type { Commit, NewEvidence } from '@steadfetch/store';
 import { Authenticator } from '../auth/authenticator.ts';
 import { type Hooks, hasParser } from '../page/hooks.ts';
 import { forgetLinks, readsLinks, rememberLinks } from '../page/links.ts';
 import type { Runtime } from '../process/runtime.ts';
 import type { Chain } from '../request/redirects.ts';
 import { RobotsFiles } from '../robots/files.ts';
-import { withRecord } from './archive-record.ts';
-import { type AttemptOutcome, makeAttempt, outcomeOfError, situationOf } from './attempt.ts';
-import { commitOf, sendingCommitOf } from './commit.ts';
+import { addRecord } from './archive-record.ts';
+import { type AttemptOutcome, makeAttempt, outcomeOfError } from './attempt.ts';
+import { commitOf } from './commit.ts';
 import type { Committer, TakeSuccessor } from './committer.ts';
 import { preload } from './preload.ts';
+import { situationOf } from './situation.ts';
 import { Task } from './task.ts';
 
 /** This few jobs cannot use up a process's file descriptors. */
@@ -36,16 +37,16 @@ export class Processor {
     this.#shared = { checkRobots: new RobotsFiles(runtime).check, send: new Authenticator(hooks.named).send };
   }
 
-  /** `busy` is how many URLs the worker has in hand. `goOn` is offered one of the URLs that this one's commit claims. */
-  async process(active: ActiveJob<UrlJob>, busy: number, goOn: TakeSuccessor): Promise<JobResult> {
+  /** `busy` is how many URLs the worker has in hand. `takeSuccessor` is offered one of the URLs that this one's commit claims. */
+  async process(active: ActiveJob<UrlJob>, busy: number, takeSuccessor: TakeSuccessor): Promise<JobResult> {
     const task = await this.#load(active);
     if (!(task instanceof Task)) return task;
     task.chain.beforeUnsafe = () => this.#markSending(task);
     try {
       if (busy > FEW_JOBS) await preload(task);
-      return await this.#conclude(task, await makeAttempt(task, active.crashes, this.hooks), goOn);
+      return await this.#conclude(task, await makeAttempt(task, active.crashes, this.hooks), takeSuccessor);
     } catch (error) {
-      return await this.#conclude(task, outcomeOfError(task, error), goOn);
+      return await this.#conclude(task, outcomeOfError(task, error), takeSuccessor);
     } finally {
       task.context.caller.memory.free();
     }
@@ -62,7 +63,7 @@ export class Processor {
 
     const mayBeStale = restarted || waited || job.version < run.version;
     const needsClaim = mayBeStale || job.detailed || readsLinks(run) || hasParser(run);
-    const claim = needsClaim ? await runtime.withStore((store) => store.ledger.claim(job.ticket)) : undefined;
+    const claim = needsClaim ? await runtime.withStore((store) => store.claims.read(job.ticket)) : undefined;
     if (claim === null) return DONE;
     // Its worker died between committing a backoff and delaying the job, or someone promoted it on the queue board.
     if (claim?.wait_ms && claim.wait_ms > 500) return { type: 'delayed', ms: claim.wait_ms };
@@ -70,52 +71,66 @@ export class Processor {
   }
 
   /** Outcome, decision, commit: every job ends this way. */
-  async #conclude(task: Task, outcome: AttemptOutcome, goOn: TakeSuccessor): Promise<JobResult> {
+  async #conclude(task: Task, outcome: AttemptOutcome, takeSuccessor: TakeSuccessor): Promise<JobResult> {
     const { runtime, run, context, session } = task;
     const runMs = runtime.controls.clockOf(run);
-    const decision = decide(outcome, situationOf(task, outcome), { runMs, startedMs: runMs - context.durationMs });
-    if (decision.type === 'fail_host' || decision.type === 'block') await this.#applyToRun(task, outcome, decision);
-    let wanted = commitOf(task, outcome, decision);
-    if (run.rules.archive) wanted = await withRecord(task, outcome, wanted, run.rules.archive);
-    if (wanted.evidence) this.#observe(task, wanted, wanted.evidence);
-    const isQuick = decision.type === 'store' && context.durationMs < QUICK_MS;
-    const commit = await this.committer.commit(wanted, isQuick ? goOn : undefined);
-    if (runtime.postgres.happenedWithin(FAILOVER_MS)) forgetLinks(run);
-    else if (commit?.next === 'ok') rememberLinks(run, commit.page);
+    const situation = situationOf(task, outcome);
+    const decision = decide(outcome, situation, { runMs, startedMs: runMs - context.durationMs });
+    await this.#applyToRun(task, outcome, decision);
+    const wanted = commitOf(task, outcome, situation, decision);
+    if (run.rules.archive) await addRecord(task, outcome, wanted, run.rules.archive);
+    const isQuick = decision.verb === 'store' && context.durationMs < QUICK_MS;
+    const commit = await this.committer.commit(wanted, isQuick ? takeSuccessor : undefined);
+    if (commit?.evidence) this.#observe(task, commit.evidence);
 
-    const ended = commit?.next === 'failed' || (commit?.next === 'ok' && !commit.page.links?.length);
+    const applied = commit?.decision;
+    const links = applied?.verb === 'store' ? applied.page.links : undefined;
+    if (runtime.postgres.happenedWithin(FAILOVER_MS)) forgetLinks(run);
+    else if (links) rememberLinks(run, links);
+    const ended = applied?.verb === 'fail' || (applied?.verb === 'store' && !links?.links.length);
     if (session && (commit?.session?.interrupted || (session.isLastStep && ended)))
       runtime.transport.endSession(session.id);
     return resultOf(commit);
   }
 
-  /** These two decisions concern more than the job's own URL. */
+  /** A decision may concern more than the job's own URL: the others of its host, or its whole run. */
   async #applyToRun({ runtime, run }: Task, outcome: AttemptOutcome, decision: Decision): Promise<void> {
-    if (decision.type === 'fail_host')
-      await runtime.withStore((store) => store.ledger.abandon(run.id, decision.host, decision.prefix, decision.ending));
+    if (decision.verb === 'fail' && decision.others) {
+      const { others, ending } = decision;
+      await runtime.withStore((store) => store.ledger.failHost(run.id, others.host, others.prefix, ending));
+    }
     if (outcome.type === 'host_down') await runtime.gate.abandon(outcome.host, outcome.breaker);
-    if (decision.type === 'block' && (await runtime.withStore((store) => store.runs.block(run, decision.block))))
-      runtime.log.warn({ run_id: run.name, reason: decision.block.reason }, 'the run is blocked');
+    const block = decision.verb === 'wait' && decision.block;
+    if (block && (await runtime.withStore((store) => store.runs.block(run, block))))
+      runtime.log.warn({ run_id: run.name, reason: block.reason }, 'the run is blocked');
   }
 
   /** Records that an unsafe request is about to leave. It is prevented if that cannot be recorded. */
   async #markSending(task: Task): Promise<NotSent | null> {
-    if ((await this.committer.commit(sendingCommitOf(task)))?.next !== 'sending') return HAND_BACK;
+    const decision = decideToSend(situationOf(task, HAND_BACK));
+    const commit = await this.committer.commit({ claim: task.claimId(), decision });
+    if (commit?.decision.verb !== 'send') return HAND_BACK;
     task.step++;
     task.chain.sending = true;
     return null;
   }
 
-  #observe({ job }: Task, { layer = null, error }: Commit, evidence: NonNullable<Commit['evidence']>): void {
-    const { decision, http_status: status = null, duration_ms: durationMs, bytes_received: bytes } = evidence;
-    this.hooks.onAttempt?.({ decision, layer, status, durationMs, bytes });
-    this.runtime.log.debug({ url: job.url, status, decision, error }, 'attempt');
+  /** The user's callback is not waited for, and its failure costs no page. */
+  #observe({ job }: Task, evidence: NewEvidence): void {
+    const { decision, layer = null, error, http_status: status = null } = evidence;
+    const { log } = this.runtime;
+    log.debug({ url: job.url, status, decision, error }, 'attempt');
+    const { onAttempt } = this.hooks;
+    if (!onAttempt) return;
+    const attempt = { decision, layer, status, durationMs: evidence.duration_ms, bytes: evidence.bytes_received };
+    (async () => onAttempt(attempt))().catch((error) => log.error({ cause: messageOf(error) }, 'onAttempt failed'));
   }
 }
 
 /** `commit` is null where the claim had moved on, so that the job has nothing left to do. */
 function resultOf(commit: Commit | null): JobResult {
-  if (commit?.next === 'backoff') return { type: 'delayed', ms: commit.wait_ms };
-  if (commit?.next !== 'failed') return DONE;
-  return { type: 'failed', message: `${commit.reason}: ${commit.error ?? 'see its last attempt'}` };
+  const decision = commit?.decision;
+  if (decision?.verb === 'retry') return { type: 'delayed', ms: decision.waitMs };
+  if (decision?.verb !== 'fail') return DONE;
+  return { type: 'failed', message: `${decision.ending.reason}: ${decision.ending.error ?? 'see its last attempt'}` };
 }

@@ -27,7 +27,7 @@ export class JobRunner {
     return this.#inHand.size;
   }
 
-  /** The tickets in hand for which Redis has no job. The heartbeat names them as `orphans`, and the reconciler leaves them alone. */
+  /** The tickets in hand for which Redis has no job. The heartbeat names them, and the reconciler leaves them alone. */
   ticketsWithoutJob(): number[] {
     const { epoch } = this.runtime.gate.client;
     return [...this.#inHand].filter(([, takenIn]) => takenIn !== epoch).map(([job]) => job.ticket);
@@ -55,24 +55,24 @@ export class JobRunner {
 
   async #runWithSuccessors(active: ActiveJob<UrlJob>, until: number): Promise<JobResult> {
     const successors: UrlJob[] = [];
-    const goOn = (job: UrlJob): boolean => {
+    const takeSuccessor = (job: UrlJob): boolean => {
       if (performance.now() > until || this.runtime.draining) return false;
       this.#inHand.set(job, null);
       return successors.push(job) > 0;
     };
     this.#inHand.set(active.data, this.runtime.gate.client.epoch);
-    const result = await this.#run(active, goOn);
+    const result = await this.#run(active, takeSuccessor);
     for (let job = successors.pop(); job; job = successors.pop()) {
-      const its = await this.#run({ data: job, mayBeStale: false, crashes: 0, retried: false }, goOn);
+      const its = await this.#run({ data: job, mayBeStale: false, crashes: 0, retried: false }, takeSuccessor);
       // If Redis does not take the job, the reconciler finds the claim that has none.
       if (its.type !== 'done') this.queues.addOwnJob(this.options.queue, job, its).catch(() => {});
     }
     return result;
   }
 
-  async #run(active: ActiveJob<UrlJob>, goOn: (job: UrlJob) => boolean): Promise<JobResult> {
+  async #run(active: ActiveJob<UrlJob>, takeSuccessor: (job: UrlJob) => boolean): Promise<JobResult> {
     try {
-      return await this.processor.process(active, this.#inHand.size, goOn);
+      return await this.processor.process(active, this.#inHand.size, takeSuccessor);
     } catch (error) {
       if (this.runtime.aborted.aborted) return { type: 'returned' };
       throw error;

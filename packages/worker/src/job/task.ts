@@ -1,19 +1,15 @@
 import { routeNameOf } from '@steadfetch/config';
-import { hostOf, type Settings, type UrlJob } from '@steadfetch/core';
-import type { Descent, History } from '@steadfetch/policy';
-import type { Claim } from '@steadfetch/store';
+import { type EarlierPage, hostOf, type Settings, type UrlJob } from '@steadfetch/core';
+import type { Checkpoint, Descent, History } from '@steadfetch/policy';
+import type { Claim, ClaimId } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
 import type { Runtime } from '../process/runtime.ts';
 import { type Caller, descentFromSitemap, RequestContext } from '../request/context.ts';
 import { Cookies } from '../request/cookies.ts';
 import type { Chain } from '../request/redirects.ts';
 import { Session } from '../request/session.ts';
-import type { Checkpoint } from './checkpoint.ts';
 
 const STATUS_ONLY = { store: 'status', render: false, expect: {}, extract: {} } as const;
-
-/** The URL is no page of its run. `--check-links` asks only for its status. */
-export const isLinkCheck = (job: UrlJob): boolean => job.seq < 0;
 
 /** The input that a URL descends from. Its host is an input's unless only links, or another site's sitemap, have led there. */
 function descentOf(url: string, claim: Claim | undefined): Descent {
@@ -45,10 +41,10 @@ export class Task {
   ) {
     const { method = 'GET', headers, body, route } = claim?.request ?? {};
     const ofPage = run.rules.forPage(job.url, job.url, route);
-    const settings = isLinkCheck(job) ? { ...ofPage, ...STATUS_ONLY } : ofPage;
-    const checkpoint = (claim?.checkpoint ?? {}) as Checkpoint;
+    const settings = job.kind === 'check' ? { ...ofPage, ...STATUS_ONLY } : ofPage;
+    const checkpoint = claim?.checkpoint ?? {};
     // A link check is in no session. If its input's session had the run's only proxy, the check must not go direct.
-    const sticky = Boolean(claim?.session || (isLinkCheck(job) && claim?.seed?.inSession && !run.options.proxy));
+    const sticky = Boolean(claim?.session || (job.kind === 'check' && claim?.seed?.inSession && !run.options.proxy));
     const wanted = {
       route: routeNameOf(route, settings, sticky, run.options),
       byRecord: route !== undefined,
@@ -88,6 +84,21 @@ export class Task {
       purpose: 'page',
       read: settings.store === 'status' ? 'head' : 'whole',
     };
+  }
+
+  /** The number of this attempt, from 1. One that waited between two redirects has been counted already. */
+  get number(): number {
+    return (this.claim?.attempts ?? 0) + (this.checkpoint.counted ? 0 : 1);
+  }
+
+  /** The same request's page in the run named in `--since`. */
+  get earlier(): EarlierPage | null {
+    return this.claim ? this.claim.earlier : (this.job.earlier ?? null);
+  }
+
+  claimId(): ClaimId {
+    const { ticket, run, seq, host, probe } = this.job;
+    return { ticket, step: this.step, run, seq, host, probe, hasResponse: this.claim?.has_response || undefined };
   }
 
   #history(): History {

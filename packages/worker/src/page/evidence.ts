@@ -2,7 +2,7 @@ import { unescape as percentDecoded } from 'node:querystring';
 import { hideCredentials, isSecretHeader } from '@steadfetch/config';
 import { excerpt } from '@steadfetch/content';
 import type { Answer, Headers } from '@steadfetch/core';
-import type { EvidenceRecord } from '@steadfetch/store';
+import type { NewEvidence } from '@steadfetch/store';
 import { eraser } from '@steadfetch/transport';
 
 const REDACTED = '[redacted]';
@@ -58,7 +58,7 @@ export function evidenceOf(
   sent: Record<string, string>,
   known: string[],
   charset: string,
-): Pick<EvidenceRecord, 'response_headers' | 'body_excerpt'> {
+): Pick<NewEvidence, 'response_headers' | 'body_excerpt'> {
   const scrub = eraser(secretsOf(answer, sent, known));
   const body = Buffer.from(scrub(answer.body.toString('latin1', 0, SCRUBBED_BYTES)), 'latin1');
   const headers = Object.entries(answer.headers)

@@ -6,14 +6,14 @@ import type { PageReader } from './reading/reader.ts';
 
 /** Code of the user's that runs in the worker. */
 export interface UserHooks extends LoadedHooks {
-  /** Told of each attempt, for metrics. */
+  /** Told of each attempt once it is committed, for metrics. If it throws or rejects, that is logged. */
   onAttempt?: (attempt: {
     decision: DecisionName;
     layer: Layer | null;
     status: number | null;
     durationMs: number;
     bytes: number;
-  }) => void;
+  }) => unknown;
 }
 
 /** The user's code, and the reader that calls it on pages. */

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import type { Answer, FoundLinks, Headers, UrlRecord } from '@steadfetch/core';
+import type { FoundLinks, UrlRecord } from '@steadfetch/core';
 import { type Claim, groupLinks, type PageLinks } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
 import { KnownLinks } from './known-links.ts';
@@ -23,19 +22,18 @@ export const readsLinks = ({ options }: Pick<Run, 'options'>): boolean =>
 
 /** What a commit carries for a page's links, and for the `records` that its parser follows. */
 export function linksToCommit(
-  { url, finalUrl, run, answer }: { url: string; finalUrl: string; run: Run; answer: Answer },
-  { depth, request, session, seed, found_on_digest }: CrawlClaim,
+  { url, finalUrl, run, sameBody }: { url: string; finalUrl: string; run: Run; sameBody: boolean },
+  { depth, request, session, seed }: CrawlClaim,
   found: FoundLinks,
   records: UrlRecord[],
 ): PageLinks {
-  const digest = createHash('sha256').update(answer.body).digest('hex');
   const page = {
     url,
     finalUrl,
     request,
     seed,
     session: session?.name ?? null,
-    sameBody: answer.body.length > 0 && digest === found_on_digest,
+    sameBody,
   };
   const { groups, counts } = groupLinks(page, found, records, run);
   const wanted = groups.filter((group) => run.options.checkLinks || !group.left_out);
@@ -47,21 +45,15 @@ export function linksToCommit(
       run.options.follow === 'next' && !run.options.checkLinks ? wanted : known.unknown(scopeOf(run), depth, wanted),
     links_depth: depth,
     link_counts: counted ? counts : undefined,
-    body_digest: digest,
   };
 }
 
 /** Called once a page is on disk, so that later pages need not send the same links. */
-export function rememberLinks(run: Run, { links, links_depth }: Partial<PageLinks>): void {
-  if (links && links_depth !== undefined) known.add(scopeOf(run), links_depth, links);
+export function rememberLinks(run: Run, { links, links_depth }: PageLinks): void {
+  known.add(scopeOf(run), links_depth, links);
 }
 
 /** A database that has failed over may have lost its last commits, so nothing that they held counts as known. */
 export function forgetLinks(run: Run): void {
   scopes.delete(run);
-}
-
-/** The headers beside `Link` that steer a crawl. They are stored, since a 304 need not repeat them. */
-export function linkDirectivesOf({ refresh, 'x-robots-tag': robots }: Headers): Headers | undefined {
-  return refresh || robots ? { refresh, 'x-robots-tag': robots } : undefined;
 }

@@ -1,16 +1,25 @@
 import { isSignedIn } from '@steadfetch/config';
 import { Page } from '@steadfetch/content';
-import { type Answer, type FoundLinks, type Headers, header, type JsonObject, type Settings } from '@steadfetch/core';
-import { type Body, type Claim, type EarlierPage, type StoredPage, safeJson } from '@steadfetch/store';
+import type { Answer, EarlierPage, FoundLinks, JsonObject, Settings } from '@steadfetch/core';
+import {
+  type Claim,
+  digestOf,
+  inlineForm,
+  type NewBody,
+  type NewPage,
+  type NewResponse,
+  safeJson,
+} from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
+import { filledOf } from './filled.ts';
 import type { Hooks } from './hooks.ts';
-import { type CrawlClaim, linkDirectivesOf, linksToCommit, readsLinks } from './links.ts';
+import { keptHeadersOf } from './kept-headers.ts';
+import { type CrawlClaim, linksToCommit, readsLinks } from './links.ts';
 import { isEmpty, type PageInput, type Reading, type ResultFields } from './reading/content.ts';
-import { hasChanged, rulesHashOf, unchangedAnswer } from './since.ts';
-import { tallyOf } from './tally.ts';
+import { rulesHashOf, sharedBody } from './since.ts';
 
 /** A successful answer, and what is known of the URL that it answers. */
-export interface Arrival {
+export interface Fetched {
   url: string;
   finalUrl: string;
   answer: Answer;
@@ -25,14 +34,13 @@ export interface Arrival {
   earlier: EarlierPage | null;
 }
 
-export interface PageToStore {
-  type: 'page';
-  fields: StoredPage;
-  body: Body | null;
-}
+/** `toArchive` is the answer whose body is still to become a WARC record. */
+export type PageToStore = NewPage & { toArchive?: Answer };
 
-/** `kept` is the page to keep under `store: body`, so that other rules can be tried on it with no request. */
-type RejectedPage = Exclude<Reading, { type: 'read' }> & { kept?: PageToStore };
+type PageReading =
+  | { type: 'read'; page: PageToStore }
+  /** `rejected` is kept under `store: body`, so that other rules can be tried on it with no request. */
+  | (Exclude<Reading, { type: 'read' }> & { rejected?: PageToStore });
 
 export const NO_LINKS: FoundLinks = { links: [], nofollow: false, rules: {} };
 
@@ -52,52 +60,56 @@ export function crawlOf(
   return { follow: run.options.follow, checkLinks: run.options.checkLinks, signedIn, links, next };
 }
 
-/** Gives an answer its meaning: its data, whether it is the page that was wanted and has changed, and its links. */
-export async function readPage(arrival: Arrival, hooks: Hooks): Promise<PageToStore | RejectedPage> {
-  const { url: askedUrl, finalUrl, isLoginForm = false, run, settings, claim, earlier } = arrival;
-  const unchanged = arrival.answer.status === 304 ? earlier : null;
-  const answer = unchanged ? unchangedAnswer(arrival.answer, unchanged) : arrival.answer;
-  const input = { url: finalUrl, askedUrl, isLoginForm, answer, crawl: claim ? crawlOf(run, finalUrl, claim) : null };
-  // A 304 for a page whose body was not kept leaves only its earlier data.
-  const reading: Reading =
-    unchanged && !unchanged.has_body
-      ? { type: 'read', data: unchanged.data, links: null, followed: [] }
-      : await hooks.reader.read(input, settings, () => resultFieldsOf(arrival, answer));
+/** Gives an answer its meaning: its data, whether it is the page that was wanted, and its links. */
+export async function readPage(fetched: Fetched, hooks: Hooks): Promise<PageReading> {
+  const { url, finalUrl, answer, isLoginForm = false, run, settings, claim } = fetched;
+  const digest = settings.store === 'status' ? undefined : digestOf(answer.body);
+  const crawl = claim ? crawlOf(run, finalUrl, claim) : null;
+  const input = { url: finalUrl, askedUrl: url, isLoginForm, answer, crawl };
+  const reading = await hooks.reader.read(input, settings, () => resultFieldsOf(fetched, digest));
 
-  const page = new Page(finalUrl, answer, settings.charset);
-  const { link } = answer.headers;
-  const fields: StoredPage = {
-    content_type: page.contentType,
-    etag: header(answer.headers, 'etag'),
-    last_modified: header(answer.headers, 'last-modified'),
-    link: link && /next/i.test(String(link)) ? [link].flat().join(', ') : undefined,
-    rules_hash: settings.store === 'body' ? undefined : rulesHashOf(settings),
-    changed: hasChanged(answer, (reading.type === 'read' && reading.data) || {}, earlier, settings),
-    link_directives: keptHeadersOf(answer.headers),
+  const content = new Page(finalUrl, answer, settings.charset);
+  const response: NewResponse = {
+    content_type: content.contentType,
+    headers: keptHeadersOf(answer.headers),
+    digest,
+    rules_hash: rulesHashOf(settings),
   };
-  const toStore: PageToStore = { type: 'page', fields, body: settings.store === 'body' ? page.stored() : null };
-  if (reading.type !== 'read') return toStore.body ? { ...reading, kept: toStore } : reading;
+  const page: PageToStore = { response, size: 0 };
+  if (settings.store === 'body') {
+    page.size = answer.body.length;
+    page.body = bodyOf(content, digest, fetched);
+    if (!page.body) page.toArchive = answer;
+  }
+  if (reading.type !== 'read') return settings.store === 'body' ? { ...reading, rejected: page } : reading;
 
   const { data, links, followed } = reading;
-  fields.data = storedData(data, settings);
-  fields.tally = tallyOf(data, settings);
-  if (claim && (links || followed.length > 0))
-    Object.assign(fields, linksToCommit({ ...arrival, answer }, claim, links ?? NO_LINKS, followed));
-  return toStore;
+  response.data = storedData(data, settings);
+  response.filled = filledOf(data, settings);
+  page.size += response.data?.length ?? 0;
+  if (claim && (links || followed.length > 0)) {
+    const sameBody = answer.body.length > 0 && digest === claim.found_on_digest;
+    page.links = linksToCommit({ url, finalUrl, run, sameBody }, claim, links ?? NO_LINKS, followed);
+  }
+  return { type: 'read', page };
 }
 
-/** The headers that are stored with a page: those that steer its links, and the one that names its file. */
-function keptHeadersOf(headers: Headers): Headers | undefined {
-  const [directives, disposition] = [linkDirectivesOf(headers), header(headers, 'content-disposition')];
-  return disposition ? { ...directives, 'content-disposition': disposition } : directives;
+/** Undefined where the body needs a record in the run's archive. */
+function bodyOf(content: Page, digest: string | undefined, { run, settings, earlier }: Fetched): NewBody | undefined {
+  const shared = earlier?.digest === digest && earlier ? sharedBody(earlier, run) : undefined;
+  if (run.rules.archive) return shared && { ...shared, charset: settings.charset };
+  const { text, raw } = content.stored();
+  const form = inlineForm({ text, raw });
+  return shared?.form === form ? shared : { type: 'inline', form, text, raw };
 }
 
 /** A page has data only where rules or a parser applied to it, which is how `change` knows to compare that. */
 export const storedData = (data: JsonObject | null, { parser }: Settings): string | undefined =>
   data === null || (isEmpty(data) && parser === null) ? undefined : safeJson(data);
 
-function resultFieldsOf({ url, run, settings, claim, attempt, earlier }: Arrival, answer: Answer): ResultFields {
-  const changed = hasChanged(answer, {}, earlier, settings);
+function resultFieldsOf({ url, run, claim, attempt, earlier }: Fetched, digest: string | undefined): ResultFields {
+  // The stored `change` goes by the data, which the parser has yet to return. Until then only the bodies can be compared.
+  const change = !earlier ? 'new' : digest !== undefined && digest === earlier.digest ? 'same' : 'changed';
   return {
     run_id: run.name,
     idem_key: claim?.idem_key ?? '',
@@ -106,9 +118,8 @@ function resultFieldsOf({ url, run, settings, claim, attempt, earlier }: Arrival
     reason: null,
     error: null,
     attempts: attempt,
-    changed,
-    // The stored `change` also depends on the data that the hook has yet to return.
-    change: !earlier ? 'new' : changed ? 'changed' : 'same',
+    changed: change !== 'same',
+    change,
     fetched_at: new Date().toISOString(),
     meta: claim?.meta ?? {},
     depth: claim?.depth ?? 0,

@@ -1,58 +1,63 @@
-// Compares a page with the one that the run named in `--since` stored for the same request.
+// Asks whether a page has changed since the run named in `--since`, and gives a 304 its page. The ledger compares the two.
 import { createHash } from 'node:crypto';
-import { type Answer, header, type JsonObject, type Settings } from '@steadfetch/core';
-import { type Body, type EarlierPage, safeJson } from '@steadfetch/store';
+import { type Answer, type EarlierPage, type Headers, type Settings, VERSION } from '@steadfetch/core';
+import type { NewBody, NewPage } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
+import { keptHeadersOf } from './kept-headers.ts';
 import { readsLinks } from './links.ts';
 
-const bytesOf = ({ text, raw }: Body): Buffer => raw ?? text ?? Buffer.alloc(0);
+type Reader = Pick<Run, 'options' | 'rules'>;
 
-/** Where no body is kept, a 304 can stand for the earlier `data` only if the rules that gave it are the same. */
-export const rulesHashOf = ({ extract, expect }: Settings): string =>
-  createHash('sha256')
-    // The null is part of the hashes that are stored.
-    .update(JSON.stringify([extract, expect, null]))
-    .digest('base64url')
-    .slice(0, 12);
+const hashes = new WeakMap<Settings, string>();
+
+/** Stands for all that turns a body into `data`. A release may read the same rules better, so it counts too. */
+export function rulesHashOf(settings: Settings): string {
+  let hash = hashes.get(settings);
+  if (!hash) {
+    const { extract, expect, charset, parser } = settings;
+    const rules = JSON.stringify([extract, expect, charset, parser, VERSION]);
+    hash = createHash('sha256').update(rules).digest('base64url').slice(0, 12);
+    hashes.set(settings, hash);
+  }
+  return hash;
+}
+
+/** The earlier page's body, if it is kept where this run keeps its own. */
+export const sharedBody = ({ form, charset, archive }: EarlierPage, { rules }: Reader): NewBody | undefined =>
+  form && (rules.archive ? archive === rules.archive : !charset) ? { type: 'stored', form, charset } : undefined;
+
+/** Whether a 304 can be stored without the body being read. A parser's code may have changed, and a crawl needs the links. */
+export const standsAsItIs = (earlier: EarlierPage, settings: Settings, run: Reader): boolean =>
+  earlier.rules_hash === rulesHashOf(settings) &&
+  settings.parser === null &&
+  !readsLinks(run) &&
+  (settings.store !== 'body' || sharedBody(earlier, run) !== undefined);
 
 /** The headers that ask whether the page has changed. There are none if a 304 would not leave enough to go on with. */
 export function validatorsOf(
   earlier: EarlierPage,
   settings: Settings,
-  run: Run,
-): { url: string; headers: Record<string, string> } | undefined {
-  const { final_url: url, etag, last_modified } = earlier;
-  const sameRules = earlier.rules_hash === rulesHashOf(settings);
-  const needsBody = settings.store === 'body' || readsLinks(run) || settings.parser !== null || !sameRules;
-  if ((needsBody && !earlier.has_body) || (!etag && !last_modified)) return undefined;
-  const headers = {
-    ...(etag && { 'if-none-match': etag }),
-    ...(last_modified && { 'if-modified-since': last_modified }),
-  };
-  return { url, headers };
+  run: Reader,
+): Record<string, string> | undefined {
+  const { etag, last_modified } = earlier;
+  if (!(etag || last_modified) || !(earlier.form || standsAsItIs(earlier, settings, run))) return undefined;
+  return { ...(etag && { 'if-none-match': etag }), ...(last_modified && { 'if-modified-since': last_modified }) };
 }
 
-/** The page that a 304 stands for: the earlier one, with whatever headers the 304 brings up to date. */
-export function unchangedAnswer(answer: Answer, earlier: EarlierPage): Answer {
-  const kept = Object.entries({ etag: earlier.etag, 'last-modified': earlier.last_modified, link: earlier.link });
-  const headers = {
-    ...earlier.link_directives,
-    ...Object.fromEntries(kept.filter(([, value]) => value !== null)),
-    ...answer.headers,
-  };
+/** The page to store for a 304, where the earlier one stands as it is. */
+export function confirmedPage(answer: Answer, earlier: EarlierPage, settings: Settings, run: Reader): NewPage {
+  const { content_type = null, digest, size } = earlier;
+  const headers = keptHeadersOf(answer.headers);
   return {
-    ...answer,
-    headers: { ...headers, 'content-type': earlier.content_type ?? undefined },
-    body: bytesOf(earlier),
+    response: { content_type, headers, digest, rules_hash: rulesHashOf(settings), keeps_data: true },
+    body: settings.store === 'body' ? sharedBody(earlier, run) : undefined,
+    size,
   };
 }
 
-/** Compares the bodies if the earlier run kept one, else what was extracted, else the validators. */
-export function hasChanged(answer: Answer, data: JsonObject, earlier: EarlierPage | null, settings: Settings): boolean {
-  if (!earlier) return true;
-  if (answer.status === 304) return false;
-  if (settings.store !== 'status' && earlier.has_body) return !answer.body.equals(bytesOf(earlier));
-  if (Object.keys(data).length > 0 || earlier.data) return safeJson(data) !== safeJson(earlier.data ?? {});
-  const before = earlier.etag ?? earlier.last_modified;
-  return before === null || before !== header(answer.headers, earlier.etag ? 'etag' : 'last-modified');
-}
+/** The answer that a 304 stands for: the earlier one, with whatever headers the 304 brings up to date. */
+export const confirmedAnswer = (answer: Answer, earlier: { headers: Headers; body: Buffer }): Answer => ({
+  ...answer,
+  headers: { ...earlier.headers, ...answer.headers, 'content-type': earlier.headers['content-type'] },
+  body: earlier.body,
+});

@@ -2,11 +2,12 @@ import { type Result, UsageError } from '@steadfetch/core';
 import { groupLinks, type Revision, type StoredDetails } from '@steadfetch/store';
 import type { Run } from '../process/controls.ts';
 import { hasHook } from '../process/named-hooks.ts';
+import { filledOf } from './filled.ts';
 import { parsersOf, type UserHooks } from './hooks.ts';
 import { crawlOf, NO_LINKS, storedData } from './read.ts';
 import { LOGIN_FORM_IN_PLACE } from './reading/content.ts';
 import { PageReader } from './reading/reader.ts';
-import { tallyOf } from './tally.ts';
+import { rulesHashOf } from './since.ts';
 
 // This file is an entry of the package, so that `extract` need not load the queue and the transport.
 export { loadHooks } from '../process/named-hooks.ts';
@@ -29,7 +30,7 @@ export class StoredPageReader {
   async revise(result: Result, details: StoredDetails): Promise<Revision> {
     const { run } = this;
     const { body: text, body_base64, data: _, ...rest } = result;
-    const { seq, finalUrl, status, headers, changed, fetched_at } = details;
+    const { seq, finalUrl, status, headers, change, fetched_at } = details;
     const settings = run.rules.forPage(result.url, finalUrl, details.request?.route);
     if (settings.parser !== null) this.#require(settings.parser);
     const body = body_base64 === undefined ? Buffer.from(text ?? '') : Buffer.from(body_base64, 'base64');
@@ -40,7 +41,15 @@ export class StoredPageReader {
     const reading = await this.#reader.read(
       { url: finalUrl, askedUrl: result.url, isLoginForm, answer: { type: 'answer', status, headers, body }, crawl },
       settings,
-      () => ({ ...rest, state: 'ok', reason: null, error: null, changed, fetched_at: fetched_at.toISOString() }),
+      () => ({
+        ...rest,
+        state: 'ok',
+        reason: null,
+        error: null,
+        change,
+        changed: change !== 'same',
+        fetched_at: fetched_at.toISOString(),
+      }),
     );
     const seen = { seq, attempts: result.attempts };
     if (reading.type !== 'read')
@@ -52,7 +61,8 @@ export class StoredPageReader {
       ...seen,
       state: 'ok',
       data: storedData(data, settings),
-      tally: tallyOf(data, settings),
+      filled: filledOf(data, settings),
+      rules_hash: rulesHashOf(settings),
       ...(linking?.groups.length && { all_links: JSON.stringify(linking.groups), link_counts: linking.counts }),
     };
   }

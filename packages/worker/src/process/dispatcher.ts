@@ -1,15 +1,17 @@
-import type { Work } from '@steadfetch/core';
+import { messageOf, type Work } from '@steadfetch/core';
 import type { Queues } from '@steadfetch/queue';
 import type { Runtime } from './runtime.ts';
 
-/** The heartbeat refills the windows too, so only a wait that is shorter than this needs a timer of its own. */
+/** Each heartbeat refills the windows too, so only a wait that is shorter than this needs a timer of its own. */
 const LONGEST_TIMER_MS = 2000;
 
 /** Makes BullMQ jobs of what the ledger hands out, and asks the ledger for more when a host's wait ends. */
 export class Dispatcher {
-  readonly #adding = new Set<Promise<void>>();
+  readonly #underWay = new Set<Promise<void>>();
   #refill: { at: number; timer: NodeJS.Timeout } | null = null;
   #closed = false;
+  #refilling = false;
+  #refillWanted = false;
 
   constructor(
     private readonly runtime: Runtime,
@@ -20,11 +22,8 @@ export class Dispatcher {
 
   /** If Redis loses or refuses the jobs, the reconciler finds the claims that have none. */
   dispatch(work: Work): void {
-    if (work.jobs.length + work.deliveries.length > 0) {
-      const adding = this.queues.add(work).catch((error) => this.runtime.redis.failed(error));
-      this.#adding.add(adding);
-      void adding.then(() => this.#adding.delete(adding));
-    }
+    if (work.jobs.length + work.deliveries.length > 0)
+      this.#track(this.queues.add(work).catch((error) => this.runtime.redis.failed(error)));
     this.archive(work.toArchive);
     if (work.wakeMs !== null) this.refillIn(work.wakeMs);
   }
@@ -35,18 +34,40 @@ export class Dispatcher {
     clearTimeout(this.#refill?.timer);
     const refill = (): void => {
       this.#refill = null;
-      this.runtime.store.ledger.refill(this.queue).then(
-        (work) => this.dispatch(work),
-        () => {}, // The heartbeat reports the outage, and refills when it is over.
-      );
+      this.refill();
     };
     this.#refill = { at, timer: setTimeout(refill, Math.max(ms, 1)) };
+  }
+
+  /** Asks the ledger for work. One call is under way at a time, so a slow Postgres gets no pile of them. */
+  refill(): void {
+    this.#refillWanted = true;
+    if (this.#refilling) return;
+    this.#refilling = true;
+    this.#track(this.#refillWhileWanted().finally(() => (this.#refilling = false)));
+  }
+
+  async #refillWhileWanted(): Promise<void> {
+    const { runtime } = this;
+    try {
+      while (this.#refillWanted && !this.#closed) {
+        this.#refillWanted = false;
+        this.dispatch(await runtime.withStore((store) => store.ledger.refill(this.queue)));
+      }
+    } catch (error) {
+      if (!this.#closed) runtime.log.error({ cause: messageOf(error) }, 'the ledger could not be asked for work');
+    }
+  }
+
+  #track(call: Promise<void>): void {
+    this.#underWay.add(call);
+    void call.then(() => this.#underWay.delete(call));
   }
 
   /** Resolves when all that was handed out is in Redis. */
   async close(): Promise<void> {
     this.#closed = true;
     clearTimeout(this.#refill?.timer);
-    await Promise.all(this.#adding);
+    while (this.#underWay.size > 0) await Promise.all(this.#underWay);
   }
 }

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Environment, type Log, messageOf, type Outage, OutdatedError, type Work } from '@steadfetch/core';
+import { type Environment, type Log, messageOf, type Outage, OutdatedError } from '@steadfetch/core';
 import type { Gate } from '@steadfetch/gate';
 import type { Store } from '@steadfetch/store';
 import type { ArchiveOutages } from './archive-outages.ts';
@@ -12,14 +12,14 @@ interface Load {
   slots: number;
   busy: number;
   /** The tickets that it is working on and that have no job in Redis. */
-  orphans: number[];
+  jobless_tickets: number[];
 }
 
 /** A worker's side of the heartbeat. */
 export interface Listener {
   load(): Load;
-  /** The ledger has handed out URLs or deliveries. */
-  onWork(work: Work): void;
+  /** Its queue has open runs, so the ledger may have work for it. */
+  onOpenRuns(): void;
   /** Another release has replaced the database's functions, so this process can do nothing more. */
   onOutdated(error: OutdatedError): void;
 }
@@ -50,7 +50,7 @@ const NO_ANSWER_MS = 5000;
  */
 const AGREEMENT_MS = 10_000;
 
-/** Tells Postgres and Redis that this process is alive, and brings back the controls and new work. */
+/** Tells Postgres and Redis that this process is alive, and brings back the controls. */
 export class Heartbeat {
   /** Names that the fleet has resolved lately. */
   resolved: string[] = [];
@@ -117,12 +117,12 @@ export class Heartbeat {
       // `status` shows this, so that a service which refuses writes is not taken for a slow host.
       outage: postgres.report() ?? redis.report(),
       archive_outages: this.parts.archiveOutages.report(),
-      ...(this.#listener?.load() ?? { slots: 0, busy: 0, orphans: [] }),
+      ...(this.#listener?.load() ?? { slots: 0, busy: 0, jobless_tickets: [] }),
     });
-    if (reply.work) this.#listener?.onWork(reply.work);
     await controls.update(reply);
     this.#heardAt = performance.now();
     this.resolved = reply.resolved;
+    if (reply.hasRuns) this.#listener?.onOpenRuns();
     if (this.#epoch.name !== epoch) this.#epoch = { name: epoch, since: this.#heardAt };
     if (epoch && (reply.agreed || this.#heardAt - this.#epoch.since > AGREEMENT_MS)) gate.client.open(epoch);
   }

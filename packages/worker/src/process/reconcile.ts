@@ -12,13 +12,13 @@ export async function reconcile({ store, gate, log }: Runtime, queues: Queues, q
   await gate.client.sync();
   if (!gate.client.isOpen) return;
   const { epoch } = gate.client;
-  const lost = await queues.missing(queue, await store.ledger.outstanding(queue, GRACE_MS));
+  const lost = await queues.missing(queue, await store.claims.outstanding(queue, GRACE_MS));
   const undelivered = await queues.missing(deliverQueueOf(queue), await store.deliveries.outstanding(queue, GRACE_MS));
   if (lost.length + undelivered.length > 0) {
     await gate.client.sync();
     if (gate.client.epoch !== epoch) return;
     // A job that ended meanwhile has no claim any more, and is not counted.
-    const urls = await store.ledger.release(lost);
+    const urls = await store.claims.release(lost);
     await store.deliveries.release(undelivered);
     if (urls > 0) log.info({ urls }, 'queued again URLs whose jobs were lost');
   }

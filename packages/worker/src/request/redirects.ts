@@ -1,4 +1,4 @@
-import { type Fault, isRepeatable, type NotSent, type Success } from '@steadfetch/policy';
+import { type Fault, type Hop, isRepeatable, type NotSent, type Success } from '@steadfetch/policy';
 import { refusedAddress } from '@steadfetch/transport';
 import type { Caller, RequestContext } from './context.ts';
 import { Cookies } from './cookies.ts';
@@ -9,17 +9,6 @@ import { send } from './send.ts';
 
 /** The outcome of asking for a URL, with its last exchange if there was one. */
 export type RequestOutcome = Sent<Success | Fault> | NotSent;
-
-/** Where a chain of redirects has got to. */
-export interface Hop {
-  url: string;
-  method: string;
-  count: number;
-  /** A request before this one is unsafe to repeat, so the chain must never begin again. */
-  pastUnsafe?: boolean;
-  /** A redirect has turned the request into a GET. */
-  becameGet?: boolean;
-}
 
 /** Says whether robots.txt allows a URL. If it does, gives the host's Crawl-delay in seconds, or null. */
 export type RobotsCheck = (caller: Caller, url: URL, userAgent: string) => Promise<NotSent | number | null>;

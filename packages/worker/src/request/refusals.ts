@@ -1,22 +1,12 @@
 // What it means for a URL, and for its host's other URLs, when the gate refuses a permit.
 import type { Wait } from '@steadfetch/core';
 import { type Ask, type EffectiveLimits, MAX_SLEEP_MS, type Refusal } from '@steadfetch/gate';
-import { limitsOf, type NotSent, probePosition, rateDetail, windowSize } from '@steadfetch/policy';
+import { LEAD_MS, limitsOf, type NotSent, pauseWait, probePosition, rateDetail, windowSize } from '@steadfetch/policy';
 
-/** A waiting host's next job is made this much before its time, and spends the rest of the wait in the worker. */
-const LEAD_MS = 120;
 /** The ledger ends a wait up to 20 ms early. This much is added to one that must not end before its time. */
 export const WAKE_MARGIN_MS = 25;
 
 export const waitFor = (host: string, wait: Wait): NotSent => ({ type: 'wait', host, wait, window: null });
-
-export const pauseWait = (ms: number): Wait => ({
-  cause: 'retry_after',
-  detail: 'the host asked us to slow down, or its quota is used up; a max_rate below its limit avoids these pauses',
-  ms,
-  lead: LEAD_MS,
-  whole: true,
-});
 
 /** The wait for a host's next turn under its rate. Null where that is short enough to spend in a worker. */
 export function rateWait(ms: number, { rate }: EffectiveLimits, ask: Ask, crawlDelay: number | null): Wait | null {

@@ -106,17 +106,17 @@ export class Session {
   }
 
   /** What the ledger is to keep of the session after this step. A session that has sent nothing yet leaves nothing. */
-  updateAfter({ attempt, interruption }: Decision): SessionUpdate | undefined {
+  updateAfter({ attempt, interruption }: Pick<Decision, 'attempt' | 'interruption'>): SessionUpdate | undefined {
     const { exit, unsafe, requests = 0 } = this.state;
     if (interruption) {
       const state: State =
         interruption.type === 'end'
           ? { broken: interruption.why }
           : { lost: exit?.id, restarted: interruption.type === 'restart' || undefined };
-      return { session_state: JSON.stringify(state), interrupted: true };
+      return { state: JSON.stringify(state), interrupted: true };
     }
     if (!exit && !unsafe) return undefined;
     const state = { ...this.state, requests: requests + (attempt?.counts ? 1 : 0), cookies: this.cookies };
-    return { session_state: JSON.stringify(state), interrupted: false };
+    return { state: JSON.stringify(state), interrupted: false };
   }
 }

@@ -1,6 +1,6 @@
 import { ROBOTS_MAX_BYTES, robotsText } from '@steadfetch/content';
 import type { Reason, Settings } from '@steadfetch/core';
-import { decide, HAND_BACK, type History, type NotSent } from '@steadfetch/policy';
+import { HAND_BACK, type History, type NotSent, nextStep } from '@steadfetch/policy';
 import { type Caller, RequestContext } from '../request/context.ts';
 import { followRedirects, plainGet } from '../request/redirects.ts';
 
@@ -50,20 +50,20 @@ export async function requestRobots(
     if (outcome.type === 'success') return { type: 'rules', text: robotsText(outcome.page.body), refused: false };
     if (outcome.type !== 'fault') return outcome;
     const situation = { settings, history, exit: outcome.exchange.exit, repeatable: true };
-    const decision = decide(outcome, situation, { runMs: 0, startedMs: 0 });
-    if (!decision.attempt) return HAND_BACK;
-    history = decision.attempt.history;
-    if (!decision.attempt.counts) continue;
+    const step = nextStep(outcome, situation, { runMs: 0, startedMs: 0 });
+    if (!step.attempt) return HAND_BACK;
+    history = step.attempt.history;
+    if (!step.attempt.counts) continue;
 
     const error = `robots.txt: ${outcome.error}`;
-    if (decision.type !== 'fail') {
+    if (step.verb !== 'fail') {
       // After a refusal it is the gate that makes the host wait.
-      const waitMs = decision.type === 'backoff' ? decision.waitMs : 0;
+      const waitMs = step.verb === 'retry' ? step.waitMs : 0;
       return unavailable(caller, url, error, waitMs, outcome.hint?.seconds ?? 0);
     }
     const refused = outcome.treatedAs === 401 || outcome.treatedAs === 403;
-    if (!HOPELESS.has(decision.ending.reason)) return { type: 'rules', text: '', refused };
-    return { type: 'fail_host', host: url.host, prefix: `${url.origin}/`, ending: { ...decision.ending, error } };
+    if (!HOPELESS.has(step.ending.reason)) return { type: 'rules', text: '', refused };
+    return { type: 'fail_host', host: url.host, prefix: `${url.origin}/`, ending: { ...step.ending, error } };
   }
 }
 

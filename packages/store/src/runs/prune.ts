@@ -1,0 +1,99 @@
+import type { Database } from '../database/database.ts';
+
+export interface Pruned {
+  /** The runs that were removed, or with `dryRun` would be. */
+  runs: string[];
+  urls: number;
+}
+
+const BATCH = 1000;
+
+/** The tables with a `run` column whose rows need only be deleted. Claims go first, so that no late commit adds a row. */
+const TABLES = [
+  'claims',
+  'evidence',
+  'deliveries',
+  'progress',
+  'route_spend',
+  'sessions',
+  'producers',
+  'waits',
+  'field_counts',
+  'crawls',
+  'page_links',
+  'deep_links',
+  'redirects',
+  'urls',
+];
+
+/** Each statement deletes a batch of the run `$1`'s rows, and gives a row unless there were none left. */
+const REMOVALS = [
+  ...TABLES.map(
+    (table) => `delete from steadfetch.${table}
+      where ctid = any(array(select ctid from steadfetch.${table} where run = $1 limit ${BATCH})) returning 1`,
+  ),
+  `select steadfetch.remove_responses($1, array_agg(seq)) is null
+   from (select seq from steadfetch.responses where run = $1 limit ${BATCH}) batch having count(*) > 0`,
+  `with gone as (delete from steadfetch.lanes where ctid = any(array(select ctid from steadfetch.lanes where run = $1 limit ${BATCH})) returning id),
+     starved as (delete from steadfetch.starved_lanes where lane = any(array(table gone)))
+   delete from steadfetch.lane_counters where lane = any(array(table gone)) returning 1`,
+];
+
+/** A finished run that no open run compares itself with. Responses share bodies, so finished runs depend on no other. */
+const PRUNABLE = `closed_at < now() - $1 * interval '1 second' and not exists (
+  select from steadfetch.runs later where later.closed_at is null and later.options ->> 'since' = r.name)
+  and not exists (select from steadfetch.producers where run = r.id and until > now())`;
+
+/** Hosts that are in no run any more, and of which nothing was learnt lately. A pause that a host asked for stays. */
+const UNUSED_HOSTS = `with gone as (
+    delete from steadfetch.hosts where ctid = any(array(
+      select ctid from steadfetch.hosts h where at < steadfetch.ms(now()) - $1::float8 * 1000
+        and coalesce((memory ->> 'pausedUntil')::float8, 0) < steadfetch.ms(now())
+        and not exists (select from steadfetch.lanes where gate = h.name)
+        and not exists (select from steadfetch.lanes where host = h.name) limit ${BATCH * 100})) returning 1)
+  select from gone limit 1`;
+
+/**
+ * Removes finished runs in small batches. A run is marked first, so that nothing
+ * reopens it half removed, and a prune that was interrupted is finished by the next.
+ */
+export async function prune(db: Database, olderThanSeconds: number, dryRun: boolean): Promise<Pruned> {
+  const chosen = await db.rows<{ id: number; name: string; total: number }>(
+    `select id, name, total from steadfetch.runs r where pruning or (${PRUNABLE}) order by id`,
+    [olderThanSeconds],
+  );
+  const pruned: Pruned = { runs: [], urls: 0 };
+  for (const run of chosen) {
+    if (!dryRun) {
+      const marked = await db.rows(
+        `update steadfetch.runs r set pruning = true from steadfetch.lock_ledger() where id = $2 and (pruning or (${PRUNABLE})) returning 1`,
+        [olderThanSeconds, run.id],
+      );
+      if (marked.length === 0) continue;
+      for (const removal of REMOVALS) while ((await db.rows(removal, [run.id])).length > 0);
+      await db.rows('delete from steadfetch.runs where id = $1', [run.id]);
+    }
+    pruned.runs.push(run.name);
+    pruned.urls += run.total;
+  }
+  if (dryRun) return pruned;
+  // Commits wait while a batch of bodies is removed, so these batches are smaller.
+  while ((await db.call<number>('remove_unused_bodies', BATCH / 10)) > 0);
+  const expired = `delete from steadfetch.robots where ctid = any(array(select ctid from steadfetch.robots
+    where reader is null and coalesce(fetched_at, retry_at, '-infinity') < now() - interval '1 day' limit ${BATCH * 10})) returning 1`;
+  while ((await db.rows(expired)).length > 0);
+  while ((await db.rows(UNUSED_HOSTS, [olderThanSeconds])).length > 0);
+  return pruned;
+}
+
+/** Of these queues, those that belong to no `fetch` that is starting or at work. */
+export async function unusedQueues(db: Database, queues: string[]): Promise<string[]> {
+  const rows = await db.rows<{ name: string }>(
+    `select unnest($1::text[]) as name
+     except select 'steadfetch-run-' || id from steadfetch.runs r
+     where exists (select from steadfetch.live_workers where queue = 'steadfetch-run-' || r.id)
+       or exists (select from steadfetch.producers where run = r.id and until > now())`,
+    [queues],
+  );
+  return rows.map((row) => row.name);
+}
