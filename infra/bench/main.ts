@@ -5,6 +5,7 @@ import { GOODPUT_ENTRANTS, goodput } from './goodput.ts';
 import { names } from './names.ts';
 import { SHAPES, scale } from './scale.ts';
 import { extract, site, speed, VARIANTS } from './speed.ts';
+import { upgrade } from './upgrade.ts';
 
 function upTo(most: number): (text: string) => number {
   return (text) => {
@@ -55,13 +56,13 @@ raceCommand('speed', 'real pages a second, against Crawlee, Scrapy and a bare lo
       .choices(Object.keys(VARIANTS))
       .default('many'),
   )
-  .option('--pages <n>', 'how many URLs', upTo(1_000_000), 20_000)
+  .option('--pages <n>', 'how many URLs', upTo(200_000), 20_000)
   .option('--hosts <n>', "in place of the variant's number", upTo(5000))
   .option('--policy <file>', 'a policy for steadfetch, in place of its defaults')
   .action(speed);
 
 raceCommand('extract', 'three CSS fields from each page, over HTTPS, against Crawlee and Scrapy', ['crawlee', 'scrapy'])
-  .option('--pages <n>', 'how many URLs', upTo(1_000_000), 6000)
+  .option('--pages <n>', 'how many URLs', upTo(200_000), 6000)
   .action(extract);
 
 raceCommand('site', "a crawl of the manual of Rust's std, against spider-rs, Crawlee and Scrapy", [
@@ -108,6 +109,13 @@ program
   .option('--urls <n>', 'the size of the run', upTo(10_000_000), 1_000_000)
   .option('--hosts <n>', 'how many hosts they are on', upTo(10_000_000), 1000)
   .action(dashboard);
+
+program
+  .command('upgrade')
+  .description('the time and the disk that it takes to convert a database of release 0.2.0, which SQL fills in')
+  .option('--pages <n>', 'how many stored pages', upTo(10_000_000), 1_000_000)
+  .option('--kilobytes <n>', 'the size of each', upTo(1000), 8)
+  .action(upgrade);
 
 await program.parseAsync(process.argv.slice(3), { from: 'user' }).catch((error) => {
   console.error(error.message);

@@ -9,7 +9,7 @@ const CLI = copyBuild().cli;
 export interface Services {
   env: { DATABASE_URL: string; REDIS_URL: string };
   steadfetch(args: string[], nodeFlags?: string[]): Launch;
-  /** The first row. */
+  /** The first row of the last statement. */
   sql<Row extends pg.QueryResultRow>(text: string): Promise<Row>;
   redisInfo(field: string): Promise<number>;
   cpuSeconds(): { postgres: number; redis: number };
@@ -22,7 +22,7 @@ export async function withServices<T>(use: (services: Services) => Promise<T>): 
   try {
     await client.connect();
     const env = { DATABASE_URL: postgres.url, REDIS_URL: redis.url };
-    const sql: Services['sql'] = async (text) => (await client.query(text)).rows[0];
+    const sql: Services['sql'] = async (text) => [await client.query(text)].flat().at(-1)?.rows[0];
     const redisInfo: Services['redisInfo'] = async (field) =>
       Number(new RegExp(`^${field}:(.*)`, 'm').exec(String(await redis.command('INFO')))?.[1]);
     const postmaster = parentOf((await sql<{ pid: number }>('select pg_backend_pid() as pid')).pid);
