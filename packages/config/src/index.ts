@@ -17,5 +17,5 @@ export { pausedBy, rulesOf } from './runs.ts';
 export { policyJsonSchema } from './schema.ts';
 export { isSignedIn, signsOut } from './sign-out.ts';
 export { hasStandardProxy, STANDARD_PROXIES, standardProxiesIn } from './standard-proxies.ts';
-export { splitTarget } from './target-names.ts';
+export { splitTarget, UnmatchedTargets } from './target-names.ts';
 export { urlPatternProblem } from './url-patterns.ts';

@@ -121,13 +121,6 @@ export class Rules {
     return this.#layers([...this.#patterns]).flatMap(({ target }) => (target[key] == null ? [] : [target[key]]));
   }
 
-  /** The run's targets that match a host, whatever their path, the least specific first. */
-  matching(host: string): string[] {
-    return [...this.#match(host), ...this.#paths.of(host)].filter((pattern) =>
-      Object.hasOwn(this.#policies.run.targets ?? {}, pattern),
-    );
-  }
-
   /** Each value in force, and where it comes from. With no host, those for a host that no target matches. With a `path`, those for that page. */
   explain(host?: string, path?: string): ExplainedValue[] {
     const name = host === undefined ? undefined : (normalisePattern(host) ?? host);

@@ -1,4 +1,5 @@
 // A target's name is a host pattern, which may be followed by a path pattern: `shop.example/category/*`.
+import { PathIndex } from './path-index.ts';
 import { normalisePattern, patternProblem, patternsFor } from './patterns.ts';
 import { escaped, pathMatcher, pathOf, urlPatternProblem } from './url-patterns.ts';
 
@@ -28,22 +29,35 @@ export function targetProblem(name: string): string | undefined {
 interface PathTarget {
   name: string;
   path: string;
+  /** Its place among the host's targets in the policy. */
+  position: number;
   matches(path: string): boolean;
 }
 
 const stars = ({ path }: PathTarget): number => path.split('*').length;
 
+function byHostPattern(names: Iterable<string>): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const name of names) {
+    const { host } = splitTarget(name);
+    const group = groups.get(host) ?? [];
+    group.push(name);
+    groups.set(host, group);
+  }
+  return groups;
+}
+
 /** The targets that have a path, by their host pattern. */
 export class PathTargets {
-  readonly #byHost = new Map<string, PathTarget[]>();
+  readonly #byHost = new Map<string, PathIndex<PathTarget>>();
 
   constructor(names: Iterable<string>) {
-    for (const name of names) {
-      const { host, path } = splitTarget(name);
-      if (!path) continue;
-      const targets = this.#byHost.get(host) ?? [];
-      targets.push({ name, path, matches: pathMatcher(path) });
-      this.#byHost.set(host, targets);
+    for (const [host, ofHost] of byHostPattern([...names].filter((name) => splitTarget(name).path))) {
+      const targets = ofHost.map((name, position) => {
+        const { path } = splitTarget(name);
+        return { name, path, position, matches: pathMatcher(path) };
+      });
+      this.#byHost.set(host, new PathIndex(targets));
     }
   }
 
@@ -51,23 +65,32 @@ export class PathTargets {
     return this.#byHost.size > 0;
   }
 
-  /** Those of a host, whatever their path. */
-  of(host: string): string[] {
-    return this.#of(host).map(({ name }) => name);
-  }
-
   /** Those that match a URL, the least specific first: by the length of the path, and then by the host. */
   matching(host: string, url: string): string[] {
-    const targets = this.#of(host);
-    if (targets.length === 0) return [];
+    const indexes = this.any ? patternsFor(host).flatMap((pattern) => this.#byHost.get(pattern) ?? []) : [];
+    if (indexes.length === 0) return [];
     const path = escaped(pathOf(url));
-    return targets
+    return indexes
+      .flatMap((index) => index.candidates(path).sort((a, b) => a.position - b.position))
       .filter((target) => target.matches(path))
       .sort((a, b) => a.path.length - b.path.length || stars(b) - stars(a))
       .map(({ name }) => name);
   }
+}
 
-  #of(host: string): PathTarget[] {
-    return this.#byHost.size === 0 ? [] : patternsFor(host).flatMap((pattern) => this.#byHost.get(pattern) ?? []);
+/** The targets that match none of the hosts seen so far, whatever their paths. */
+export class UnmatchedTargets {
+  readonly #byHost: Map<string, string[]>;
+
+  constructor(names: Iterable<string>) {
+    this.#byHost = byHostPattern(names);
+  }
+
+  see(host: string): void {
+    if (this.#byHost.size > 0) for (const pattern of patternsFor(host)) this.#byHost.delete(pattern);
+  }
+
+  get names(): string[] {
+    return [...this.#byHost.values()].flat();
   }
 }

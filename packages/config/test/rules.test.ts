@@ -1,6 +1,7 @@
 import { BUILT_IN } from '@steadfetch/core';
 import { expect, test } from 'vitest';
 import { checkPolicy, diffPolicies, isSecretHeader, Rules, redactPolicy } from '../src/index.ts';
+import { patternsFor } from '../src/patterns.ts';
 
 const rulesOf = (fleet, run) => new Rules(checkPolicy(fleet), checkPolicy(run));
 
@@ -65,7 +66,7 @@ test.each([
     {},
     { targets: Object.fromEntries(all.map((pattern) => [pattern, { session_scope: pattern }])) },
   );
-  expect(rules.matching(host)).toEqual(patterns);
+  expect(patternsFor(host).filter((pattern) => all.includes(pattern))).toEqual(patterns);
   expect(rules.for(host).settings.session_scope).toBe(patterns.at(-1) ?? null);
 });
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { routeNameOf, rulesOf, UrlFilter } from '@steadfetch/config';
+import { routeNameOf, rulesOf, UnmatchedTargets, UrlFilter } from '@steadfetch/config';
 import type { Intake, Outage, Rejection, UrlRecord, Work } from '@steadfetch/core';
 import type { Entry } from '@steadfetch/formats';
 import { type Addition, includeName, type Store } from '@steadfetch/store';
@@ -34,7 +34,7 @@ export class Producer {
     routes: Object.create(null),
   };
   readonly #renewing: NodeJS.Timeout;
-  #unmatched: Set<string>;
+  #unmatched: UnmatchedTargets;
   #cancelled = false;
   #whole = false;
 
@@ -45,7 +45,7 @@ export class Producer {
     private readonly options: ProducerOptions,
   ) {
     this.#renewing = setInterval(() => options.store.runs.renew(id).catch(() => {}), RENEW_MS);
-    this.#unmatched = new Set(Object.keys(plan.policy?.targets ?? {}));
+    this.#unmatched = new UnmatchedTargets(Object.keys(plan.policy?.targets ?? {}));
   }
 
   /** `own` gives the run a queue of its own, for a `fetch`. */
@@ -68,7 +68,9 @@ export class Producer {
       const before = rulesOf((await options.store.fleet.controls()).policy, plan.existing);
       // A run that was finished has missed the fleet's changes since.
       if (plan.policy || plan.existing.state === 'done') {
-        this.#unmatched = new Set(await reshape(options.store, this.run, before, plan.rules, [...this.#unmatched]));
+        this.#unmatched = new UnmatchedTargets(
+          await reshape(options.store, this.run, before, plan.rules, this.#unmatched.names),
+        );
       }
     }
     for (const warning of plan.warnings) options.onWarning(warning);
@@ -104,7 +106,7 @@ export class Producer {
     // Links may yet lead to the hosts of the other targets.
     const roams = plan.options.checkLinks || plan.options.scope === 'domain' || plan.options.scope === 'any';
     if (!roams && (this.intake.added + this.intake.duplicates > 0 || plan.existing))
-      for (const pattern of this.#unmatched) options.onWarning(unmatchedWarning(pattern));
+      for (const pattern of this.#unmatched.names) options.onWarning(unmatchedWarning(pattern));
     if (this.intake.capped > 0)
       options.onWarning(`--max-pages ${plan.options.maxPages} left out ${this.intake.capped} URLs of the input`);
   }
@@ -165,7 +167,7 @@ export class Producer {
     const name = routeNameOf(record.route, settings, addition.sticky || record.session !== undefined, options);
     const route = name === 'direct' && !(record.route ?? settings.route) ? standardProxyFor(record.url) : name;
     this.intake.routes[route] = (this.intake.routes[route] ?? 0) + 1;
-    if (this.#unmatched.size > 0) for (const pattern of rules.matching(addition.host)) this.#unmatched.delete(pattern);
+    this.#unmatched.see(addition.host);
     return addition;
   }
 

@@ -1,4 +1,4 @@
-import type { Rules } from '@steadfetch/config';
+import { type Rules, UnmatchedTargets } from '@steadfetch/config';
 import type { Store } from '@steadfetch/store';
 import { laneShape } from '@steadfetch/store';
 
@@ -13,10 +13,10 @@ export async function reshape(
   after: Rules,
   targets: string[],
 ): Promise<string[]> {
-  const unmatched = new Set(targets);
+  const unmatched = new UnmatchedTargets(targets);
   for await (const lanes of store.runs.lanes(run)) {
     const changed = lanes.flatMap((lane) => {
-      if (unmatched.size > 0) for (const pattern of after.matching(lane.host)) unmatched.delete(pattern);
+      unmatched.see(lane.host);
       const shape = laneShape(after, lane.host);
       const { size, domain_size } = laneShape(before, lane.host);
       const sameWindows = shape.size === size && shape.domain_size === domain_size;
@@ -25,7 +25,7 @@ export async function reshape(
     });
     if (changed.length > 0) await store.runs.updateLanes(run, changed);
   }
-  return [...unmatched];
+  return unmatched.names;
 }
 
 export const unmatchedWarning = (pattern: string): string =>
