@@ -2,8 +2,8 @@ import { BUILT_IN } from '@steadfetch/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkPolicy, Rules, urlPatternProblem } from '../src/index.ts';
-import { dropParams, scopeTest, UrlFilter } from '../src/link-filter.ts';
-import { urlMatcher, wildcardMatcher } from '../src/url-patterns.ts';
+import { dropParams, scopeTest, UrlFilter } from '../src/patterns/link-filter.ts';
+import { urlMatcher, wildcardMatcher } from '../src/patterns/url-patterns.ts';
 
 test('a wildcard pattern matches what the same regular expression does', () => {
   const word = (letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 7 });

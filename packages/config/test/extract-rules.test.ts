@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { extractRuleProblem } from '../src/extract-rules.ts';
+import { extractRuleProblem } from '../src/schema/extract-rules.ts';
 
 test.each([
   'a@href',

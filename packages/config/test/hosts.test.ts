@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Rules, registrableDomain } from '../src/index.ts';
-import { hostRegex, patternsFor } from '../src/patterns.ts';
+import { hostRegex, patternsFor } from '../src/patterns/patterns.ts';
 
 test("a pattern's regular expression matches exactly the hosts whose target it is", () => {
   const names = [

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { PathIndex } from '../src/path-index.ts';
-import { PathTargets, UnmatchedTargets } from '../src/target-names.ts';
+import { PathIndex } from '../src/patterns/path-index.ts';
+import { PathTargets, UnmatchedTargets } from '../src/patterns/target-names.ts';
 
 test.each([
   ['/d#/*', '/d77/page'],

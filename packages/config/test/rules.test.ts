@@ -1,7 +1,7 @@
 import { BUILT_IN } from '@steadfetch/core';
 import { expect, test } from 'vitest';
 import { checkPolicy, diffPolicies, isSecretHeader, Rules, redactPolicy } from '../src/index.ts';
-import { patternsFor } from '../src/patterns.ts';
+import { patternsFor } from '../src/patterns/patterns.ts';
 
 const rulesOf = (fleet, run) => new Rules(checkPolicy(fleet), checkPolicy(run));
 

@@ -1,6 +1,6 @@
 import type { Expect, Json, JsonObject } from '@steadfetch/core';
-import type { Page } from './page.ts';
-import { selectOne } from './query.ts';
+import { selectOne } from './html/query.ts';
+import type { Page } from './page/page.ts';
 
 const each = (value: string | string[] | undefined): string[] => (typeof value === 'string' ? [value] : (value ?? []));
 const quote = (text: string): string => JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);

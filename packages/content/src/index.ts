@@ -1,13 +1,7 @@
-export { excerpt } from './excerpt.ts';
 export { isBlank, unmet } from './expect.ts';
-export { extract, select } from './extract.ts';
-export { submissionOf } from './form-submission.ts';
-export { type Form, formsOf } from './forms.ts';
-export { garbled } from './garbled.ts';
-export { loadParsers } from './libraries.ts';
-export { findLinks } from './links.ts';
-export { Page, type StoredBody } from './page.ts';
-export { parseRobots, ROBOTS_MAX_BYTES, type Robots, robotsText } from './robots.ts';
+export { extract, select } from './extract/extract.ts';
+export { submissionOf } from './forms/form-submission.ts';
+export { type Form, formsOf } from './forms/forms.ts';
 export {
   carriesWayBack,
   isLoginBox,
@@ -15,4 +9,10 @@ export {
   mayAskForPassword,
   mayLeadToSignIn,
   saysSignIn,
-} from './sign-in-page.ts';
+} from './forms/sign-in-page.ts';
+export { loadParsers } from './libraries.ts';
+export { findLinks } from './links/links.ts';
+export { excerpt } from './page/excerpt.ts';
+export { garbled } from './page/garbled.ts';
+export { Page, type StoredBody } from './page/page.ts';
+export { parseRobots, ROBOTS_MAX_BYTES, type Robots, robotsText } from './robots/robots.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as content from '../src/index.ts';
-import { MAX_LINKS } from '../src/links.ts';
+import { MAX_LINKS } from '../src/links/links.ts';
 import { latin1, pageOf } from './page-of.ts';
 
 const findLinks = (page, follow, next = null, links = null) =>

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { skim } from '../src/skim.ts';
-import { attributeOf } from '../src/tree.ts';
+import { skim } from '../src/html/skim.ts';
+import { attributeOf } from '../src/html/tree.ts';
 import { pageOf } from './page-of.ts';
 
 const NAMES = new Set(['a', 'area', 'base', 'frame', 'iframe', 'link', 'meta']);

@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { parseDocument } from 'htmlparser2';
 import { parse, serialize } from 'parse5';
 import { expect, test, vi } from 'vitest';
+import { selectAll } from '../src/html/query.ts';
+import { MAX_DEPTH, scan } from '../src/html/scan.ts';
+import { attributeOf, parseTree } from '../src/html/tree.ts';
 import { parse5 } from '../src/libraries.ts';
-import { selectAll } from '../src/query.ts';
-import { MAX_DEPTH, scan } from '../src/scan.ts';
-import { attributeOf, parseTree } from '../src/tree.ts';
 
 const dump = (root) => JSON.stringify(root, (key, value) => (key === 'parentNode' ? undefined : value));
 

@@ -1,4 +1,5 @@
-export { type Entry, toEntry } from './entry.ts';
+export { type Entry, toEntry } from './entries/entry.ts';
+export { parseExactly } from './entries/long-integers.ts';
 export { inBatches } from './export/batches.ts';
 export { withFiles } from './export/body-files.ts';
 export { type Choices, checkOutput, choicesOf, showsBodies } from './export/choices.ts';
@@ -7,8 +8,7 @@ export { partialNameOf } from './export/destination.ts';
 export { DigestSet } from './export/digest-set.ts';
 export { checkList, itemsOf, listName } from './export/items.ts';
 export { type Keys, keysOf } from './export/keys.ts';
+export { type ExportRow, rejectedRow } from './export/result-fields.ts';
 export { writeLines, writeResults, writeRows } from './export/write.ts';
 export { LIMITS } from './limits.ts';
-export { parseExactly } from './long-integers.ts';
-export { checkInput, type InputOptions, isRereadable, readInput, readSitemap } from './read.ts';
-export { type ExportRow, rejectedRow } from './result-fields.ts';
+export { checkInput, type InputOptions, isRereadable, readInput, readSitemap } from './lists/read.ts';

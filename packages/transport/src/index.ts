@@ -3,6 +3,6 @@ export type { BrowserHook, PageRequest, Rendering, RenderJob } from './browser/j
 export { launch as launchChromium } from './browser/launch.ts';
 export { refusedAddress } from './guard.ts';
 export type { Exchange, Request } from './request.ts';
-export { DIRECT, type Exit, openRoute, type Route } from './routes.ts';
+export { DIRECT, type Exit, openRoute, type Route } from './routes/routes.ts';
 export { eraser } from './secrets.ts';
 export { Transport } from './transport.ts';

@@ -1,5 +1,5 @@
 import type { AllowPrivate, Headers, Reply, Settings, Timeouts, TlsSettings } from '@steadfetch/core';
-import type { Exit } from './routes.ts';
+import type { Exit } from './routes/routes.ts';
 
 export interface Request {
   url: URL;

@@ -1,15 +1,15 @@
 import { failure } from '@steadfetch/core';
-import { sendThroughApi } from './api-exchange.ts';
-import { Dialer } from './dialer.ts';
+import { Dialer } from './connections/dialer.ts';
+import { planOf } from './connections/plan.ts';
+import { Pool } from './connections/pool.ts';
 import { Names, type NamesOptions } from './dns/names.ts';
-import { type Bill, Exchanger } from './exchanger.ts';
+import { sendThroughApi } from './exchange/api-exchange.ts';
+import { type Bill, Exchanger } from './exchange/exchanger.ts';
+import { downloadIssuer } from './exchange/issuer-download.ts';
+import { rejectUnaskedPart } from './exchange/partial.ts';
 import { refusedAddress } from './guard.ts';
-import { downloadIssuer } from './issuer-download.ts';
-import { rejectUnaskedPart } from './partial.ts';
-import { planOf } from './plan.ts';
-import { Pool } from './pool.ts';
 import { type Exchange, type Request, unsent } from './request.ts';
-import { Exit } from './routes.ts';
+import { Exit } from './routes/routes.ts';
 import { Deadline } from './timing/deadline.ts';
 
 /** Sends single requests. It follows no redirect, keeps no cookie and decides nothing. */

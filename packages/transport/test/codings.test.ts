@@ -3,7 +3,7 @@ import { brotliCompressSync, createGzip, deflateRawSync, deflateSync, gzipSync }
 import { startOrigin } from '@steadfetch/testkit';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { decode } from '../src/codings.ts';
+import { decode } from '../src/body/codings.ts';
 import { brief, client } from './client.ts';
 
 const SMALL = '<ul><li>Grüße aus Köln</li></ul>\n'.repeat(40);

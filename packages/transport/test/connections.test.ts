@@ -1,9 +1,9 @@
 import net from 'node:net';
 import { listen, startOrigin } from '@steadfetch/testkit';
 import { expect, it } from 'vitest';
-import { Connection } from '../src/connection.ts';
+import { Connection } from '../src/connections/connection.ts';
+import { Pool } from '../src/connections/pool.ts';
 import { dialFailure } from '../src/faults.ts';
-import { Pool } from '../src/pool.ts';
 import { client } from './client.ts';
 
 it.each([false, true])('reuses a connection, and counts its bytes at the socket (TLS: %s)', async (tls) => {

@@ -6,8 +6,8 @@ import { UnusableError } from '@steadfetch/core';
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
 import { openRoute } from '../src/index.ts';
-import { parseProxy } from '../src/proxy-address.ts';
-import { Exit } from '../src/routes.ts';
+import { parseProxy } from '../src/routes/proxy-address.ts';
+import { Exit } from '../src/routes/routes.ts';
 
 function fileOf(content) {
   const directory = mkdtempSync(join(tmpdir(), 'proxies-'));

@@ -2,8 +2,8 @@ import { PassThrough } from 'node:stream';
 import zlib from 'node:zlib';
 import { startOrigin } from '@steadfetch/testkit';
 import { expect, it } from 'vitest';
-import { ByteReader } from '../src/byte-reader.ts';
-import { unzstd } from '../src/zstd.ts';
+import { ByteReader } from '../src/body/byte-reader.ts';
+import { unzstd } from '../src/body/zstd.ts';
 import { brief, client } from './client.ts';
 
 const hasZstd = 'createZstdDecompress' in zlib;

@@ -1,4 +1,4 @@
-import type { ExportRow } from '../result-fields.ts';
+import type { ExportRow } from './result-fields.ts';
 
 /** How many characters of bodies a batch may hold. */
 const MOST_CHARS = 8 << 20;

@@ -4,8 +4,8 @@ import { access, lstat, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, ServiceError, UsageError } from '@steadfetch/core';
 import { LRUCache } from 'lru-cache';
-import type { ExportRow } from '../result-fields.ts';
 import { inBatches } from './batches.ts';
+import type { ExportRow } from './result-fields.ts';
 
 /** How many files are written at once. */
 const MOST_WRITES = 16;

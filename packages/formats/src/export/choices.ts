@@ -1,7 +1,7 @@
 import { EXPORT_FORMATS, type ExportFormat, type ExportOptions, UsageError } from '@steadfetch/core';
-import { BODY_FIELDS } from '../result-fields.ts';
 import { prepareFolder } from './body-files.ts';
 import { targetOf } from './destination.ts';
+import { BODY_FIELDS } from './result-fields.ts';
 
 export type Format = ExportFormat | 'tsv';
 

@@ -1,9 +1,9 @@
 import { nearest } from '@steadfetch/config';
 import { type Json, UsageError } from '@steadfetch/core';
-import { BODY_FIELDS, type ExportRow, FIELD_TYPES, NEWER_FIELDS, OUTCOME_FIELDS } from '../result-fields.ts';
 import type { Choices } from './choices.ts';
 import type { ColumnType } from './column-types.ts';
 import { GROUPS, type Group, type Keys } from './keys.ts';
+import { BODY_FIELDS, type ExportRow, FIELD_TYPES, NEWER_FIELDS, OUTCOME_FIELDS } from './result-fields.ts';
 
 export interface Column<Row = ExportRow> {
   name: string;

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { unescape as decodeLeniently } from 'node:querystring';
-import type { ExportRow } from '../result-fields.ts';
 import { extensionOf } from './extensions.ts';
+import type { ExportRow } from './result-fields.ts';
 
 /** File systems allow 255 bytes for a name, and some of them 1,024 for a whole path. */
 const NAME_BYTES = 80;

@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, UsageError } from '@steadfetch/core';
-import type { ExportRow } from '../result-fields.ts';
 import { suggestion } from './columns.ts';
+import type { ExportRow } from './result-fields.ts';
 
 /** As in `--fields`, the list may be named `data.NAME`. */
 export const listName = (rows: string): string => rows.replace(/^data\./, '');

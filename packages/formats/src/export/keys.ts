@@ -1,7 +1,7 @@
 import { UsageError } from '@steadfetch/core';
 import { LIMITS } from '../limits.ts';
-import type { ExportRow } from '../result-fields.ts';
 import { type ColumnType, typeOf, widen } from './column-types.ts';
+import type { ExportRow } from './result-fields.ts';
 
 export const GROUPS = ['meta', 'data'] as const;
 export type Group = (typeof GROUPS)[number];

@@ -1,9 +1,9 @@
 import type { Writable } from 'node:stream';
-import type { ExportRow } from '../result-fields.ts';
 import { type Choices, isWhole } from './choices.ts';
 import { type Column, chooseColumns } from './columns.ts';
 import { type Chunks, toFile, toStream } from './destination.ts';
 import type { Keys } from './keys.ts';
+import type { ExportRow } from './result-fields.ts';
 import { delimited, jsonLines } from './text-formats.ts';
 
 /** Streams rows to the chosen file or to `stream`, and returns how many. Without `columns`, lines hold whole rows. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, type Json, messageOf } from '@steadfetch/core';
 import type { BrowserContext, BrowserContextOptions, CDPSession, Browser as Chromium, Page } from 'playwright-core';
-import { tooLarge } from '../body.ts';
+import { tooLarge } from '../body/body.ts';
 import { Fault } from '../faults.ts';
 import { Deadline } from '../timing/deadline.ts';
 import { HookRequests } from './hook-requests.ts';

@@ -1,0 +1,85 @@
+// What each kind of rule finds in a page. Values are made one at a time, so that a limit can stop a long list.
+import type { Source } from '@steadfetch/config';
+import type { Json } from '@steadfetch/core';
+import { articleOf } from '../article/article.ts';
+import { markdownOf } from '../article/markdown.ts';
+import { type Search, selectAll, selectOne } from '../html/query.ts';
+import { textOf } from '../html/text.ts';
+import { attributeOf, type Element, type Parent } from '../html/tree.ts';
+import { parse5 } from '../libraries.ts';
+import { pointAt } from '../page/json.ts';
+import type { Page } from '../page/page.ts';
+import { resolveOn } from '../urls.ts';
+import { embeddedJson } from './embedded-json.ts';
+import { jsonLdObjects, pointAtJsonLd } from './json-ld.ts';
+
+/** The match of `each` that a rule is read in. Without one, it is read in the page. */
+export type Item =
+  { element: Element; json?: never; isJsonLd?: never } | { json: Json; isJsonLd: boolean; element?: never } | undefined;
+
+type JsonSource = Extract<Source, { pointer: string }>;
+
+const LINK_ATTRIBUTE = /^((data-|xlink:)?(href|src)|action|formaction|poster|cite)$/i;
+
+export function elementsOf(page: Page, selector: string, item: Item, search: Search = {}): Element[] {
+  if (selector === '') return item?.element ? [item.element] : [];
+  return selectAll(page.tree, selector, { ...search, within: item?.element });
+}
+
+/** The parser takes the prefix off `xlink:href` in SVG, and puts HTML's names in lower case. */
+const attributeAsTyped = (element: Element, name: string): string | undefined =>
+  attributeOf(element, name) ??
+  attributeOf(element, name.toLowerCase()) ??
+  element.attrs.find((attribute) => attribute.prefix && `${attribute.prefix}:${attribute.name}` === name)?.value;
+
+export function* textsOf(
+  page: Page,
+  source: Exclude<Source, JsonSource>,
+  item: Item,
+  limit: number,
+): Generator<string> {
+  if (source.kind === 'attribute') {
+    const where = (element: Element): boolean => attributeAsTyped(element, source.attribute) !== undefined;
+    const isLink = LINK_ATTRIBUTE.test(source.attribute);
+    for (const element of elementsOf(page, source.selector, item, { where, limit }).filter(where)) {
+      const value = attributeAsTyped(element, source.attribute)?.trim() ?? '';
+      // An empty `src` is a missing image, not a link to the page itself.
+      yield value && isLink ? (resolveOn(page, value)?.href ?? value) : value;
+    }
+    return;
+  }
+  const roots = source.selector || item ? elementsOf(page, source.selector, item, { limit }) : bodyOf(page);
+  for (const root of roots) {
+    if (source.kind === 'text') yield textOf(root);
+    else if (source.kind === 'html') yield parse5().serialize(root, { scriptingEnabled: false });
+    else if (source.kind === 'markdown') yield markdownOf(root, page.base);
+    else yield articleOf(root, page);
+  }
+}
+
+function bodyOf(page: Page): Parent[] {
+  if (page.text === null) return [];
+  return [(page.tree.xml ? undefined : selectOne(page.tree, 'body')) ?? page.tree.root];
+}
+
+export function* jsonValuesOf(page: Page, source: JsonSource, item: Item, all: boolean): Generator<Json> {
+  const { pointer } = source;
+  if (source.kind === 'pointer') {
+    if (item?.isJsonLd) yield* pointAtJsonLd(page, item.json, pointer, all);
+    else yield* pointAt(item ? item.json : page.json, pointer, all);
+    return;
+  }
+  const wholePage = source.selector === '' && !item;
+  const elements = elementsOf(page, source.selector, item);
+  if (source.kind === 'jsonld') {
+    const objects = jsonLdObjects(page, wholePage ? [page.tree.root] : elements, source.type);
+    // If the first product has no price, the next one's must not stand in for it.
+    for (const object of objects.slice(0, all ? undefined : 1)) yield* pointAtJsonLd(page, object, pointer, all);
+    return;
+  }
+  if (wholePage) for (const value of embeddedJson(page.text ?? '')) yield* pointAt(value, pointer, all);
+  for (const element of elements) {
+    const text = source.attribute ? attributeAsTyped(element, source.attribute) : textOf(element);
+    for (const value of embeddedJson(text ?? '')) yield* pointAt(value, pointer, all);
+  }
+}
