@@ -6,8 +6,8 @@ import type { ListedRecord } from '@steadfetch/store';
 import { Authenticator } from './auth/authenticator.ts';
 import type { NamedHooks } from './process/named-hooks.ts';
 import { type Connections, Runtime } from './process/runtime.ts';
-import { type Caller, callerWithoutJob, descentFromSitemap, RequestContext } from './request/context.ts';
-import { followRedirects, plainGet } from './request/redirects.ts';
+import { type Attempt, attemptWithoutJob, descentFromSitemap } from './request/attempt.ts';
+import { followRedirects } from './request/redirects.ts';
 import { RobotsFiles } from './robots/files.ts';
 
 /** The sitemap protocol allows 50 MiB. */
@@ -54,17 +54,18 @@ export class Documents {
     if (used)
       throw new InputError(`${url} was not fetched, as budget.${used} is used up; raise it and give the input again`);
     const name = routeNameOf(route, run.rules.for(host).settings, false, run.options);
-    const caller = {
-      ...callerWithoutJob(runtime, run, new URL(url), { name, pinned: route !== undefined }),
+    const attempt = attemptWithoutJob(runtime, run, url, {
+      routeName: name,
+      pinned: route !== undefined,
       ...(listedBy && descentFromSitemap(host, listedBy)),
-    };
+    });
     try {
-      return await this.#getWithRetries(caller, url, headers);
+      return await this.#getWithRetries(attempt, url, headers);
     } catch (error) {
       throw error instanceof UnusableError ? new InputError(`cannot fetch ${url}: ${error.message}`) : error;
     } finally {
-      caller.memory.free();
-      const { bytes, cost, route: taken = name } = caller.spend;
+      attempt.memory.free();
+      const { bytes, cost, route: taken = name } = attempt.spend;
       await runtime.withStore((store) => store.ledger.spend(runId, host, taken, bytes, cost));
     }
   }
@@ -74,23 +75,22 @@ export class Documents {
   }
 
   /** A document is no URL of the ledger, so its backoffs and its host's pauses are waited out here. */
-  async #getWithRetries(caller: Caller, url: string, headers: UrlRecord['headers']): Promise<Document> {
+  async #getWithRetries(attempt: Attempt, url: string, headers: UrlRecord['headers']): Promise<Document> {
     const { controls, aborted } = this.runtime;
-    const { settings } = caller.run.rules.for(caller.host);
+    const { settings } = attempt;
     const deadline = controls.now() + settings.deadline_seconds * 1000;
     for (let history: History = {}; ; ) {
-      const chain = plainGet(url, {
+      const child = attempt.child(settings, url, {
+        history,
         headers,
-        purpose: 'resource',
-        read: 'whole',
         checkRobots: this.#robots.check,
         send: this.#authenticator.send,
         waitsInPlace: true,
         maxBodyBytes: MOST_BYTES,
       });
-      const outcome = await followRedirects(new RequestContext(caller, settings, history), chain);
-      if (outcome.type === 'success') return { url: chain.hop.url, body: outcome.page.body };
-      const exit = outcome.type === 'fault' ? outcome.exchange.exit : null;
+      const outcome = await followRedirects(child);
+      if (outcome.type === 'success') return { url: child.hop.url, body: outcome.page.body };
+      const exit = outcome.type === 'fault' ? outcome.roundTrip.exit : null;
       const now = controls.now();
       const step = nextStep(outcome, { settings, history, exit, repeatable: true }, { runMs: now, startedMs: now });
       const waitMs = waitAfter(outcome, step);

@@ -1,6 +1,6 @@
 import type { Fault, NotSent } from '@steadfetch/policy';
 import type { Cookies } from '../request/cookies.ts';
-import type { Sent } from '../request/exchange.ts';
+import type { Sent } from '../request/round-trip.ts';
 import type { LoginPage } from './login-page.ts';
 
 /** What a sign-in yields. It lives in one process's memory, and goes to one origin. */

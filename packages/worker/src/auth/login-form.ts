@@ -1,11 +1,11 @@
 import { formThroughApi } from '@steadfetch/config';
 import { type Form, formsOf, Page, submissionOf } from '@steadfetch/content';
 import { type Answer, expand, expandAll, type LoginForm, UnusableError, variablesIn } from '@steadfetch/core';
-import type { RequestContext } from '../request/context.ts';
-import type { Request } from '../request/exchange.ts';
-import { type Chain, followRedirects, plainGet, type RequestOutcome } from '../request/redirects.ts';
+import type { Attempt } from '../request/attempt.ts';
+import { followRedirects, type RequestOutcome } from '../request/redirects.ts';
+import type { OutgoingRequest } from '../request/round-trip.ts';
 import { send } from '../request/send.ts';
-import { MOST_BYTES, refused, type SignInOutcome } from './credentials.ts';
+import { refused, type SignInOutcome } from './credentials.ts';
 import { LoginPage } from './login-page.ts';
 
 /** Of a page's forms, the one that has the most of the fields to fill in. Else the one that asks for one password. */
@@ -36,24 +36,19 @@ const mayGetPassword = (url: URL, named: URL): boolean =>
   url.origin === named.origin || (url.protocol === 'https:' && url.host === named.host);
 
 /** Opens a login page, and submits its form as a browser would. The credentials are the cookies that result. */
-export async function submitLoginForm(context: RequestContext, start: URL, auth: LoginForm): Promise<SignInOutcome> {
-  const { env } = context.caller.runtime;
+export async function submitLoginForm(attempt: Attempt, start: URL, auth: LoginForm): Promise<SignInOutcome> {
+  const { env } = attempt.runtime;
   const named = URL.parse(expand(auth.url, env));
   if (!named) throw new UnusableError(`auth.form.url, ${auth.url}, does not give a URL`);
-  const route = context.routeTo(named.host);
+  const route = attempt.routeTo(named.host);
   if (route.type === 'api') return refused(`auth.form ${formThroughApi(route.name)}`);
   const typed = expandAll(auth.fields, env);
-  const pageOf = (answer: Answer, { hop }: Chain): Page => new Page(hop.url, answer, context.settings.charset);
+  const pageOf = (answer: Answer): Page => new Page(attempt.hop.url, answer, attempt.settings.charset);
 
-  const opening = plainGet(named.href, {
-    purpose: 'resource',
-    read: 'whole',
-    maxBodyBytes: MOST_BYTES,
-    onBehalfOf: start,
-  });
-  const opened = await visit(context, opening);
+  attempt.restartAt(named, 'GET');
+  const opened = await visit(attempt);
   if (opened.type !== 'success') return failed(opened, `${auth.url} answered`, 'check auth.form.url');
-  const page = pageOf(opened.page, opening);
+  const page = pageOf(opened.page);
   const form = loginFormIn(formsOf(page, typed), Object.keys(typed));
   if (!form) return refused(`${auth.url} has no form with these fields; check their names, or sign in with a hook`);
   const submission = submissionOf(form, typed);
@@ -64,26 +59,21 @@ export async function submitLoginForm(context: RequestContext, start: URL, auth:
 
   const { url: action, method } = submission;
   const headers = await navigationHeaders(new URL(page.url), action, method);
-  const cookiesBefore = await opening.cookies.allFor(start);
-  const submitting: Chain = {
-    ...opening,
-    start: action,
-    hop: { url: action.href, method, count: 0 },
-    ...(method === 'POST'
-      ? { headers: { ...headers, 'content-type': submission.contentType }, body: submission.body }
-      : { headers }),
-    // The form's token may be good for one use, so the rest of the sign-in does not go back to the ledger.
-    waitsInPlace: true,
-    send: (same, _, request) => send(same, withoutStrayBody(request, named)),
-  };
-  const submitted = await visit(context, submitting);
+  const cookiesBefore = await attempt.cookies.allFor(start);
+  if (method === 'POST')
+    attempt.restartAt(action, method, { ...headers, 'content-type': submission.contentType }, submission.body);
+  else attempt.restartAt(action, method, headers);
+  // The form's token may be good for one use, so the rest of the sign-in does not go back to the ledger.
+  attempt.waitsInPlace = true;
+  attempt.send = (same, request) => send(same, withoutStrayBody(request, named));
+  const submitted = await visit(attempt);
   const fix = 'check auth.form.fields';
   if (submitted.type !== 'success') return failed(submitted, 'the form was answered with', fix);
   const loginPage = new LoginPage(named, page, form, typed);
-  const landing = pageOf(submitted.page, submitting);
-  const cookies = await opening.cookies.allFor(start);
+  const landing = pageOf(submitted.page);
+  const cookies = await attempt.cookies.allFor(start);
   const shown = loginPage.shownIn(landing);
-  const sentBack = submitting.hop.count > 0 && loginPage.isAt(new URL(landing.url), action) === 'yes';
+  const sentBack = attempt.hop.count > 0 && loginPage.isAt(new URL(landing.url), action) === 'yes';
   // Some sites show a login box to members too, or greet them at the login page's address. Those give a new cookie.
   const isDoubtful = (sentBack || shown === 'box') && cookies === cookiesBefore;
   if (shown === 'in_place' || (shown === 'box' && loginPage.isBox) || isDoubtful)
@@ -94,7 +84,7 @@ export async function submitLoginForm(context: RequestContext, start: URL, auth:
   return {
     type: 'credentials',
     headers: {},
-    cookies: opening.cookies,
+    cookies: attempt.cookies,
     loginPage,
     renewAt: Infinity,
     secrets: variablesIn(auth.fields, env),
@@ -102,13 +92,13 @@ export async function submitLoginForm(context: RequestContext, start: URL, auth:
 }
 
 /** A 307 or 308 would take the form's body, and so the password, wherever it points. */
-const withoutStrayBody = (request: Request, named: URL): Request =>
+const withoutStrayBody = (request: OutgoingRequest, named: URL): OutgoingRequest =>
   mayGetPassword(request.url, named) ? request : { ...request, method: 'GET', body: undefined };
 
-/** Follows a chain, and keeps the cookies of its last answer too. */
-async function visit(context: RequestContext, chain: Chain): Promise<RequestOutcome> {
-  const outcome = await followRedirects(context, chain);
-  if (outcome.type === 'success') await chain.cookies.take(outcome.exchange.request.url, outcome.page.headers);
+/** Follows the redirects, and keeps the cookies of its last answer too. */
+async function visit(attempt: Attempt): Promise<RequestOutcome> {
+  const outcome = await followRedirects(attempt);
+  if (outcome.type === 'success') await attempt.cookies.take(outcome.roundTrip.request.url, outcome.page.headers);
   return outcome;
 }
 

@@ -1,8 +1,8 @@
 import { Page } from '@steadfetch/content';
 import { type Answer, expand, expandAll, type OAuth2, UnusableError } from '@steadfetch/core';
-import type { RequestContext } from '../request/context.ts';
-import { followRedirects, plainGet } from '../request/redirects.ts';
-import { inHeaders, MOST_BYTES, refused, type SignInOutcome } from './credentials.ts';
+import type { Attempt } from '../request/attempt.ts';
+import { followRedirects } from '../request/redirects.ts';
+import { inHeaders, refused, type SignInOutcome } from './credentials.ts';
 
 /** A token is renewed this long before it expires, or when a quarter of its life is left if that is less. */
 const EARLY_MS = 60_000;
@@ -29,26 +29,21 @@ interface RefreshToken {
 const refreshTokens = new Map<string, RefreshToken>();
 
 /** Gets a bearer token by a refresh token (RFC 6749, 6), or else by the client credentials grant (4.4). */
-export function requestToken(context: RequestContext, start: URL, auth: OAuth2): Promise<SignInOutcome> {
-  const { env } = context.caller.runtime;
+export function requestToken(attempt: Attempt, auth: OAuth2): Promise<SignInOutcome> {
+  const { env } = attempt.runtime;
   const template = auth.refresh_token ?? auth.params?.refresh_token;
-  if (!template) return askForToken(context, start, auth, null);
+  if (!template) return askForToken(attempt, auth, null);
   const configured = expand(template, env).trim();
   const key = `${expand(auth.token_url, env)} ${configured}`;
   const refresh = refreshTokens.get(key) ?? { value: configured, turn: Promise.resolve() };
   refreshTokens.set(key, refresh);
-  const outcome = refresh.turn.then(() => askForToken(context, start, auth, refresh));
+  const outcome = refresh.turn.then(() => askForToken(attempt, auth, refresh));
   refresh.turn = outcome.catch(() => {});
   return outcome;
 }
 
-async function askForToken(
-  context: RequestContext,
-  start: URL,
-  auth: OAuth2,
-  refresh: RefreshToken | null,
-): Promise<SignInOutcome> {
-  const { env } = context.caller.runtime;
+async function askForToken(attempt: Attempt, auth: OAuth2, refresh: RefreshToken | null): Promise<SignInOutcome> {
+  const { env } = attempt.runtime;
   const url = URL.parse(expand(auth.token_url, env));
   if (!url) throw new UnusableError(`auth.oauth2.token_url, ${auth.token_url}, does not give a URL`);
   // A secret that is mounted as a file often ends in a line break.
@@ -66,18 +61,13 @@ async function askForToken(
     ...(basic && { authorization: `Basic ${btoa(`${encodeURIComponent(id)}:${encodeURIComponent(secret)}`)}` }),
   };
   // A redirect is not followed, as it could take the secret elsewhere.
-  const chain = plainGet(url.href, { purpose: 'resource', read: 'whole', maxBodyBytes: MOST_BYTES, maxRedirects: 0 });
+  attempt.maxRedirects = 0;
+  attempt.restartAt(url, 'POST', headers, body.toString());
   const askedAt = performance.now();
-  const outcome = await followRedirects(context, {
-    ...chain,
-    hop: { ...chain.hop, method: 'POST' },
-    headers,
-    body: body.toString(),
-    onBehalfOf: start,
-  });
+  const outcome = await followRedirects(attempt);
   if (outcome.type === 'fault' && outcome.remedy.type === 'stop' && outcome.treatedAs !== null && outcome.answer) {
     if (!auth.client_auth && /\bbasic\b/i.test(String(outcome.answer.headers['www-authenticate'])))
-      return askForToken(context, start, { ...auth, client_auth: 'basic' }, refresh);
+      return askForToken(attempt, { ...auth, client_auth: 'basic' }, refresh);
     const other = basic ? 'body' : 'basic';
     const isSpent = refresh && fieldsOf(outcome.answer).error !== 'invalid_client';
     const fix = isSpent ? SPENT : `check client_id, client_secret and scope, or try client_auth: ${other}`;

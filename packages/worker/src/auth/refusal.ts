@@ -1,8 +1,7 @@
 import { Page, saysSignIn } from '@steadfetch/content';
 import type { Fault, Redirect, Success } from '@steadfetch/policy';
-import type { RequestContext } from '../request/context.ts';
-import type { Sent } from '../request/exchange.ts';
-import type { Chain } from '../request/redirects.ts';
+import type { Attempt } from '../request/attempt.ts';
+import type { Sent } from '../request/round-trip.ts';
 import type { Credentials } from './credentials.ts';
 
 type CredentialsRefusal =
@@ -16,15 +15,14 @@ type CredentialsRefusal =
   | 'box';
 
 /** How a site has said that it does not take the credentials, if it has. `isFresh` says that they were obtained after it last refused this URL. */
-export function refusalOf(
-  { settings }: RequestContext,
-  { start }: Chain,
+export function credentialsRefusalOf(
+  { settings, start }: Attempt,
   outcome: Sent<Success | Fault | Redirect>,
   { loginPage }: Credentials,
   isFresh: boolean,
 ): CredentialsRefusal | null {
   if (outcome.type === 'fault' && outcome.treatedAs === 401) return 'status';
-  const { request, reply } = outcome.exchange;
+  const { request, reply } = outcome.roundTrip;
   const askedFor = loginPage?.isAt(start, start);
   if (!loginPage || askedFor === 'yes' || reply.type !== 'answer') return null;
   if (outcome.type === 'redirect') {

@@ -2,9 +2,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Auth, messageOf, within } from '@steadfetch/core';
 import { HAND_BACK, type History, type NotSent, nextStep } from '@steadfetch/policy';
 import { type NamedHooks, namedHook } from '../process/named-hooks.ts';
-import { type Caller, RequestContext } from '../request/context.ts';
+import type { Attempt } from '../request/attempt.ts';
 import { waitFor } from '../request/refusals.ts';
-import { type Credentials, inHeaders, refused, type SignInOutcome } from './credentials.ts';
+import { type Credentials, inHeaders, MOST_BYTES, refused, type SignInOutcome } from './credentials.ts';
 import { submitLoginForm } from './login-form.ts';
 import { requestToken } from './oauth2.ts';
 
@@ -44,55 +44,59 @@ export class SignIn {
   }
 
   /** Requests that are not `urgent` let the others go first, so that a refused one is repeated while its credentials are new. */
-  async credentials(caller: Caller, urgent: boolean): Promise<Credentials | NotSent> {
+  async credentials(attempt: Attempt, urgent: boolean): Promise<Credentials | NotSent> {
     const state = this.#state;
     if (state.type === 'signed_in' && performance.now() < state.credentials.renewAt) return state.credentials;
-    if (state.type === 'refused' && state.run === caller.run.id && state.version >= caller.run.version)
+    if (state.type === 'refused' && state.run === attempt.run.id && state.version >= attempt.run.version)
       return state.outcome;
-    if (state.type === 'backing_off' && state.until > caller.runtime.controls.now() + RETRY_MS)
-      return this.#wait(state.until - caller.runtime.controls.now(), state.error);
+    if (state.type === 'backing_off' && state.until > attempt.runtime.controls.now() + RETRY_MS)
+      return this.#wait(state.until - attempt.runtime.controls.now(), state.error);
 
-    const signingIn = state.type === 'signing_in' ? state : this.#start(caller);
+    const signingIn = state.type === 'signing_in' ? state : this.#start(attempt);
     const outcome = await signingIn.done;
     // What stopped another run's sign-in, such as its pause, need not stop this one's.
-    if (outcome.type !== 'credentials' && signingIn.run !== caller.run.id) return this.credentials(caller, urgent);
+    if (outcome.type !== 'credentials' && signingIn.run !== attempt.run.id) return this.credentials(attempt, urgent);
     if (!urgent) await nextTurn();
     return outcome;
   }
 
-  #start(caller: Caller): Extract<State, { type: 'signing_in' }> {
-    const done = this.#signIn(caller).finally(() => {
+  #start(attempt: Attempt): Extract<State, { type: 'signing_in' }> {
+    const done = this.#signIn(attempt).finally(() => {
       if (this.#state.type === 'signing_in') this.#state = { type: 'signed_out' };
     });
-    this.#state = { type: 'signing_in', done, run: caller.run.id };
+    this.#state = { type: 'signing_in', done, run: attempt.run.id };
     return this.#state;
   }
 
-  async #signIn(caller: Caller): Promise<Credentials | NotSent> {
+  async #signIn(attempt: Attempt): Promise<Credentials | NotSent> {
     const { auth, origin } = this;
-    const { controls } = caller.runtime;
-    const configured = caller.run.rules.for(origin.host).settings;
+    const { controls } = attempt.runtime;
+    const configured = attempt.run.rules.for(origin.host).settings;
     // A sign-in has no limit on attempts. It is tried for as long as a host that is down would be.
     const settings = { ...configured, max_attempts: Infinity, deadline_seconds: configured.breaker.give_up_seconds };
-    const context = new RequestContext(caller, settings, this.#history);
-    const startedMs = controls.clockOf(caller.run);
+    const child = attempt.child(settings, origin.href, {
+      history: this.#history,
+      onBehalfOf: origin,
+      maxBodyBytes: MOST_BYTES,
+    });
+    const startedMs = controls.clockOf(attempt.run);
     const outcome = await ('hook' in auth
       ? this.#callHook(auth.hook, settings.timeouts.total_seconds)
       : 'form' in auth
-        ? submitLoginForm(context, origin, auth.form)
-        : requestToken(context, origin, auth.oauth2));
+        ? submitLoginForm(child, origin, auth.form)
+        : requestToken(child, auth.oauth2));
     if (outcome.type === 'credentials') {
       this.#state = { type: 'signed_in', credentials: outcome };
       this.signedInAt = controls.now();
       this.#history = {};
       return outcome;
     }
-    if (outcome.type === 'refused') return this.#refuse(caller, `was refused: ${outcome.why}`);
-    if (outcome.type !== 'fault') return this.#afterNotSent(caller, outcome);
+    if (outcome.type === 'refused') return this.#refuse(attempt, `was refused: ${outcome.why}`);
+    if (outcome.type !== 'fault') return this.#afterNotSent(attempt, outcome);
 
-    const situation = { settings, history: this.#history, exit: outcome.exchange.exit, repeatable: true };
-    const step = nextStep(outcome, situation, { runMs: controls.clockOf(caller.run), startedMs });
-    if (step.verb === 'fail') return this.#refuse(caller, `failed: ${outcome.error}`);
+    const situation = { settings, history: this.#history, exit: outcome.roundTrip.exit, repeatable: true };
+    const step = nextStep(outcome, situation, { runMs: controls.clockOf(attempt.run), startedMs });
+    if (step.verb === 'fail') return this.#refuse(attempt, `failed: ${outcome.error}`);
     if (!step.attempt) return HAND_BACK;
     this.#history = step.attempt.history;
     this.#state = { type: 'backing_off', until: controls.now() + outcome.waitMs, error: outcome.error };
@@ -100,11 +104,11 @@ export class SignIn {
   }
 
   /** The sign-in may be at another host than the URL, which must neither wait in that host's lane nor fail with it. */
-  #afterNotSent(caller: Caller, outcome: NotSent): NotSent {
+  #afterNotSent(attempt: Attempt, outcome: NotSent): NotSent {
     if (!('host' in outcome) || outcome.host === this.origin.host) return outcome;
     if (outcome.type === 'wait')
       return this.#wait(outcome.wait?.ms ?? RETRY_MS, `${outcome.host}: ${outcome.wait?.detail ?? 'busy'}`);
-    return this.#refuse(caller, `failed: ${outcome.type === 'fail_host' ? outcome.ending.error : outcome.error}`);
+    return this.#refuse(attempt, `failed: ${outcome.type === 'fail_host' ? outcome.ending.error : outcome.error}`);
   }
 
   async #callHook(name: string, seconds: number): Promise<SignInOutcome> {
@@ -127,7 +131,7 @@ export class SignIn {
     return waitFor(this.origin.host, { cause: 'sign_in', detail: `the sign-in is waiting (${cause})`, ms });
   }
 
-  #refuse({ run }: Caller, what: string): NotSent {
+  #refuse({ run }: Attempt, what: string): NotSent {
     const outcome: NotSent = {
       type: 'block',
       block: { cause: 'sign_in', reason: `the sign-in to ${this.origin.host} ${what}` },

@@ -1,11 +1,11 @@
 import { ArchiveError, type DeliveryJob, messageOf, type Status, UnusableError, type Webhook } from '@steadfetch/core';
 import { type History, nextStep } from '@steadfetch/policy';
 import type { ActiveJob, JobResult, Queues } from '@steadfetch/queue';
-import type { Run } from '../process/controls.ts';
+import type { LoadedRun } from '../process/controls.ts';
 import type { Dispatcher } from '../process/dispatcher.ts';
 import type { Runtime } from '../process/runtime.ts';
-import { callerWithoutJob, RequestContext } from '../request/context.ts';
-import type { Request } from '../request/exchange.ts';
+import { attemptWithoutJob } from '../request/attempt.ts';
+import type { OutgoingRequest } from '../request/round-trip.ts';
 import { send } from '../request/send.ts';
 import { eventKey, postOf } from './webhook.ts';
 
@@ -71,7 +71,7 @@ export class Deliverer {
     return DONE;
   }
 
-  async #send(job: Delivery, run: Run): Promise<Sending> {
+  async #send(job: Delivery, run: LoadedRun): Promise<Sending> {
     const { runtime } = this;
     const { deliver, notify } = run.rules;
     const { seq, event } = job;
@@ -94,14 +94,20 @@ export class Deliverer {
   }
 
   /** A webhook is asked directly, under its host's limits and pauses, and is retried as the policy says for that host. */
-  async #post(hook: Webhook, key: string, payload: object, { history = {} }: Delivery, run: Run): Promise<Sending> {
+  async #post(
+    hook: Webhook,
+    key: string,
+    payload: object,
+    { history = {} }: Delivery,
+    run: LoadedRun,
+  ): Promise<Sending> {
     const { runtime } = this;
     const post = postOf(hook, key, payload, runtime.env);
-    const { settings } = run.rules.for(post.url.host);
-    const caller = callerWithoutJob(runtime, run, post.url, { name: 'direct', pinned: true });
+    const attempt = attemptWithoutJob(runtime, run, post.url.href, { routeName: 'direct', pinned: true }, history);
+    const { settings } = attempt;
     const startedMs = runtime.controls.now();
-    const request: Request = { ...post, purpose: 'webhook', crawlDelay: null, waitsInPlace: true };
-    const outcome = await send(new RequestContext(caller, settings, history), request);
+    const request: OutgoingRequest = { ...post, purpose: 'webhook', crawlDelay: null, waitsInPlace: true };
+    const outcome = await send(attempt, request);
     if (outcome.type === 'success') return SENT;
     if (outcome.type === 'redirect') return { type: 'failed', error: 'http_status: it redirects; give its new URL' };
 

@@ -1,150 +1,107 @@
-import { type Answer, ArchiveError, type EarlierPage, type Ending, messageOf, UnusableError } from '@steadfetch/core';
-import {
-  type Fault,
-  HAND_BACK,
-  invalidContent,
-  type NotSent,
-  pastDeadline,
-  type Success,
-  unreadableContent,
-} from '@steadfetch/policy';
-import type { Store } from '@steadfetch/store';
-import { Rendering } from '../browser/rendering.ts';
-import { type Hooks, requireHooks } from '../page/hooks.ts';
-import { readsLinks } from '../page/links.ts';
-import { canReject, type Fetched, type PageToStore, readPage } from '../page/read.ts';
-import { confirmedAnswer, confirmedPage, standsAsItIs, validatorsOf } from '../page/since.ts';
-import type { Sent } from '../request/exchange.ts';
-import { followRedirects } from '../request/redirects.ts';
-import { reportCheck } from '../request/report.ts';
-import { skipIfDuplicate } from './duplicates.ts';
-import { probeHost } from './probe.ts';
-import type { Task } from './task.ts';
+import { routeNameOf } from '@steadfetch/config';
+import { hostOf, type UrlJob } from '@steadfetch/core';
+import type { Checkpoint, Descent, History } from '@steadfetch/policy';
+import type { Claim, ClaimId } from '@steadfetch/store';
+import type { LoadedRun } from '../process/controls.ts';
+import type { Runtime } from '../process/runtime.ts';
+import { Attempt, descentFromSitemap, type Scope } from '../request/attempt.ts';
+import { Cookies } from '../request/cookies.ts';
+import { Session } from '../request/session.ts';
 
-/** A URL fails when this many workers, or browsers, have died on it. */
-const MOST_CRASHES = 10;
+const STATUS_ONLY = { store: 'status', render: false, expect: {}, extract: {} } as const;
 
-/** `pastUnsafe` is set where a rendered page went on after a request that is unsafe to repeat. */
-export type AttemptOutcome = Sent<Success<PageToStore> | (Rejection & { pastUnsafe?: boolean })> | NotSent;
+/** The input that a URL descends from. Its host is an input's unless only links, or another site's sitemap, have led there. */
+function descentOf(url: string, claim: Claim | undefined): Descent {
+  const host = hostOf(url);
+  const input = claim?.seed ?? { url, request: claim?.request };
+  if (input.request?.listedBy) return descentFromSitemap(host, input.request.listedBy);
+  const inputHost = !claim?.linked || host === hostOf(input.url) ? host : null;
+  return { inputHost, inputIsHttps: input.url.startsWith('https:') };
+}
 
-/** `rejected` is a page that was read and rejected, and whose body is to be stored if its URL fails. */
-type Rejection = Fault & { rejected?: PageToStore };
+/** Where an operator's pause of a URL's host or route has been lifted since its first attempt, its deadline starts anew. */
+function historyOf(
+  { controls }: Runtime,
+  run: LoadedRun,
+  job: UrlJob,
+  { history }: Checkpoint,
+  session: Session | null,
+): History {
+  if (!history) return session?.state.lost ? { exit: session.state.lost, leave: true } : {};
+  if (history.firstAt === undefined || !job.released) return history;
+  const releasedAt = controls.clockOf(run) - (controls.now() - job.released);
+  return { ...history, firstAt: Math.max(history.firstAt, releasedAt) };
+}
 
-/** Makes one attempt at a URL: its requests, and the reading of its page. `crashes` counts the workers that died on it. */
-export async function makeAttempt(task: Task, crashes: number, hooks: Hooks): Promise<AttemptOutcome> {
-  try {
-    return whyNotToBegin(task, crashes) ?? (await fetchAndRead(task, hooks));
-  } catch (error) {
-    return outcomeOfError(task, error);
+/** An attempt at a URL of the ledger. It also holds what the ledger knew of the URL when the job began. */
+export class JobAttempt extends Attempt {
+  readonly job: UrlJob;
+  declare readonly claim: Claim | undefined;
+  readonly method: string;
+  readonly checkpoint: Readonly<Checkpoint>;
+  /** How many commits the claim has had. */
+  step: number;
+
+  /** `claim` is left out where the job says all that there is to know, as it does for a plain GET's first attempt. */
+  constructor(
+    runtime: Runtime,
+    job: UrlJob,
+    run: LoadedRun,
+    claim: Claim | undefined,
+    shared: Pick<Attempt, 'checkRobots' | 'send'>,
+  ) {
+    const { method = 'GET', headers, body, route } = claim?.request ?? {};
+    const ofPage = run.rules.forPage(job.url, job.url, route);
+    const settings = job.kind === 'check' ? { ...ofPage, ...STATUS_ONLY } : ofPage;
+    const checkpoint = claim?.checkpoint ?? {};
+    // A link check is in no session. If its input's session had the run's only proxy, the check must not go direct.
+    const sticky = Boolean(claim?.session || (job.kind === 'check' && claim?.seed?.inSession && !run.options.proxy));
+    const wanted = {
+      route: routeNameOf(route, settings, sticky, run.options),
+      byRecord: route !== undefined,
+    };
+    const session = claim?.session ? new Session(claim.session, wanted, run.rules) : null;
+    // The session may not know of an unsafe request: its worker died with that on its way, or a `retry` began it afresh.
+    if (session && (checkpoint.sending || checkpoint.hop?.pastUnsafe)) session.state.unsafe = true;
+    const routeName = session?.routeName ?? wanted.route;
+    const scope: Scope = {
+      runtime,
+      run,
+      host: job.host,
+      since: job.since,
+      otherRuns: job.otherRuns,
+      probe: job.probe,
+      ...descentOf(job.url, claim),
+      routeName,
+      pinned: wanted.byRecord || (session !== null && (routeName !== 'direct' || session.state.pinned === true)),
+      spend: { bytes: 0, cost: 0 },
+      memory: runtime.memory.share(),
+    };
+    super(scope, settings, job.url, {
+      history: historyOf(runtime, run, job, checkpoint, session),
+      session,
+      claim,
+      // An attempt that waited between two redirects has been counted already.
+      number: (claim?.attempts ?? 0) + (checkpoint.counted ? 0 : 1),
+      earlier: claim ? claim.earlier : (job.earlier ?? null),
+      headers,
+      body,
+      hop: checkpoint.hop ?? { url: job.url, method, count: 0 },
+      cookies: session?.cookies ?? new Cookies(checkpoint.cookies),
+      checkRobots: shared.checkRobots,
+      send: shared.send,
+      refusedAt: checkpoint.refusedAt,
+      purpose: 'page',
+      read: settings.store === 'status' ? 'head' : 'whole',
+    });
+    this.job = job;
+    this.method = method;
+    this.checkpoint = checkpoint;
+    this.step = claim?.step ?? 0;
   }
-}
 
-/** No exception is the URL's fault, so none fails it. Unless this worker is stopping, the run is blocked and says why. */
-export function outcomeOfError({ runtime, job }: Task, error: unknown): NotSent {
-  if (error instanceof UnusableError)
-    return { type: 'block', block: { cause: 'unusable', route: error.route, reason: error.message } };
-  if (runtime.aborted.aborted || error instanceof ArchiveError) return HAND_BACK;
-  runtime.log.error({ url: job.url, err: error }, 'steadfetch met an error of its own');
-  const reason =
-    `steadfetch met an error of its own at ${job.url} (${messageOf(error)}). ` +
-    "This is a bug, and the worker's log has its stack; please report it";
-  return { type: 'block', block: { cause: 'internal_error', reason } };
-}
-
-function whyNotToBegin(
-  { runtime, run, settings, checkpoint, context, session }: Task,
-  crashes: number,
-): NotSent | null {
-  const fail = (reason: Ending['reason'], error: string | null): NotSent => ({
-    type: 'fail',
-    ending: { reason, layer: null, error },
-  });
-  if (checkpoint.sending)
-    return fail('unsafe_to_retry', 'its worker stopped while the request was on its way, and it may have arrived');
-  if (crashes >= MOST_CRASHES) return fail('worker_crashed', `${crashes} workers died while they held this URL`);
-  if ((checkpoint.crashes ?? 0) >= MOST_CRASHES)
-    return fail('worker_crashed', `the browser crashed ${checkpoint.crashes} times on this page`);
-  if (run.queue !== runtime.queue || run.state !== 'running') return HAND_BACK;
-  if (pastDeadline(context.history, settings, runtime.controls.clockOf(run))) return fail('deadline_exceeded', null);
-  // A step that waited between two redirects has begun, so its session's bounds no longer stop it.
-  const why =
-    session && (session.state.broken ?? (checkpoint.hop ? null : session.whyOver(settings, runtime.controls.now())));
-  return why ? { type: 'session_over', why, layer: null } : null;
-}
-
-async function fetchAndRead(task: Task, hooks: Hooks): Promise<AttemptOutcome> {
-  const { runtime, run, job, settings, context, chain, earlier } = task;
-  requireHooks(run, settings, hooks);
-  const prevented = job.probeUrl && (await probeHost(task, job.probeUrl, hooks));
-  if (prevented) return prevented;
-  if (job.kind === 'check') return checkLink(task);
-
-  if (task.method === 'GET' && (readsLinks(run) || task.claim?.seed))
-    chain.beforeRedirect = (url) => skipIfDuplicate(runtime, run.rules, job, url);
-  if (earlier && !settings.render && chain.hop.method === 'GET') {
-    const url = earlier.final_url ?? job.url;
-    const headers = validatorsOf(earlier, run.rules.forPage(job.url, url, task.claim?.request?.route), run);
-    chain.validators = headers && { url, headers };
+  claimId(): ClaimId {
+    const { ticket, run, seq, host, probe } = this.job;
+    return { ticket, step: this.step, run, seq, host, probe, hasResponse: this.claim?.has_response || undefined };
   }
-  // A redirect may lead to a path that has rules of its own.
-  if (canReject(settings) || run.rules.hasPathTargets) chain.purpose = 'page_to_check';
-
-  // A browser opens a URL; it cannot send a record's method and body.
-  const rendering = settings.render && task.method === 'GET' ? new Rendering(context, chain, hooks) : null;
-  const fetched = await (rendering ? rendering.run() : followRedirects(context, chain));
-  if (!('exchange' in fetched)) return fetched;
-  const judged = fetched.type === 'success' ? await read(task, fetched, hooks) : fetched;
-  const outcome = rendering ? rendering.conclude(judged) : judged;
-  await reportCheck(runtime, outcome);
-  if (outcome.type === 'success')
-    outcome.page.goodProbe = chain.hop.count === 0 && !task.claim?.request && !task.session?.name;
-  return outcome;
-}
-
-async function checkLink({ context, chain }: Task): Promise<AttemptOutcome> {
-  const outcome = await followRedirects(context, chain);
-  if (outcome.type !== 'success') return outcome;
-  return { ...outcome, page: { size: 0 } };
-}
-
-/** The answer that a 304 stands for. While the archive cannot give its body the job waits, so that the page is not fetched twice. */
-async function readEarlier({ runtime, run }: Task, answer: Answer, earlier: EarlierPage): Promise<Answer> {
-  const read = (): ReturnType<Store['responses']['answer']> =>
-    runtime.withStore((store) => store.responses.answer(earlier));
-  const wanted = (): boolean => !runtime.draining && runtime.controls.peek(run.id)?.state === 'running';
-  const stored = await runtime.archiveOutages.retry(run.id, read, wanted, runtime.aborted);
-  if (!stored) throw new ArchiveError('the earlier page has been removed');
-  return confirmedAnswer(answer, stored);
-}
-
-/** Turns an answer into the page to store, or into a fault if `expect` or a hook rejects it. */
-async function read(
-  task: Task,
-  { page: answer, exchange }: Sent<Success>,
-  hooks: Hooks,
-): Promise<Sent<Success<PageToStore> | Rejection>> {
-  const { run, job, claim, context, chain, earlier } = task;
-  const settings = run.rules.forPage(job.url, chain.hop.url, claim?.request?.route);
-  const confirmed = answer.status === 304 ? earlier : null;
-  if (confirmed && standsAsItIs(confirmed, settings, run))
-    return { type: 'success', page: confirmedPage(answer, confirmed, settings, run), exchange };
-  const fetched: Fetched = {
-    url: job.url,
-    finalUrl: chain.hop.url,
-    isLoginForm: chain.showsLoginForm,
-    answer: confirmed ? await readEarlier(task, answer, confirmed) : answer,
-    run,
-    settings,
-    claim,
-    attempt: task.number,
-    earlier,
-  };
-  const reading = await readPage(fetched, hooks);
-  if (reading.type === 'read') return { type: 'success', page: reading.page, exchange };
-  const known = { settings, history: context.history, exit: exchange.exit };
-  const fault =
-    reading.type === 'invalid'
-      ? invalidContent(answer, reading.why, known, Math.random)
-      : unreadableContent(answer, reading.why);
-  return { ...fault, rejected: reading.rejected, exchange };
 }

@@ -1,6 +1,6 @@
 import { loadParsers } from '@steadfetch/content';
 import { readsLinks } from '../page/links.ts';
-import type { Task } from './task.ts';
+import type { JobAttempt } from './attempt.ts';
 
 let loading: Promise<unknown> | undefined;
 
@@ -8,7 +8,7 @@ let loading: Promise<unknown> | undefined;
  * Loads the libraries that are otherwise loaded on first use. Once sockets have taken every file descriptor, a load
  * fails, and Node remembers that for the life of the process.
  */
-export function preload({ settings, run }: Task): Promise<unknown> {
+export function preload({ settings, run }: JobAttempt): Promise<unknown> {
   if (readsLinks(run) || settings.expect.selector || Object.keys(settings.extract).length > 0)
     loadParsers(settings.extract);
   loading ??= Promise.allSettled([import('tough-cookie'), import('socks')]);

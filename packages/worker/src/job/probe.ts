@@ -1,37 +1,40 @@
 import { type Fault, invalidContent, type NotSent, type Success } from '@steadfetch/policy';
-import type { Hooks } from '../page/hooks.ts';
-import { type Fetched, readPage } from '../page/read.ts';
-import { RequestContext } from '../request/context.ts';
-import type { Sent } from '../request/exchange.ts';
-import { followRedirects, plainGet } from '../request/redirects.ts';
+import type { PageHooks } from '../page/hooks.ts';
+import { readPage } from '../page/read.ts';
+import type { Attempt } from '../request/attempt.ts';
+import { followRedirects } from '../request/redirects.ts';
 import { reportCheck } from '../request/report.ts';
-import type { Task } from './task.ts';
+import type { Sent } from '../request/round-trip.ts';
 
 /**
  * Probes an open breaker with another URL than the job's own, usually one that has worked before. That tells a bad host
  * from bad pages, and costs no URL an attempt. The gate hears the result, and lets the job's own request go or not.
  */
-export async function probeHost(task: Task, url: string, hooks: Hooks): Promise<NotSent | null> {
-  const { runtime, run, context, chain } = task;
-  const { checkRobots, send } = chain;
+export async function probeHost(attempt: Attempt, url: string, hooks: PageHooks): Promise<NotSent | null> {
+  const { runtime, run, checkRobots, send } = attempt;
   const settings = run.rules.forPage(url);
   const read = settings.store === 'status' ? 'head' : 'whole';
-  const probe = plainGet(url, { purpose: 'page_to_check', read, checkRobots, send });
-  const outcome = await followRedirects(new RequestContext(context.caller, settings), probe);
+  const probe = attempt.child(settings, url, { purpose: 'page_to_check', read, checkRobots, send });
+  const outcome = await followRedirects(probe);
   // If robots.txt disallows the other URL, the job's own request is the probe.
-  if (!('exchange' in outcome)) return outcome.type === 'skip' ? null : outcome;
+  if (!('roundTrip' in outcome)) return outcome.type === 'skip' ? null : outcome;
   // Only the run's own breaker asks what the page says, and a page that should be rendered cannot tell without a browser.
-  const { permit } = outcome.exchange;
+  const { permit } = outcome.roundTrip;
   if (!permit.forRun || settings.render) await runtime.gate.reportRun(permit, { run: null });
-  else await reportCheck(runtime, outcome.type === 'success' ? await check(task, url, outcome, hooks) : outcome);
+  else await reportCheck(runtime, outcome.type === 'success' ? await check(attempt, url, outcome, hooks) : outcome);
   return null;
 }
 
 /** Whether the page still passes. The hook sees it as that URL's own, with that URL's `meta`. */
-async function check(task: Task, url: string, success: Sent<Success>, hooks: Hooks): Promise<Sent<Success | Fault>> {
-  const { runtime, run } = task;
+async function check(
+  attempt: Attempt,
+  url: string,
+  success: Sent<Success>,
+  hooks: PageHooks,
+): Promise<Sent<Success | Fault>> {
+  const { runtime, run } = attempt;
   const settings = run.rules.forPage(url);
-  const { page: answer, exchange } = success;
+  const { page: answer, roundTrip } = success;
   const [stored] = settings.parser
     ? await runtime.withStore((store) => store.results.byRequests(run.id, [{ url, variant: '' }], false))
     : [];
@@ -44,8 +47,7 @@ async function check(task: Task, url: string, success: Sent<Success>, hooks: Hoo
     session: null,
     seed: null,
   };
-  const fetched: Fetched = { url, finalUrl: url, answer, run, settings, claim, attempt: 1, earlier: null };
-  const page = await readPage(fetched, hooks);
+  const page = await readPage(attempt.child(settings, url, { claim }), answer, settings, hooks);
   if (page.type !== 'invalid') return success;
-  return { ...invalidContent(answer, page.why, { settings, history: {}, exit: null }, Math.random), exchange };
+  return { ...invalidContent(answer, page.why, { settings, history: {}, exit: null }, Math.random), roundTrip };
 }

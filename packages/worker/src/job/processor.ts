@@ -3,18 +3,17 @@ import { type Decision, decide, decideToSend, HAND_BACK, type NotSent } from '@s
 import type { ActiveJob, JobResult } from '@steadfetch/queue';
 import type { Commit, NewEvidence } from '@steadfetch/store';
 import { Authenticator } from '../auth/authenticator.ts';
-import { type Hooks, hasParser } from '../page/hooks.ts';
+import { hasParser, type PageHooks } from '../page/hooks.ts';
 import { forgetLinks, readsLinks, rememberLinks } from '../page/links.ts';
 import type { Runtime } from '../process/runtime.ts';
-import type { Chain } from '../request/redirects.ts';
 import { RobotsFiles } from '../robots/files.ts';
 import { addRecord } from './archive-record.ts';
-import { type AttemptOutcome, makeAttempt, outcomeOfError } from './attempt.ts';
+import { JobAttempt } from './attempt.ts';
 import { commitOf } from './commit.ts';
 import type { Committer, TakeSuccessor } from './committer.ts';
+import { type AttemptOutcome, makeAttempt, outcomeOfError } from './outcome.ts';
 import { preload } from './preload.ts';
 import { situationOf } from './situation.ts';
-import { Task } from './task.ts';
 
 /** This few jobs cannot use up a process's file descriptors. */
 const FEW_JOBS = 16;
@@ -27,33 +26,33 @@ const FAILOVER_MS = 2000;
 
 /** Takes one URL from its job to its commit, and says what BullMQ is to do with the job then. */
 export class Processor {
-  readonly #shared: Pick<Chain, 'checkRobots' | 'send'>;
+  readonly #shared: Pick<JobAttempt, 'checkRobots' | 'send'>;
 
   constructor(
     private readonly runtime: Runtime,
     private readonly committer: Committer,
-    private readonly hooks: Hooks,
+    private readonly hooks: PageHooks,
   ) {
     this.#shared = { checkRobots: new RobotsFiles(runtime).check, send: new Authenticator(hooks.named).send };
   }
 
   /** `busy` is how many URLs the worker has in hand. `takeSuccessor` is offered one of the URLs that this one's commit claims. */
   async process(active: ActiveJob<UrlJob>, busy: number, takeSuccessor: TakeSuccessor): Promise<JobResult> {
-    const task = await this.#load(active);
-    if (!(task instanceof Task)) return task;
-    task.chain.beforeUnsafe = () => this.#markSending(task);
+    const attempt = await this.#load(active);
+    if (!(attempt instanceof JobAttempt)) return attempt;
+    attempt.beforeUnsafe = () => this.#markSending(attempt);
     try {
-      if (busy > FEW_JOBS) await preload(task);
-      return await this.#conclude(task, await makeAttempt(task, active.crashes, this.hooks), takeSuccessor);
+      if (busy > FEW_JOBS) await preload(attempt);
+      return await this.#conclude(attempt, await makeAttempt(attempt, active.crashes, this.hooks), takeSuccessor);
     } catch (error) {
-      return await this.#conclude(task, outcomeOfError(task, error), takeSuccessor);
+      return await this.#conclude(attempt, outcomeOfError(attempt, error), takeSuccessor);
     } finally {
-      task.context.caller.memory.free();
+      attempt.memory.free();
     }
   }
 
   /** Reads what the job itself does not say. If the job is not to be worked on now, returns what to do with it instead. */
-  async #load({ data: job, mayBeStale: restarted }: ActiveJob<UrlJob>): Promise<Task | JobResult> {
+  async #load({ data: job, mayBeStale: restarted }: ActiveJob<UrlJob>): Promise<JobAttempt | JobResult> {
     const { runtime } = this;
     const waited = !runtime.heartbeat.healthy;
     // Another worker may be able to reach Postgres.
@@ -67,21 +66,21 @@ export class Processor {
     if (claim === null) return DONE;
     // Its worker died between committing a backoff and delaying the job, or someone promoted it on the queue board.
     if (claim?.wait_ms && claim.wait_ms > 500) return { type: 'delayed', ms: claim.wait_ms };
-    return new Task(runtime, job, run, claim, this.#shared);
+    return new JobAttempt(runtime, job, run, claim, this.#shared);
   }
 
   /** Outcome, decision, commit: every job ends this way. */
-  async #conclude(task: Task, outcome: AttemptOutcome, takeSuccessor: TakeSuccessor): Promise<JobResult> {
-    const { runtime, run, context, session } = task;
+  async #conclude(attempt: JobAttempt, outcome: AttemptOutcome, takeSuccessor: TakeSuccessor): Promise<JobResult> {
+    const { runtime, run, session } = attempt;
     const runMs = runtime.controls.clockOf(run);
-    const situation = situationOf(task, outcome);
-    const decision = decide(outcome, situation, { runMs, startedMs: runMs - context.durationMs });
-    await this.#applyToRun(task, outcome, decision);
-    const wanted = commitOf(task, outcome, situation, decision);
-    if (run.rules.archive) await addRecord(task, outcome, wanted, run.rules.archive);
-    const isQuick = decision.verb === 'store' && context.durationMs < QUICK_MS;
+    const situation = situationOf(attempt, outcome);
+    const decision = decide(outcome, situation, { runMs, startedMs: runMs - attempt.durationMs });
+    await this.#applyToRun(attempt, outcome, decision);
+    const wanted = commitOf(attempt, outcome, situation, decision);
+    if (run.rules.archive) await addRecord(attempt, outcome, wanted, run.rules.archive);
+    const isQuick = decision.verb === 'store' && attempt.durationMs < QUICK_MS;
     const commit = await this.committer.commit(wanted, isQuick ? takeSuccessor : undefined);
-    if (commit?.evidence) this.#observe(task, commit.evidence);
+    if (commit?.evidence) this.#observe(attempt, commit.evidence);
 
     const applied = commit?.decision;
     const links = applied?.verb === 'store' ? applied.page.links : undefined;
@@ -94,7 +93,7 @@ export class Processor {
   }
 
   /** A decision may concern more than the job's own URL: the others of its host, or its whole run. */
-  async #applyToRun({ runtime, run }: Task, outcome: AttemptOutcome, decision: Decision): Promise<void> {
+  async #applyToRun({ runtime, run }: JobAttempt, outcome: AttemptOutcome, decision: Decision): Promise<void> {
     if (decision.verb === 'fail' && decision.others) {
       const { others, ending } = decision;
       await runtime.withStore((store) => store.ledger.failHost(run.id, others.host, others.prefix, ending));
@@ -106,24 +105,24 @@ export class Processor {
   }
 
   /** Records that an unsafe request is about to leave. It is prevented if that cannot be recorded. */
-  async #markSending(task: Task): Promise<NotSent | null> {
-    const decision = decideToSend(situationOf(task, HAND_BACK));
-    const commit = await this.committer.commit({ claim: task.claimId(), decision });
+  async #markSending(attempt: JobAttempt): Promise<NotSent | null> {
+    const decision = decideToSend(situationOf(attempt, HAND_BACK));
+    const commit = await this.committer.commit({ claim: attempt.claimId(), decision });
     if (commit?.decision.verb !== 'send') return HAND_BACK;
-    task.step++;
-    task.chain.sending = true;
+    attempt.step++;
+    attempt.sending = true;
     return null;
   }
 
   /** The user's callback is not waited for, and its failure costs no page. */
-  #observe({ job }: Task, evidence: NewEvidence): void {
+  #observe({ job }: JobAttempt, evidence: NewEvidence): void {
     const { decision, layer = null, error, http_status: status = null } = evidence;
     const { log } = this.runtime;
     log.debug({ url: job.url, status, decision, error }, 'attempt');
     const { onAttempt } = this.hooks;
     if (!onAttempt) return;
-    const attempt = { decision, layer, status, durationMs: evidence.duration_ms, bytes: evidence.bytes_received };
-    (async () => onAttempt(attempt))().catch((error) => log.error({ cause: messageOf(error) }, 'onAttempt failed'));
+    const event = { decision, layer, status, durationMs: evidence.duration_ms, bytes: evidence.bytes_received };
+    (async () => onAttempt(event))().catch((error) => log.error({ cause: messageOf(error) }, 'onAttempt failed'));
   }
 }
 

@@ -1,6 +1,6 @@
 import { Rules } from '@steadfetch/config';
 import type { DecisionName, Layer, Policy, Settings } from '@steadfetch/core';
-import type { Run } from '../process/controls.ts';
+import type { LoadedRun } from '../process/controls.ts';
 import { type LoadedHooks, namedHook } from '../process/named-hooks.ts';
 import type { PageReader } from './reading/reader.ts';
 
@@ -17,7 +17,7 @@ export interface UserHooks extends LoadedHooks {
 }
 
 /** The user's code, and the reader that calls it on pages. */
-export interface Hooks extends UserHooks {
+export interface PageHooks extends UserHooks {
   reader: PageReader;
 }
 
@@ -30,9 +30,9 @@ const signInHooksOf = (policy: Policy): string[] =>
 const browserHooksOf = (policy: Policy): string[] =>
   new Rules({}, policy).valuesOf('browser').flatMap(({ hook }) => hook ?? []);
 
-const needs = new WeakMap<Run, { names: string[]; anyParser: boolean }>();
+const needs = new WeakMap<LoadedRun, { names: string[]; anyParser: boolean }>();
 
-function needsOf(run: Run): { names: string[]; anyParser: boolean } {
+function needsOf(run: LoadedRun): { names: string[]; anyParser: boolean } {
   const known = needs.get(run) ?? {
     names: [...parsersOf(run.policy), ...signInHooksOf(run.policy), ...browserHooksOf(run.policy)],
     anyParser: run.rules.valuesOf('parser').length > 0,
@@ -42,10 +42,10 @@ function needsOf(run: Run): { names: string[]; anyParser: boolean } {
 }
 
 /** Whether a parser may apply to some page of the run. */
-export const hasParser = (run: Run): boolean => needsOf(run).anyParser;
+export const hasParser = (run: LoadedRun): boolean => needsOf(run).anyParser;
 
 /** Throws `UnusableError` where this worker lacks a hook of the run, or the parser that the fleet gives this URL. */
-export function requireHooks(run: Run, { parser }: Settings, { named }: Hooks): void {
+export function requireHooks(run: LoadedRun, { parser }: Settings, { named }: PageHooks): void {
   for (const name of needsOf(run).names) namedHook(named, name);
   if (parser !== null) namedHook(named, parser);
 }

@@ -1,6 +1,6 @@
 import type { FoundLinks, UrlRecord } from '@steadfetch/core';
 import { type Claim, groupLinks, type PageLinks } from '@steadfetch/store';
-import type { Run } from '../process/controls.ts';
+import type { LoadedRun } from '../process/controls.ts';
 import { KnownLinks } from './known-links.ts';
 
 export type CrawlClaim = Pick<Claim, 'depth' | 'request' | 'session' | 'seed'> &
@@ -8,21 +8,21 @@ export type CrawlClaim = Pick<Claim, 'depth' | 'request' | 'session' | 'seed'> &
 
 const known = new KnownLinks();
 /** Each reading of a run's controls has its own name in `known`, as its bounds or its database may have changed. */
-const scopes = new WeakMap<Run, string>();
+const scopes = new WeakMap<LoadedRun, string>();
 let lastScope = 0;
 
-function scopeOf(run: Run): string {
+function scopeOf(run: LoadedRun): string {
   if (!scopes.has(run)) scopes.set(run, String(++lastScope));
   return scopes.get(run) as string;
 }
 
 /** Whether the run reads its pages' links. */
-export const readsLinks = ({ options }: Pick<Run, 'options'>): boolean =>
+export const readsLinks = ({ options }: Pick<LoadedRun, 'options'>): boolean =>
   options.follow !== undefined || options.checkLinks === true;
 
 /** What a commit carries for a page's links, and for the `records` that its parser follows. */
 export function linksToCommit(
-  { url, finalUrl, run, sameBody }: { url: string; finalUrl: string; run: Run; sameBody: boolean },
+  { url, finalUrl, run, sameBody }: { url: string; finalUrl: string; run: LoadedRun; sameBody: boolean },
   { depth, request, session, seed }: CrawlClaim,
   found: FoundLinks,
   records: UrlRecord[],
@@ -49,11 +49,11 @@ export function linksToCommit(
 }
 
 /** Called once a page is on disk, so that later pages need not send the same links. */
-export function rememberLinks(run: Run, { links, links_depth }: PageLinks): void {
+export function rememberLinks(run: LoadedRun, { links, links_depth }: PageLinks): void {
   known.add(scopeOf(run), links_depth, links);
 }
 
 /** A database that has failed over may have lost its last commits, so nothing that they held counts as known. */
-export function forgetLinks(run: Run): void {
+export function forgetLinks(run: LoadedRun): void {
   scopes.delete(run);
 }

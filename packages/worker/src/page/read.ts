@@ -1,6 +1,6 @@
 import { isSignedIn } from '@steadfetch/config';
 import { Page } from '@steadfetch/content';
-import type { Answer, EarlierPage, FoundLinks, JsonObject, Settings } from '@steadfetch/core';
+import type { Answer, FoundLinks, JsonObject, Settings } from '@steadfetch/core';
 import {
   type Claim,
   digestOf,
@@ -10,29 +10,14 @@ import {
   type NewResponse,
   safeJson,
 } from '@steadfetch/store';
-import type { Run } from '../process/controls.ts';
+import type { LoadedRun } from '../process/controls.ts';
+import type { Attempt } from '../request/attempt.ts';
 import { filledOf } from './filled.ts';
-import type { Hooks } from './hooks.ts';
+import type { PageHooks } from './hooks.ts';
 import { keptHeadersOf } from './kept-headers.ts';
-import { type CrawlClaim, linksToCommit, readsLinks } from './links.ts';
+import { linksToCommit, readsLinks } from './links.ts';
 import { isEmpty, type PageInput, type Reading, type ResultFields } from './reading/content.ts';
 import { rulesHashOf, sharedBody } from './since.ts';
-
-/** A successful answer, and what is known of the URL that it answers. */
-export interface Fetched {
-  url: string;
-  finalUrl: string;
-  answer: Answer;
-  isLoginForm?: boolean;
-  run: Run;
-  settings: Settings;
-  /** Left out where neither a crawl nor a hook needs it. */
-  claim: (Pick<Claim, 'idem_key' | 'meta' | 'found_on'> & CrawlClaim) | undefined;
-  /** The number of the attempt, from 1. */
-  attempt: number;
-  /** The same request's page in the run named in `--since`. */
-  earlier: EarlierPage | null;
-}
 
 /** `toArchive` is the answer whose body is still to become a WARC record. */
 export type PageToStore = NewPage & { toArchive?: Answer };
@@ -50,7 +35,7 @@ export const canReject = ({ expect, extract, parser }: Settings): boolean =>
 
 /** Links go by the targets of the host that the page is on, also where a redirect has led there from another. */
 export function crawlOf(
-  run: Pick<Run, 'options' | 'rules'>,
+  run: Pick<LoadedRun, 'options' | 'rules'>,
   finalUrl: string,
   { request, seed }: Pick<Claim, 'request' | 'seed'>,
 ): PageInput['crawl'] {
@@ -60,13 +45,19 @@ export function crawlOf(
   return { follow: run.options.follow, checkLinks: run.options.checkLinks, signedIn, links, next };
 }
 
-/** Gives an answer its meaning: its data, whether it is the page that was wanted, and its links. */
-export async function readPage(fetched: Fetched, hooks: Hooks): Promise<PageReading> {
-  const { url, finalUrl, answer, isLoginForm = false, run, settings, claim } = fetched;
+/** Gives an answer its meaning: its data, whether it is the page that was wanted, and its links. `settings` are those of the URL that answered. */
+export async function readPage(
+  attempt: Attempt,
+  answer: Answer,
+  settings: Settings,
+  hooks: PageHooks,
+): Promise<PageReading> {
+  const { url, showsLoginForm: isLoginForm, run, claim } = attempt;
+  const finalUrl = attempt.hop.url;
   const digest = settings.store === 'status' ? undefined : digestOf(answer.body);
   const crawl = claim ? crawlOf(run, finalUrl, claim) : null;
   const input = { url: finalUrl, askedUrl: url, isLoginForm, answer, crawl };
-  const reading = await hooks.reader.read(input, settings, () => resultFieldsOf(fetched, digest));
+  const reading = await hooks.reader.read(input, settings, () => resultFieldsOf(attempt, digest));
 
   const content = new Page(finalUrl, answer, settings.charset);
   const response: NewResponse = {
@@ -78,7 +69,7 @@ export async function readPage(fetched: Fetched, hooks: Hooks): Promise<PageRead
   const page: PageToStore = { response, size: 0 };
   if (settings.store === 'body') {
     page.size = answer.body.length;
-    page.body = bodyOf(content, digest, fetched);
+    page.body = bodyOf(attempt, content, digest, settings);
     if (!page.body) page.toArchive = answer;
   }
   if (reading.type !== 'read') return settings.store === 'body' ? { ...reading, rejected: page } : reading;
@@ -95,7 +86,12 @@ export async function readPage(fetched: Fetched, hooks: Hooks): Promise<PageRead
 }
 
 /** Undefined where the body needs a record in the run's archive. */
-function bodyOf(content: Page, digest: string | undefined, { run, settings, earlier }: Fetched): NewBody | undefined {
+function bodyOf(
+  { run, earlier }: Attempt,
+  content: Page,
+  digest: string | undefined,
+  settings: Settings,
+): NewBody | undefined {
   const shared = earlier?.digest === digest && earlier ? sharedBody(earlier, run) : undefined;
   if (run.rules.archive) return shared && { ...shared, charset: settings.charset };
   const { text, raw } = content.stored();
@@ -107,7 +103,7 @@ function bodyOf(content: Page, digest: string | undefined, { run, settings, earl
 export const storedData = (data: JsonObject | null, { parser }: Settings): string | undefined =>
   data === null || (isEmpty(data) && parser === null) ? undefined : safeJson(data);
 
-function resultFieldsOf({ url, run, claim, attempt, earlier }: Fetched, digest: string | undefined): ResultFields {
+function resultFieldsOf({ url, run, claim, number, earlier }: Attempt, digest: string | undefined): ResultFields {
   // The stored `change` goes by the data, which the parser has yet to return. Until then only the bodies can be compared.
   const change = !earlier ? 'new' : digest !== undefined && digest === earlier.digest ? 'same' : 'changed';
   return {
@@ -117,7 +113,7 @@ function resultFieldsOf({ url, run, claim, attempt, earlier }: Fetched, digest: 
     state: 'ok',
     reason: null,
     error: null,
-    attempts: attempt,
+    attempts: number,
     changed: change !== 'same',
     change,
     fetched_at: new Date().toISOString(),

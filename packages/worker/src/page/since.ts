@@ -2,11 +2,11 @@
 import { createHash } from 'node:crypto';
 import { type Answer, type EarlierPage, type Headers, type Settings, VERSION } from '@steadfetch/core';
 import type { NewBody, NewPage } from '@steadfetch/store';
-import type { Run } from '../process/controls.ts';
+import type { LoadedRun } from '../process/controls.ts';
 import { keptHeadersOf } from './kept-headers.ts';
 import { readsLinks } from './links.ts';
 
-type Reader = Pick<Run, 'options' | 'rules'>;
+type RunRules = Pick<LoadedRun, 'options' | 'rules'>;
 
 const hashes = new WeakMap<Settings, string>();
 
@@ -23,11 +23,11 @@ export function rulesHashOf(settings: Settings): string {
 }
 
 /** The earlier page's body, if it is kept where this run keeps its own. */
-export const sharedBody = ({ form, charset, archive }: EarlierPage, { rules }: Reader): NewBody | undefined =>
+export const sharedBody = ({ form, charset, archive }: EarlierPage, { rules }: RunRules): NewBody | undefined =>
   form && (rules.archive ? archive === rules.archive : !charset) ? { type: 'stored', form, charset } : undefined;
 
 /** Whether a 304 can be stored without the body being read. A parser's code may have changed, and a crawl needs the links. */
-export const standsAsItIs = (earlier: EarlierPage, settings: Settings, run: Reader): boolean =>
+export const standsAsItIs = (earlier: EarlierPage, settings: Settings, run: RunRules): boolean =>
   earlier.rules_hash === rulesHashOf(settings) &&
   settings.parser === null &&
   !readsLinks(run) &&
@@ -37,7 +37,7 @@ export const standsAsItIs = (earlier: EarlierPage, settings: Settings, run: Read
 export function validatorsOf(
   earlier: EarlierPage,
   settings: Settings,
-  run: Reader,
+  run: RunRules,
 ): Record<string, string> | undefined {
   const { etag, last_modified } = earlier;
   if (!(etag || last_modified) || !(earlier.form || standsAsItIs(earlier, settings, run))) return undefined;
@@ -45,7 +45,7 @@ export function validatorsOf(
 }
 
 /** The page to store for a 304, where the earlier one stands as it is. */
-export function confirmedPage(answer: Answer, earlier: EarlierPage, settings: Settings, run: Reader): NewPage {
+export function confirmedPage(answer: Answer, earlier: EarlierPage, settings: Settings, run: RunRules): NewPage {
   const { content_type = null, digest, size } = earlier;
   const headers = keptHeadersOf(answer.headers);
   return {

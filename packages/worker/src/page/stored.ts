@@ -1,6 +1,6 @@
 import { type Result, UsageError } from '@steadfetch/core';
 import { groupLinks, type Revision, type StoredDetails } from '@steadfetch/store';
-import type { Run } from '../process/controls.ts';
+import type { LoadedRun } from '../process/controls.ts';
 import { hasHook } from '../process/named-hooks.ts';
 import { filledOf } from './filled.ts';
 import { parsersOf, type UserHooks } from './hooks.ts';
@@ -18,7 +18,7 @@ export class StoredPageReader {
 
   /** Throws where `hooks` lacks a parser of the run. `signal` ends the threads. */
   constructor(
-    private readonly run: Pick<Run, 'policy' | 'options' | 'rules'>,
+    private readonly run: Pick<LoadedRun, 'policy' | 'options' | 'rules'>,
     private readonly hooks: UserHooks,
     signal: AbortSignal,
   ) {

@@ -2,7 +2,7 @@ import { pausedBy, type Rules, rulesOf, withGateways } from '@steadfetch/config'
 import { batched, type Environment, type Policy } from '@steadfetch/core';
 import type { Controls, HeartbeatReply, RunControls } from '@steadfetch/store';
 
-export interface Run extends RunControls {
+export interface LoadedRun extends RunControls {
   rules: Rules;
 }
 
@@ -15,7 +15,7 @@ export class ControlsCache {
   isHostPaused: (host: string) => boolean = () => false;
   #pausedRoutes = new Set<string>();
   #fleet: Policy = {};
-  #runs = new Map<number, Run>();
+  #runs = new Map<number, LoadedRun>();
   #clocks: Record<string, number> = {};
   #heard = { now: Date.now(), at: performance.now() };
 
@@ -30,7 +30,7 @@ export class ControlsCache {
   }
 
   /** A run's own clock, which stands still while the run is paused, blocked or without a worker. */
-  clockOf(run: Run): number {
+  clockOf(run: LoadedRun): number {
     const since = run.state === 'running' ? Math.min(performance.now() - this.#heard.at, LONGEST_STEP_MS) : 0;
     return (this.#clocks[run.id] ?? 0) + since;
   }
@@ -39,16 +39,16 @@ export class ControlsCache {
     return this.#pausedRoutes.has(name);
   }
 
-  openRuns(): Run[] {
+  openRuns(): LoadedRun[] {
     return [...this.#runs.values()];
   }
 
-  peek(id: number): Run | undefined {
+  peek(id: number): LoadedRun | undefined {
     return this.#runs.get(id);
   }
 
   /** A run, read again if this copy is older than `version`. Undefined if the run has been removed. */
-  async run(id: number, version = 0): Promise<Run | undefined> {
+  async run(id: number, version = 0): Promise<LoadedRun | undefined> {
     if (version > this.version || !this.#runs.has(id)) await this.#refresh(id);
     return this.#runs.get(id);
   }

@@ -4,7 +4,7 @@ import type { ExitRefusal } from '@steadfetch/gate';
 import type { History, NotSent } from '@steadfetch/policy';
 import { DIRECT, type Exit, openRoute, type Route } from '@steadfetch/transport';
 import { LRUCache } from 'lru-cache';
-import type { ControlsCache, Run } from './controls.ts';
+import type { ControlsCache, LoadedRun } from './controls.ts';
 
 /** The gate's refusal of an exit is remembered for this long, and then the gate is asked again. */
 const REMEMBERED_MS = 2000;
@@ -28,12 +28,12 @@ export class Exits {
   }
 
   /** The route of a request for which neither its record nor the policy names one. */
-  defaultRoute(run: Run, url: URL): Route {
+  defaultRoute(run: LoadedRun, url: URL): Route {
     return this.route(run, run.options.proxy ? 'PROXY_URL' : this.#standardProxyFor(url));
   }
 
   /** Throws `UnusableError` where this process cannot use the route. */
-  route(run: Run, name: string): Route {
+  route(run: LoadedRun, name: string): Route {
     if (name === 'direct') return DIRECT;
     const key = `${run.id} ${this.controls.version} ${name}`;
     let route = this.#routes.get(key);

@@ -1,7 +1,7 @@
 import { isSecretHeader } from '@steadfetch/config';
 import { expandHeaders, type Settings, userAgentOf, VARIABLE } from '@steadfetch/core';
 import { type Given, mayCarry } from '@steadfetch/policy';
-import type { Caller } from './context.ts';
+import type { Attempt } from './attempt.ts';
 
 type Headers = Record<string, string>;
 type Header = Given & { name: string; value: string };
@@ -17,7 +17,7 @@ export const isCredential = (name: string, template: string): boolean =>
   isSecretHeader(name) || template.search(VARIABLE) >= 0;
 
 /** A host's headers from the policy, with `${NAME}` expanded. Throws `UnusableError` if a variable is not set. */
-function headersOf({ run: { rules }, runtime }: Caller, host: string): Header[] {
+function headersOf({ run: { rules }, runtime }: Attempt, host: string): Header[] {
   const { settings } = rules.for(host);
   let headers = configured.get(settings);
   if (!headers) {
@@ -34,11 +34,11 @@ function headersOf({ run: { rules }, runtime }: Caller, host: string): Header[] 
 }
 
 /** The headers for `url`, in a chain of redirects that began at `start` with the record's `own` headers. */
-export function headersFor(caller: Caller, url: URL, start: URL, own: Headers = {}): Headers {
+export function headersFor(attempt: Attempt, url: URL, start: URL, own: Headers = {}): Headers {
   const headers = { ...BUILT_IN };
-  for (const header of headersOf(caller, url.host))
-    if (HARMLESS.has(header.name) || mayCarry(header, url, start, caller)) headers[header.name] = header.value;
+  for (const header of headersOf(attempt, url.host))
+    if (HARMLESS.has(header.name) || mayCarry(header, url, start, attempt)) headers[header.name] = header.value;
   for (const [name, value] of Object.entries(own))
-    if (mayCarry({ source: 'record', isCredential: isSecretHeader(name) }, url, start, caller)) headers[name] = value;
+    if (mayCarry({ source: 'record', isCredential: isSecretHeader(name) }, url, start, attempt)) headers[name] = value;
   return headers;
 }

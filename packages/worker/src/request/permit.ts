@@ -4,7 +4,7 @@ import type { Settings } from '@steadfetch/core';
 import { type Ask, MAX_SLEEP_MS, type Permit, type Report } from '@steadfetch/gate';
 import { domainConcurrencyOf, HAND_BACK, limitsOf, type NotSent, pausedDetail, stricter } from '@steadfetch/policy';
 import type { Exit, Route } from '@steadfetch/transport';
-import { type Caller, type RequestContext, waitingMs } from './context.ts';
+import { type Attempt, waitingMs } from './attempt.ts';
 import { outcomeOfRefusal, waitFor } from './refusals.ts';
 
 export interface PermitRequest {
@@ -24,22 +24,22 @@ const LONGEST_WAIT_MS = 60_000;
  * result and what the gate should learn. `pausedMs` is how long the host is paused for after a fault.
  */
 export async function withPermit<Result>(
-  context: RequestContext,
+  attempt: Attempt,
   request: PermitRequest,
   route: Route,
   use: (permit: Permit) => Promise<{ result: Result; report?: Report }>,
 ): Promise<{ result: Result | NotSent; pausedMs: number }> {
-  const permit = await acquire(context, request, route);
+  const permit = await acquire(attempt, request, route);
   if ('type' in permit) return { result: permit, pausedMs: 0 };
 
   let used: { result: Result | NotSent; report?: Report } | undefined;
   let releasing: Promise<number>;
   try {
     // An operator may have acted while the gate was being asked.
-    const obstacle = obstacleTo(context, request.url.host, route);
+    const obstacle = obstacleTo(attempt, request.url.host, route);
     used = obstacle ? { result: obstacle } : await use(permit);
   } finally {
-    releasing = context.caller.runtime.gate.release(permit, used?.report);
+    releasing = attempt.runtime.gate.release(permit, used?.report);
     // It fails only when this process stops during an outage of Redis, and the permit then lapses by itself.
     releasing.catch(() => {});
   }
@@ -47,28 +47,27 @@ export async function withPermit<Result>(
   return { result: used.result, pausedMs: used.report?.error ? await releasing : 0 };
 }
 
-async function acquire(context: RequestContext, request: PermitRequest, route: Route): Promise<Permit | NotSent> {
+async function acquire(attempt: Attempt, request: PermitRequest, route: Route): Promise<Permit | NotSent> {
   for (let waitedMs = 0; ; ) {
-    const answer = await ask(context, request, route);
+    const answer = await ask(attempt, request, route);
     if (!('type' in answer) || answer.type !== 'wait' || !request.waitsInPlace) return answer;
     const ms = answer.wait ? (answer.wait.ms ?? Infinity) : 0;
     waitedMs += Math.max(ms, MAX_SLEEP_MS);
     if (waitedMs > LONGEST_WAIT_MS) return answer;
-    await sleep(ms, undefined, { signal: request.signal ?? context.caller.runtime.aborted });
+    await sleep(ms, undefined, { signal: request.signal ?? attempt.runtime.aborted });
   }
 }
 
 /** Asks the gate once for the host, and again for each exit that turns out to be resting. */
-async function ask(context: RequestContext, request: PermitRequest, route: Route): Promise<Permit | NotSent> {
-  const { caller } = context;
-  const { gate, controls, exits } = caller.runtime;
+async function ask(attempt: Attempt, request: PermitRequest, route: Route): Promise<Permit | NotSent> {
+  const { gate, controls, exits } = attempt.runtime;
   const { host } = request.url;
   for (;;) {
     const { version } = controls;
-    const obstacle = obstacleTo(context, host, route);
+    const obstacle = obstacleTo(attempt, host, route);
     if (obstacle) return obstacle;
-    const rules = (controls.peek(caller.run.id) ?? caller.run).rules.for(host);
-    const exit = chooseExit(context, host, route, rules.settings);
+    const rules = (controls.peek(attempt.run.id) ?? attempt.run).rules.for(host);
+    const exit = chooseExit(attempt, host, route, rules.settings);
     if ('type' in exit) {
       const ms = (exit.type === 'wait' && exit.wait?.ms) || 0;
       if (exit.type !== 'wait' || ms > MAX_SLEEP_MS) return exit;
@@ -77,12 +76,12 @@ async function ask(context: RequestContext, request: PermitRequest, route: Route
     }
     const asked: Ask = {
       host,
-      run: caller.run.id,
-      ageMs: waitingMs(caller, host),
+      run: attempt.run.id,
+      ageMs: waitingMs(attempt, host),
       settings: rules.settings,
       exit,
-      probe: caller.probe,
-      ...strictestLimits(caller, host, rules, request.crawlDelay),
+      probe: attempt.probe,
+      ...strictestLimits(attempt, host, rules, request.crawlDelay),
     };
     const answer = await gate.acquire(asked);
     if (!answer.cause) return answer;
@@ -92,12 +91,12 @@ async function ask(context: RequestContext, request: PermitRequest, route: Route
 }
 
 /** What stands in a request's way before any limit does: a shutdown, an outage, or something that an operator did. */
-function obstacleTo({ caller, exit }: RequestContext, host: string, route: Route): NotSent | null {
-  const { controls, heartbeat, draining } = caller.runtime;
-  const run = caller.hasNoJob ? caller.run : controls.peek(caller.run.id);
+function obstacleTo(attempt: Attempt, host: string, route: Route): NotSent | null {
+  const { controls, heartbeat, draining } = attempt.runtime;
+  const run = attempt.hasNoJob ? attempt.run : controls.peek(attempt.run.id);
   // A worker that is stopping still finishes the redirects of an attempt that it has begun.
-  if ((draining && !exit) || !heartbeat.healthy) return HAND_BACK;
-  if (run?.queue !== caller.run.queue || (run.state !== 'running' && !caller.hasNoJob)) return HAND_BACK;
+  if ((draining && !attempt.exit) || !heartbeat.healthy) return HAND_BACK;
+  if (run?.queue !== attempt.run.queue || (run.state !== 'running' && !attempt.hasNoJob)) return HAND_BACK;
 
   const { paused } = run.rules.for(host).settings;
   const { version } = controls;
@@ -110,7 +109,7 @@ function obstacleTo({ caller, exit }: RequestContext, host: string, route: Route
 
 /** The strictest limits of all the runs on the host, and its Crawl-delay. If one of the runs shares the limits, all do. */
 function strictestLimits(
-  caller: Caller,
+  attempt: Attempt,
   host: string,
   own: HostRules,
   crawlDelay: number | null,
@@ -119,8 +118,8 @@ function strictestLimits(
   let limits = limitsOf(own.settings);
   let concurrency = domainConcurrencyOf(own.settings);
   if (crawlDelay) limits = stricter(limits, { concurrency: Infinity, rate: 1 / crawlDelay });
-  for (const id of (host === caller.host && caller.otherRuns) || []) {
-    const other = caller.runtime.controls.peek(id);
+  for (const id of (host === attempt.host && attempt.otherRuns) || []) {
+    const other = attempt.runtime.controls.peek(id);
     if (other?.state !== 'running') continue;
     const theirs = other.rules.for(host);
     limits = stricter(limits, limitsOf(theirs.settings));
@@ -131,15 +130,15 @@ function strictestLimits(
   return { gate, limits, domain: name === null ? null : { name, concurrency } };
 }
 
-/** A session's own exit; else the exit that this series of requests has been using; else the route's next. */
-function chooseExit(context: RequestContext, host: string, route: Route, settings: Settings): Exit | NotSent {
-  const { caller, session } = context;
-  const { exits } = caller.runtime;
+/** A session's own exit; else the exit that this attempt has been using; else the route's next. */
+function chooseExit(attempt: Attempt, host: string, route: Route, settings: Settings): Exit | NotSent {
+  const { session } = attempt;
+  const { exits } = attempt.runtime;
   const unavailable = (wanted: Exit[]): NotSent =>
-    exits.whyUnavailable(route, wanted, host, settings, waitingMs(caller, host));
-  if (!session?.exitId || route.name !== caller.routeName) {
-    const kept = context.exit && route.exits.includes(context.exit) && !exits.refusalOf(context.exit);
-    return (kept ? context.exit : exits.choose(route, context.history)) ?? unavailable(route.exits);
+    exits.whyUnavailable(route, wanted, host, settings, waitingMs(attempt, host));
+  if (!session?.exitId || route.name !== attempt.routeName) {
+    const kept = attempt.exit && route.exits.includes(attempt.exit) && !exits.refusalOf(attempt.exit);
+    return (kept ? attempt.exit : exits.choose(route, attempt.history)) ?? unavailable(route.exits);
   }
   const own = session.exitIn(route);
   const refusal = own && exits.refusalOf(own);

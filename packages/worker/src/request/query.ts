@@ -1,7 +1,7 @@
 // The policy's `query` is added to a request at the last moment, so that nothing but the transport sees its values.
 import { type Environment, expand, type Settings, VARIABLE } from '@steadfetch/core';
 import { type Given, mayCarry } from '@steadfetch/policy';
-import type { Caller } from './context.ts';
+import type { Attempt } from './attempt.ts';
 import { isCredential } from './headers.ts';
 import { type Echoed, echoesOf, restored } from './query-echoes.ts';
 
@@ -23,19 +23,19 @@ export function parameterOf(name: string, template: string, source: Given['sourc
 }
 
 /** The parameters for `url`, in a chain of redirects that began at `start`. A URL's own value wins, unless over a credential. */
-export function queryFor(caller: Caller, url: URL, start: URL): QueryParameter[] {
-  const { rules } = caller.run;
+export function queryFor(attempt: Attempt, url: URL, start: URL): QueryParameter[] {
+  const { rules } = attempt.run;
   const { settings } = rules.for(url.host);
   let query = configured.get(settings);
   if (!query) {
     const ofTarget = rules.setByTarget(url.host, 'query');
     query = Object.entries(settings.query).map(([name, template]) =>
-      parameterOf(name, template, ofTarget.includes(name) ? 'target' : 'defaults', caller.runtime.env),
+      parameterOf(name, template, ofTarget.includes(name) ? 'target' : 'defaults', attempt.runtime.env),
     );
     configured.set(settings, query);
   }
   return query.filter(
-    (one) => mayCarry(one, url, start, caller) && (one.isCredential || !url.searchParams.has(one.name)),
+    (one) => mayCarry(one, url, start, attempt) && (one.isCredential || !url.searchParams.has(one.name)),
   );
 }
 

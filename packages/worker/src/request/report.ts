@@ -2,12 +2,12 @@
 import type { Report } from '@steadfetch/gate';
 import { type Fault, quotaOf, type Redirect, type Success } from '@steadfetch/policy';
 import type { Runtime } from '../process/runtime.ts';
-import type { RequestContext } from './context.ts';
-import type { Sent } from './exchange.ts';
+import type { Attempt } from './attempt.ts';
+import type { Sent } from './round-trip.ts';
 
 /** The report that goes with a permit as it is given back. */
-export function reportOf({ history, settings }: RequestContext, outcome: Sent<Success | Fault | Redirect>): Report {
-  const { request, reply, durationMs } = outcome.exchange;
+export function reportOf({ history, settings }: Attempt, outcome: Sent<Success | Fault | Redirect>): Report {
+  const { request, reply, durationMs } = outcome.roundTrip;
   const { purpose } = request;
   const answer = reply.type === 'answer' ? reply : null;
   // A rendered page makes more requests before it is judged, and the gate must not hold those back for its verdict.
@@ -40,7 +40,7 @@ export function reportOf({ history, settings }: RequestContext, outcome: Sent<Su
 
 /** Tells the run's own breaker what became of a `page_to_check`, now that it has been read. */
 export async function reportCheck({ gate }: Runtime, outcome: Sent<Success<unknown> | Fault>): Promise<void> {
-  const { permit, request } = outcome.exchange;
+  const { permit, request } = outcome.roundTrip;
   const checked = request.purpose === 'page_to_check';
   if (checked && outcome.type === 'fault') return gate.reportRun(permit, outcome);
   // Good news need not be waited for. The call fails only when this process stops during an outage of Redis.
@@ -49,11 +49,11 @@ export async function reportCheck({ gate }: Runtime, outcome: Sent<Success<unkno
 
 /** An answer over one exit settles that those which were silent on the URL's earlier attempts were at fault. */
 export async function judgeExits(
-  { caller, history }: RequestContext,
+  { runtime, history }: Attempt,
   outcome: Sent<Success | Fault | Redirect>,
 ): Promise<void> {
-  const { exits, gate } = caller.runtime;
-  const { permit, route } = outcome.exchange;
+  const { exits, gate } = runtime;
+  const { permit, route } = outcome.roundTrip;
   const { exit } = permit.ask;
   const verdict = outcome.type === 'fault' ? outcome.exit : 'answered';
   if (verdict) exits.noteAnswering(exit, verdict === 'answered');

@@ -12,13 +12,13 @@ import {
 } from '@steadfetch/policy';
 import { DIRECT, type Exit, type Route } from '@steadfetch/transport';
 import type { Blame } from '../process/resolver-check.ts';
-import type { RequestContext } from './context.ts';
-import type { Exchange, Request, Sent } from './exchange.ts';
+import type { Attempt } from './attempt.ts';
 import { withPermit } from './permit.ts';
 import { withQuery } from './query.ts';
 import { withoutEchoes } from './query-echoes.ts';
 import { waitFor } from './refusals.ts';
 import { judgeExits, reportOf } from './report.ts';
+import type { OutgoingRequest, RoundTrip, SendOutcome } from './round-trip.ts';
 import { signatureFor } from './signature.ts';
 
 /** A gateway has exits without number. */
@@ -28,48 +28,40 @@ const LONG_PAUSE_MS = 5000;
 const RESOLVER_WAIT_MS = 1000;
 
 /** Sends one request under a permit, classifies the reply, and tells the gate. It follows no redirect. */
-export async function send(
-  context: RequestContext,
-  request: Request,
-): Promise<Sent<Success | Fault | Redirect> | NotSent> {
-  const route = context.routeOf(request.url);
-  const { result, pausedMs } = await withPermit<Sent<Success | Fault | Redirect> | NotSent>(
-    context,
-    request,
-    route,
-    async (permit) => {
-      const prevented = request.beforeSend && (await request.beforeSend());
-      if (prevented) return { result: prevented };
-      const exchange = await transmit(context, request, route, permit);
-      if ('type' in exchange) return { result: exchange };
-      const outcome = Object.assign(outcomeOf(context, exchange), { exchange });
-      return { result: outcome, report: reportOf(context, outcome) };
-    },
-  );
-  if (!('exchange' in result)) return result;
-  result.exchange.pausedMs = pausedMs;
-  if (result.exchange.exit) await judgeExits(context, result);
-  const { session, caller } = context;
+export async function send(attempt: Attempt, request: OutgoingRequest): Promise<SendOutcome> {
+  const route = attempt.routeOf(request.url);
+  const { result, pausedMs } = await withPermit<SendOutcome>(attempt, request, route, async (permit) => {
+    const prevented = request.beforeSend && (await request.beforeSend());
+    if (prevented) return { result: prevented };
+    const roundTrip = await transmit(attempt, request, route, permit);
+    if ('type' in roundTrip) return { result: roundTrip };
+    const outcome = Object.assign(outcomeOf(attempt, roundTrip), { roundTrip });
+    return { result: outcome, report: reportOf(attempt, outcome) };
+  });
+  if (!('roundTrip' in result)) return result;
+  result.roundTrip.pausedMs = pausedMs;
+  if (result.roundTrip.exit) await judgeExits(attempt, result);
+  const { session } = attempt;
   // HTTPS_PROXY and HTTP_PROXY depend on each request's URL, so a session that takes them keeps to no exit.
-  const isUnrouted = caller.routeName === 'direct' && STANDARD_PROXIES.includes(route.name);
-  const [kept, exit] = isUnrouted ? [DIRECT, DIRECT.exits[0]] : [route, result.exchange.permit.ask.exit];
-  if (session && kept.name === caller.routeName)
-    session.bind(result, kept, exit as Exit, caller.runtime.controls.now());
+  const isUnrouted = attempt.routeName === 'direct' && STANDARD_PROXIES.includes(route.name);
+  const [kept, exit] = isUnrouted ? [DIRECT, DIRECT.exits[0]] : [route, result.roundTrip.permit.ask.exit];
+  if (session && kept.name === attempt.routeName)
+    session.bind(result, kept, exit as Exit, attempt.runtime.controls.now());
   const arrived = result.type !== 'fault' || result.mayHaveArrived;
   if (session && arrived && !request.repeatable && request.purpose !== 'resource') session.state.unsafe = true;
   return result;
 }
 
 async function transmit(
-  context: RequestContext,
-  request: Request,
+  attempt: Attempt,
+  request: OutgoingRequest,
   route: Route,
   permit: Permit,
-): Promise<Exchange | NotSent> {
-  const { runtime, run, spend, memory } = context.caller;
+): Promise<RoundTrip | NotSent> {
+  const { runtime, run, spend, memory } = attempt;
   const { settings } = permit.ask;
   const exit = permit.ask.exit as Exit;
-  context.exit = exit;
+  attempt.exit = exit;
   const isSigned = request.purpose !== 'webhook' && !request.headers.signature;
   const signature = isSigned && signatureFor(run.rules.identity, request.url);
   const { query = [] } = request;
@@ -88,8 +80,8 @@ async function transmit(
     repeatable: request.repeatable,
     read: request.read,
     exit,
-    sessionId: context.session?.id,
-    fresh: context.needsNewConnection(request.url.origin),
+    sessionId: attempt.session?.id,
+    fresh: attempt.needsNewConnection(request.url.origin),
     timeouts: run.rules.for(request.url.host, route.name).settings.timeouts,
     tls: settings.tls,
     http2: settings.http2,
@@ -101,25 +93,25 @@ async function transmit(
   spend.bytes += bytesSent + bytesReceived;
   spend.cost += cost;
   if (route.type !== 'direct' || !spend.route) spend.route = route.name;
-  context.bytesReceived += bytesReceived;
-  context.durationMs += durationMs;
+  attempt.bytesReceived += bytesReceived;
+  attempt.durationMs += durationMs;
 
   const outcome = withoutEchoes(received, request.url, query);
   let reply = outcome;
   if (outcome.type === 'answer') {
-    context.answered = true;
+    attempt.answered = true;
     runtime.selfCheck.answered();
   } else {
-    const blame = await blameFor(context, outcome, request.url, permit);
+    const blame = await blameFor(attempt, outcome, request.url, permit);
     if (blame === 'unknown') return waitForResolver(request.url.host, outcome);
     if (blame === 'worker') reply = { ...outcome, kind: 'local' };
   }
-  return { request, reply, permit, route, exit: exitUsed(context, route, permit, reply), durationMs, pausedMs: 0 };
+  return { request, reply, permit, route, exit: exitUsed(attempt, route, permit, reply), durationMs, pausedMs: 0 };
 }
 
-async function blameFor({ caller }: RequestContext, failed: Failure, url: URL, permit: Permit): Promise<Blame> {
-  if (failed.kind === 'cut_off' && caller.memory.pausedMs > LONG_PAUSE_MS) return 'worker';
-  return caller.runtime.selfCheck.blame(failed, url, permit.answeredAgo, permit.ask.settings.breaker.give_up_seconds);
+async function blameFor(attempt: Attempt, failed: Failure, url: URL, permit: Permit): Promise<Blame> {
+  if (failed.kind === 'cut_off' && attempt.memory.pausedMs > LONG_PAUSE_MS) return 'worker';
+  return attempt.runtime.selfCheck.blame(failed, url, permit.answeredAgo, permit.ask.settings.breaker.give_up_seconds);
 }
 
 /** Only this host waits, and not the worker, which must go on to other names to learn whether any resolves. */
@@ -128,7 +120,7 @@ function waitForResolver(host: string, { message }: Failure): NotSent {
   return waitFor(host, { cause: 'resolver', detail, ms: RESOLVER_WAIT_MS * (1 + Math.random()) });
 }
 
-function exitUsed({ session }: RequestContext, route: Route, permit: Permit, reply: Reply): ExitUsed | null {
+function exitUsed({ session }: Attempt, route: Route, permit: Permit, reply: Reply): ExitUsed | null {
   const { id, key } = permit.ask.exit;
   if (key === null) return null;
   // A session may look for an exit that works until its first request has got through.
@@ -137,13 +129,10 @@ function exitUsed({ session }: RequestContext, route: Route, permit: Permit, rep
   return { id, gateway: route.gateway, others, proven: permit.exit === 'proven', known: permit.exit !== 'new' };
 }
 
-const hasCredentials = ({ signIn, headers, query = [] }: Request): boolean =>
+const hasCredentials = ({ signIn, headers, query = [] }: OutgoingRequest): boolean =>
   signIn === 'fresh' || Object.keys(headers).some(isSecretHeader) || query.some(({ isCredential }) => isCredential);
 
-function outcomeOf(
-  { settings, history }: RequestContext,
-  { request, reply, exit }: Exchange,
-): Success | Fault | Redirect {
+function outcomeOf({ settings, history }: Attempt, { request, reply, exit }: RoundTrip): Success | Fault | Redirect {
   const most = request.reachedMaxRedirects;
   let judged = (reply.type === 'answer' && redirectOf(reply, request.url, request.method)) || reply;
   if (judged.type === 'redirect') {

@@ -6,8 +6,7 @@ import type { NotSent } from '@steadfetch/policy';
 import type { RobotsKey, RobotsLease, RobotsReading } from '@steadfetch/store';
 import { LRUCache } from 'lru-cache';
 import type { Runtime } from '../process/runtime.ts';
-import { type Caller, RequestContext, waitingMs } from '../request/context.ts';
-import type { RobotsCheck } from '../request/redirects.ts';
+import { type Attempt, type RobotsCheck, waitingMs } from '../request/attempt.ts';
 import { WAKE_MARGIN_MS, waitFor } from '../request/refusals.ts';
 import { requestRobots } from './request.ts';
 
@@ -26,20 +25,20 @@ interface RobotsFile {
 }
 
 /** One client's need for a robots.txt. */
-interface Query {
-  caller: Caller;
+interface RobotsLookup {
+  attempt: Attempt;
   url: URL;
   userAgent: string;
   key: RobotsKey;
 }
 
 /** A client is known by what may decide whether it gets the file: its User-Agent, its route and its time-outs. */
-function queryOf(caller: Caller, url: URL, userAgent: string): Query {
-  const { rules } = caller.run;
-  const { name, exits } = new RequestContext(caller, rules.for(url.host).settings).routeOf(url);
+function lookupOf(attempt: Attempt, url: URL, userAgent: string): RobotsLookup {
+  const { rules } = attempt.run;
+  const { name, exits } = attempt.routeOf(url);
   const traits = [userAgent, name, exits[0]?.key, rules.for(url.host, name).settings.timeouts];
   const client = createHash('sha256').update(JSON.stringify(traits)).digest('base64url').slice(0, 16);
-  return { caller, url, userAgent, key: { origin: url.origin, client } };
+  return { attempt, url, userAgent, key: { origin: url.origin, client } };
 }
 
 const ownName = ({ origin, client }: RobotsKey): string => `${origin} ${client}`;
@@ -68,15 +67,15 @@ export class RobotsFiles {
 
   constructor(private readonly runtime: Runtime) {}
 
-  readonly check: RobotsCheck = async (caller, url, userAgent) => {
-    const { settings } = caller.run.rules.for(url.host);
+  readonly check: RobotsCheck = async (attempt, url, userAgent) => {
+    const { settings } = attempt.run.rules.for(url.host);
     if (settings.robots === 'ignore') return null;
     let file: RobotsFile | NotSent | undefined =
-      this.#files.get(url.origin) ?? this.#files.get(ownName(queryOf(caller, url, userAgent).key));
+      this.#files.get(url.origin) ?? this.#files.get(ownName(lookupOf(attempt, url, userAgent).key));
     let allowed = file && rulesFor(file, userAgent).allows(url.href);
     // `retry --reason robots` makes the fleet's copy expire, so a refusal by a copy from before that is checked again.
-    if (!file || (!allowed && file.at < caller.since)) {
-      file = await this.#loadOnce(queryOf(caller, url, userAgent));
+    if (!file || (!allowed && file.at < attempt.since)) {
+      file = await this.#loadOnce(lookupOf(attempt, url, userAgent));
       if (file.type !== 'file') return file;
       allowed = rulesFor(file, userAgent).allows(url.href);
     }
@@ -89,37 +88,37 @@ export class RobotsFiles {
   };
 
   /** The jobs of one process share one load. If it fails, each tries for itself, unless their run has lost the host. */
-  async #loadOnce(query: Query): Promise<RobotsFile | NotSent> {
-    const { caller, url } = query;
-    const name = ownName(query.key);
+  async #loadOnce(lookup: RobotsLookup): Promise<RobotsFile | NotSent> {
+    const { attempt, url } = lookup;
+    const name = ownName(lookup.key);
     for (let loading = this.#loading.get(name); loading; loading = this.#loading.get(name)) {
       if (!(await within(PATIENCE_MS, loading.done))) return beingRead(url.host);
       const loaded = await loading.done.catch(() => null);
       const lostHost = loaded?.type === 'fail_host' || loaded?.type === 'host_down';
-      if (loaded?.type === 'file' || (lostHost && loading.run === caller.run.id)) return loaded;
+      if (loaded?.type === 'file' || (lostHost && loading.run === attempt.run.id)) return loaded;
     }
-    const done = this.#load(query).finally(() => this.#loading.delete(name));
-    this.#loading.set(name, { run: caller.run.id, done });
+    const done = this.#load(lookup).finally(() => this.#loading.delete(name));
+    this.#loading.set(name, { run: attempt.run.id, done });
     return done;
   }
 
-  async #load(query: Query): Promise<RobotsFile | NotSent> {
-    const { caller, url, key } = query;
+  async #load(lookup: RobotsLookup): Promise<RobotsFile | NotSent> {
+    const { attempt, url, key } = lookup;
     for (let waitedMs = 0; waitedMs < PATIENCE_MS; waitedMs += POLL_MS) {
       const lease = await this.#lease(key);
       if (lease.rules !== null) return this.#cache(key, lease.rules, lease.refused, lease.ageMs ?? 0);
-      if (lease.mine) return this.#read(query, lease);
+      if (lease.mine) return this.#read(lookup, lease);
       if (!lease.busy && lease.error)
-        return this.#waitOrGiveUp(caller, url.host, lease, lease.error, lease.waitMs ?? 0);
+        return this.#waitOrGiveUp(attempt, url.host, lease, lease.error, lease.waitMs ?? 0);
       await sleep(POLL_MS);
     }
     return beingRead(url.host);
   }
 
-  async #read({ caller, url, userAgent, key }: Query, lease: RobotsLease): Promise<RobotsFile | NotSent> {
+  async #read({ attempt, url, userAgent, key }: RobotsLookup, lease: RobotsLease): Promise<RobotsFile | NotSent> {
     const reading: RobotsReading = { ...key };
     try {
-      const answer = await requestRobots(caller, url, userAgent, lease.failures);
+      const answer = await requestRobots(attempt, url, userAgent, lease.failures);
       if (answer.type === 'rules') {
         reading.rules = answer.text;
         reading.refused = answer.refused;
@@ -128,17 +127,17 @@ export class RobotsFiles {
       if (answer.type !== 'unavailable') return answer;
       reading.error = answer.error;
       reading.waitMs = answer.waitMs;
-      return answer.outcome ?? this.#waitOrGiveUp(caller, url.host, lease, answer.error, answer.waitMs);
+      return answer.outcome ?? this.#waitOrGiveUp(attempt, url.host, lease, answer.error, answer.waitMs);
     } finally {
       // This also ends the lease.
       await this.#save(reading);
     }
   }
 
-  #waitOrGiveUp(caller: Caller, host: string, { failingSince }: RobotsLease, error: string, waitMs: number): NotSent {
-    const { breaker, on_give_up: onGiveUp } = caller.run.rules.for(host).settings;
+  #waitOrGiveUp(attempt: Attempt, host: string, { failingSince }: RobotsLease, error: string, waitMs: number): NotSent {
+    const { breaker, on_give_up: onGiveUp } = attempt.run.rules.for(host).settings;
     const failingMs = failingSince === null ? 0 : this.runtime.controls.now() - failingSince;
-    const left = breaker.give_up_seconds * 1000 - Math.min(failingMs, waitingMs(caller, host));
+    const left = breaker.give_up_seconds * 1000 - Math.min(failingMs, waitingMs(attempt, host));
     const layer = error.includes(': HTTP ') ? 'origin' : 'network';
     if (left <= 0) return { type: 'host_down', host, breaker: 'host', onGiveUp, layer, error };
     const detail = `${error}; it is tried again until breaker.give_up_seconds`;

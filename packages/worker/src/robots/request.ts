@@ -1,8 +1,8 @@
 import { ROBOTS_MAX_BYTES, robotsText } from '@steadfetch/content';
 import type { Reason, Settings } from '@steadfetch/core';
 import { HAND_BACK, type History, type NotSent, nextStep } from '@steadfetch/policy';
-import { type Caller, RequestContext } from '../request/context.ts';
-import { followRedirects, plainGet } from '../request/redirects.ts';
+import type { Attempt } from '../request/attempt.ts';
+import { followRedirects } from '../request/redirects.ts';
 
 /** What came of asking for an origin's robots.txt. */
 export type RobotsAnswer =
@@ -31,25 +31,26 @@ const withoutRetryLimits = (settings: Settings): Settings => ({
 
 /** Makes one attempt at robots.txt, after the fleet's earlier `failures`. A fault of an exit moves it on to another. */
 export async function requestRobots(
-  caller: Caller,
+  attempt: Attempt,
   url: URL,
   userAgent: string,
   failures: number,
 ): Promise<RobotsAnswer> {
-  const settings = withoutRetryLimits(caller.run.rules.for(url.host).settings);
+  const settings = withoutRetryLimits(attempt.run.rules.for(url.host).settings);
   let history: History = failures > 0 ? { tries: failures, secondChance: true, noTarget: '', fresh: true } : {};
   for (;;) {
-    const chain = plainGet(`${url.origin}/robots.txt`, {
+    const child = attempt.child(settings, `${url.origin}/robots.txt`, {
+      history,
       purpose: 'robots',
       headers: { 'user-agent': userAgent },
       read: 'truncate',
       maxBodyBytes: ROBOTS_MAX_BYTES,
       maxRedirects: MOST_REDIRECTS,
     });
-    const outcome = await followRedirects(new RequestContext(caller, settings, history), chain);
+    const outcome = await followRedirects(child);
     if (outcome.type === 'success') return { type: 'rules', text: robotsText(outcome.page.body), refused: false };
     if (outcome.type !== 'fault') return outcome;
-    const situation = { settings, history, exit: outcome.exchange.exit, repeatable: true };
+    const situation = { settings, history, exit: outcome.roundTrip.exit, repeatable: true };
     const step = nextStep(outcome, situation, { runMs: 0, startedMs: 0 });
     if (!step.attempt) return HAND_BACK;
     history = step.attempt.history;
@@ -59,7 +60,7 @@ export async function requestRobots(
     if (step.verb !== 'fail') {
       // After a refusal it is the gate that makes the host wait.
       const waitMs = step.verb === 'retry' ? step.waitMs : 0;
-      return unavailable(caller, url, error, waitMs, outcome.hint?.seconds ?? 0);
+      return unavailable(attempt, url, error, waitMs, outcome.hint?.seconds ?? 0);
     }
     const refused = outcome.treatedAs === 401 || outcome.treatedAs === 403;
     if (!HOPELESS.has(step.ending.reason)) return { type: 'rules', text: '', refused };
@@ -68,13 +69,13 @@ export async function requestRobots(
 }
 
 function unavailable(
-  caller: Caller,
+  attempt: Attempt,
   { host, origin }: URL,
   error: string,
   waitMs: number,
   hinted: number,
 ): RobotsAnswer {
-  const { max_hint_seconds, breaker, on_give_up: onGiveUp } = caller.run.rules.for(host).settings;
+  const { max_hint_seconds, breaker, on_give_up: onGiveUp } = attempt.run.rules.for(host).settings;
   const tooLong = (key: string, limit: number): string =>
     `${error}, with a wait of ${hinted} s, and ${key} is ${limit}`;
   let outcome: NotSent | null = null;

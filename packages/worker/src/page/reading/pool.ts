@@ -15,7 +15,7 @@ const HEAP_MB = 1024;
 const YOUNG_MB = 24;
 
 /** A pool that is started on first use, and again after a thread has failed to start. */
-export class Pool {
+export class ThreadPool {
   #piscina?: Piscina<ThreadTask, string>;
   readonly #failures = new WeakMap<object, Error>();
 

@@ -3,7 +3,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { usableCores } from '../../process/cores.ts';
 import type { PageInput, Reading } from './content.ts';
 import { tooSlow } from './parser.ts';
-import { Pool } from './pool.ts';
+import { ThreadPool } from './pool.ts';
 import type { FileParser, ThreadTask } from './thread.ts';
 
 /** A shared thread is handed this many pages ahead, so that it has work while the main thread is busy. */
@@ -17,9 +17,9 @@ const SPARE_THREADS = 4;
 export class Threads {
   readonly #cores = usableCores();
   readonly #onStart = new Map<number, () => void>();
-  readonly #shared = new Pool(this.#cores, PAGES_AHEAD);
+  readonly #shared = new ThreadPool(this.#cores, PAGES_AHEAD);
   readonly #sharedPlaces = pLimit(this.#cores * PAGES_AHEAD);
-  readonly #own = new Pool(this.#cores + SPARE_THREADS, 1, (id) => this.#onStart.get(id)?.());
+  readonly #own = new ThreadPool(this.#cores + SPARE_THREADS, 1, (id) => this.#onStart.get(id)?.());
   readonly #ownThreads = pLimit(this.#cores + SPARE_THREADS);
   readonly #turns = pLimit(this.#cores);
   readonly #hosts = new Map<string, { limit: LimitFunction; pages: number }>();
@@ -83,7 +83,7 @@ export class Threads {
     }
   }
 
-  async #run(pool: Pool, task: ThreadTask, timeOut?: AbortSignal): Promise<Reading> {
+  async #run(pool: ThreadPool, task: ThreadTask, timeOut?: AbortSignal): Promise<Reading> {
     this.signal.throwIfAborted();
     const reply = await pool.run(task, timeOut);
     if (reply.type === 'unusable') throw new UnusableError(reply.why);

@@ -1,7 +1,7 @@
 import type { Reply } from '@steadfetch/core';
 import type { Permit } from '@steadfetch/gate';
-import type { ExitUsed, NotSent } from '@steadfetch/policy';
-import type { Route, Request as TransportRequest } from '@steadfetch/transport';
+import type { ExitUsed, Fault, NotSent, Redirect, Success } from '@steadfetch/policy';
+import type { Request, Route } from '@steadfetch/transport';
 import type { PermitRequest } from './permit.ts';
 import type { QueryParameter } from './query.ts';
 
@@ -18,9 +18,9 @@ export type Purpose =
   /** A delivery. A receiver that asks us to slow down is obeyed, but each failure is retried by its own backoff. */
   | 'webhook';
 
-export interface Request
+export interface OutgoingRequest
   extends PermitRequest,
-    Pick<TransportRequest, 'method' | 'headers' | 'body' | 'repeatable' | 'read'> {
+    Pick<Request, 'method' | 'headers' | 'body' | 'repeatable' | 'read'> {
   purpose: Purpose;
   /** The policy's parameters, which `url` is without. */
   query?: QueryParameter[];
@@ -36,9 +36,9 @@ export interface Request
   beforeSend?: () => Promise<NotSent | null>;
 }
 
-/** A request that was sent, with its reply and the way that it took. */
-export interface Exchange {
-  request: Request;
+/** A request that was sent, with its reply and the route that it took. */
+export interface RoundTrip {
+  request: OutgoingRequest;
   reply: Reply;
   /** It has been given back. It still tells the host's limits and settings. */
   permit: Permit;
@@ -49,4 +49,7 @@ export interface Exchange {
   pausedMs: number;
 }
 
-export type Sent<Kind> = Kind & { exchange: Exchange };
+export type Sent<Kind> = Kind & { roundTrip: RoundTrip };
+
+/** The outcome of one request, whose redirect has not been followed. */
+export type SendOutcome = Sent<Success | Fault | Redirect> | NotSent;

@@ -12,12 +12,12 @@ import {
 } from '@steadfetch/policy';
 import type { BrowserHook, PageRequest } from '@steadfetch/transport';
 import { explainError, type LoadedHooks, namedHook } from '../process/named-hooks.ts';
-import type { RequestContext } from '../request/context.ts';
+import type { Attempt } from '../request/attempt.ts';
 import { mergeCookies } from '../request/cookies.ts';
-import type { Request, Sent } from '../request/exchange.ts';
 import { headersFor } from '../request/headers.ts';
 import { queryFor } from '../request/query.ts';
-import { type Chain, guardAddress, type RequestOutcome } from '../request/redirects.ts';
+import { guardAddress, type RequestOutcome } from '../request/redirects.ts';
+import type { OutgoingRequest, SendOutcome, Sent } from '../request/round-trip.ts';
 import { send } from '../request/send.ts';
 import { DataRequests } from './data-requests.ts';
 
@@ -28,7 +28,7 @@ const WAIT_AFTER_FAILURE_SECONDS = 5;
 const NOT_MADE = failure('refused', 'the request was not made', false);
 
 /** Loads one page in the browser. Each request that the page makes goes through the gate and the route like any other. */
-export class Rendering {
+export class BrowserVisit {
   /** The page went on after a request that is unsafe to repeat, such as a form's POST. */
   #pastUnsafe = false;
   /** The main document's last request. */
@@ -41,23 +41,23 @@ export class Rendering {
   #data?: DataRequests;
 
   constructor(
-    private readonly context: RequestContext,
-    private readonly chain: Chain,
+    private readonly attempt: Attempt,
     private readonly hooks: LoadedHooks,
   ) {}
 
   /** Returns the main document's outcome, with the rendered DOM as the body of a success. */
   async run(): Promise<RequestOutcome> {
-    const { context, chain } = this;
-    const { caller, settings, history, session } = context;
-    const { runtime } = caller;
+    const { attempt } = this;
+    const { runtime, settings, history, session } = attempt;
     const {
       outcome: reply,
       finalUrl,
       storage,
     } = await runtime.browser.render({
-      url: chain.start.href,
-      headers: { 'user-agent': headersFor(caller, chain.start, chain.start, chain.headers)['user-agent'] as string },
+      url: attempt.start.href,
+      headers: {
+        'user-agent': headersFor(attempt, attempt.start, attempt.start, attempt.headers)['user-agent'] as string,
+      },
       timeouts: settings.timeouts,
       maxBodyBytes: settings.max_body_bytes,
       maxRedirects: settings.max_redirects,
@@ -70,17 +70,17 @@ export class Rendering {
     if (this.#prevented) return this.#prevented;
     if (session && storage) session.state.storage = storage;
     if (!this.#main) return this.#withoutRequest(reply);
-    chain.hop = { ...chain.hop, url: finalUrl };
+    attempt.hop = { ...attempt.hop, url: finalUrl };
     if (this.#main.type === 'fault') return this.#main;
 
-    const { exchange } = this.#main;
-    const known = { settings, history, exit: exchange.exit };
-    if (reply.type === 'failure') await runtime.selfCheck.blame(reply, chain.start);
+    const { roundTrip } = this.#main;
+    const known = { settings, history, exit: roundTrip.exit };
+    if (reply.type === 'failure') await runtime.selfCheck.blame(reply, attempt.start);
     const outcome =
       reply.type === 'answer' && this.#rejection
         ? invalidContent(reply, this.#rejection, known, Math.random)
         : classify(reply, known, Date.now(), Math.random);
-    return { ...outcome, exchange };
+    return { ...outcome, roundTrip };
   }
 
   /** A failed data request is the page's outcome, unless the page has an `expect` and has passed it. */
@@ -89,13 +89,13 @@ export class Rendering {
   ): Outcome | Sent<Fault & { pastUnsafe?: boolean }> {
     const isVouchedFor = outcome.type === 'success' && Object.keys(this.#settings.expect).length > 0;
     const fault = isVouchedFor || this.#main?.type === 'fault' ? null : this.#data?.fault;
-    const concluded = fault ? { ...fault, exchange: outcome.exchange } : outcome;
+    const concluded = fault ? { ...fault, roundTrip: outcome.roundTrip } : outcome;
     return concluded.type === 'fault' && this.#pastUnsafe ? { ...concluded, pastUnsafe: true } : concluded;
   }
 
   /** Those of the document that has loaded, to whose path a redirect may have led. */
   get #settings(): Settings {
-    return this.context.caller.run.rules.forPage(this.chain.start.href, this.#main?.exchange.request.url.href);
+    return this.attempt.run.rules.forPage(this.attempt.start.href, this.#main?.roundTrip.request.url.href);
   }
 
   #hook(): BrowserHook | undefined {
@@ -116,22 +116,22 @@ export class Rendering {
     const { expect, charset, timeouts } = this.#settings;
     const { selector } = expect;
     if (!selector || this.#rejection || this.#prevented) return 0;
-    if (!unmet(new Page(this.chain.start.href, await rendered(), charset), { selector }, {})) return 0;
+    if (!unmet(new Page(this.attempt.start.href, await rendered(), charset), { selector }, {})) return 0;
     const afterFailure = this.#data?.fault ? WAIT_AFTER_FAILURE_SECONDS : Infinity;
     return Math.min(timeouts.read_seconds, timeouts.total_seconds, afterFailure) * 1000;
   }
 
   /** A browser that crashed before it asked for the page is this worker's fault. Any other cause will not pass. */
   async #withoutRequest(reply: Reply): Promise<NotSent> {
-    const { selfCheck } = this.context.caller.runtime;
-    if (reply.type === 'failure' && (await selfCheck.blame(reply, this.chain.start)) === 'worker') return HAND_BACK;
+    const { selfCheck } = this.attempt.runtime;
+    if (reply.type === 'failure' && (await selfCheck.blame(reply, this.attempt.start)) === 'worker') return HAND_BACK;
     throw new UnusableError(`the browser made no request: ${reply.type === 'failure' ? reply.message : reply.status}`);
   }
 
   async #sendMain(request: PageRequest): Promise<Reply> {
-    this.#pastUnsafe ||= this.#main?.exchange.request.repeatable === false;
+    this.#pastUnsafe ||= this.#main?.roundTrip.request.repeatable === false;
     const outcome = await this.#send(request);
-    if (!('exchange' in outcome)) {
+    if (!('roundTrip' in outcome)) {
       this.#prevented = outcome;
       return NOT_MADE;
     }
@@ -139,48 +139,48 @@ export class Rendering {
     this.#data = new DataRequests(request.url.href);
     // A firewall's challenge is the only 2xx that is a fault here. The browser must not run its scripts.
     const isChallenge = outcome.type === 'fault' && (outcome.treatedAs ?? 300) < 300;
-    return isChallenge ? NOT_MADE : outcome.exchange.reply;
+    return isChallenge ? NOT_MADE : outcome.roundTrip.reply;
   }
 
   async #sendResource(request: PageRequest): Promise<Reply> {
     const data = this.#data;
     const outcome = await this.#send(request);
-    if ('exchange' in outcome) {
+    if ('roundTrip' in outcome) {
       data?.note(request, outcome);
-      return outcome.exchange.reply;
+      return outcome.roundTrip.reply;
     }
     // A resource on a host that cannot be asked is left out. One that we hold back ourselves must not leave the page incomplete.
     const lostHost = outcome.type === 'fail_host' || outcome.type === 'host_down';
-    const otherHostWaits = outcome.type === 'wait' && outcome.host !== this.chain.start.host;
+    const otherHostWaits = outcome.type === 'wait' && outcome.host !== this.attempt.start.host;
     if (!lostHost && !otherHostWaits) this.#prevented ??= outcome;
     const why = 'ending' in outcome ? outcome.ending.error : 'error' in outcome ? outcome.error : null;
     const reply = failure('refused', why ?? `${request.url.host} takes no requests now`, false);
-    const { settings, history } = this.context;
+    const { settings, history } = this.attempt;
     data?.note(request, classify(reply, { settings, history, exit: null }, Date.now(), Math.random));
     return reply;
   }
 
-  async #send({ url, method, body, kind, signal, ...request }: PageRequest): ReturnType<typeof send> {
+  async #send({ url, method, body, kind, signal, ...request }: PageRequest): Promise<SendOutcome> {
     const main = kind === 'main';
-    const { context, chain } = this;
-    const { caller, session } = context;
-    const blocked = guardAddress(caller, url);
+    const { attempt } = this;
+    const { session } = attempt;
+    const blocked = guardAddress(attempt, url);
     if (blocked) return blocked;
-    const { accept: _, cookie: given, ...configured } = headersFor(caller, url, chain.start, chain.headers);
+    const { accept: _, cookie: given, ...configured } = headersFor(attempt, url, attempt.start, attempt.headers);
     const headers = { ...request.headers, ...configured };
     const crawlDelay =
-      main && chain.checkRobots ? await chain.checkRobots(caller, url, headers['user-agent'] ?? '') : null;
+      main && attempt.checkRobots ? await attempt.checkRobots(attempt, url, headers['user-agent'] ?? '') : null;
     if (crawlDelay !== null && typeof crawlDelay !== 'number') return crawlDelay;
 
     if (given) headers.cookie = mergeCookies(given, headers.cookie);
     // The session's jar also has the cookies of its steps that were not rendered.
-    if (main || url.host === this.#main?.exchange.request.url.host) await session?.cookies.addTo(headers, url);
+    if (main || url.host === this.#main?.roundTrip.request.url.host) await session?.cookies.addTo(headers, url);
     const repeatable = isRepeatable(method, headers);
-    const asked: Request = {
+    const asked: OutgoingRequest = {
       url,
       method,
       headers,
-      query: queryFor(caller, url, chain.start),
+      query: queryFor(attempt, url, attempt.start),
       body,
       repeatable,
       crawlDelay,
@@ -189,10 +189,10 @@ export class Rendering {
       purpose: main ? 'page_to_check' : 'resource',
       // Once the page has begun to load, a wait cannot be left to the ledger.
       waitsInPlace: this.#main !== undefined,
-      beforeSend: main && !repeatable ? chain.beforeUnsafe : undefined,
+      beforeSend: main && !repeatable ? attempt.beforeUnsafe : undefined,
     };
-    const outcome = await (chain.send ? chain.send(context, chain, asked) : send(context, asked));
-    const reply = 'exchange' in outcome ? outcome.exchange.reply : null;
+    const outcome = await (attempt.send ?? send)(attempt, asked);
+    const reply = 'roundTrip' in outcome ? outcome.roundTrip.reply : null;
     if (reply?.type === 'answer') await session?.cookies.take(url, reply.headers);
     return outcome;
   }
