@@ -12,7 +12,7 @@ const ENTRIES = {
   cli: 'apps/cli/src/main.ts',
   index: 'packages/sdk/src/index.ts',
   keeper: 'packages/services/src/keeper.ts',
-  'rules-thread': 'packages/admin/src/insight/rules-thread.ts',
+  'rules-thread': 'packages/admin/src/inspect/rules-thread.ts',
   thread: 'packages/worker/src/page/reading/thread.ts',
   setup: 'packages/services/src/setup.ts',
   'warc-thread': 'packages/archive/src/warc-thread.ts',

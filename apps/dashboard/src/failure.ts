@@ -2,7 +2,7 @@ import { type ErrorCode, messageOf, SteadfetchError } from '@steadfetch/core';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 
-export class Refusal extends Error {
+export class HttpError extends Error {
   constructor(
     readonly statusCode: number,
     message: string,
@@ -16,7 +16,7 @@ const STATUSES: Record<ErrorCode, number> = { usage: 400, input: 400, policy: 40
 /** What a caller is told of an error. A bug's own words stay in the log. */
 export function failureOf(error: unknown, request: FastifyRequest): { status: number; message: string } {
   if (error instanceof SteadfetchError) return { status: STATUSES[error.code], message: error.message };
-  const { statusCode: status = 500, message } = error as Partial<Refusal> & Error;
+  const { statusCode: status = 500, message } = error as Partial<HttpError> & Error;
   if (status === 413)
     return {
       status,
@@ -36,7 +36,7 @@ export async function orRefusal<Value>(
     return { value: await work() };
   } catch (error) {
     const status =
-      error instanceof SteadfetchError ? STATUSES[error.code] : error instanceof Refusal && error.statusCode;
+      error instanceof SteadfetchError ? STATUSES[error.code] : error instanceof HttpError && error.statusCode;
     if (status !== 400) throw error;
     return { refusal: messageOf(error) };
   }
@@ -47,7 +47,7 @@ export function parsed<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const problems = result.error.issues.slice(0, 5).map(({ path, message }) => [...path, message].join(': '));
-  throw new Refusal(400, problems.join('; ').slice(0, 1000));
+  throw new HttpError(400, problems.join('; ').slice(0, 1000));
 }
 
 export const acceptsHtml = (request: FastifyRequest): boolean => request.headers.accept?.includes('text/html') ?? false;

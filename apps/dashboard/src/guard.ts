@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Refusal } from './failure.ts';
+import { HttpError } from './failure.ts';
 
 export const CONTENT_POLICY =
   "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'self'; frame-ancestors 'none'";
@@ -60,13 +60,13 @@ export function guard(token: string): (request: FastifyRequest, reply: FastifyRe
     }
     if (!isToken(tokenOf(request)) && !request.headers.cookie?.split(/; */).some(isCookie)) {
       reply.header('www-authenticate', 'Basic realm="steadfetch", charset="UTF-8"');
-      throw new Refusal(
+      throw new HttpError(
         401,
         'open the link that the dashboard printed, or give its token (STEADFETCH_TOKEN) as a bearer token, or as the password with any name',
       );
     }
     // A browser sends a cookie or a remembered password on any site's behalf.
-    if (isFromElsewhere(request)) throw new Refusal(403, "another site's pages may not call the dashboard");
-    if (request.url.includes('%00')) throw new Refusal(400, 'the address holds a NUL character; leave it out');
+    if (isFromElsewhere(request)) throw new HttpError(403, "another site's pages may not call the dashboard");
+    if (request.url.includes('%00')) throw new HttpError(400, 'the address holds a NUL character; leave it out');
   };
 }

@@ -1,4 +1,4 @@
-import type { Insight } from '@steadfetch/admin';
+import type { Inspector } from '@steadfetch/admin';
 import { messageOf, ServiceError, type ServiceOutage, within } from '@steadfetch/core';
 import { duration } from './view/format.ts';
 
@@ -13,7 +13,7 @@ const RECHECK_MS = 500;
 export class Health {
   readonly #pings = new Map<Service, { since: number; problem: Promise<string | null> }>();
 
-  constructor(private readonly insight: Insight) {}
+  constructor(private readonly inspector: Inspector) {}
 
   /** Answers at once unless a service has only just gone silent. */
   async outages(services: Service[] = ['Postgres', 'Redis']): Promise<ServiceOutage[]> {
@@ -35,7 +35,7 @@ export class Health {
   async #problemOf(service: Service): Promise<string | null> {
     const ping = this.#pings.get(service) ?? {
       since: performance.now(),
-      problem: this.insight
+      problem: this.inspector
         .ping(service === 'Redis' ? 'redis' : 'postgres')
         .then(() => null, messageOf)
         .finally(() => this.#pings.delete(service)),

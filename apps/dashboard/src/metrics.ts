@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Insight } from '@steadfetch/admin';
+import type { Inspector } from '@steadfetch/admin';
 import { within } from '@steadfetch/core';
 import type { FastifyInstance } from 'fastify';
 import { Gauge, Registry } from 'prom-client';
@@ -27,12 +27,12 @@ export function gauge(registry: Registry, name: string, help: string, value: num
 export const readyGauge = (registry: Registry, urls: number | null): void =>
   gauge(registry, 'ready_urls', "The fleet's requests in flight, plus those that hosts' limits would allow now.", urls);
 
-async function queueJobs(insight: Insight): Promise<Sample[]> {
+async function queueJobs(inspector: Inspector): Promise<Sample[]> {
   // BullMQ's connection would hold the commands until Redis is back.
-  await insight.ping('redis');
+  await inspector.ping('redis');
   // The queues are counted also while Postgres is down.
-  await within(SYNC_MS, insight.jobs.removeOutdated());
-  const counts = Object.entries(await insight.jobs.queues()).map(async ([queue, jobs]) =>
+  await within(SYNC_MS, inspector.jobs.removeOutdated());
+  const counts = Object.entries(await inspector.jobs.queues()).map(async ([queue, jobs]) =>
     Object.entries(await jobs.getJobCounts('waiting', 'active', 'delayed', 'failed')).map(
       ([state, count]): Sample => [{ queue, state }, count],
     ),
@@ -42,13 +42,13 @@ async function queueJobs(insight: Insight): Promise<Sample[]> {
 
 /** The whole fleet's gauges. No label holds a host, a run or a URL. */
 export const fleetMetrics =
-  (insight: Insight): Scrape =>
+  (inspector: Inspector): Scrape =>
   async () => {
     const [ready, totals, jobs, routes] = await Promise.all([
-      orNull(insight.readyUrls()),
-      orNull(insight.totals()),
-      orNull(queueJobs(insight)),
-      orNull(insight.routes()),
+      orNull(inspector.readyUrls()),
+      orNull(inspector.totals()),
+      orNull(queueJobs(inspector)),
+      orNull(inspector.routes()),
     ]);
     const registry = new Registry();
     readyGauge(registry, ready);

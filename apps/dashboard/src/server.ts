@@ -1,9 +1,9 @@
-import { Insight } from '@steadfetch/admin';
+import { Inspector } from '@steadfetch/admin';
 import type { Client } from '@steadfetch/sdk/client';
 import Fastify from 'fastify';
 import { api } from './api/routes.ts';
 import { board } from './board/index.ts';
-import { acceptsHtml, failureOf, Refusal } from './failure.ts';
+import { acceptsHtml, failureOf, HttpError } from './failure.ts';
 import { guard } from './guard.ts';
 import { Health } from './health.ts';
 import { type Address, type Listening, listen } from './listen.ts';
@@ -23,8 +23,8 @@ export async function serveDashboard(
   monitor?: WorkerMonitor,
 ): Promise<Listening> {
   const { log } = client.context;
-  const insight = new Insight(client.context);
-  const health = new Health(insight);
+  const inspector = new Inspector(client.context);
+  const health = new Health(inspector);
   const app = Fastify({
     bodyLimit: MOST_BODY_BYTES,
     requestTimeout: 120_000,
@@ -34,7 +34,7 @@ export async function serveDashboard(
 
   app.addHook('onRequest', guard(token));
   app.setNotFoundHandler(() => {
-    throw new Refusal(404, 'there is nothing at this address; the API is described at /api/openapi.json');
+    throw new HttpError(404, 'there is nothing at this address; the API is described at /api/openapi.json');
   });
   app.setErrorHandler((error, request, reply) => {
     const { status, message } = failureOf(error, request);
@@ -53,10 +53,10 @@ export async function serveDashboard(
 
   // It stays up through an outage of the services, to say what is wrong.
   app.get('/healthz', () => ({ ok: true }));
-  const fleet = fleetMetrics(insight);
+  const fleet = fleetMetrics(inspector);
   serveMetrics(app, monitor?.with(fleet) ?? fleet);
   app.register(async (scope) => api(scope, client));
-  app.register(async (scope) => pages(scope, client, insight, health));
-  app.register((scope) => board(scope, insight.jobs, health));
+  app.register(async (scope) => pages(scope, client, inspector, health));
+  app.register((scope) => board(scope, inspector.jobs, health));
   return listen(app, address);
 }

@@ -1,4 +1,4 @@
-import { Insight } from '@steadfetch/admin';
+import { Inspector } from '@steadfetch/admin';
 import type { Worker, WorkOptions } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
 import Fastify from 'fastify';
@@ -61,7 +61,7 @@ export class WorkerMonitor {
 
   /** Serves counts alone, so it asks for no token. */
   serve(client: Client, address: Address): Promise<Listening> {
-    const insight = new Insight(client.context);
+    const inspector = new Inspector(client.context);
     const app = Fastify({ forceCloseConnections: true, requestTimeout: 10_000 });
     app.get('/healthz', (_, reply) => {
       const ok = this.worker?.health.healthy ?? false;
@@ -69,7 +69,7 @@ export class WorkerMonitor {
     });
     const ready: Scrape = async () => {
       const registry = new Registry();
-      readyGauge(registry, await orNull(insight.readyUrls()));
+      readyGauge(registry, await orNull(inspector.readyUrls()));
       return registry;
     };
     serveMetrics(app, this.with(ready));

@@ -6,7 +6,7 @@ import type { Queues } from '@steadfetch/queue';
 import { findChromium, openServices, type Services } from '@steadfetch/services';
 import { Store } from '@steadfetch/store';
 import { ArchiveAccess } from './archive.ts';
-import { Controls } from './controls.ts';
+import { OperatorActions } from './controls.ts';
 
 const LEVELS = ['fatal', 'error', 'warn', 'info', 'debug', 'trace', 'silent'];
 
@@ -40,7 +40,7 @@ function withoutCredentials(log: Log): Log {
 /** The connections that one `connect()` holds. */
 export class Context {
   readonly gate: GateControls;
-  readonly controls: Controls;
+  readonly controls: OperatorActions;
   readonly postgres: Outage;
   #queues?: Promise<Queues>;
   readonly #closing = new AbortController();
@@ -54,7 +54,7 @@ export class Context {
     readonly archive: ArchiveAccess,
   ) {
     this.gate = new GateControls(redis, store.hosts);
-    this.controls = new Controls(store, this.gate);
+    this.controls = new OperatorActions(store, this.gate);
     this.postgres = new Outage('Postgres', log);
   }
 

@@ -11,7 +11,7 @@ export interface Retried {
 }
 
 /** What an operator can do to runs, hosts and routes. Workers follow within a heartbeat. */
-export class Controls {
+export class OperatorActions {
   constructor(
     private readonly store: Store,
     private readonly gate: GateControls,

@@ -3,7 +3,7 @@ import type { Advice, Report } from '@steadfetch/core';
 import { adviseHost, adviseRoute, adviseSessions, isOftenLimited, policyText } from '@steadfetch/policy';
 import { answersBySecond, routeBlocks, runTotals } from '@steadfetch/store';
 import type { Context } from './context.ts';
-import { currentExits } from './insight/routes.ts';
+import { currentExits } from './inspect/routes.ts';
 import { rowOf } from './status.ts';
 
 /** This many URLs' attempts are counted in about 0.2 s, and give a rate to within half a percentage point. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { timeLeft } from '../src/insight/time-left.ts';
+import { timeLeft } from '../src/inspect/time-left.ts';
 
 const host = (name, more = {}) => ({
   target_host: name,

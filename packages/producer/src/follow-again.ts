@@ -67,7 +67,7 @@ async function regroup(
 export async function followAgain(run: number, plan: Plan, before: CrawlBounds, means: Means): Promise<void> {
   const { store, signal } = means;
   const bounds = boundsOf(plan.options, plan.policy ?? plan.existing?.policy ?? {});
-  // The first release did not record its rules.
+  // A stored run may have no record of its link rules, and they then count as unchanged.
   const otherRules = (before.linkRules ?? bounds.linkRules) !== bounds.linkRules;
   if (!otherRules && !differ(before, bounds, BOUNDS) && !(await store.crawls.hasNewLinks(run))) return;
   // The stored links are all that the page had, unless other kinds of link are wanted now.

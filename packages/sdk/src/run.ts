@@ -3,9 +3,9 @@ import {
   type ExtractRequest,
   exportRun,
   extractRun,
-  gapsOf,
   linksOf,
   normalised,
+  omissionsOf,
   reportOf,
   rowOf,
   sampleRun,
@@ -78,7 +78,7 @@ export class RunHandle implements Run {
   }
 
   async warnings(): Promise<string[]> {
-    return gapsOf(this.#context.store, await rowOf(this.#context.store, this.id));
+    return omissionsOf(this.#context.store, await rowOf(this.#context.store, this.id));
   }
 
   async extract(options: ExtractOptions = {}): Promise<Extraction> {

@@ -5,7 +5,7 @@ import type { Lookup } from './dns/name-servers.ts';
 import { explainTlsError, type TlsFacts } from './tls/explain.ts';
 
 /** Carries a failure that is already translated out of nested steps. It never leaves the package. */
-export class Fault extends Error {
+export class TransportError extends Error {
   readonly failure: Failure;
 
   constructor(kind: FailureKind, message: string, sent = false, reply?: Answer) {
@@ -41,22 +41,25 @@ const RESOLVER_FAULTS: Record<string, string> = {
 };
 
 /** Translates a look-up that gave no address. */
-export function lookupFault({ type, code }: Exclude<Lookup, { type: 'found' }>, peer: string): unknown {
-  if (type === 'missing') return new Fault('dns', `the name of ${peer} does not resolve (${code})`);
+export function lookupError({ type, code }: Exclude<Lookup, { type: 'found' }>, peer: string): unknown {
+  if (type === 'missing') return new TransportError('dns', `the name of ${peer} does not resolve (${code})`);
   try {
     // With no file descriptor left, c-ares says that the server cannot be reached. This finds the real cause.
     closeSync(openSync(devNull, 'r'));
   } catch (error) {
     return error;
   }
-  return new Fault('resolver', `the resolver ${RESOLVER_FAULTS[code] ?? 'failed'} for the name of ${peer} (${code})`);
+  return new TransportError(
+    'resolver',
+    `the resolver ${RESOLVER_FAULTS[code] ?? 'failed'} for the name of ${peer} (${code})`,
+  );
 }
 
 export type DialStep = 'lookup' | 'connect' | 'tunnel' | 'handshake';
 
 /** Translates an error from before the request was written. `peer` names the other side. */
 export function dialFailure(error: unknown, step: DialStep, peer: string, facts: TlsFacts): Failure {
-  if (error instanceof Fault) return error.failure;
+  if (error instanceof TransportError) return error.failure;
   const code = codeOf(error);
   if (isLocal(error)) return localFailure(error, false);
   if (step === 'lookup') return failure('resolver', `the name of ${peer} was not resolved (${code})`, false);

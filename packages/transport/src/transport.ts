@@ -1,7 +1,7 @@
 import { failure } from '@steadfetch/core';
 import { Dialer } from './connections/dialer.ts';
 import { planOf } from './connections/plan.ts';
-import { Pool } from './connections/pool.ts';
+import { ConnectionPool } from './connections/pool.ts';
 import { Names, type NamesOptions } from './dns/names.ts';
 import { sendThroughApi } from './exchange/api-exchange.ts';
 import { type Bill, Exchanger } from './exchange/exchanger.ts';
@@ -15,7 +15,7 @@ import { Deadline } from './timing/deadline.ts';
 /** Sends single requests. It follows no redirect, keeps no cookie and decides nothing. */
 export class Transport {
   readonly names: Names;
-  readonly #pool = new Pool();
+  readonly #pool = new ConnectionPool();
   readonly #exchanger: Exchanger;
   readonly #inFlight = new Map<Deadline, Request>();
   /** A signal that many requests share gets one listener. */
@@ -38,7 +38,7 @@ export class Transport {
     request.signal?.throwIfAborted();
     const refused = refusedAddress(request.url, request.allowPrivate);
     if (refused) return unsent(failure('blocked_address', refused, false));
-    const { api } = Exit.wayOf(request.exit);
+    const { api } = Exit.settingsOf(request.exit);
     const exchange = await (api ? sendThroughApi(request, api, (call) => this.#send(call)) : this.#send(request));
     exchange.outcome = rejectUnaskedPart(exchange.outcome, request);
     return exchange;
@@ -61,7 +61,7 @@ export class Transport {
         if (outcome.kind === 'local') this.#pool.drop();
       }
       const { bytesSent, bytesReceived } = bill;
-      const cost = bill.cost + ((bytesSent + bytesReceived) / 1e9) * plan.way.costPerGb;
+      const cost = bill.cost + ((bytesSent + bytesReceived) / 1e9) * plan.exitSettings.costPerGb;
       return { outcome, bytesSent, bytesReceived, durationMs: performance.now() - started, cost };
     } finally {
       deadline.clear();

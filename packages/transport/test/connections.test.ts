@@ -2,7 +2,7 @@ import net from 'node:net';
 import { listen, startOrigin } from '@steadfetch/testkit';
 import { expect, it } from 'vitest';
 import { Connection } from '../src/connections/connection.ts';
-import { Pool } from '../src/connections/pool.ts';
+import { ConnectionPool } from '../src/connections/pool.ts';
 import { dialFailure } from '../src/faults.ts';
 import { client } from './client.ts';
 
@@ -69,7 +69,7 @@ it('gives a session connections of its own, until it ends', async () => {
 });
 
 it('keeps a bounded number of idle connections, and closes the oldest', () => {
-  const pool = new Pool();
+  const pool = new ConnectionPool();
   const connections = Array.from({ length: 1030 }, (_, index) => new Connection(`host ${index}`));
   for (const connection of connections) {
     connection.layer(new net.Socket());

@@ -19,7 +19,7 @@ function fileOf(content) {
 it.each(['utf8', 'utf16le'])('reads a list as providers hand it out (%s)', (encoding) => {
   const text = '\ufeff# bought in May\r\na.test:81\r\n\r\nb.test:82:ann:p@s:s#%41  # spare\rSOCKS5H://bo:${PW}@[::1]\n';
   const route = openRoute('pool', { proxies_file: fileOf(Buffer.from(text, encoding)) }, { PW: 'x/y' });
-  expect(route.exits.map((exit) => [exit.id, ...Object.values(Exit.wayOf(exit).proxy)])).toEqual([
+  expect(route.exits.map((exit) => [exit.id, ...Object.values(Exit.settingsOf(exit).proxy)])).toEqual([
     ['pool#1', 'http', 'a.test', 81, '', ''],
     ['pool#2', 'http', 'b.test', 82, 'ann', 'p@s:s#%41'],
     ['pool#3', 'socks5', '[::1]', 1080, 'bo', 'x/y'],

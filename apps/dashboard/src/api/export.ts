@@ -5,7 +5,7 @@ import { EXPORT_FORMATS, type ExportFormat } from '@steadfetch/core';
 import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { parsed, Refusal } from '../failure.ts';
+import { HttpError, parsed } from '../failure.ts';
 import { words } from './schemas.ts';
 import { setOf, urlFilter } from './url-filter.ts';
 
@@ -41,7 +41,7 @@ export async function sendExport(client: Client, name: string, given: unknown, r
   const { format, state, fields, rows, changed, unique, ...filter } = parsed(query, given);
   const [narrowing] = Object.keys(filter);
   if (changed && narrowing)
-    throw new Refusal(
+    throw new HttpError(
       400,
       `changed cannot be combined with ${narrowing}, since the pages that are gone are not in this run`,
     );

@@ -1,7 +1,7 @@
 import { parseExactly } from '@steadfetch/formats';
 import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { Refusal } from '../failure.ts';
+import { HttpError } from '../failure.ts';
 import { EXPORT, sendExport } from './export.ts';
 import { openApi } from './openapi.ts';
 import { OPERATIONS } from './operations.ts';
@@ -12,7 +12,7 @@ async function parseBody(_: FastifyRequest, text: string): Promise<unknown> {
     return text === '' ? undefined : parseExactly(text);
   } catch {
     // The parser's own message quotes the body, which may hold a credential.
-    throw new Refusal(400, 'the body is not valid JSON');
+    throw new HttpError(400, 'the body is not valid JSON');
   }
 }
 
@@ -31,7 +31,7 @@ export function api(app: FastifyInstance, client: Client): void {
       handler: ({ params, query, body }) => {
         // Ignored, `retry?host=x` would retry every host.
         if (method === 'POST' && Object.keys(query as object).length > 0)
-          throw new Refusal(400, 'a POST takes its fields in a JSON body, not in the address');
+          throw new HttpError(400, 'a POST takes its fields in a JSON body, not in the address');
         return answer(client, params.run ?? '', method === 'GET' ? query : (body ?? {}));
       },
     });

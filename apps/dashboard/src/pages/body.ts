@@ -2,7 +2,7 @@
 import { bodyBytes } from '@steadfetch/admin';
 import type { Result } from '@steadfetch/core';
 import { MOST_POSITION, whole } from '../api/schemas.ts';
-import { parsed, Refusal } from '../failure.ts';
+import { HttpError, parsed } from '../failure.ts';
 import { count, size } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
 import { address, empty, link, note, section } from '../view/parts.ts';
@@ -34,7 +34,7 @@ function previewOf(result: Result): string {
   if (IMAGE.test(mediaTypeOf(result)))
     return html`<!doctype html><img alt="" style="max-width: 100%" src="data:${mediaTypeOf(result)};base64,${bodyBytes(result)?.toString('base64')}">`
       .text;
-  if (!isHtml(result)) throw new Refusal(404, 'only HTML and images have a preview');
+  if (!isHtml(result)) throw new HttpError(404, 'only HTML and images have a preview');
   const page = (result.body ?? '')
     .replace(/<(link|meta|base|frame|embed)(?=[\s/>])/gi, '<param')
     .replace(/<(\/?)iframe(?=[\s/>])/gi, '<$1noframes');
@@ -45,7 +45,7 @@ const plainText = (content: string): File => ({ headers: { 'content-type': 'text
 
 function download(result: Result, position: number): File {
   const content = bodyBytes(result);
-  if (!content) throw new Refusal(404, 'no body is stored for this URL');
+  if (!content) throw new HttpError(404, 'no body is stored for this URL');
   const subtype = /[\w-]+$/.exec(mediaTypeOf(result).replace('svg+xml', 'svg'))?.[0] ?? 'bin';
   const name = `${result.run_id.replace(/[^\w.-]+/g, '_')}-${position}.${EXTENSIONS[subtype] ?? subtype}`;
   return {

@@ -96,9 +96,9 @@ async function checkedLinks({ recent, run, status }: RunRequest): Promise<Conten
 }
 
 /** Without --check-links only followed links are known, each with one of the pages that has it. */
-async function failedLinks({ insight, recent, run }: RunRequest): Promise<Content> {
+async function failedLinks({ inspector, recent, run }: RunRequest): Promise<Content> {
   const failed = await recent.get(['failed links', run.key], () =>
-    insight.urls(run, { state: 'failed', found: true }, { after: 0 }, MOST_LINKS),
+    inspector.urls(run, { state: 'failed', found: true }, { after: 0 }, MOST_LINKS),
   );
   const list = counted(failed, ({ rows, next }) =>
     rows.length === 0
@@ -129,9 +129,9 @@ async function failedLinks({ insight, recent, run }: RunRequest): Promise<Conten
 }
 
 export const crawlPage = runView(async (request) => {
-  const { insight, recent, run, options } = request;
+  const { inspector, recent, run, options } = request;
   const [depths, warnings, broken] = await Promise.all([
-    recent.get(['depths', run.key], () => insight.depths(run)),
+    recent.get(['depths', run.key], () => inspector.depths(run)),
     recent.get(['warnings', run.key], () => run.warnings()),
     options.checkLinks ? checkedLinks(request) : failedLinks(request),
   ]);

@@ -42,10 +42,10 @@ export function groupTable(run: string, filter: UrlFilter, groups: UrlGroup[]): 
   ];
 }
 
-export async function largestFailures({ client, insight, recent }: PageRequest, name: string): Promise<Content> {
+export async function largestFailures({ client, inspector, recent }: PageRequest, name: string): Promise<Content> {
   const filter: UrlFilter = { state: 'failed' };
   const groups = await recent.get(['largest', name], async () =>
-    insight.groups(await client.run(name), setOf(filter), LARGEST_GROUPS),
+    inspector.groups(await client.run(name), setOf(filter), LARGEST_GROUPS),
   );
   return counted(groups, (found) => groupTable(name, filter, found));
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { parse } from 'node:querystring';
-import type { Insight } from '@steadfetch/admin';
+import type { Inspector } from '@steadfetch/admin';
 import { ServiceError } from '@steadfetch/core';
 import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
@@ -12,7 +12,7 @@ import { acceptsHtml, failureOf } from '../failure.ts';
 import type { Health, Service } from '../health.ts';
 import { Recent } from '../recent.ts';
 import { html } from '../view/html.ts';
-import { documentOf, type Notice, type Page } from '../view/layout.ts';
+import { documentOf, type HtmlPage, type Notice } from '../view/layout.ts';
 import { empty, localPath } from '../view/parts.ts';
 import { ACTIONS } from './actions.ts';
 import { FILES, positionOf } from './body.ts';
@@ -62,7 +62,7 @@ const ASSETS = [
   ['style.css', 'text/css', style],
 ];
 
-const unavailablePage = (title: string, cause: string | false): Page => ({
+const unavailablePage = (title: string, cause: string | false): HtmlPage => ({
   title,
   status: 503,
   body: [
@@ -77,7 +77,7 @@ function withField(path: string, name: string, value: string): string {
   return `${pathname}?${searchParams}`;
 }
 
-export function pages(app: FastifyInstance, client: Client, insight: Insight, health: Health): void {
+export function pages(app: FastifyInstance, client: Client, inspector: Inspector, health: Health): void {
   const recent = new Recent();
   // An address carries only a notice's id, so that a link cannot put words on a page.
   const notices = new LRUCache<string, Notice>({ max: 100, ttl: 60_000 });
@@ -87,7 +87,7 @@ export function pages(app: FastifyInstance, client: Client, insight: Insight, he
       typeof value === 'string' && name !== 'rules' ? value.trim() : value,
     ]);
     const query = Object.fromEntries(trimmed.filter(([, value]) => value !== ''));
-    return { client, insight, recent, params: params as PageRequest['params'], query };
+    return { client, inspector, recent, params: params as PageRequest['params'], query };
   };
 
   app.addContentTypeParser(
@@ -125,7 +125,7 @@ export function pages(app: FastifyInstance, client: Client, insight: Insight, he
       const given = requestOf(request, {});
       const position = positionOf(given);
       const result = await health.whileUp(POSTGRES, async () =>
-        insight.result(await client.run(given.params.run ?? ''), position),
+        inspector.result(await client.run(given.params.run ?? ''), position),
       );
       const { headers, content } = fileOf(result, position);
       return reply.headers(headers).send(content);

@@ -11,9 +11,9 @@ import { timeLeftText, urlsIn } from './runs.ts';
 const BARS = 90;
 
 export const overviewPage = runView(async (request) => {
-  const { insight, recent, run, status, rate, timeLeft } = request;
+  const { inspector, recent, run, status, rate, timeLeft } = request;
   const [buckets, warnings, failures] = await Promise.all([
-    recent.get(['outcomes', run.key], () => insight.outcomes(run, BARS)),
+    recent.get(['outcomes', run.key], () => inspector.outcomes(run, BARS)),
     recent.get(['warnings', run.key], () => run.warnings()),
     status.failed > 0 && largestFailures(request, run.id),
   ]);

@@ -36,14 +36,14 @@ const setToRetry = (fields: RetryFields): UrlSet => ({
   positions: fields.scope === 'selected' ? fields.position : undefined,
 });
 
-export const retry: Action = async ({ client, insight, params, query }) => {
+export const retry: Action = async ({ client, inspector, params, query }) => {
   const fields = parsed(retryFields, query);
   const { scope, position, shown = Infinity, confirmed, state } = fields;
   if (scope === 'selected' && position.length === 0) return { done: 'Tick the URLs to retry first.' };
   if (state === 'ok' || state === 'pending') return { done: 'Only failed and skipped URLs can be retried.' };
   const run = await client.run(params.run ?? '');
   const set = setToRetry(fields);
-  const { urls, unsafe } = await insight.count(run, set);
+  const { urls, unsafe } = await inspector.count(run, set);
   if (!confirmed && (unsafe > 0 || urls > shown)) return { ask: runPath(run.id, '/retry', fields) };
 
   const { controls, store } = client.context;
@@ -56,12 +56,12 @@ export const retry: Action = async ({ client, insight, params, query }) => {
 };
 
 /** Asks before a retry that would repeat an unsafe request, or take more URLs than its button said. */
-export const retryQuestionPage = runView(async ({ insight, run, query }) => {
+export const retryQuestionPage = runView(async ({ inspector, run, query }) => {
   const fields = parsed(retryFields, query);
   const set = setToRetry(fields);
   const [{ urls, unsafe }, { rows }] = await Promise.all([
-    insight.count(run, set),
-    insight.urls(run, { ...set, unsafe: true }, { after: 0 }, SHOWN_ROWS),
+    inspector.count(run, set),
+    inspector.urls(run, { ...set, unsafe: true }, { after: 0 }, SHOWN_ROWS),
   ]);
   const back = fields.back ? localPath(fields.back) : runPath(run.id, '/urls');
   const answer = (label: string, more: UrlFilter, primary: boolean): Html =>

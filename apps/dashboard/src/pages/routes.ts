@@ -49,8 +49,8 @@ function routeSection({
   );
 }
 
-export const routesPage: View = async ({ insight }) => {
-  const routes = await insight.routes();
+export const routesPage: View = async ({ inspector }) => {
+  const routes = await inspector.routes();
   const list =
     routes.length === 0
       ? empty(

@@ -4,7 +4,7 @@ import { findRun } from '@steadfetch/producer';
 import type { Client } from '@steadfetch/sdk/client';
 import { plural } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
-import { menu, type Page } from '../view/layout.ts';
+import { type HtmlPage, menu } from '../view/layout.ts';
 import { action, badge, callout, command, link, runPath } from '../view/parts.ts';
 import type { PageRequest, View } from './request.ts';
 
@@ -13,7 +13,7 @@ export interface RunRequest extends PageRequest, Forecast {
   options: RunOptions;
 }
 
-export type Tab = { tab: string } & Pick<Page, 'body' | 'status' | 'still'>;
+export type Tab = { tab: string } & Pick<HtmlPage, 'body' | 'status' | 'still'>;
 
 const CANCELLED = { state: 'skipped', reason: 'cancelled' } as const;
 
@@ -22,12 +22,12 @@ const CANCELLED = { state: 'skipped', reason: 'cancelled' } as const;
  * reopens it, and it then ends as `done`.
  */
 export async function cancelledLink(
-  { client, insight, recent }: PageRequest,
+  { client, inspector, recent }: PageRequest,
   { run_id, state, skipped }: Status,
 ): Promise<Content> {
   if (skipped === 0 || state === 'cancelled') return null;
   const answer = await recent.get(['cancelled', run_id], async () =>
-    insight.count(await client.run(run_id), CANCELLED),
+    inspector.count(await client.run(run_id), CANCELLED),
   );
   return !!answer?.value.urls && link(runPath(run_id, '/urls', CANCELLED), plural(answer.value.urls, 'cancelled URL'));
 }
@@ -54,10 +54,10 @@ function whyStopped({ run_id, state, workers, blocked_reason, outage }: Status, 
 export const runView =
   (draw: (request: RunRequest) => Promise<Tab>): View =>
   async (given) => {
-    const { client, insight, params } = given;
+    const { client, inspector, params } = given;
     const run = await client.run(params.run ?? '');
     const [forecast, { options, queue }] = await Promise.all([
-      insight.forecast(run.id),
+      inspector.forecast(run.id),
       findRun(client.context.store, run.id),
     ]);
     const { status } = forecast;

@@ -1,4 +1,4 @@
-import type { Forecast, Insight, TimeLeft } from '@steadfetch/admin';
+import type { Forecast, Inspector, TimeLeft } from '@steadfetch/admin';
 import type { ResultState, Status } from '@steadfetch/core';
 import { progressBar } from '../view/chart.ts';
 import { count, duration, figure, plural, price, size } from '../view/format.ts';
@@ -36,18 +36,18 @@ function limitOf({ state, workers, blocked_reason, undelivered }: Status, foreca
 }
 
 /** One run at a time, so that a long list leaves Postgres's connections to a worker in the same process. */
-async function forecastsOf(insight: Insight, names: string[]): Promise<Map<string, Forecast>> {
+async function forecastsOf(inspector: Inspector, names: string[]): Promise<Map<string, Forecast>> {
   const forecasts = new Map<string, Forecast>();
-  for (const name of names) forecasts.set(name, await insight.forecast(name));
+  for (const name of names) forecasts.set(name, await inspector.forecast(name));
   return forecasts;
 }
 
 export const runsPage: View = async (request) => {
-  const { client, insight, recent } = request;
+  const { client, inspector, recent } = request;
   const runs = await client.runs(MOST_RUNS);
   const active = runs.filter((run) => run.state === 'running' && run.workers > 0).map((run) => run.run_id);
   const [forecasts, cancelled] = await Promise.all([
-    recent.get(['forecasts'], () => forecastsOf(insight, active)),
+    recent.get(['forecasts'], () => forecastsOf(inspector, active)),
     Promise.all(runs.map((run) => cancelledLink(request, run))),
   ]);
   const rows = runs.map((run, i) => {

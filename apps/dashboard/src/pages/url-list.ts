@@ -72,12 +72,12 @@ function listOf(run: string, filter: UrlFilter, { rows, data, previous, next }: 
   ];
 }
 
-async function listBody({ client, insight, recent, run, status }: RunRequest, query: object): Promise<Content> {
+async function listBody({ client, inspector, recent, run, status }: RunRequest, query: object): Promise<Content> {
   const { after, before, ...filter } = parsed(listQuery, query);
   const set = setOf(filter);
   const cursor = before === undefined ? { after } : { before };
   const read = async (): Promise<Listed> => {
-    const page = await insight.urls(run, set, cursor, ROWS);
+    const page = await inspector.urls(run, set, cursor, ROWS);
     const keys = filter.state === 'ok' ? page.rows.map((row) => row.idem_key) : [];
     const results = await client.context.store.results.byKeys(run.key, keys, false);
     return { ...page, data: new Map(results.map(({ idem_key, data }) => [idem_key, data])) };
@@ -86,14 +86,14 @@ async function listBody({ client, insight, recent, run, status }: RunRequest, qu
   const narrowed = Object.keys(filter).length > 1;
   const [listed, groups] = await Promise.all([
     recent.get(['urls', run.key, set, cursor], read),
-    grouped ? recent.get(['groups', run.key, set], () => insight.groups(run, set, GROUPS)) : undefined,
+    grouped ? recent.get(['groups', run.key, set], () => inspector.groups(run, set, GROUPS)) : undefined,
   ]);
   const countAll = async (): Promise<number | undefined> => {
     if (grouped) return groups?.value[0]?.total;
     if (!narrowed || !listed) return narrowed ? undefined : status[filter.state];
     // A search reads the whole run, so it is counted only if its matches do not fit on this page.
     if (!listed.value.next && !listed.value.previous) return listed.value.rows.length;
-    return (await recent.get(['count', run.key, set], () => insight.count(run, set), COUNT_WAIT_MS))?.value.urls;
+    return (await recent.get(['count', run.key, set], () => inspector.count(run, set), COUNT_WAIT_MS))?.value.urls;
   };
   const total = await countAll();
   const tools = !!listed?.value.rows.length && [

@@ -48,12 +48,12 @@ function whyNoAttempt({ state, reason, attempts }: Result): string {
 }
 
 export const urlPage = runView(async (request) => {
-  const { insight, run, query } = request;
+  const { inspector, run, query } = request;
   const position = positionOf(request);
   const [result, attempts, { rows }] = await Promise.all([
-    insight.result(run, position),
-    insight.attempts(run, position),
-    insight.urls(run, { positions: [position] }, { after: 0 }, 1),
+    inspector.result(run, position),
+    inspector.attempts(run, position),
+    inspector.urls(run, { positions: [position] }, { after: 0 }, 1),
   ]);
   const { url, state, reason, error, final_url } = result;
   const { method = 'GET', found_on, depth } = rows[0] ?? {};

@@ -4,10 +4,10 @@ import { html } from '../view/html.ts';
 import { badge, command, empty, note, table, tiles, when } from '../view/parts.ts';
 import type { View } from './request.ts';
 
-export const workersPage: View = async ({ client, insight, recent }) => {
+export const workersPage: View = async ({ client, inspector, recent }) => {
   const [workers, ready] = await Promise.all([
     client.context.store.fleet.workers(),
-    recent.get(['ready'], () => insight.readyUrls()),
+    recent.get(['ready'], () => inspector.readyUrls()),
   ]);
   const rows = workers.map(({ name, queue, busy, slots, started_at, seen_at, outage }) => [
     [name, outage && note([badge('blocked'), ` waits for ${outage.service}: ${outage.cause}`])],

@@ -5,7 +5,7 @@ import style from '../assets/style.css?raw';
 import { type Content, html, styleElement } from './html.ts';
 import { callout, empty, link } from './parts.ts';
 
-export interface Page {
+export interface HtmlPage {
   title: string;
   /** The entry of the menu that it belongs to. */
   under?: string;
@@ -58,7 +58,7 @@ const outageCallout = ({ service, cause }: ServiceOutage): Content =>
   );
 
 export const documentOf = (
-  { title, under, body, still }: Page,
+  { title, under, body, still }: HtmlPage,
   outages: ServiceOutage[] = [],
   notice?: Notice,
 ): string =>
@@ -78,7 +78,7 @@ export const documentOf = (
   <main id="main" ${still && 'data-still'}>${body}</main>`,
   );
 
-export function errorPage(status: number, message: string): Page {
+export function errorPage(status: number, message: string): HtmlPage {
   const title = STATUS_CODES[status] ?? 'Error';
   const next = status === 503 ? 'Nothing is lost, and this page comes back by itself.' : link('/', 'Go to the runs');
   return {

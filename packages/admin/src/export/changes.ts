@@ -22,7 +22,7 @@ const BATCH = 200;
 
 async function doubtOf(store: Store, { id, state }: FoundRun): Promise<string | null> {
   if (state !== 'done') return `the run is ${state}`;
-  const { failed, cancelled, unreadSitemaps, capped } = await store.changes.gaps(id);
+  const { failed, cancelled, unreadSitemaps, capped } = await store.changes.unfetched(id);
   if (capped) return '--max-pages or --max-depth cut the run short';
   if (cancelled > 0) return 'some of its URLs were cancelled';
   if (unreadSitemaps > 0) return 'one of its sitemaps could not be read';

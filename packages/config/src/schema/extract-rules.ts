@@ -1,5 +1,5 @@
 // The grammar of extraction rules. The policy's schema and the code that applies a rule both read it here.
-import { messageOf } from '@steadfetch/core';
+import { isObject, messageOf } from '@steadfetch/core';
 import { nearest, type Path, showKey, showValue } from '../problems.ts';
 import { pointerProblem, selectorProblem } from './selectors.ts';
 
@@ -38,9 +38,6 @@ const OUTPUT = /^((?:\\.|"[^"]*"|'[^']*'|[^\\"':]|:(?!:))*?)::([\w-]*)(?:\(([^)]
 const SHAPES =
   'must be a selector or a JSON pointer in quotes, such as "#price", a list of exactly one, or a map of "each" and "fields"';
 
-const isMap = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** Takes apart one value of `extract`. Throws a `RuleError` if it cannot work. */
 export const parseRule = (rule: unknown): ParsedRule => parse(rule, 'page', []);
 
@@ -57,7 +54,7 @@ export function extractRuleProblem(text: string): string | undefined {
 function parse(rule: unknown, scope: Scope, path: Path): ParsedRule {
   const listed = Array.isArray(rule) && rule.length === 1;
   const [inner, at] = listed ? [rule[0], [...path, 0]] : [rule, path];
-  if (isMap(inner)) return parseEach(inner, scope, at);
+  if (isObject(inner)) return parseEach(inner, scope, at);
   if (typeof inner !== 'string' || inner === '') throw new RuleError(`${SHAPES}, not ${showValue(rule)}`, path);
   return { take: listed ? 'all' : 'first', source: parseSource(inner, scope, at) };
 }
@@ -83,7 +80,7 @@ function parseEach({ each, fields, ...others }: Record<string, unknown>, scope: 
       'each',
     );
   }
-  const entries = isMap(fields) ? Object.entries(fields) : [];
+  const entries = isObject(fields) ? Object.entries(fields) : [];
   if (entries.length === 0 || entries.length > MAX_FIELDS) {
     throw fail(`must be a map of 1 to ${MAX_FIELDS} names to rules, such as { name: h3 }`, 'fields');
   }

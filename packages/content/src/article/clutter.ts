@@ -3,8 +3,8 @@ import { attributeOf, type Element } from '../html/tree.ts';
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
-const FURNITURE_TAGS = words('nav footer button dialog noscript');
-const FURNITURE_ROLES = words(
+const BOILERPLATE_TAGS = words('nav footer button dialog noscript');
+const BOILERPLATE_ROLES = words(
   'navigation banner contentinfo search dialog alertdialog menu menubar toolbar tooltip button',
 );
 const HIDDEN_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
@@ -40,8 +40,8 @@ export const isHidden = (element: Element): boolean =>
   HIDDEN_CLASS.test(attributeOf(element, 'class') ?? '');
 
 /** Menus, footers and controls that the page itself declares to be such. */
-export const isFurniture = (element: Element): boolean =>
-  FURNITURE_TAGS.has(element.tagName) || FURNITURE_ROLES.has(attributeOf(element, 'role') ?? '');
+export const isBoilerplate = (element: Element): boolean =>
+  BOILERPLATE_TAGS.has(element.tagName) || BOILERPLATE_ROLES.has(attributeOf(element, 'role') ?? '');
 
 /** A manual makes its ids from its headings, so only the class counts. */
 export const isNamedAsSiteClutter = (element: Element): boolean => hasWord(element, ['class'], SITE_WORDS);

@@ -3,7 +3,7 @@
 
 import { findElements } from '../html/query.ts';
 import { ancestorsOf, attributeOf, type Element, isElement, isText, type Node, type Parent } from '../html/tree.ts';
-import { isFurniture, isHidden, isNamedAsSiteClutter } from './clutter.ts';
+import { isBoilerplate, isHidden, isNamedAsSiteClutter } from './clutter.ts';
 import { isUnseen, type Skip } from './simple-html.ts';
 
 /** A page with no code block is a manual if it has this many pieces of inline code. */
@@ -21,7 +21,7 @@ const isComments = (element: Element): boolean =>
 /** The characters that are not in links. */
 function proseChars(node: Node): number {
   if (isText(node)) return node.value.trim().length;
-  if (!('childNodes' in node) || (isElement(node) && (node.tagName === 'a' || isUnseen(node) || isFurniture(node))))
+  if (!('childNodes' in node) || (isElement(node) && (node.tagName === 'a' || isUnseen(node) || isBoilerplate(node))))
     return 0;
   return node.childNodes.reduce((total, child) => total + proseChars(child), 0);
 }
@@ -29,7 +29,7 @@ function proseChars(node: Node): number {
 /** The part of `root` to convert and what to leave out of it, or null if the page is not a manual. */
 export function findManual(root: Parent): { content: Parent; skip: Skip } | null {
   const isShown = (element: Element): boolean =>
-    !ancestorsOf(element).some((around) => isFurniture(around) || isComments(around) || around.tagName === 'aside');
+    !ancestorsOf(element).some((around) => isBoilerplate(around) || isComments(around) || around.tagName === 'aside');
   const code = findElements(root, named(/^(pre|code)$/)).filter(
     (element) => isShown(element) && !isHidden(element) && proseChars(element) > 0,
   );
@@ -41,7 +41,7 @@ export function findManual(root: Parent): { content: Parent; skip: Skip } | null
     if (!isElement(node)) return false;
     // Highlighters give the parts of code any class, and a tab that is closed still holds an example.
     if (ancestorsOf(node).some(named(/^(pre|code)$/))) return isHidden(node);
-    if (isFurniture(node) || isComments(node)) return true;
+    if (isBoilerplate(node) || isComments(node)) return true;
     if (named(/^(pre|code|h\d|section|table|t[rdh]|d[ltd])$/)(node) || has(node, /^(pre|h1)$/)) return false;
     // An <aside> is as often a note as a sidebar.
     if (node.tagName === 'aside' && findElements(node, named(/^a$/)).length * 40 > proseChars(node)) return true;
@@ -56,7 +56,7 @@ function contentOf(root: Parent, code: Element[]): Parent {
   const landmark = landmarks.find((element) => code.every((piece) => holds(element, piece)));
   let content: Parent = landmark ?? landmarks.find(({ tagName }) => tagName === 'main') ?? root;
   const title = findElements(content, named(/^h1$/)).find(
-    (heading) => !ancestorsOf(heading).some(isFurniture) && proseChars(heading) > 0,
+    (heading) => !ancestorsOf(heading).some(isBoilerplate) && proseChars(heading) > 0,
   );
   const least = MIN_TEXT_SHARE * proseChars(content);
   const blocks = code.filter(named(/^pre$/));

@@ -2,7 +2,7 @@
 
 import { BLOCKS } from '../html/text.ts';
 import { ancestorsOf, attributeOf, type Element, isElement, isText, type Node, type Parent } from '../html/tree.ts';
-import { isFurniture, isHidden, isNamedAsStoryClutter } from './clutter.ts';
+import { isBoilerplate, isHidden, isNamedAsStoryClutter } from './clutter.ts';
 import { readableNodes } from './readable.ts';
 import type { Skip } from './simple-html.ts';
 
@@ -35,7 +35,7 @@ const comparable = (text: string): string => text.toLowerCase().replace(/[^\p{L}
 
 /** Says which nodes below `root` are not part of its story. `title` is the page's `<title>`. */
 export function outsideStory(root: Parent, title: string): Skip {
-  const shown = readableNodes(root, (node) => isElement(node) && (isHidden(node) || isFurniture(node)));
+  const shown = readableNodes(root, (node) => isElement(node) && (isHidden(node) || isBoilerplate(node)));
   const everything =
     total(shown) < MIN_STORY_CHARS ? readableNodes(root, (node) => /^(nav|footer)$/.test(node.nodeName)) : [];
   const readable = total(everything) > 4 * MIN_STORY_CHARS ? everything : shown;

@@ -1,7 +1,7 @@
-import { type JsonObject, type UrlRecord, VARIABLE } from '@steadfetch/core';
+import { isObject, type JsonObject, type UrlRecord, VARIABLE } from '@steadfetch/core';
 import { inMib, LIMITS } from '../limits.ts';
 import { parseUrl, shown, trim } from '../url.ts';
-import { isAbsent, isObject, objectIn, REQUEST_FIELDS, type RequestField, setField } from './fields.ts';
+import { isAbsent, objectIn, REQUEST_FIELDS, type RequestField, setField } from './fields.ts';
 import { bigintsAsText } from './long-integers.ts';
 
 /**

@@ -1,5 +1,5 @@
 import { METHODS } from 'node:http';
-import type { UrlRecord } from '@steadfetch/core';
+import { isObject, type UrlRecord } from '@steadfetch/core';
 import { LIMITS } from '../limits.ts';
 import { shown } from '../url.ts';
 import { bigintsAsText, parseExactly, stringifyExactly } from './long-integers.ts';
@@ -12,9 +12,6 @@ const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]*$/;
 const HOP_BY_HOP = new Set(['transfer-encoding', 'keep-alive', 'upgrade', 'expect']);
 const KNOWN_METHODS = new Set([...METHODS, 'QUERY']);
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  Object.prototype.toString.call(value) === '[object Object]';
 
 export const isAbsent = (value: unknown): boolean =>
   value === undefined || value === null || (typeof value === 'string' && value.trim() === '');

@@ -3,12 +3,12 @@ import { format, isDateFormat } from 'numfmt';
 import type { Attributes } from '../input/xml.ts';
 import { inMib, LIMITS } from '../limits.ts';
 import type { Row } from '../tables/layout.ts';
-import type { Archive } from './zip.ts';
+import type { Zip } from './zip.ts';
 
 /** What the sheets of a workbook share. */
 export interface Book {
   name: string;
-  archive: Archive;
+  zip: Zip;
   strings: string[];
   /** The number format of each cell style. */
   formats: string[];
@@ -60,7 +60,7 @@ export async function* sheetRows(
     if (cell.t !== undefined && cell.t !== 'n') return unescapeText(value);
     return numberText(value, book.formats[Number(cell.s ?? 0)] ?? 'General', book.epoch);
   };
-  const parsing = book.archive.stream(path, LIMITS.sheet, {
+  const parsing = book.zip.stream(path, LIMITS.sheet, {
     open(tag, attributes): void {
       if (tag === 'row') {
         const number = Number(attributes.r) || row.number + 1;

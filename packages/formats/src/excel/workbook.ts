@@ -8,7 +8,7 @@ import { filled, findLayout, type Layout, type Row, settle, urlAt } from '../tab
 import { readTable, UNCALCULATED } from '../tables/table.ts';
 import { isFullUrl, looksLikeUrl } from '../url.ts';
 import { type Book, columnOf, sheetRows, unescapeText } from './sheet.ts';
-import { type Archive, openArchive } from './zip.ts';
+import { openZip, type Zip } from './zip.ts';
 
 const [SAMPLE_ROWS, SAMPLE_CELLS] = [1000, 500_000];
 const MAX_LINKS = 2_000_000;
@@ -18,9 +18,9 @@ const relationId = (attributes: Attributes): string =>
   Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1] ?? '';
 
 /** What a part refers to, by id. The package itself is the part with the empty path. */
-async function relationsOf(archive: Archive, path: string): Promise<Map<string, { type: string; target: string }>> {
+async function relationsOf(zip: Zip, path: string): Promise<Map<string, { type: string; target: string }>> {
   const relations = new Map<string, { type: string; target: string }>();
-  await archive.read(posix.join(posix.dirname(path), '_rels', `${posix.basename(path)}.rels`), {
+  await zip.read(posix.join(posix.dirname(path), '_rels', `${posix.basename(path)}.rels`), {
     open(_, { Id, Type = '', Target }): void {
       if (Id && Target) relations.set(Id, { type: posix.basename(Type), target: Target });
     },
@@ -28,32 +28,29 @@ async function relationsOf(archive: Archive, path: string): Promise<Map<string, 
   return relations;
 }
 
-/** The path in the archive of a `target` that the part `from` refers to. */
+/** The path in the zip of a `target` that the part `from` refers to. */
 const resolvePart = (from: string, target: string): string => posix.resolve('/', posix.dirname(from), target).slice(1);
 
 /** The package names its main part. Some programs leave that out, and use the path that Excel does. */
-async function workbookPath(archive: Archive, name: string): Promise<string> {
-  const main = [...(await relationsOf(archive, '')).values()].find(({ type }) => type === 'officeDocument');
+async function workbookPath(zip: Zip, name: string): Promise<string> {
+  const main = [...(await relationsOf(zip, '')).values()].find(({ type }) => type === 'officeDocument');
   const path = resolvePart('', main?.target ?? 'xl/workbook.xml');
   let root: string | undefined;
   // A text document and a binary workbook have a main part too.
-  if (!/\.bin$/i.test(path)) await archive.read(path, { open: (tag) => (root ??= tag) });
+  if (!/\.bin$/i.test(path)) await zip.read(path, { open: (tag) => (root ??= tag) });
   if (root === 'workbook') return path;
   throw new InputError(`${name} is a zip archive but not an .xlsx workbook; unpack it, or save it as .xlsx or CSV`);
 }
 
-async function openBook(
-  archive: Archive,
-  name: string,
-): Promise<{ book: Book; sheets: { title: string; path: string }[] }> {
-  const book: Book = { name, archive, strings: [], formats: [], epoch: 0 };
-  const workbook = await workbookPath(archive, name);
-  const relations = await relationsOf(archive, workbook);
+async function openBook(zip: Zip, name: string): Promise<{ book: Book; sheets: { title: string; path: string }[] }> {
+  const book: Book = { name, zip, strings: [], formats: [], epoch: 0 };
+  const workbook = await workbookPath(zip, name);
+  const relations = await relationsOf(zip, workbook);
   const pathOf = (target: string): string => resolvePart(workbook, target);
   const partOf = (kind: string): string =>
     pathOf([...relations.values()].find(({ type }) => type === kind)?.target ?? `${kind}.xml`);
   const sheets = new Map<string, string>();
-  await archive.read(workbook, {
+  await zip.read(workbook, {
     open(tag, attributes): void {
       if (tag === 'workbookpr' && /^(?:1|true)$/.test(attributes.date1904 ?? '')) book.epoch = 1462;
       const target = tag === 'sheet' && relations.get(relationId(attributes))?.target;
@@ -61,7 +58,7 @@ async function openBook(
     },
   });
   const custom = new Map<string, string | undefined>();
-  await archive.read(partOf('styles'), {
+  await zip.read(partOf('styles'), {
     open(tag, { numFmtId = '0', formatCode }, parent): void {
       if (parent === 'numfmts') custom.set(numFmtId, formatCode);
       if (tag === 'xf' && parent === 'cellxfs') {
@@ -70,7 +67,7 @@ async function openBook(
     },
   });
   let runs = '';
-  await archive.read(partOf('sharedStrings'), {
+  await zip.read(partOf('sharedStrings'), {
     close(tag, text, parent): void {
       // `rPh` holds a reading aid, which is no part of the text.
       if (tag === 't' && parent !== 'rph') runs += text;
@@ -83,9 +80,9 @@ async function openBook(
 }
 
 /** A sheet lists its hyperlinks after its rows, so they take a pass of their own. */
-async function linksOf({ archive, name }: Book, path: string): Promise<Map<number, Map<number, string>>> {
+async function linksOf({ zip, name }: Book, path: string): Promise<Map<number, Map<number, string>>> {
   const links = new Map<number, Map<number, string>>();
-  const relations = await relationsOf(archive, path);
+  const relations = await relationsOf(zip, path);
   if (![...relations.values()].some(({ type }) => type === 'hyperlink')) return links;
   let count = 0;
   const open = (tag: string, attributes: Attributes): void => {
@@ -97,7 +94,7 @@ async function linksOf({ archive, name }: Book, path: string): Promise<Map<numbe
       links.set(row, (links.get(row) ?? new Map<number, string>()).set(columnOf(from), target));
     }
   };
-  await archive.read(path, { open }, LIMITS.sheet);
+  await zip.read(path, { open }, LIMITS.sheet);
   return links;
 }
 
@@ -114,8 +111,8 @@ export async function* readWorkbook(
   name: string,
   { urlColumn: wanted, onWarning }: { urlColumn?: string; onWarning?: (message: string) => void },
 ): AsyncGenerator<Entry[]> {
-  const archive = await openArchive(chunks, name);
-  const { book, sheets } = await openBook(archive, name);
+  const zip = await openZip(chunks, name);
+  const { book, sheets } = await openBook(zip, name);
   const tables: { label: string; rows: AsyncIterable<Row[]>; layout: Layout; notes: boolean }[] = [];
   const unmatched: string[] = [];
   let firstSample: Row[] = [];

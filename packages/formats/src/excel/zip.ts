@@ -7,13 +7,13 @@ import { inMib, isBomb, LIMITS } from '../limits.ts';
 const MAX_PARTS = 20_000;
 
 /** The XML parts of a workbook, by their path in its zip archive. */
-export interface Archive {
+export interface Zip {
   /** Parses a part, pausing after each chunk. A part that is not there is empty. */
   stream(path: string, limit: number, visitor: XmlVisitor): AsyncGenerator<void>;
   read(path: string, visitor: XmlVisitor, limit?: number): Promise<void>;
 }
 
-export async function openArchive(chunks: AsyncIterable<Buffer>, name: string): Promise<Archive> {
+export async function openZip(chunks: AsyncIterable<Buffer>, name: string): Promise<Zip> {
   const tooLarge = (what: string): string =>
     `${name} ${what}, the limit for a workbook; save it as CSV, which has no such limit`;
   const damaged = (error: unknown): InputError =>

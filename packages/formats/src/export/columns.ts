@@ -3,7 +3,7 @@ import { type Json, UsageError } from '@steadfetch/core';
 import type { Choices } from './choices.ts';
 import type { ColumnType } from './column-types.ts';
 import { GROUPS, type Group, type Keys } from './keys.ts';
-import { BODY_FIELDS, type ExportRow, FIELD_TYPES, NEWER_FIELDS, OUTCOME_FIELDS } from './result-fields.ts';
+import { BODY_FIELDS, type ExportRow, FIELD_TYPES, OUTCOME_FIELDS, TRAILING_FIELDS } from './result-fields.ts';
 
 export interface Column<Row = ExportRow> {
   name: string;
@@ -26,16 +26,16 @@ interface Layout {
 
 function layoutOf({ rows, files, changed }: Choices): Layout {
   const file = files === undefined ? [] : ['file'];
-  const released = ['url', ...OUTCOME_FIELDS, ...BODY_FIELDS];
+  const fixed = ['url', ...OUTCOME_FIELDS, ...BODY_FIELDS];
   if (rows === undefined) {
-    const trailing = [...NEWER_FIELDS, ...file];
+    const trailing = [...TRAILING_FIELDS, ...file];
     const leading = ['meta', 'url', 'data', ...OUTCOME_FIELDS];
-    return { reserved: [...released, ...GROUPS], yielding: trailing, leading, trailing };
+    return { reserved: [...fixed, ...GROUPS], yielding: trailing, leading, trailing };
   }
   // An item's `url` or `state` is what its row is about, so no field of the page takes a name from it.
   return {
     reserved: GROUPS,
-    yielding: ['page_url', ...released, ...NEWER_FIELDS, ...file],
+    yielding: ['page_url', ...fixed, ...TRAILING_FIELDS, ...file],
     leading: ['data', 'meta'],
     trailing: ['page_url', ...(changed ? ['change'] : []), ...file],
   };

@@ -16,10 +16,10 @@ export const OUTCOME_FIELDS = [
 ] as const;
 
 /**
- * The fields that results have gained since the first release, with the type of each in Parquet. So that programs
- * that read tables keep working, these come last, and are named `result.NAME` where `meta` or `data` has the name.
+ * The fields that come last in a table, with the type of each in Parquet. Where `meta` or `data` has the same name,
+ * the user's column keeps it, and the field is named `result.NAME`.
  */
-const NEWER_TYPES = {
+const TRAILING_TYPES = {
   change: 'text',
   depth: 'integer',
   found_on: 'text',
@@ -28,20 +28,20 @@ const NEWER_TYPES = {
   warc_length: 'integer',
 } as const satisfies { [Name in keyof Result]?: 'text' | 'integer' | 'boolean' };
 
-type NewerField = keyof typeof NEWER_TYPES;
-export const NEWER_FIELDS: readonly string[] = Object.keys(NEWER_TYPES);
+type TrailingField = keyof typeof TRAILING_TYPES;
+export const TRAILING_FIELDS: readonly string[] = Object.keys(TRAILING_TYPES);
 /** The type in Parquet of each field; one that is not here is text. */
 export const FIELD_TYPES: Record<string, 'text' | 'integer' | 'boolean' | 'timestamp'> = {
   http_status: 'integer',
   attempts: 'integer',
   changed: 'boolean',
   fetched_at: 'timestamp',
-  ...NEWER_TYPES,
+  ...TRAILING_TYPES,
 };
 export const BODY_FIELDS: readonly string[] = ['body', 'body_base64'];
 
 /** A result, or a row of an input that was rejected. */
-export type ExportRow = Omit<Result, 'state' | 'idem_key' | NewerField> & {
+export type ExportRow = Omit<Result, 'state' | 'idem_key' | TrailingField> & {
   state: ResultState | 'rejected';
   idem_key: string | null;
   /** Only an export with `changed` has `gone`. */
@@ -50,7 +50,7 @@ export type ExportRow = Omit<Result, 'state' | 'idem_key' | NewerField> & {
   file?: string | null;
   /** With `rows`, the page that the item is on. */
   page_url?: string;
-} & { [Name in Exclude<NewerField, 'change'>]?: Result[Name] | null };
+} & { [Name in Exclude<TrailingField, 'change'>]?: Result[Name] | null };
 
 /** The row for a line of an input that has no result. */
 export const rejectedRow = (run_id: string, url: string, error: string, meta: JsonObject): ExportRow => ({
@@ -69,5 +69,5 @@ export const rejectedRow = (run_id: string, url: string, error: string, meta: Js
   changed: null,
   fetched_at: null,
   meta,
-  ...Object.fromEntries(NEWER_FIELDS.map((name) => [name, null])),
+  ...Object.fromEntries(TRAILING_FIELDS.map((name) => [name, null])),
 });

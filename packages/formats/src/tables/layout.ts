@@ -77,31 +77,31 @@ function headerAbove(rows: Row[], column: number): Row | undefined {
     if (heading) return heading;
   }
   let best: { row: Row; rank: number } | undefined;
-  let gaps = 0;
+  let blankRuns = 0;
   for (const [index, row] of above.entries()) {
-    if (row.number > (above[index - 1]?.number ?? 0) + 1) gaps++;
+    if (row.number > (above[index - 1]?.number ?? 0) + 1) blankRuns++;
     const name = plain(row.cells[column]);
     const named = isUrlName(name);
     const hinted = URL_HINT.test(name) && !/:\/|^(?:no|not|bad|invalid)\b/.test(name);
     const numeric = row.cells.some((cell) => /^\s*-?\d[\d.,]*\s*$/.test(cell));
     if (!named && (filled(row) < 2 || name.includes(':/') || (numeric && !hinted))) continue;
-    const rank = (filled(row) > 1 ? 1e9 : 0) + (named ? 2e8 : hinted ? 1e8 : 0) + filled(row) * 1000 + gaps;
+    const rank = (filled(row) > 1 ? 1e9 : 0) + (named ? 2e8 : hinted ? 1e8 : 0) + filled(row) * 1000 + blankRuns;
     if (!best || rank > best.rank) best = { row, rank };
   }
   return best?.row;
 }
 
 function byContent(rows: Row[], chosen: number | undefined, comments: Row[]): Layout | undefined {
-  const tallies = new Map<number, { column: number; full: number; all: number }>();
+  const urlCounts = new Map<number, { column: number; full: number; all: number }>();
   for (const row of rows) {
     for (const column of row.cells.keys()) {
       const url = urlAt(row, column);
       if (!looksLikeUrl(url)) continue;
-      const tally = tallies.get(column) ?? { column, full: 0, all: 0 };
-      tallies.set(column, { column, full: tally.full + Number(isFullUrl(url)), all: tally.all + 1 });
+      const count = urlCounts.get(column) ?? { column, full: 0, all: 0 };
+      urlCounts.set(column, { column, full: count.full + Number(isFullUrl(url)), all: count.all + 1 });
     }
   }
-  const [top, ...rest] = [...tallies.values()].sort((a, b) => b.full - a.full || b.all - a.all);
+  const [top, ...rest] = [...urlCounts.values()].sort((a, b) => b.full - a.full || b.all - a.all);
   const main = chosen ?? top?.column;
   if (main === undefined) return undefined;
   const firstData = rows.find((row) => looksLikeUrl(urlAt(row, main)))?.number ?? 0;

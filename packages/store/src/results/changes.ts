@@ -7,7 +7,7 @@ export interface GonePage {
   later: string | null;
 }
 
-export interface Gaps {
+export interface Unfetched {
   /** URLs that failed with anything but a 404 or 410. */
   failed: number;
   cancelled: number;
@@ -73,8 +73,8 @@ export class Changes {
   }
 
   /** What may have kept a run from finding a URL. */
-  async gaps(run: number): Promise<Gaps> {
-    const [gaps] = await this.db.rows<Gaps>(
+  async unfetched(run: number): Promise<Unfetched> {
+    const [unfetched] = await this.db.rows<Unfetched>(
       `select count(*) filter (where state = 'failed' and ${isNotFound('u')} is not true) as failed,
          count(*) filter (where reason = 'cancelled') as cancelled,
          (select cardinality(unread_sitemaps) from steadfetch.runs where id = $1) as "unreadSitemaps",
@@ -82,7 +82,7 @@ export class Changes {
        from steadfetch.urls u where run = $1 and kind = 'page' and reason is not null`,
       [run],
     );
-    return gaps as Gaps;
+    return unfetched as Unfetched;
   }
 
   /** Notes whether a sitemap of a run's input could be read. Only a hash is kept, since its URL may hold a token. */

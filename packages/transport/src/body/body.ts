@@ -1,4 +1,4 @@
-import { Fault } from '../faults.ts';
+import { TransportError } from '../faults.ts';
 import { decode, decodeAtOnce } from './codings.ts';
 
 /** Up to this many bytes wait undecoded. A body that ends within them needs no stream. */
@@ -24,8 +24,8 @@ export interface BodyOwner {
   fail(error: unknown): void;
 }
 
-export const tooLarge = (maxBytes: number): Fault =>
-  new Fault('too_large', `the body is larger than max_body_bytes (${maxBytes})`, true);
+export const tooLarge = (maxBytes: number): TransportError =>
+  new TransportError('too_large', `the body is larger than max_body_bytes (${maxBytes})`, true);
 
 /** Compression can add a little to a body that does not compress. */
 const maxEncoded = (maxBytes: number): number => maxBytes * 1.01 + WINDOW_BYTES;
@@ -36,7 +36,7 @@ export const cannotFit = ({ codings, maxBytes, keep }: BodyRules, length: number
 const joined = (chunks: Buffer[]): Buffer => (chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
 
 /** Collects and decodes one body, in memory that its limit bounds. */
-export class Body {
+export class IncomingBody {
   #waiting: Buffer[] = [];
   #waitingBytes = 0;
   #streaming = false;
@@ -113,7 +113,7 @@ export class Body {
         if (room === 0 && keep !== 'whole') break;
       }
     } catch (error) {
-      if (keep !== 'evidence' || !(error instanceof Fault)) throw error;
+      if (keep !== 'evidence' || !(error instanceof TransportError)) throw error;
     }
     return joined(this.#abandoned ? [] : pieces);
   }

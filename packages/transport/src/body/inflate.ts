@@ -1,15 +1,16 @@
 import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
 import { messageOf } from '@steadfetch/core';
-import { codeOf, Fault } from '../faults.ts';
+import { codeOf, TransportError } from '../faults.ts';
 import type { ByteReader } from './byte-reader.ts';
 
 export type Engine = Transform & zlib.Zlib;
 
 export const ENGINE_OPTIONS = { chunkSize: 64 * 1024 };
 
-export const truncated = (): Fault => new Fault('cut_off', 'the compressed body is cut short', true);
-export const corrupt = (why: string): Fault => new Fault('bad_response', `the body does not decompress: ${why}`, true);
+export const truncated = (): TransportError => new TransportError('cut_off', 'the compressed body is cut short', true);
+export const corrupt = (why: string): TransportError =>
+  new TransportError('bad_response', `the body does not decompress: ${why}`, true);
 
 /** Writes until the engine takes no more, and leaves what follows its stream in `input`. */
 async function feed(engine: Engine, input: ByteReader): Promise<void> {
@@ -28,7 +29,7 @@ export async function* inflate(engine: Engine, input: ByteReader): AsyncGenerato
   try {
     yield* engine;
   } catch (error) {
-    if (error instanceof Fault) throw error;
+    if (error instanceof TransportError) throw error;
     throw codeOf(error) === 'Z_BUF_ERROR' ? truncated() : corrupt(messageOf(error));
   }
   await feeding;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '@steadfetch/core';
 import type { Browser as Chromium } from 'playwright-core';
-import { Fault } from '../faults.ts';
+import { TransportError } from '../faults.ts';
 import type { Rendering, RenderJob } from './job.ts';
 import { launch } from './launch.ts';
 import { Visit } from './visit.ts';
@@ -46,7 +46,7 @@ export class Browser {
       visit = new Visit(chromium, job);
       return await visit.run();
     } catch (error) {
-      if (!(error instanceof Fault)) throw error;
+      if (!(error instanceof TransportError)) throw error;
       return { outcome: error.failure, finalUrl: job.url, storage: job.storage };
     } finally {
       const released = this.#release(seat, visit);
@@ -79,7 +79,7 @@ export class Browser {
 
   /** Synchronous up to the launch, so that `close` always sees what is starting. */
   #chromiumAt(seat: Seat): Promise<Chromium> {
-    if (this.#closed) throw new Fault('local', 'this process is stopping');
+    if (this.#closed) throw new TransportError('local', 'this process is stopping');
     if (seat.chromium) return seat.chromium;
     const starting = launch(this.executablePath(), this.env).then(({ chromium }) => chromium);
     const forget = (): void => {

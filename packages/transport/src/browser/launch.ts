@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Environment, messageOf, UnusableError } from '@steadfetch/core';
 import type { Browser as Chromium } from 'playwright-core';
-import { Fault } from '../faults.ts';
+import { TransportError } from '../faults.ts';
 
 const FIX = 'run `steadfetch setup --browser` where the requests are made';
 
@@ -58,7 +58,7 @@ export async function launch(
       );
     const [reason = ''] = messageOf(error).split('\n');
     if (/EMFILE|ENFILE|ENOMEM|EAGAIN|Timeout/.test(reason))
-      throw new Fault('local', `Chromium did not start: ${reason}`);
+      throw new TransportError('local', `Chromium did not start: ${reason}`);
     throw new UnusableError(`${executablePath} does not start (${reason}); ${FIX}`);
   }
 }

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, failure, header, type Reply } from '@steadfetch/core';
 import type { CDPSession } from 'playwright-core';
-import { Fault } from '../faults.ts';
+import { TransportError } from '../faults.ts';
 import type { Deadline } from '../timing/deadline.ts';
 import type { PageRequest, RenderJob } from './job.ts';
 import {
@@ -117,7 +117,7 @@ export class Relay {
     try {
       const url = new URL(paused.request.url);
       if (main && this.#hops++ > job.maxRedirects) {
-        throw new Fault('too_many_redirects', `more than ${job.maxRedirects} redirects (max_redirects)`, true);
+        throw new TransportError('too_many_redirects', `more than ${job.maxRedirects} redirects (max_redirects)`, true);
       }
       const [headers, body] = [requestHeaders(paused, job), requestBody(paused)];
       const { method } = paused.request;
@@ -135,11 +135,12 @@ export class Relay {
     // A page stays where it is when a link or a script leads to no content.
     if (this.document && outcome.type === 'answer' && outcome.status === 204) return outcome;
     this.documentUrl = url.href;
-    if (outcome.type === 'failure') throw new Fault(outcome.kind, outcome.message, outcome.sent, outcome.reply);
+    if (outcome.type === 'failure')
+      throw new TransportError(outcome.kind, outcome.message, outcome.sent, outcome.reply);
     if (isRedirect(outcome)) {
       const location = header(outcome.headers, 'location') ?? '';
       if (URL.canParse(location, url.href) && /^https?:$/.test(new URL(location, url).protocol)) return outcome;
-      throw new Fault('bad_response', 'a redirect leads to something that is not a web address', true);
+      throw new TransportError('bad_response', 'a redirect leads to something that is not a web address', true);
     }
     if (this.#driven) this.#hops = 0;
     this.document = outcome;

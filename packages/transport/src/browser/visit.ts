@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, type Json, messageOf } from '@steadfetch/core';
 import type { BrowserContext, BrowserContextOptions, CDPSession, Browser as Chromium, Page } from 'playwright-core';
 import { tooLarge } from '../body/body.ts';
-import { Fault } from '../faults.ts';
+import { TransportError } from '../faults.ts';
 import { Deadline } from '../timing/deadline.ts';
 import { HookRequests } from './hook-requests.ts';
 import type { BrowserHook, Rendering, RenderJob } from './job.ts';
@@ -14,8 +14,8 @@ const MAX_READS = 3;
 /** How often a page that is not complete yet is looked at. */
 const POLL_MS = 250;
 
-const crashed = (why: string): Fault =>
-  new Fault('local', `the browser crashed, and will be started again (${why})`, true);
+const crashed = (why: string): TransportError =>
+  new TransportError('local', `the browser crashed, and will be started again (${why})`, true);
 
 /** One render, in a context of its own, on a Chromium that does nothing else meanwhile. */
 export class Visit {
@@ -39,7 +39,7 @@ export class Visit {
     });
     this.#deadline = new Deadline({ ...job.timeouts, read_seconds: Infinity });
     this.#deadline.onStop = () =>
-      this.#fail(new Fault('cut_off', `the page was not ready within ${this.#deadline.limit}`, true));
+      this.#fail(new TransportError('cut_off', `the page was not ready within ${this.#deadline.limit}`, true));
     this.#relay = new Relay(job, this.#deadline, this.#fail);
     this.#hookRequests = new HookRequests(this.#relay.sendForHook, job.maxRedirects);
   }
@@ -52,7 +52,7 @@ export class Visit {
     try {
       return await Promise.race([this.#failed, this.#render()]);
     } catch (error) {
-      if (!(error instanceof Fault)) throw error;
+      if (!(error instanceof TransportError)) throw error;
       return { outcome: error.failure, finalUrl: this.#relay.documentUrl, storage: job.storage };
     } finally {
       this.#deadline.stop('cancelled');
@@ -168,12 +168,12 @@ export class Visit {
     return withDom(document, dom);
   }
 
-  #unreadable(why: string): Fault {
+  #unreadable(why: string): TransportError {
     if (!this.chromium.isConnected() || /crashed|has been closed/.test(why)) return crashed('its process ended');
     // Playwright's message ends with the URL, which may hold a credential.
     const cause = /net::\w+/.exec(why)?.[0] ?? why;
     const kind = cause.includes('TOO_MANY_REDIRECTS') ? 'too_many_redirects' : 'bad_response';
-    return new Fault(kind, `the browser cannot show the page: ${cause}`, true);
+    return new TransportError(kind, `the browser cannot show the page: ${cause}`, true);
   }
 }
 

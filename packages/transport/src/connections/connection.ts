@@ -58,7 +58,7 @@ export class Connection {
   }
 
   /** Adds the bytes that have crossed the wire since the last call. */
-  tally(traffic: Traffic): void {
+  addTrafficTo(traffic: Traffic): void {
     const sent = this.#tcp?.bytesWritten ?? 0;
     const received = this.#tcp?.bytesRead ?? 0;
     traffic.bytesSent += sent - this.#sent;

@@ -2,7 +2,7 @@ import type { X509Certificate } from 'node:crypto';
 import net from 'node:net';
 import { type Failure, failure } from '@steadfetch/core';
 import type { Names } from '../dns/names.ts';
-import { type DialStep, dialFailure, Fault, lookupFault } from '../faults.ts';
+import { type DialStep, dialFailure, lookupError, TransportError } from '../faults.ts';
 import { isAllowed, refusal, unbracketed } from '../guard.ts';
 import type { Deadline } from '../timing/deadline.ts';
 import { Contexts } from '../tls/contexts.ts';
@@ -80,7 +80,8 @@ export class Dialer {
       const peer = blamed ?? url.host;
       const facts = tlsFactsOf(plan, connection.handshake);
       const failed = deadline.stopped ? timeOut(step, peer, deadline) : dialFailure(error, step, peer, facts);
-      const translated = (error instanceof Fault && step !== 'lookup') || /^(local|proxy_silent)$/.test(failed.kind);
+      const translated =
+        (error instanceof TransportError && step !== 'lookup') || /^(local|proxy_silent)$/.test(failed.kind);
       return blamed && !translated ? { ...failed, kind: 'proxy_unreachable' } : failed;
     }
   }
@@ -89,10 +90,10 @@ export class Dialer {
   async #addresses(hostname: string, { allow, middleman }: Plan): Promise<string[]> {
     if (net.isIP(unbracketed(hostname))) return [unbracketed(hostname)];
     const lookup = await this.names.resolve(hostname);
-    if (lookup.type !== 'found') throw lookupFault(lookup, middleman ?? hostname);
+    if (lookup.type !== 'found') throw lookupError(lookup, middleman ?? hostname);
     const allowed = lookup.addresses.map(({ address }) => address).filter((address) => isAllowed(address, allow));
     if (allowed.length > 0) return allowed;
-    throw new Fault('blocked_address', refusal(`${hostname} (${lookup.addresses[0]?.address})`));
+    throw new TransportError('blocked_address', refusal(`${hostname} (${lookup.addresses[0]?.address})`));
   }
 
   async #connect({ hostname, port }: Endpoint, addresses: string[], deadline: Deadline): Promise<net.Socket> {
@@ -109,13 +110,13 @@ export class Dialer {
   }
 
   /** A proxy gets the credentials, so a target's `verify: false` and its client certificate never apply to it. */
-  #proxyTls(hostname: string, { way }: Plan): HandshakeOptions {
-    const context = this.#contexts.for({ routeCaFile: way.caFile });
+  #proxyTls(hostname: string, { exitSettings }: Plan): HandshakeOptions {
+    const context = this.#contexts.for({ routeCaFile: exitSettings.caFile });
     return { host: unbracketed(hostname), context, protocols: ['http/1.1'], verify: true, legacy: false };
   }
 
-  #targetTls({ url, tls, way }: Plan, { protocols, intermediates }: Offer): HandshakeOptions {
-    const context = this.#contexts.for({ ...tls, routeCaFile: way.caFile, intermediates });
+  #targetTls({ url, tls, exitSettings }: Plan, { protocols, intermediates }: Offer): HandshakeOptions {
+    const context = this.#contexts.for({ ...tls, routeCaFile: exitSettings.caFile, intermediates });
     return { host: unbracketed(url.hostname), context, protocols, verify: tls.verify, legacy: tls.legacy };
   }
 }

@@ -43,7 +43,7 @@ export class Negotiator {
   ): Promise<Offer | Failure> {
     if (handshake?.protocolRefused) return this.#withHttp2(plan, offer) ?? failed;
     // An API's own endpoint is reached with no address guard, so nothing that it names is fetched.
-    if (!handshake?.withoutIssuer || plan.way.api) return failed;
+    if (!handshake?.withoutIssuer || plan.exitSettings.api) return failed;
     const issuer = await this.#intermediates.issuerOf(
       handshake.withoutIssuer,
       offer.intermediates,
@@ -74,7 +74,7 @@ export class Negotiator {
    */
   asCertificateRefusal(reply: Reply, { handshake }: Connection, plan: Plan): Failure | null {
     if (reply.type !== 'failure' || reply.kind !== 'reset' || !handshake?.certificateAsked) return null;
-    if (this.#known(plan).accepted || plan.way.api) return null;
+    if (this.#known(plan).accepted || plan.exitSettings.api) return null;
     const fix = clientCertificateFix(plan.tls.cert_file !== null);
     return { ...reply, kind: 'tls', message: `TLS with ${plan.peer} failed: ${fix}` };
   }

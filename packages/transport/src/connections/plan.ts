@@ -2,13 +2,13 @@ import { type AllowPrivate, BUILT_IN, type Settings, type TlsSettings } from '@s
 import { acceptEncoding } from '../body/codings.ts';
 import type { Request } from '../request.ts';
 import { basicToken, type ProxyAddress, proxyHeaders, unescaped } from '../routes/proxy-address.ts';
-import { Exit, type Way } from '../routes/routes.ts';
+import { Exit, type ExitSettings } from '../routes/routes.ts';
 import type { TlsFacts } from '../tls/explain.ts';
 import type { Handshake } from '../tls/handshake.ts';
 
 /** How one request goes over its exit. */
 export interface Plan {
-  way: Way;
+  exitSettings: ExitSettings;
   /** What is asked for: the target, or the API's endpoint. */
   url: URL;
   /** The request goes to the proxy in absolute form, because many refuse a tunnel to port 80. */
@@ -30,23 +30,23 @@ export interface Plan {
 
 export function planOf(request: Request): Plan {
   const { url, exit, sessionId = '', allowPrivate, tls = BUILT_IN.tls, http2 = BUILT_IN.http2 } = request;
-  const way = Exit.wayOf(exit);
-  const { api, proxy } = way;
+  const exitSettings = Exit.settingsOf(exit);
+  const { api, proxy } = exitSettings;
   const forwarded = proxy !== undefined && proxy.scheme !== 'socks5' && url.protocol === 'http:';
   const middleman = api ? `the API ${exit.id}` : proxy && `the proxy ${exit.id}`;
   const allow = middleman ? true : allowPrivate;
   const peer = middleman && (api || forwarded) ? middleman : url.host;
-  const handshake = url.protocol === 'https:' ? JSON.stringify([tls, http2, way.caFile]) : way.caFile;
+  const handshake = url.protocol === 'https:' ? JSON.stringify([tls, http2, exitSettings.caFile]) : exitSettings.caFile;
   const hostKey = `${url.protocol}${url.host} ${handshake}`;
   // A connection to a private address, or with a certificate that was not verified, never serves a stricter policy.
   const connectionKey = `${hostKey} ${exit.key} ${sessionId} ${allow}`;
   const scope = `${allowPrivate} ${proxy !== undefined}`;
-  return { way, url, forwarded, allow, middleman, peer, tls, http2, scope, hostKey, connectionKey };
+  return { exitSettings, url, forwarded, allow, middleman, peer, tls, http2, scope, hostKey, connectionKey };
 }
 
 /** `handshake` is the one with the target. Until it has begun, an error of TLS is the proxy's. */
-export const tlsFactsOf = ({ way, tls }: Plan, handshake: Handshake | undefined): TlsFacts => ({
-  side: way.api || !handshake ? 'route' : way.proxy ? 'proxied' : 'target',
+export const tlsFactsOf = ({ exitSettings, tls }: Plan, handshake: Handshake | undefined): TlsFacts => ({
+  side: exitSettings.api || !handshake ? 'route' : exitSettings.proxy ? 'proxied' : 'target',
   certificateAsked: handshake?.certificateAsked ?? false,
   certificateGiven: tls.cert_file !== null,
 });

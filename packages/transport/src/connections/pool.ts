@@ -3,7 +3,7 @@ import type { Connection } from './connection.ts';
 const MAX_IDLE = 1024;
 
 /** Idle connections. Nothing is kept for an origin that has none. */
-export class Pool {
+export class ConnectionPool {
   readonly #byKey = new Map<string, Connection[]>();
   /** Oldest first. */
   readonly #idle = new Set<Connection>();

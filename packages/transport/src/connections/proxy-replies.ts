@@ -1,5 +1,5 @@
 import { type Answer, type Failure, type FailureKind, header, type Reply } from '@steadfetch/core';
-import { Fault } from '../faults.ts';
+import { TransportError } from '../faults.ts';
 
 type Meaning = [FailureKind, string];
 
@@ -41,14 +41,14 @@ function meaningOf(reply: Answer, phrase: string): Meaning {
 }
 
 /** What it means that a proxy answered in the target's place. `phrase` is the text after the status. */
-export function proxyRefusal(name: string, reply: Answer, sent: boolean, phrase = ''): Fault {
+export function proxyRefusal(name: string, reply: Answer, sent: boolean, phrase = ''): TransportError {
   const [kind, meaning] = meaningOf(reply, phrase);
   const status = reply.status === 401 ? '401, in place of 407' : reply.status;
   const code = /\b(client|policy|peer|target)[_-]\d{5}\b/.exec(
     `${vendorError(reply)} ${reply.headers['proxy-status']}`,
   );
   const message = `${name} answered ${status}${code ? ` (${code[0]})` : ''}: ${meaning}`;
-  return new Fault(kind, message, sent && kind === 'proxy_no_target', reply);
+  return new TransportError(kind, message, sent && kind === 'proxy_no_target', reply);
 }
 
 const NEVER_CONNECTED =

@@ -124,7 +124,7 @@ export async function sendThroughApi(
     outcome = tooLarge(request.maxBodyBytes).failure;
   }
   if (head) {
-    const { costPerGb, costPerRequest } = Exit.wayOf(request.exit);
+    const { costPerGb, costPerRequest } = Exit.settingsOf(request.exit);
     const bytes = exchange.bytesSent + exchange.bytesReceived;
     cost = priceOf(api, head, refused, costPerRequest) + (bytes / 1e9) * costPerGb;
   }

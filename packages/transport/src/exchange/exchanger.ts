@@ -4,7 +4,7 @@ import { Connection } from '../connections/connection.ts';
 import type { Dialer } from '../connections/dialer.ts';
 import { Negotiator } from '../connections/negotiator.ts';
 import type { Plan } from '../connections/plan.ts';
-import type { Pool } from '../connections/pool.ts';
+import type { ConnectionPool } from '../connections/pool.ts';
 import { doubtMiddleman, judgeForwarded } from '../connections/proxy-replies.ts';
 import type { Exchange, Request } from '../request.ts';
 import { inSession, proxySecrets } from '../routes/proxy-address.ts';
@@ -26,7 +26,7 @@ export class Exchanger {
   readonly #negotiator = new Negotiator();
 
   constructor(
-    private readonly pool: Pool,
+    private readonly pool: ConnectionPool,
     private readonly dialer: Dialer,
     private readonly owner: Owner,
   ) {}
@@ -48,7 +48,8 @@ export class Exchanger {
   async #askAnew(request: Request, plan: Plan, deadline: Deadline, bill: Bill): Promise<Reply> {
     const { sessionId, repeatable } = request;
     const negotiator = this.#negotiator;
-    const proxy = plan.way.proxy && inSession(plan.way.proxy, sessionId ?? randomBytes(6).toString('hex'));
+    const proxy =
+      plan.exitSettings.proxy && inSession(plan.exitSettings.proxy, sessionId ?? randomBytes(6).toString('hex'));
     let offer = negotiator.offerFor(plan);
     /** The reply over HTTP/1.1, which stands if the host turns out not to speak HTTP/2 either. */
     let overHttp1: Reply | undefined;
@@ -57,7 +58,7 @@ export class Exchanger {
       const connection = new Connection(plan.connectionKey, sessionId, proxy);
       const failed = await this.dialer.open(connection, plan, offer, deadline);
       if (failed || (overHttp1 && !connection.isHttp2)) {
-        connection.tally(bill);
+        connection.addTrafficTo(bill);
         connection.close();
         if (overHttp1) return overHttp1;
       }
@@ -89,12 +90,12 @@ export class Exchanger {
   }
 
   async #ask(connection: Connection, request: Request, plan: Plan, deadline: Deadline, bill: Bill): Promise<Reply> {
-    const { costPerRequest, requestsPerConnection } = plan.way;
+    const { costPerRequest, requestsPerConnection } = plan.exitSettings;
     const receiver = new Receiver(request, plan, connection, deadline);
     try {
       return await receiver.run();
     } finally {
-      connection.tally(bill);
+      connection.addTrafficTo(bill);
       // A request that is sent again after a stale connection is paid for once.
       if (receiver.written) bill.cost = costPerRequest;
       const wanted = request.sessionId || connection.requests < requestsPerConnection;
@@ -108,12 +109,12 @@ const secretsOf = ({ proxy }: Connection): string[] => (proxy ? proxySecrets(pro
 
 /** Where a proxy or an API answers on the connection, tells its part from the target's. */
 function judged(outcome: Reply, plan: Plan, connection: Connection): Reply {
-  const { middleman, forwarded, way } = plan;
+  const { middleman, forwarded, exitSettings } = plan;
   if (!middleman) return outcome;
   let verdict = outcome;
   if (outcome.type === 'answer') {
     if (forwarded) verdict = judgeForwarded(middleman, outcome);
-  } else if (way.api || forwarded) {
+  } else if (exitSettings.api || forwarded) {
     verdict = doubtMiddleman(middleman, outcome);
   }
   return withoutSecrets(verdict, secretsOf(connection));

@@ -1,9 +1,9 @@
 import { type Failure, failure, type Headers, header, type Reply } from '@steadfetch/core';
-import { Body, type BodyOwner, type BodyRules, cannotFit, EVIDENCE_BYTES, tooLarge } from '../body/body.ts';
+import { type BodyOwner, type BodyRules, cannotFit, EVIDENCE_BYTES, IncomingBody, tooLarge } from '../body/body.ts';
 import { codingsOf } from '../body/codings.ts';
 import type { Connection } from '../connections/connection.ts';
 import { headersOf, type Plan, pathOf, tlsFactsOf } from '../connections/plan.ts';
-import { exchangeFailure, Fault, type Stage } from '../faults.ts';
+import { exchangeFailure, type Stage, TransportError } from '../faults.ts';
 import type { Flow, Handler } from '../http/client.ts';
 import type { Request } from '../request.ts';
 import type { Deadline } from '../timing/deadline.ts';
@@ -21,7 +21,7 @@ export class Receiver implements Handler, BodyOwner {
   /** The bytes that Content-Length still promises; NaN without one. */
   #owed = Number.NaN;
   #readBefore = 0;
-  #body: Body | undefined;
+  #body: IncomingBody | undefined;
   #flow: Flow | undefined;
   #paused = false;
   /** A compressed body ended short of its Content-Length. This is the failure, unless it decodes to just that length. */
@@ -71,7 +71,7 @@ export class Receiver implements Handler, BodyOwner {
     // A 204 or 304 may state a length that it does not send, which undici takes for an error.
     if (method === 'HEAD' || status === 204 || status === 304 || (success && read === 'head')) this.finish(NO_BODY);
     else if (cannotFit(rules, this.#owed)) this.fail(tooLarge(maxBodyBytes));
-    else this.#body = new Body(rules, this);
+    else this.#body = new IncomingBody(rules, this);
   }
 
   onResponseData(flow: Flow, chunk: Buffer): void {
@@ -122,8 +122,8 @@ export class Receiver implements Handler, BodyOwner {
   }
 
   fail(error: unknown): void {
-    if (!(error instanceof Fault)) this.#settle?.reject(error);
-    this.#conclude(error instanceof Fault ? (this.#shortfall ?? error.failure) : undefined);
+    if (!(error instanceof TransportError)) this.#settle?.reject(error);
+    this.#conclude(error instanceof TransportError ? (this.#shortfall ?? error.failure) : undefined);
   }
 
   #conclude(outcome: Reply | undefined): void {

@@ -15,7 +15,7 @@ import { type ProxyAddress, parseProxy } from './proxy-address.ts';
 const MAX_FILE_BYTES = 16 * 2 ** 20;
 
 /** How an exit is reached, and its price. It holds credentials. */
-export interface Way {
+export interface ExitSettings {
   proxy?: ProxyAddress;
   api?: Api;
   /** More roots to trust on this exit. */
@@ -27,7 +27,7 @@ export interface Way {
 
 /** One way out. It is safe to log: its credentials are in a private field, which no serialiser sees. */
 export class Exit {
-  readonly #way: Way;
+  readonly #settings: ExitSettings;
   #address?: string;
 
   constructor(
@@ -35,19 +35,19 @@ export class Exit {
     readonly id: string,
     /** A hash of the resolved address and credentials, so that corrected credentials are a new exit. */
     readonly key: string | null,
-    way: Way,
+    settings: ExitSettings,
   ) {
-    this.#way = way;
+    this.#settings = settings;
   }
 
   /** As `key`, but it outlasts a change of password. */
   get address(): string {
-    this.#address ??= keyOf({ ...this.#way.proxy, password: '' });
+    this.#address ??= keyOf({ ...this.#settings.proxy, password: '' });
     return this.#address;
   }
 
-  static wayOf(exit: Exit): Way {
-    return exit.#way;
+  static settingsOf(exit: Exit): ExitSettings {
+    return exit.#settings;
   }
 }
 

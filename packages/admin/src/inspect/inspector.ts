@@ -54,7 +54,7 @@ const MOST_ATTEMPTS = 200;
 const FORECAST_HOSTS = 200;
 
 /** What the dashboard and the metrics ask, beyond the published library. */
-export class Insight {
+export class Inspector {
   readonly jobs: Jobs;
 
   constructor(private readonly context: Context) {

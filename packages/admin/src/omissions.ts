@@ -35,7 +35,7 @@ function nextWarnings(run: RunRow, matched: Record<string, boolean>): string[] {
 }
 
 /** The warnings of a run's summary, beginning with the messages of its problems. */
-export async function gapsOf(store: Store, run: RunRow): Promise<string[]> {
+export async function omissionsOf(store: Store, run: RunRow): Promise<string[]> {
   const { options } = run;
   const { problems, accepted } = judgeRun(run);
   const warnings = [
