@@ -1,7 +1,7 @@
 import { scopesOf } from './breakers.ts';
 import { type CLOSED, type ClientOptions, ScriptClient } from './client.ts';
 import { setPaceOp } from './pace.ts';
-import { type Ask, type Permit, type Report, type RunReport, releaseOp, runVerdictOf } from './permit.ts';
+import { type Ask, type Permit, type PermitReport, type RunReport, releaseOp, runVerdictOf } from './permit.ts';
 import type { Grant, Op, Refusal, Released, Terms } from './protocol.ts';
 import { KeyedSemaphore } from './semaphore.ts';
 
@@ -48,7 +48,7 @@ export class Gate {
    * Ends a permit, with a report if its request was sent. A second call does nothing.
    * Resolves to the milliseconds for which the host is now paused, once any new pause or open breaker is in Postgres.
    */
-  async release(permit: Permit, report?: Report): Promise<number> {
+  async release(permit: Permit, report?: PermitReport): Promise<number> {
     if (!this.#held.delete(permit)) return 0;
     if (report?.run === 'later') this.#runVerdicts.set(permit, 'awaited');
     // The op is queued before the next asker is woken, so that Redis has freed the slot by the time that it asks.

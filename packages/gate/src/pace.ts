@@ -1,11 +1,11 @@
 // Feeds the gate's counts to the pace controller of the policy package, and stores what that learns.
 import { adjustPace, type Pace, pauseFloorSeconds } from '@steadfetch/policy';
-import type { Permit, Report } from './permit.ts';
+import type { Permit, PermitReport } from './permit.ts';
 import type { Op, PaceInput } from './protocol.ts';
 
 export function setPaceOp(
   { ask, inFlight }: Permit,
-  report: Report,
+  report: PermitReport,
   { sample, isIncident, pace: stored }: PaceInput,
 ): Op {
   const { hint, status, waitMs, refusals } = report;

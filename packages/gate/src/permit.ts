@@ -34,7 +34,7 @@ export interface RunReport {
 }
 
 /** How a request ended. */
-export interface Report extends Omit<RunReport, 'run'> {
+export interface PermitReport extends Omit<RunReport, 'run'> {
   /** `later` where it is not known until the page has been parsed. `Gate.reportRun` must then follow. */
   run?: RunReport['run'] | 'later';
   host: Required<ReleaseOp>['host'] | null;
@@ -53,9 +53,12 @@ export interface Report extends Omit<RunReport, 'run'> {
 /** However long a host asks us to wait, it is asked again after a day, unless `max_hint_seconds` is longer. */
 const DAY_SECONDS = 86_400;
 /** These faults of an exit mean that the request never reached the host. */
-const NOT_FORWARDED: Report['exit'][] = ['down', 'stopped', 'limited'];
+const NOT_FORWARDED: PermitReport['exit'][] = ['down', 'stopped', 'limited'];
 
-export const runVerdictOf = ({ ask }: Permit, { run, error, layer }: Pick<Report, keyof RunReport>): RunVerdict => ({
+export const runVerdictOf = (
+  { ask }: Permit,
+  { run, error, layer }: Pick<PermitReport, keyof RunReport>,
+): RunVerdict => ({
   runVerdict: run && run !== 'later' ? run : undefined,
   cooldown: ask.settings.breaker.cooldown_seconds * 1000,
   // The trip through a buffer replaces lone surrogates, which Lua's JSON parser refuses.
@@ -63,7 +66,7 @@ export const runVerdictOf = ({ ask }: Permit, { run, error, layer }: Pick<Report
   layer: layer ?? undefined,
 });
 
-export function releaseOp(permit: Permit, report?: Report): ReleaseOp {
+export function releaseOp(permit: Permit, report?: PermitReport): ReleaseOp {
   const { terms, admitted, probe, unreported } = permit;
   if (!report) return { op: 'release', terms, admitted };
   const longestMs = Math.max(DAY_SECONDS, permit.ask.settings.max_hint_seconds + 1) * 1000;

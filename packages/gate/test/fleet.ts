@@ -3,7 +3,7 @@ import net from 'node:net';
 import { BUILT_IN, Outage } from '@steadfetch/core';
 import { listen, startRedis } from '@steadfetch/testkit';
 import { onTestFinished } from 'vitest';
-import { type Ask, Gate, GateControls, type Permit, RedisConnection, type Report } from '../src/index.ts';
+import { type Ask, Gate, GateControls, type Permit, type PermitReport, RedisConnection } from '../src/index.ts';
 
 export const HOST = 'shop.test';
 export const HOUR = 3_600_000;
@@ -22,9 +22,9 @@ export const ask = ({ concurrency = 8, rate = null, breaker = {}, ...rest } = {}
 });
 
 const BLANK = { host: null, exit: null, hint: null, waitMs: 0, refusals: 0 };
-export const OK: Report = { ...BLANK, host: 'healthy', status: 200, latencyMs: 10 };
-export const FAILED: Report = { ...BLANK, host: 'failure', error: 'timed out' };
-export const refused = (seconds): Report => ({
+export const OK: PermitReport = { ...BLANK, host: 'healthy', status: 200, latencyMs: 10 };
+export const FAILED: PermitReport = { ...BLANK, host: 'failure', error: 'timed out' };
+export const refused = (seconds): PermitReport => ({
   ...BLANK,
   host: 'refusal',
   status: 429,

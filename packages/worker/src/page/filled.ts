@@ -1,5 +1,5 @@
 import { isBlank } from '@steadfetch/content';
-import type { Extract, JsonObject, Settings } from '@steadfetch/core';
+import { type Extract, isObject, type JsonObject, type Settings } from '@steadfetch/core';
 
 /** A parser may use the page's own text as keys. Only this many fields are counted, with names up to this long. */
 const MOST_FIELDS = 100;
@@ -7,14 +7,12 @@ const LONGEST_NAME = 200;
 
 type Field = [name: string, filled: boolean];
 
-const isItem = (value: unknown): value is JsonObject => typeof value === 'object' && value !== null;
-
 /** The fields of `each` rules, named like `items.price`. One is filled if any of the page's items has it. */
 function itemFieldsOf(rules: Extract, objects: JsonObject[], prefix = ''): Field[] {
   return Object.entries(rules).flatMap(([name, written]) => {
     const rule = Array.isArray(written) ? written[0] : written;
     if (typeof rule === 'string') return [];
-    const items = objects.flatMap((object): unknown => object[name]).filter(isItem);
+    const items = objects.flatMap((object): unknown => object[name]).filter(isObject) as JsonObject[];
     if (items.length === 0) return [];
     const own = Object.keys(rule.fields).map(
       (field): Field => [`${prefix}${name}.${field}`, items.some((item) => !isBlank(item[field]))],

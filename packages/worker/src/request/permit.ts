@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type HostRules, registrableDomain, sharedPatternOf } from '@steadfetch/config';
 import type { Settings } from '@steadfetch/core';
-import { type Ask, MAX_SLEEP_MS, type Permit, type Report } from '@steadfetch/gate';
+import { type Ask, MAX_SLEEP_MS, type Permit, type PermitReport } from '@steadfetch/gate';
 import { domainConcurrencyOf, HAND_BACK, limitsOf, type NotSent, pausedDetail, stricter } from '@steadfetch/policy';
 import type { Exit, Route } from '@steadfetch/transport';
 import { type Attempt, waitingMs } from './attempt.ts';
@@ -27,12 +27,12 @@ export async function withPermit<Result>(
   attempt: Attempt,
   request: PermitRequest,
   route: Route,
-  use: (permit: Permit) => Promise<{ result: Result; report?: Report }>,
+  use: (permit: Permit) => Promise<{ result: Result; report?: PermitReport }>,
 ): Promise<{ result: Result | NotSent; pausedMs: number }> {
   const permit = await acquire(attempt, request, route);
   if ('type' in permit) return { result: permit, pausedMs: 0 };
 
-  let used: { result: Result | NotSent; report?: Report } | undefined;
+  let used: { result: Result | NotSent; report?: PermitReport } | undefined;
   let releasing: Promise<number>;
   try {
     // An operator may have acted while the gate was being asked.
