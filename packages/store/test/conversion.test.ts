@@ -5,7 +5,8 @@ import { MIGRATIONS } from '../src/migrations/index.ts';
 import { openStore, resultsOf } from './fixture.ts';
 import data from './version-6.sql?raw';
 
-const COLUMNS = 'idem_key, run_id, url, final_url, http_status, content_type, html, raw, data::text, etag, fetched_at';
+const COLUMNS =
+  'idem_key, run_id, url, final_url, http_status, content_type, html, raw, data::text, etag, changed, fetched_at';
 
 async function versionSix() {
   const { env, sql } = await freshServices();

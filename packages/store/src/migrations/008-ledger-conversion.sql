@@ -8,9 +8,9 @@ create function steadfetch.convert_responses(_run int, _after int, _last int) re
   where run = _run and seq > _after and seq <= _last and request::text ~ '^\{"method":"(?!(GET|HEAD|OPTIONS|TRACE|PUT|DELETE)")'
     and request::text !~ '[{,]"idempotency-key":';
 
-  insert into steadfetch.responses (run, seq, fetched_at, http_status, accepted, change, digest, form, charset, final_url,
+  insert into steadfetch.responses (run, seq, fetched_at, http_status, accepted, stored_changed, change, digest, form, charset, final_url,
     content_type, headers, filled, data)
-  select u.run, u.seq, p.fetched_at, p.http_status, p.accepted,
+  select u.run, u.seq, p.fetched_at, p.http_status, p.accepted, p.changed,
     -- Releases before this one worked `change` out when it was read, unless it was stored.
     coalesce(p.change,
       (select case when coalesce(e.data::jsonb <> p.data::jsonb, p.changed) then 'changed' else 'same' end from steadfetch.bodies e

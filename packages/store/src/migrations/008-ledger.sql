@@ -33,6 +33,8 @@ create table steadfetch.responses (
   -- False for a page that failed `expect` or its parser, and is kept so that `extract` can try other rules on it.
   accepted boolean not null,
   change text not null check (change in ('new', 'changed', 'same')),
+  -- The `changed` that an earlier release stored in `pages`, which compared bodies. Only that view shows it.
+  stored_changed boolean,
   -- The SHA-256 of the body, where that was read. With `form` it names a row of `bodies`; `form` is null if none is kept.
   digest bytea,
   form text,

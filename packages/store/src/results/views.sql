@@ -10,7 +10,7 @@ select u.run, u.seq, encode(u.key, 'hex') as idem_key, u.url, u.host,
   case when p.accepted then p.change <> 'same' end as changed,
   case when p.accepted then p.fetched_at end as fetched_at,
   u.meta, u.depth, (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on,
-  b.warc_file, b.warc_offset, b.warc_length, p.accepted, p.headers, p.rules_hash, p.filled
+  b.warc_file, b.warc_offset, b.warc_length, p.accepted, p.headers, p.rules_hash, p.filled, p.stored_changed
 from steadfetch.urls u
 left join steadfetch.responses p on p.run = u.run and p.seq = u.seq
 left join steadfetch.bodies b on b.digest = p.digest and b.form = p.form
@@ -30,7 +30,7 @@ join steadfetch.runs r on r.id = s.run;
 create or replace view steadfetch.pages as
 select s.idem_key collate "C" as idem_key, r.name as run_id, s.url, s.final_url, s.http_status, s.content_type, s.text as html, s.raw, s.data,
   s.headers ->> 'etag' as etag, s.headers ->> 'last-modified' as last_modified, s.headers ->> 'link' as link, s.rules_hash,
-  s.changed, s.fetched_at, s.change, null::json as link_directives, s.filled as tally
+  coalesce(s.stored_changed, s.changed) as changed, s.fetched_at, s.change, null::json as link_directives, s.filled as tally
 from steadfetch.stored_results s
 join steadfetch.runs r on r.id = s.run
 where s.accepted;

@@ -18,7 +18,8 @@ begin
       lateral (select ctid as tid, url, variant from steadfetch.urls where run = _run.id and seq = v.seq limit 1) u,
       lateral (select ctid as tid, * from steadfetch.responses where run = _run.id and seq = v.seq limit 1) old
   ), of_responses as (
-    update steadfetch.responses r set accepted = v.state = 'ok', data = v.data::json, filled = v.filled, rules_hash = v.rules_hash, change = v.change
+    update steadfetch.responses r set accepted = v.state = 'ok', data = v.data::json, filled = v.filled, rules_hash = v.rules_hash,
+      change = v.change, stored_changed = null
     from revised v
     where r.ctid = v.tid and (r.accepted, r.data::text, r.filled::text, r.rules_hash, r.change)
       is distinct from (v.state = 'ok', v.data, v.filled::text, v.rules_hash, v.change)
