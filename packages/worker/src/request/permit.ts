@@ -6,15 +6,7 @@ import { domainConcurrencyOf, HAND_BACK, limitsOf, type NotSent, pausedDetail, s
 import type { Exit, Route } from '@steadfetch/transport';
 import { type Attempt, waitingMs } from './attempt.ts';
 import { outcomeOfRefusal, waitFor } from './refusals.ts';
-
-export interface PermitRequest {
-  url: URL;
-  /** The Crawl-delay of the host's robots.txt, in seconds. */
-  crawlDelay: number | null;
-  /** The request cannot be taken up later from the ledger, so even a long wait is spent in the worker. */
-  waitsInPlace?: boolean;
-  signal?: AbortSignal;
-}
+import type { OutgoingRequest } from './round-trip.ts';
 
 /** The longest that a request waits in place. */
 const LONGEST_WAIT_MS = 60_000;
@@ -25,7 +17,7 @@ const LONGEST_WAIT_MS = 60_000;
  */
 export async function withPermit<Result>(
   attempt: Attempt,
-  request: PermitRequest,
+  request: OutgoingRequest,
   route: Route,
   use: (permit: Permit) => Promise<{ result: Result; report?: PermitReport }>,
 ): Promise<{ result: Result | NotSent; pausedMs: number }> {
@@ -47,7 +39,7 @@ export async function withPermit<Result>(
   return { result: used.result, pausedMs: used.report?.error ? await releasing : 0 };
 }
 
-async function acquire(attempt: Attempt, request: PermitRequest, route: Route): Promise<Permit | NotSent> {
+async function acquire(attempt: Attempt, request: OutgoingRequest, route: Route): Promise<Permit | NotSent> {
   for (let waitedMs = 0; ; ) {
     const answer = await ask(attempt, request, route);
     if (!('type' in answer) || answer.type !== 'wait' || !request.waitsInPlace) return answer;
@@ -59,7 +51,7 @@ async function acquire(attempt: Attempt, request: PermitRequest, route: Route): 
 }
 
 /** Asks the gate once for the host, and again for each exit that turns out to be resting. */
-async function ask(attempt: Attempt, request: PermitRequest, route: Route): Promise<Permit | NotSent> {
+async function ask(attempt: Attempt, request: OutgoingRequest, route: Route): Promise<Permit | NotSent> {
   const { gate, controls, exits } = attempt.runtime;
   const { host } = request.url;
   for (;;) {

@@ -3,12 +3,8 @@ import { type Environment, expand, type Settings, VARIABLE } from '@steadfetch/c
 import { type Given, mayCarry } from '@steadfetch/policy';
 import type { Attempt } from './attempt.ts';
 import { isCredential } from './headers.ts';
-import { type Echoed, echoesOf, restored } from './query-echoes.ts';
-
-export interface QueryParameter extends Given, Echoed {
-  name: string;
-  value: string;
-}
+import { echoesOf, restored } from './query-echoes.ts';
+import type { QueryParameter } from './round-trip.ts';
 
 const configured = new WeakMap<Settings, QueryParameter[]>();
 

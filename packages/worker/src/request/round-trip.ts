@@ -1,9 +1,8 @@
 import type { Reply } from '@steadfetch/core';
 import type { Permit } from '@steadfetch/gate';
-import type { ExitUsed, Fault, NotSent, Redirect, Success } from '@steadfetch/policy';
+import type { ExitUsed, Fault, Given, NotSent, Redirect, Success } from '@steadfetch/policy';
 import type { Request, Route } from '@steadfetch/transport';
-import type { PermitRequest } from './permit.ts';
-import type { QueryParameter } from './query.ts';
+import type { Echoed } from './query-echoes.ts';
 
 /** What a request is for. That decides which breakers hear of its outcome. */
 export type Purpose =
@@ -18,9 +17,18 @@ export type Purpose =
   /** A delivery. A receiver that asks us to slow down is obeyed, but each failure is retried by its own backoff. */
   | 'webhook';
 
-export interface OutgoingRequest
-  extends PermitRequest,
-    Pick<Request, 'method' | 'headers' | 'body' | 'repeatable' | 'read'> {
+export interface QueryParameter extends Given, Echoed {
+  name: string;
+  value: string;
+}
+
+export interface OutgoingRequest extends Pick<Request, 'method' | 'headers' | 'body' | 'repeatable' | 'read'> {
+  url: URL;
+  /** The Crawl-delay of the host's robots.txt, in seconds. */
+  crawlDelay: number | null;
+  /** The request cannot be taken up later from the ledger, so even a long wait is spent in the worker. */
+  waitsInPlace?: boolean;
+  signal?: AbortSignal;
   purpose: Purpose;
   /** The policy's parameters, which `url` is without. */
   query?: QueryParameter[];
