@@ -19,10 +19,10 @@ export interface Now {
   startedMs: number;
 }
 
-/** What follows an outcome. The ledger's SQL has a function for each verb. */
+/** What follows an outcome. The ledger's SQL uses the same verbs. */
 export type Step<Page = unknown> = Verb<Page> & {
   /** Null where no request was made, or only one that this worker's own fault spoilt. */
-  attempt: Attempt | null;
+  attempt: AttemptTaken | null;
   /** Set where the URL's session cannot go on as it is. */
   interruption?: Interruption;
 };
@@ -39,7 +39,7 @@ type Verb<Page> =
   /** The URL's session begins again from its first step. */
   | { verb: 'restart' };
 
-export interface Attempt {
+export interface AttemptTaken {
   /** False where the route was at fault, so that the URL keeps all its attempts. */
   counts: boolean;
   /** What the URL's next attempt starts from. */
@@ -122,7 +122,7 @@ function afterFault<Page>(fault: Fault & { rejected?: Page }, situation: Situati
   if (hintTooLong || pastDeadline(history, settings, now.runMs + waitMs)) return fail('deadline_exceeded', true);
 
   const rotates = asksToRotate(fault, settings) && history.leave && canMove(situation.exit);
-  const attempt: Attempt = { counts: true, history, exit: rotates ? 'rotated' : undefined };
+  const attempt: AttemptTaken = { counts: true, history, exit: rotates ? 'rotated' : undefined };
   // After a refusal the whole host waits, so the URL needs no backoff of its own.
   return remedy.type === 'wait' ? { verb: 'wait', attempt } : { verb: 'retry', waitMs, attempt };
 }

@@ -40,7 +40,7 @@ begin
     where w.in_order and w.seq > c.cursor and u.ctid = w.tid
     returning u.seq
   ), had_rows as (
-    -- A URL that has had its turn is listed at depth 0.
+    -- A URL that comes back to its backlog is listed at depth 0, so that it goes before deeper ones. So both depths are tried.
     delete from steadfetch.backlog where ctid = any(array(
       select found.tid from wanted w,
         unnest(array[steadfetch.rank(w.priority, false), steadfetch.rank(w.priority, true), steadfetch.last_rank()]) r (rank),

@@ -1,6 +1,7 @@
 -- Counters, windows and runs' states change only under the ledger lock, so they are exact. Every transaction is a single
 -- call, so a frozen client holds no lock. Locks are taken in this order: the caller's own claims, the bodies' lock, a run's
 -- intake lock, the ledger lock. The holder of the ledger lock takes other claims only with SKIP LOCKED.
+-- A URL's row is changed under its claim, or else under the intake lock if it has a result, and the ledger lock if it has none.
 create or replace function steadfetch.lock_ledger() returns void language plpgsql as $$
 begin
   perform steadfetch.require_read_committed();

@@ -4,6 +4,9 @@ create or replace function steadfetch.reopen_urls(_run int, _seqs int[]) returns
 declare
   changes steadfetch.url_change[];
 begin
+  -- A request that was in flight at a cancel must not end the URL's new life. If it is being committed now, that commit decides.
+  delete from steadfetch.claims where ticket = any(array(
+    select ticket from steadfetch.claims where cancelled and run = _run and seq = any(_seqs) for update skip locked));
   with reopened as (
     update steadfetch.urls u set state = 'pending', reason = null, layer = null, error = null, final_url = null, in_order = false,
       http_status = case when old.state = 'ok' then u.http_status end,
@@ -12,7 +15,7 @@ begin
       is_retry = u.retry_checkpoint is not null,
       -- Its host may have become sticky since it ended.
       session = coalesce(u.session, (select session from steadfetch.lanes where run = _run and host = u.host))
-    from (select distinct unnest(_seqs) as seq) s,
+    from (select unnest(_seqs) as seq except select seq from steadfetch.claims where cancelled and run = _run) s,
       lateral (select ctid as tid, state from steadfetch.urls where run = _run and seq = s.seq and state <> 'pending' limit 1) old
     where u.ctid = old.tid
     returning (u.run, u.seq, u.lane, u.session, u.kind, old.state, u.state, false)::steadfetch.url_change as change)
@@ -21,9 +24,6 @@ begin
 
   _seqs := array(select seq from unnest(changes));
   perform steadfetch.write_first_attempts(_run, _seqs);
-  -- A request that was in flight at a cancel must not end the URL's new life.
-  delete from steadfetch.claims where ticket = any(array(
-    select ticket from steadfetch.claims where cancelled and run = _run and seq = any(_seqs) for update skip locked));
   perform steadfetch.forget_failures(_run, array(select seq from unnest(changes) where old_state <> 'ok'));
   perform steadfetch.update_counters(changes, null);
   perform steadfetch.add_to_backlog(_run, array(select seq from unnest(changes) where session is null));
@@ -49,8 +49,11 @@ declare
   lane_ids bigint[];
   reopened int;
 begin
+  -- This waits for the commits of cancelled URLs, so that `reopen_urls` need pass over none of them.
+  perform from steadfetch.claims where cancelled and run = _run and seq = any(_seqs) order by ticket for update;
   perform steadfetch.lock_intake(_run);
   perform steadfetch.lock_ledger();
+  if (select pruning from steadfetch.runs where id = _run) then return 0; end if;
   select array_agg(seq), array_agg(distinct lane), array_agg(distinct session) into _seqs, lane_ids, ended
   from steadfetch.urls where run = _run and seq = any(_seqs) and kind = 'page' and reason is not null;
   if _seqs is null then return 0; end if;

@@ -15,7 +15,8 @@ begin
     delete from steadfetch.responses where run = _run and seq = any(_seqs) returning digest, form, filled
   ), released as (
     insert into steadfetch.released_bodies select distinct digest, form from gone where form is not null order by 1, 2
-    on conflict do nothing
+    -- The update keeps `remove_unused_bodies` from dropping an older entry while it still sees this response.
+    on conflict (digest, form) do update set form = excluded.form
   )
   select array_agg((_run, filled, -1)::steadfetch.field_change) into fields from gone where filled is not null;
   return fields;

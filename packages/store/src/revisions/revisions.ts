@@ -27,6 +27,8 @@ export type Revision = { seq: number; attempts: number } & (
   | { state: 'failed'; error: string; layer: Layer | null }
 );
 
+type Stored = Omit<Extraction, 'pages' | 'without_body'> | null;
+
 /** The ledger as the `extract` command uses it. Bodies are read through `Results`. */
 export class Revisions {
   constructor(private readonly db: Database) {}
@@ -43,7 +45,10 @@ export class Revisions {
   }
 
   /** One transaction. Null if the run is being pruned. */
-  store(run: number, revisions: Revision[]): Promise<Omit<Extraction, 'pages' | 'without_body'> | null> {
-    return this.db.call('revise_results', run, safeJson(revisions));
+  async store(run: number, revisions: Revision[]): Promise<Stored> {
+    const stored = await this.db.call<Stored>('revise_results', run, safeJson(revisions));
+    // That let go of the ledger lock without waiting for the disk.
+    await this.db.call('flush_at_commit');
+    return stored;
   }
 }

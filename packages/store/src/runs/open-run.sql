@@ -20,6 +20,10 @@ declare
   r steadfetch.runs;
 begin
   perform steadfetch.lock_ledger();
+  -- The producer has checked this too, but a prune may have begun since.
+  if exists (select from steadfetch.runs where name in (_name, _options ->> 'since') and pruning) then
+    raise 'the run, or the one that it is compared with, is being pruned; try again when that has ended';
+  end if;
   select * into r from steadfetch.runs where name = _name;
   if not found then
     insert into steadfetch.runs (name, queue, state) values (_name, _fleet, 'done') returning * into r;

@@ -40,7 +40,7 @@ const REMOVALS = [
 ];
 
 /** A finished run that no open run compares itself with. Responses share bodies, so finished runs depend on no other. */
-const PRUNABLE = `closed_at < now() - $1 * interval '1 second' and not exists (
+const prunable = (seconds: string): string => `closed_at < now() - ${seconds} * interval '1 second' and not exists (
   select from steadfetch.runs later where later.closed_at is null and later.options ->> 'since' = r.name)
   and not exists (select from steadfetch.producers where run = r.id and until > now())`;
 
@@ -59,17 +59,16 @@ const UNUSED_HOSTS = `with gone as (
  */
 export async function prune(db: Database, olderThanSeconds: number, dryRun: boolean): Promise<Pruned> {
   const chosen = await db.rows<{ id: number; name: string; total: number }>(
-    `select id, name, total from steadfetch.runs r where pruning or (${PRUNABLE}) order by id`,
+    `select id, name, total from steadfetch.runs r where pruning or (${prunable('$1')}) order by id`,
     [olderThanSeconds],
   );
   const pruned: Pruned = { runs: [], urls: 0 };
   for (const run of chosen) {
     if (!dryRun) {
-      const marked = await db.rows(
-        `update steadfetch.runs r set pruning = true from steadfetch.lock_ledger() where id = $2 and (pruning or (${PRUNABLE})) returning 1`,
-        [olderThanSeconds, run.id],
-      );
-      if (marked.length === 0) continue;
+      // The test is a statement of its own, so that it sees what the lock's last holder did.
+      await db.script(`set transaction isolation level read committed; select steadfetch.lock_ledger();
+        update steadfetch.runs r set pruning = true where id = ${run.id} and ${prunable(`${Number(olderThanSeconds)}`)}`);
+      if ((await db.rows('select from steadfetch.runs where id = $1 and pruning', [run.id])).length === 0) continue;
       for (const removal of REMOVALS) while ((await db.rows(removal, [run.id])).length > 0);
       await db.rows('delete from steadfetch.runs where id = $1', [run.id]);
     }

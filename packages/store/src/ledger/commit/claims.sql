@@ -3,7 +3,7 @@
 -- What a worker says of a claim. `step` is how many commits the claim has had, so that one which is sent twice is applied
 -- once. `counted` adds one to the run's requests. `size` is its lane's new window. `good_probe` says that a breaker's probe
 -- may ask for this URL again, and `was_probe` that the wait which let this job out is over. `needs_intake` is set where the
--- commit may add a URL or a lane.
+-- commit may add a URL or a lane, or reopen a URL.
 create type steadfetch.claim_report as (
   ticket bigint, step int, run int, seq int, cancelled boolean, verb text, backoff_ms float8, counted boolean,
   route text, bytes bigint, cost float8, size int, good_probe boolean, was_probe boolean, needs_intake boolean

@@ -1,5 +1,5 @@
--- Commits many attempts in one transaction, and claims the URLs that follow them. Each parameter after the first is a JSON
--- list that one small function takes, or null if it is empty; `encode.ts` makes them. `_bytes` holds the bodies.
+-- Commits many attempts in one transaction, and claims the URLs that follow them. `encode.ts` makes the JSON lists, each of
+-- which is null if it is empty. `_claims` has an entry for every commit, and each other list goes to one small function.
 --
 -- If a claim is gone, has moved on or has been cancelled, nothing is written, and `conflicts` names it. The caller then
 -- sends the others again, so no step below need ask whether its rows are still wanted.

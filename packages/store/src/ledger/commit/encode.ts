@@ -58,7 +58,7 @@ function addClaim(lists: Lists, commit: Commit): void {
     size: elsewhere ? undefined : (lane?.window ?? undefined),
     good_probe: pageOf(commit)?.goodProbe,
     was_probe: claim.probe,
-    needs_intake: elsewhere || pageOf(commit)?.links !== undefined || undefined,
+    needs_intake: elsewhere || decision.verb === 'restart' || pageOf(commit)?.links !== undefined || undefined,
   });
 }
 
