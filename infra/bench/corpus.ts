@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { fromDebian } from './peers.ts';
 
 export interface Page {
@@ -23,30 +23,41 @@ function rustDocs(): string {
   return docs && fs.existsSync(docs) ? docs : path.join(fromDebian('rust-doc'), 'usr/share/doc');
 }
 
-/**
- * `count` pages of a documentation tree, of about `meanBytes` on average, and the same ones each time. Each has a title,
- * which is how a benchmark checks that an entrant read it. Each ends with its number, since equal bodies are stored only once.
- */
-export function readCorpus(count: number, meanBytes: number, tree = rustDocs()): Page[] {
-  const files = fs
+const pagesIn = (tree: string): string[] =>
+  fs
     .readdirSync(tree, { recursive: true, encoding: 'utf8' })
-    .filter((name) => name.endsWith('.html'))
+    .filter((name) => /\.html(\.gz)?$/.test(name))
+    .sort();
+
+/** The names of those pages of a tree that are about `meanBytes` long on average. */
+function pagesOfSize(tree: string, meanBytes: number): string[] {
+  const files = pagesIn(tree)
     .map((name) => ({ name, size: fs.statSync(path.join(tree, name)).size }))
     .filter(({ size }) => size >= LEAST_BYTES && size <= MOST_BYTES)
-    .sort((a, b) => a.size - b.size || a.name.localeCompare(b.name));
-
+    .sort((a, b) => a.size - b.size);
   let total = files.reduce((sum, { size }) => sum + size, 0);
   while (files.length > 0 && Math.abs(total / files.length - meanBytes) > meanBytes / 100) {
     total -= (total / files.length > meanBytes ? files.pop() : files.shift())?.size ?? 0;
   }
-  const pages = files
-    .map(({ name }) => ({ name, lot: createHash('sha256').update(name).digest().readUInt32BE() }))
+  return files.map(({ name }) => name);
+}
+
+/**
+ * `count` pages, and the same ones each time: those of `folder`, or else pages of Rust's manual of about `meanBytes`. Each
+ * has a title, which is how a benchmark checks that an entrant read it. Each ends with its number, since equal bodies are
+ * stored only once.
+ */
+export function readCorpus(count: number, meanBytes: number, folder?: string): Page[] {
+  const tree = folder ?? rustDocs();
+  const pages = (folder ? pagesIn(tree) : pagesOfSize(tree, meanBytes))
+    .map((name) => ({ name, lot: createHash('sha256').update(name).digest().readUInt32BE() }))
     .sort((a, b) => a.lot - b.lot)
     .slice(0, count)
-    .map(({ name }) => fs.readFileSync(path.join(tree, name)))
-    .filter((html) => isUtf8(html) && /<title>\s*[^<\s]/.test(html.toString()));
+    .map(({ name }) => ({ name, bytes: fs.readFileSync(path.join(tree, name)) }))
+    .map(({ name, bytes }) => (name.endsWith('.gz') ? gunzipSync(bytes) : bytes))
+    .filter((html) => isUtf8(html) && /<title[^>]*>\s*[^<\s]/.test(html.toString()));
   if (pages.length === 0)
-    throw new Error(`${tree} has no HTML pages of about ${meanBytes / 1000} KB; name another tree with --docs`);
+    throw new Error(`${tree} has no .html or .html.gz file in UTF-8 with a title; name another folder with --docs`);
   return Array.from({ length: count }, (_, n) =>
     pageOf(Buffer.concat([pages[n % pages.length] as Buffer, Buffer.from(`<!-- ${n} -->`)])),
   );

@@ -45,7 +45,7 @@ const raceCommand = (name: string, what: string, entrants: string[]): Command =>
     .command(name)
     .description(`${what}; needs nginx, and micromamba for Scrapy`)
     .option('--rounds <n>', 'how often each entrant runs; its median lap counts', upTo(15), 3)
-    .option('--docs <folder>', "a tree of HTML pages (default: Rust's documentation)")
+    .option('--docs <folder>', "a folder of .html or .html.gz pages (default: Rust's documentation)")
     .addOption(someOf('--entrants', 'who runs', ['steadfetch', ...entrants]))
     .option('--pin <entrant=n,...>', 'concurrencies to use without calibration', pins)
     .addOption(nodeFlags());
@@ -63,7 +63,11 @@ raceCommand('speed', 'real pages a second, against Crawlee, Scrapy and a bare lo
 
 raceCommand('extract', 'three CSS fields from each page, over HTTPS, against Crawlee and Scrapy', ['crawlee', 'scrapy'])
   .option('--pages <n>', 'how many URLs', upTo(200_000), 6000)
-  .action(extract);
+  .action((options) => extract('extract', options));
+
+raceCommand('article', "each page's article as Markdown, against Crawlee with Readability and Turndown", ['crawlee'])
+  .option('--pages <n>', 'how many URLs', upTo(200_000), 3000)
+  .action((options) => extract('article', options));
 
 raceCommand('site', "a crawl of the manual of Rust's std, against spider-rs, Crawlee and Scrapy", [
   'spider',

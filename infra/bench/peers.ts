@@ -11,9 +11,11 @@ const PEERS = {
   scrapy: { title: 'Scrapy', version: '2.14.2' },
   spider: { title: 'spider-rs', version: '0.0.157' },
 };
+/** What Crawlee's users take a page's article with. linkedom is several times as fast as jsdom. */
+const ARTICLE_LIBRARIES = ['@mozilla/readability@0.6.0', 'linkedom@0.18.12', 'turndown@7.2.0'];
 export type Peer = keyof typeof PEERS;
-/** Keep each page of a list; keep three fields of each; or crawl from one URL and keep each page. */
-export type JobName = 'list' | 'extract' | 'site';
+/** Keep each page of a list; keep three fields of each, or its article; or crawl from one URL and keep each page. */
+export type JobName = 'list' | 'extract' | 'article' | 'site';
 
 export const isPeer = (name: string): name is Peer => name in PEERS;
 
@@ -53,11 +55,11 @@ export const fromDebian = (name: string): string =>
     folder,
   ]);
 
-const fromNpm = (names: string[], version: string): string =>
-  installed(`${names.join('+').replace(/@|\//g, '')}-${version}`, (prefix) => [
+const fromNpm = (packages: string[]): string =>
+  installed(packages.join('+').replace(/@|\//g, ''), (prefix) => [
     ...'npm install --ignore-scripts --no-audit --no-fund --prefix'.split(' '),
     prefix,
-    ...names.map((name) => `${name}@${version}`),
+    ...packages,
   ]);
 
 /** It writes JSON Lines to `out`. With no `concurrency` it runs on its defaults. */
@@ -68,13 +70,13 @@ export function launchOf(peer: Peer, job: JobName, list: string, out: string, co
     const python = path.join(fromCondaForge(peer, version), 'bin/python');
     return { command: [python, entrantFile('scrapy_job.py'), ...args], cwd };
   }
-  const [script, ...names] =
+  const [script, ...packages] =
     peer === 'crawlee'
-      ? ['crawlee.mjs', '@crawlee/http', '@crawlee/cheerio']
-      : ['spider-rs.mjs', '@spider-rs/spider-rs'];
+      ? ['crawlee.mjs', `@crawlee/http@${version}`, `@crawlee/cheerio@${version}`, ...ARTICLE_LIBRARIES]
+      : ['spider-rs.mjs', `@spider-rs/spider-rs@${version}`];
   return {
     command: [process.execPath, entrantFile(script as string), ...args],
     cwd,
-    env: { PEER: fromNpm(names, version) },
+    env: { PEER: fromNpm(packages) },
   };
 }

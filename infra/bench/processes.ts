@@ -92,6 +92,14 @@ export async function measure(launch: Launch, limitSeconds = LIMIT_SECONDS): Pro
   return cost;
 }
 
+/** Several processes at once, from their start to the last one's exit. Their memory is added up. */
+export async function measureTogether(launches: Launch[]): Promise<Cost> {
+  const costs = await Promise.all(launches.map((launch) => measure(launch)));
+  // The figures of the last to end include the processor time of the others.
+  const last = costs.reduce((a, b) => (a.cpuSeconds > b.cpuSeconds ? a : b));
+  return { ...last, peakMb: costs.reduce((sum, { peakMb }) => sum + peakMb, 0) };
+}
+
 /** A folder that is removed when this process ends. Others may read it, as nginx serves under another account. */
 export function scratchFolder(): string {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'steadfetch-bench-'));

@@ -1,9 +1,9 @@
-// Times several entrants at one job, each as a whole process, and prints them side by side.
+// Times several entrants at one job, each with every core, and prints them side by side.
 import fs from 'node:fs';
-import path from 'node:path';
+import { availableParallelism } from 'node:os';
 import readline from 'node:readline';
 import { entrantFile, isPeer, type JobName, launchOf, type Peer, titleOf } from './peers.ts';
-import { type Cost, measure } from './processes.ts';
+import { type Cost, measureTogether } from './processes.ts';
 import { withServices } from './services.ts';
 import { figure, printTable } from './table.ts';
 
@@ -45,28 +45,53 @@ const PEER_TRIES = 4;
 
 const medianOf = (laps: Lap[]): Lap => laps.toSorted((a, b) => a.seconds - b.seconds)[laps.length >> 1] as Lap;
 
-async function lapOfPeer(peer: Peer, job: Job, list: string, width?: number): Promise<Lap> {
-  const out = path.join(path.dirname(list), 'out.jsonl');
-  const cost = await measure(launchOf(peer, job.name, list, out, width));
-  const sizes = new Map<string, number>();
-  for await (const line of readline.createInterface({ input: fs.createReadStream(out) })) {
-    const { url, body, data } = JSON.parse(line);
-    if (body ?? data.title) sizes.set(url, Buffer.byteLength(body ?? ''));
+/** The other entrants use one core each, so they run as one process for each core, each with its share of the hosts. */
+function shareOut(list: string): string[] {
+  const shares: string[][] = [];
+  const shareOf = new Map<string, number>();
+  for (const url of fs.readFileSync(list, 'utf8').trimEnd().split('\n')) {
+    const { host } = new URL(url);
+    const share = shareOf.get(host) ?? shareOf.size % availableParallelism();
+    shareOf.set(host, share);
+    shares[share] ??= [];
+    shares[share].push(url);
   }
-  fs.rmSync(out);
+  return shares.map((urls, n) => {
+    fs.writeFileSync(`${list}.${n}`, urls.join('\n'));
+    return `${list}.${n}`;
+  });
+}
+
+async function lapOfPeer(peer: Peer, job: Job, list: string, width?: number): Promise<Lap> {
+  const shares = shareOut(list);
+  const cost = await measureTogether(shares.map((share) => launchOf(peer, job.name, share, `${share}.jsonl`, width)));
+  const sizes = new Map<string, number>();
+  for (const out of shares.map((share) => `${share}.jsonl`)) {
+    for await (const line of readline.createInterface({ input: fs.createReadStream(out) })) {
+      const { url, body, data } = JSON.parse(line);
+      if (body ?? data.title) sizes.set(url, Buffer.byteLength(body ?? ''));
+    }
+    fs.rmSync(out);
+  }
   return { ...cost, pages: sizes.size, bytes: [...sizes.values()].reduce((sum, size) => sum + size, 0) };
 }
 
 function lapWithServices(ours: boolean, job: Job, list: string, width?: number, nodeFlags?: string[]): Promise<Lap> {
   return withServices(async ({ env, steadfetch, sql, cpuSeconds }) => {
     const flags = [...job.flags, ...(width ? ['--concurrency', `${width}`] : [])];
-    const launch = ours
-      ? steadfetch(['fetch', list, '--allow-private', ...flags], nodeFlags)
-      : { command: [process.execPath, entrantFile('floor.mjs'), list, `${width}`] };
+    const launches = ours
+      ? [steadfetch(['fetch', list, '--allow-private', ...flags], nodeFlags)]
+      : shareOut(list).map((share) => ({ command: [process.execPath, entrantFile('floor.mjs'), share, `${width}`] }));
+    if (!ours) {
+      await sql('create table pages (url text collate "C" primary key, status int, html text, fetched_at timestamptz)');
+      // A build without lz4 keeps the default, as it does for steadfetch.
+      await sql('alter table pages alter html set compression lz4').catch(() => {});
+    }
+    const withCa = { ...env, ...(job.caFile && { NODE_EXTRA_CA_CERTS: job.caFile }) };
     const before = cpuSeconds();
-    const cost = await measure({ ...launch, env: { ...env, ...(job.caFile && { NODE_EXTRA_CA_CERTS: job.caFile }) } });
+    const cost = await measureTogether(launches.map((launch) => ({ ...launch, env: withCa })));
     const after = cpuSeconds();
-    const whole = job.name === 'extract' ? "where data ->> 'title' <> ''" : '';
+    const whole = job.name === 'list' || job.name === 'site' ? '' : "where data ->> 'title' <> ''";
     const stored = await sql<Stored>(
       `select count(*)::int as pages, sum(octet_length(html))::float8 as bytes from ${ours ? 'steadfetch.' : ''}pages ${whole}`,
     );

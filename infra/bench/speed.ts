@@ -1,4 +1,4 @@
-// The three jobs that are timed against other tools: a list of pages, fields from a list, and a crawl of one site.
+// The jobs that are timed against other tools: a list of pages, fields or articles from a list, and a crawl of one site.
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Page, readCorpus, readSite } from './corpus.ts';
@@ -60,7 +60,13 @@ export async function speed(options: ListOptions & { variant: keyof typeof VARIA
   await raceOn(origin, { name: 'list', title, widths, flags: policy ? ['--policy', policy] : [], prepare }, options);
 }
 
-export async function extract(options: ListOptions): Promise<void> {
+const RULES = {
+  // The last field takes every match, so each page has to be parsed to its end.
+  extract: { what: 'Three CSS fields from', rules: { title: 'title', heading: 'h1', sections: ['h2'] } },
+  article: { what: 'The title and the article of', rules: { title: 'title', article: '::article' } },
+};
+
+export async function extract(name: keyof typeof RULES, options: ListOptions): Promise<void> {
   const { pages, hosts = 100 } = options;
   const corpus = readCorpus(pages, 44_000, options.docs);
   const origin = await startNginx(corpus, addressesOf(hosts), { tls: true });
@@ -69,14 +75,9 @@ export async function extract(options: ListOptions): Promise<void> {
     writeList(list, Math.ceil(pages * share), hosts, corpus.length, origin);
     return { list, expected: { pages: Math.ceil(pages * share) } };
   };
-  const title = `Three CSS fields from ${describe(corpus, pages)} on ${figure(hosts)} HTTPS hosts`;
-  // The last field takes every match, so each page has to be parsed to its end.
-  const flags = policyFlags({ store: 'data', extract: { title: 'title', heading: 'h1', sections: ['h2'] } });
-  await raceOn(
-    origin,
-    { name: 'extract', title, widths: [16, 64, 256], flags, caFile: origin.caFile, prepare },
-    options,
-  );
+  const title = `${RULES[name].what} ${describe(corpus, pages)} on ${figure(hosts)} HTTPS hosts`;
+  const flags = policyFlags({ store: 'data', extract: RULES[name].rules });
+  await raceOn(origin, { name, title, widths: [16, 64, 256], flags, caFile: origin.caFile, prepare }, options);
 }
 
 export async function site(options: RaceOptions & { docs?: string }): Promise<void> {

@@ -10,11 +10,6 @@ const LARGEST_GROUP = 200;
 const urls = fs.readFileSync(process.argv[2], 'utf8').trimEnd().split('\n').values();
 const dispatcher = new Agent();
 const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL, max: WRITERS });
-await pool.query(
-  `create table pages (url text collate "C" primary key, status int, html text, fetched_at timestamptz)`,
-);
-// A build without lz4 keeps the default, as it does for steadfetch.
-await pool.query('alter table pages alter html set compression lz4').catch(() => {});
 
 const waiting = [];
 const writers = new Set();
