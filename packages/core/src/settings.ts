@@ -71,6 +71,7 @@ export interface Settings {
   base_backoff_seconds: number;
   max_backoff_seconds: number;
   jitter: 'full' | 'decorrelated';
+  idempotent: boolean;
   retry_statuses: number[];
   stop_statuses: number[];
   evidence_on: number[];
@@ -116,6 +117,7 @@ export const BUILT_IN: Settings = {
   base_backoff_seconds: 1,
   max_backoff_seconds: 60,
   jitter: 'full',
+  idempotent: false,
   retry_statuses: [408, 425, 429, 500, 502, 503, 504, 520, 522, 523, 524, 530],
   stop_statuses: [401, 407, 451],
   evidence_on: [403, 407, 429, 451, 500, 502, 503, 504, 520, 522, 523, 524, 530],

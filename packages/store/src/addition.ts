@@ -40,7 +40,7 @@ export interface Addition extends LaneShape {
   session?: string;
   request?: string;
   meta?: string;
-  /** It is a step of a named session, and is not a GET. */
+  /** It is a step of a named session, and is neither a GET nor `idempotent` by the policy. */
   unsafe_step?: true;
   /** Its request must not be sent twice. */
   unsafe?: true;
@@ -54,6 +54,7 @@ export function additionOf(record: ListedRecord, host: string, rules: Rules): Ad
   // This text is part of the URL's key, so the order of its fields must not change.
   const request =
     (method ?? headers ?? body ?? route) === undefined ? undefined : JSON.stringify({ method, headers, body, route });
+  const idempotent = method !== undefined && rules.forPage(url).idempotent;
   const plain = request === undefined && session === undefined;
   return {
     url,
@@ -69,8 +70,8 @@ export function additionOf(record: ListedRecord, host: string, rules: Rules): Ad
     session,
     request: listedBy ? JSON.stringify({ method, headers, body, route, listedBy }) : request,
     meta: record.meta && JSON.stringify(record.meta),
-    unsafe_step: (session !== undefined && method !== undefined) || undefined,
-    unsafe: !isRepeatable(method ?? 'GET', headers ?? {}) || undefined,
+    unsafe_step: (session !== undefined && method !== undefined && !idempotent) || undefined,
+    unsafe: !(idempotent || isRepeatable(method ?? 'GET', headers ?? {})) || undefined,
     names_route: route !== undefined || undefined,
     ...laneShape(rules, host),
   };

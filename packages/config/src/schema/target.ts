@@ -55,6 +55,9 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
     jitter: choice('full', 'decorrelated').describe(
       'How the random wait is chosen. `full`: from 0 to the ceiling. `decorrelated`: from the base to three times the last wait.',
     ),
+    idempotent: flag().describe(
+      'Says that every request is [safe to repeat](pacing.md#requests-that-are-unsafe-to-repeat), as a POST that only reads is.',
+    ),
     retry_statuses: statuses(300).describe('Statuses that are retried.'),
     stop_statuses: statuses(300).describe('Statuses that are never retried, and that end a session.'),
     evidence_on: statuses(200).describe(

@@ -175,7 +175,7 @@ export class BrowserVisit {
     if (given) headers.cookie = mergeCookies(given, headers.cookie);
     // The session's jar also has the cookies of its steps that were not rendered.
     if (main || url.host === this.#main?.roundTrip.request.url.host) await session?.cookies.addTo(headers, url);
-    const repeatable = isRepeatable(method, headers);
+    const repeatable = isRepeatable(method, headers) || attempt.run.rules.forPage(url.href).idempotent;
     const asked: OutgoingRequest = {
       url,
       method,

@@ -78,7 +78,7 @@ async function requestOf(attempt: Attempt, url: URL): Promise<OutgoingRequest | 
   // A body that a 307 or 308 takes to another origin cannot be read without its type.
   const type = body === undefined ? undefined : headersFor(attempt, start, start, attempt.headers)['content-type'];
   if (type) headers['content-type'] = type;
-  const repeatable = isRepeatable(hop.method, headers);
+  const repeatable = isRepeatable(hop.method, headers) || attempt.run.rules.forPage(url.href).idempotent;
   const maxRedirects = attempt.maxRedirects ?? attempt.run.rules.for(start.host).settings.max_redirects;
   return {
     url,

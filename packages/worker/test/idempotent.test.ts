@@ -1,0 +1,17 @@
+import { startOrigin } from '@steadfetch/testkit';
+import { expect, it } from 'vitest';
+import { quick, start } from '../../sdk/test/harness.ts';
+import { endings } from '../../sdk/test/outcomes.ts';
+
+it('retries a POST, and restarts its session, only on the paths that are idempotent', async () => {
+  const { steadfetch } = await start();
+  const first = { '/search': 503, '/buy': 503, '/after': 401 };
+  const site = await startOrigin(({ path, nth }) => (nth === 1 ? first[path] : 200));
+  const post = (path, session?) => ({ url: site.url(path), method: 'POST', body: 'q=1', session });
+  const records = [post('/search'), post('/buy'), post('/search/2', 's'), { url: site.url('/after'), session: 's' }];
+  const targets = { [`${site.host}/search*`]: { idempotent: true } };
+  const run = await steadfetch.fetch(records, { policy: quick({ on_session_interrupt: 'restart' }, { targets }) });
+
+  expect(await endings(run)).toEqual(['ok', 'unsafe_to_retry', 'ok', 'ok']);
+  expect(['/search', '/buy', '/search/2'].map((path) => site.hitsOf(path).length)).toEqual([2, 1, 2]);
+});
