@@ -14,7 +14,6 @@ export interface Flags extends Pick<EnqueueOptions, 'run' | 'policy' | 'allowPri
   out?: string;
   concurrency?: number;
   hooks?: string;
-  failUnder?: number;
   wait?: boolean;
   stallTimeout?: number;
   json?: boolean;
@@ -88,7 +87,7 @@ export async function sayHowToResume(
   const status = flags.json && (await run.status().catch(() => null));
   if (status) report(true, { ...status, ...countsOf(run) }, String);
   // A run that got no URL yet is not kept, so until its input is in, its options are needed again.
-  const { run: _, out, concurrency, hooks, failUnder, wait, stallTimeout, json, ...ofInput } = flags;
+  const { run: _, out, concurrency, hooks, wait, stallTimeout, json, ...ofInput } = flags;
   const kept = Object.entries({
     ...(!whole && ofInput),
     out,
@@ -96,7 +95,6 @@ export async function sayHowToResume(
     ...('join' in flags && { urlColumn: flags.urlColumn, encoding: flags.encoding }),
     concurrency,
     hooks,
-    failUnder,
     wait,
     stallTimeout,
     json,

@@ -11,6 +11,8 @@ function numberFrom(least: number, most: number, whole: boolean): (text: string)
 export const wholeNumber = (least: number, most = 2_000_000_000): ((text: string) => number) =>
   numberFrom(least, most, true);
 
+export const percentage = numberFrom(0, 100, false);
+
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 
 /** An age such as `30d`, in seconds. */
@@ -32,12 +34,6 @@ export const concurrencyOption = (): Option =>
     '--concurrency <n>',
     'the most URLs that this process works on at once, over all hosts (default: 2048)',
   ).argParser(wholeNumber(1, 10_000));
-
-export const failUnderOption = (): Option =>
-  new Option(
-    '--fail-under <percent>',
-    'exit 1 if a smaller percentage of the URLs succeeds; rejected rows count as failures',
-  ).argParser(numberFrom(0, 100, false));
 
 export const stallOption = (): Option =>
   new Option(

@@ -1,7 +1,7 @@
 import { urlPatternProblem } from '@steadfetch/config';
 import type { NamedRunOption } from '@steadfetch/core';
 import { InvalidArgumentError, Option } from 'commander';
-import { wholeNumber } from './options.ts';
+import { percentage, wholeNumber } from './options.ts';
 
 function addPattern(pattern: string, earlier: string[] = []): string[] {
   const problem = urlPatternProblem(pattern);
@@ -17,6 +17,8 @@ export function flagFor(option: NamedRunOption): Option {
       return new Option(`${flag} <what>`, description).choices(option.choices);
     case 'count':
       return new Option(`${flag} <n>`, description).argParser(wholeNumber(option.least));
+    case 'percentage':
+      return new Option(`${flag} <percent>`, description).argParser(percentage);
     case 'run':
       return new Option(`${flag} <run>`, description);
     case 'patterns':

@@ -1,9 +1,9 @@
 // What a run has left out, or taken by mistake, that its counts of results do not show.
 import { Rules } from '@steadfetch/config';
 import type { Policy } from '@steadfetch/core';
+import { counted, goOnWith, judgeRun } from '@steadfetch/policy';
 import { includeName, NEXT_PAGE, type RunRow, ruleName, type Store } from '@steadfetch/store';
 import { dataWarnings } from './data-warnings.ts';
-import { counted, goOnWith, judgeRun } from './problems.ts';
 
 /** This many URLs that end at one path are seldom what was wanted. */
 const MANY_REDIRECTS = 10;

@@ -6,8 +6,8 @@ import {
   type ServiceOutage,
   type Status,
 } from '@steadfetch/core';
+import { judgeRun } from '@steadfetch/policy';
 import type { RunRow, Store } from '@steadfetch/store';
-import { judgeRun } from './problems.ts';
 import { type HostWait, hostWaits } from './waiting.ts';
 
 const MOST_WAITING = 20;

@@ -2,6 +2,7 @@ export { encodings } from './libraries.ts';
 export { type CheckOptions, checkHooksListed, checkPolicy } from './load/check.ts';
 export { loadPolicy } from './load/load.ts';
 export { parsePolicy } from './load/parse.ts';
+export { checkRequiredFields } from './load/required-fields.ts';
 export { hostnameOf, registrableDomain, withoutWww } from './patterns/host-names.ts';
 export { domainOf, dropParams, repeatsSegment, type Seed, scopeTest, UrlFilter } from './patterns/link-filter.ts';
 export { hostRegex, normalisePattern } from './patterns/patterns.ts';

@@ -21,12 +21,14 @@ export interface CrawlOptions {
   exclude?: string[];
   /** Keeps every link, image, script and stylesheet of each page, and asks for the status of those not followed. */
   checkLinks?: boolean;
+  /** The least percentage of the URLs that must succeed. It takes the place of the policy's `require.ok`. */
+  failUnder?: number;
 }
 
 export type RunOption = { description: string } & (
   | { type: 'choice'; choices: readonly [string, ...string[]] }
   | { type: 'count'; least: number }
-  | { type: 'run' | 'patterns' | 'switch' }
+  | { type: 'run' | 'percentage' | 'patterns' | 'switch' }
 );
 
 const DEFINITIONS: Record<keyof CrawlOptions, RunOption> = {
@@ -57,6 +59,10 @@ const DEFINITIONS: Record<keyof CrawlOptions, RunOption> = {
   checkLinks: {
     type: 'switch',
     description: "record each page's links, and check the status of those that are not followed",
+  },
+  failUnder: {
+    type: 'percentage',
+    description: 'the run has a problem if a smaller percentage of its URLs succeeds; rejected rows count as failures',
   },
 };
 

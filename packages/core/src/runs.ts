@@ -1,3 +1,4 @@
+import type { Baseline } from './problems.ts';
 import type { CrawlOptions } from './run-options.ts';
 
 /** A run's settings other than its policy. */
@@ -5,6 +6,8 @@ export interface RunOptions extends Omit<CrawlOptions, 'since'> {
   /** The earlier run. It is null where `sincePattern` matched none. */
   since?: string | null;
   sincePattern?: string | null;
+  /** What `require.max_drop` is measured against. */
+  baseline?: Baseline | null;
   /** `--allow-private`, which outlasts a change of policy. */
   allowPrivate?: boolean;
   /** Which of `PROXY_URL` and `STICKY_PROXY_URL` were set when URLs were added. Every worker must then have it. */

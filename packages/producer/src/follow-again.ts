@@ -24,10 +24,13 @@ interface Means {
 const differ = (a: RunOptions, b: RunOptions, keys: (keyof RunOptions)[]): boolean =>
   keys.some((key) => !isDeepStrictEqual(a[key], b[key]));
 
-const BOUNDS = RUN_OPTIONS.map(({ key }) => key).filter((key) => key !== 'since');
+const BOUNDS = RUN_OPTIONS.map(({ key }) => key).filter((key) => key !== 'since' && key !== 'failUnder');
 
 /** What decides which links a run follows: its options, and a hash of its own policy's rules for links. */
-export function boundsOf(options: RunOptions, { defaults = {}, targets = {} }: Policy): CrawlBounds {
+export function boundsOf(
+  { baseline: _, ...options }: RunOptions,
+  { defaults = {}, targets = {} }: Policy,
+): CrawlBounds {
   const rules = Object.entries({ '': defaults, ...targets })
     .map(([name, { links, next, drop_params }]) => [name, JSON.stringify({ links, next, drop_params })])
     .filter(([, keys]) => keys !== '{}');

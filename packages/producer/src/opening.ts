@@ -1,6 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { hasStandardProxy, type Rules, rulesOf, standardProxiesIn, withGateways } from '@steadfetch/config';
+import {
+  checkRequiredFields,
+  hasStandardProxy,
+  type Rules,
+  rulesOf,
+  standardProxiesIn,
+  withGateways,
+} from '@steadfetch/config';
 import {
   type CrawlOptions,
   type Environment,
@@ -10,6 +17,7 @@ import {
   UsageError,
 } from '@steadfetch/core';
 import type { FoundRun, Store } from '@steadfetch/store';
+import { resolveBaseline } from './baseline.ts';
 import { checkName } from './checks.ts';
 import { changeWarnings, checkRoutesKept } from './replacement.ts';
 import { readRunOptions } from './run-options.ts';
@@ -75,9 +83,11 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
 
   // Permission for private addresses goes with the policy that it was given beside.
   const allowPrivate = request.allowPrivate ?? (policy ? false : undefined);
+  const earlier = await resolveSince(store, name, since, existing?.options);
   const given = {
     ...chosen,
-    ...(await resolveSince(store, name, since, existing?.options)),
+    ...earlier,
+    baseline: await resolveBaseline(store, earlier, existing?.id),
     allowPrivate,
     standardProxy: hasStandardProxy(env) || undefined,
   };
@@ -89,6 +99,7 @@ export async function planRun(store: Store, request: RunRequest, env: Environmen
   const { policy: fleet } = await store.fleet.controls();
   const rules = rulesOf(fleet, { policy: policy ?? existing?.policy ?? {}, options });
   rules.check();
+  if (policy) checkRequiredFields(policy, fleet);
   if (maxDepth !== undefined && !options.follow && rules.valuesOf('parser').length === 0)
     throw new UsageError('--max-depth applies only to a crawl; add --follow links or --follow next');
   if (existing && policy)

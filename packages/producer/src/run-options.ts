@@ -24,6 +24,9 @@ function checked(option: NamedRunOption, value: unknown, name: string): unknown 
       return value;
     case 'count':
       return checkCount(value as number, option.least, name);
+    case 'percentage':
+      if (typeof value === 'number' && value >= 0 && value <= 100) return value;
+      throw new UsageError(`${name} must be a number from 0 to 100`);
     case 'patterns':
       return checkPatterns(value, name);
     case 'run':

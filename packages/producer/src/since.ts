@@ -12,7 +12,11 @@ export async function resolveSince(store: Store, name: string, given?: string, k
   if (given === name)
     throw new UsageError(`a run cannot be compared with itself; give this one a new id, and keep --since ${given}`);
   if ((await store.runs.find(given))?.pruning === false) return { since: given, sincePattern: null };
-  if (given.includes('*')) return { since: await store.changes.latestDone(given, name), sincePattern: given };
+  if (given.includes('*')) {
+    const before = (await store.runs.find(name))?.id;
+    const { value: latest } = await store.series.sound(given, { first: 'newest', before }).next();
+    return { since: latest?.name ?? null, sincePattern: given };
+  }
   throw new NotFoundError(
     `there is no run "${given}" for --since to compare with; name another, or give a pattern such as 'shop-*', which need not match`,
   );

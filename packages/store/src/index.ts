@@ -17,6 +17,7 @@ export type { Claim } from './ledger/claims.ts';
 export type {
   ClaimId,
   Commit,
+  Filled,
   NewEvidence,
   NewPage,
   NewResponse,
@@ -31,4 +32,5 @@ export { type ArchivedBody, type Body, digestOf, inlineForm, type NewBody, recor
 export type { Revision, StoredDetails } from './revisions/revisions.ts';
 export { type Pruned, prune, unusedQueues } from './runs/prune.ts';
 export type { FoundRun } from './runs/runs.ts';
+export { baselineAfter } from './runs/series.ts';
 export { Store } from './store.ts';

@@ -15,6 +15,7 @@ import { Responses } from './results/responses.ts';
 import { Results } from './results/results.ts';
 import { Revisions } from './revisions/revisions.ts';
 import { Runs } from './runs/runs.ts';
+import { Series } from './runs/series.ts';
 import { CHECKSUM, migrate } from './schema/schema.ts';
 
 const noArchive: ReadArchived = () => Promise.reject(new Error('this store was opened with no reader of archives'));
@@ -41,6 +42,7 @@ export class Store {
   readonly results: Results;
   readonly revisions: Revisions;
   readonly runs: Runs;
+  readonly series: Series;
   readonly progress: Progress;
 
   private constructor(
@@ -61,6 +63,7 @@ export class Store {
     this.results = new Results(db, bodies);
     this.revisions = new Revisions(db);
     this.runs = new Runs(db);
+    this.series = new Series(db);
     this.progress = new Progress(db);
   }
 

@@ -24,11 +24,24 @@ test.each([
     { a: true, b: false, c: false, d: true, e: true },
   ],
   [{ items: [] }, { items: false }],
-  [{ items: [{ name: null }, { name: 'x' }] }, { items: true, 'items.name': true, 'items.tags': false }],
+  [
+    { items: [{ name: null }, { name: 'x' }] },
+    { items: true, 'items.name': true, 'items.tags': false, 'items[]': 2, 'items[].name': 1 },
+  ],
   [
     { items: [{ tags: [{ text: 'x' }] }] },
-    { items: true, 'items.name': false, 'items.tags': true, 'items.tags.text': true },
+    {
+      items: true,
+      'items.name': false,
+      'items.tags': true,
+      'items.tags.text': true,
+      'items[]': 1,
+      'items[].tags': 1,
+      'items.tags[]': 1,
+      'items.tags[].text': 1,
+    },
   ],
+  [{ parsed: [{ a: 0 }, { b: '' }] }, { parsed: true, 'parsed[]': 2, 'parsed[].a': 1, 'parsed[].b': 0 }],
 ])('the data %j fills %j', (data, filled) => {
   expect(filledOf(data, { extract })).toEqual(filled);
 });

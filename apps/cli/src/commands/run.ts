@@ -8,15 +8,7 @@ import type { Command } from 'commander';
 import { EXIT, exitCodeFor } from '../exit.ts';
 import { checkOut, checkOutNames, withExportFlags } from '../export-flags.ts';
 import { countsOf, type Flags, produce, sayHowToResume } from '../intake.ts';
-import {
-  concurrencyOption,
-  example,
-  failUnderOption,
-  hooksOption,
-  jsonOption,
-  stallOption,
-  withListOptions,
-} from '../options.ts';
+import { concurrencyOption, example, hooksOption, jsonOption, stallOption, withListOptions } from '../options.ts';
 import { commandLine, plural, report, say, warn } from '../print.ts';
 import { showProgress } from '../progress.ts';
 import { flagFor } from '../run-options.ts';
@@ -64,7 +56,7 @@ async function fetch(files: string[], flags: Flags): Promise<void> {
     if (interrupted || !run) return sayHowToResume('fetch', run, files, flags, whole);
 
     const status = await run.status();
-    const exitCode = exitCodeFor(status, flags.failUnder);
+    const exitCode = exitCodeFor(status);
     const partial = out === undefined || exitCode === EXIT.finished ? undefined : await partialNameOf(out);
     const savedTo = partial ? `${partial} (${out} is as it was, since the run fell short)` : out;
     // The export comes last, so that no later error can follow a file that has been replaced.
@@ -78,8 +70,8 @@ async function fetch(files: string[], flags: Flags): Promise<void> {
 }
 
 async function enqueue(files: string[], flags: Flags): Promise<void> {
-  if (!flags.wait && (flags.failUnder ?? flags.stallTimeout) !== undefined) {
-    throw new UsageError('--fail-under and --stall-timeout apply only while waiting for the run; add --wait');
+  if (!flags.wait && flags.stallTimeout !== undefined) {
+    throw new UsageError('--stall-timeout applies only while waiting for the run; add --wait');
   }
   await connected(async (client) => {
     const { run, interrupted, whole } = await produce(client, files, flags, (options) =>
@@ -108,7 +100,7 @@ function withRunOptions(command: Command): Command {
     .addOption(hooksOption())
     .option('--allow-private', 'allow private and loopback addresses, until the run is given another policy');
   for (const option of RUN_OPTIONS) command.addOption(flagFor(option));
-  return withListOptions(command).addOption(failUnderOption());
+  return withListOptions(command);
 }
 
 export function runCommands(program: Command): void {

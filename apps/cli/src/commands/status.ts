@@ -3,7 +3,7 @@ import type { Run } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
 import { EXIT, exitCodeFor } from '../exit.ts';
-import { example, failUnderOption, jsonOption, stallOption, wholeNumber } from '../options.ts';
+import { example, jsonOption, percentage, stallOption, wholeNumber } from '../options.ts';
 import { commandLine, fromNow, report, say, table } from '../print.ts';
 import { showProgress } from '../progress.ts';
 import { connected, interruption } from '../session.ts';
@@ -113,7 +113,7 @@ export function statusCommands(program: Command): void {
     .argument('[run]')
     .option('--wait', 'wait until the run is done, blocked, paused or cancelled')
     .addOption(stallOption())
-    .addOption(failUnderOption())
+    .option('--fail-under <percent>', 'with --wait, exit 1 if a smaller percentage of the URLs succeeds', percentage)
     .addOption(jsonOption())
     .action(status);
   example(showing, 'status monday --wait --fail-under 95');

@@ -65,6 +65,8 @@ function valuesOf(option: RunOption): z.ZodType {
       return z.enum(option.choices);
     case 'count':
       return z.int().min(option.least).max(LARGEST_COUNT);
+    case 'percentage':
+      return z.number().min(0).max(100);
     case 'run':
       return z.string().min(1).max(200);
     case 'patterns':

@@ -1,6 +1,8 @@
 import {
   ACCEPTABLE_PROBLEMS,
+  DEFAULT_MAX_DROP,
   type JsonObject,
+  type Percentage,
   type Policy,
   type RouteDefinition,
   type Webhook,
@@ -17,6 +19,14 @@ import { certificatePathProblem } from './tls.ts';
 import { endpointProblem, newRouteProblem, proxyProblem, queueProblem, rangeProblem } from './values.ts';
 
 const MAX_TARGETS = 20_000;
+
+function percentage(): z.ZodType<Percentage> {
+  const error = 'a percentage from 0 to 100, such as 95 or "95%"';
+  const written = zod()
+    .string({ error })
+    .regex(/^(?:100(?:\.0+)?|\d{1,2}(?:\.\d+)?) ?%$/);
+  return zod().union([zod().number({ error }).min(0).max(100), written], { error });
+}
 
 function routeSchema(): z.ZodType<RouteDefinition> {
   return section(
@@ -91,6 +101,13 @@ function buildSchema(): z.ZodType<Policy> {
       ).describe('Limits on what a run may spend. A run that reaches one is blocked, and loses nothing.'),
       require: section(
         optional({
+          ok: percentage().describe('The least percentage of the URLs that must succeed. `--fail-under` sets it.'),
+          filled: named(undefined, percentage()).describe(
+            'For each field, the least percentage of the pages that must have a value. For `items.price`, it is of the items.',
+          ),
+          max_drop: percentage().describe(
+            `Under \`--since\`, the percentage by which the \`ok\` pages, or a field's values, may fall. The default is ${DEFAULT_MAX_DROP}.`,
+          ),
           accept: list(choice(...ACCEPTABLE_PROBLEMS), '[sitemap]').describe(
             'The codes of [problems](records.md#problems) that are only warnings, for a site that has a flaw for good.',
           ),

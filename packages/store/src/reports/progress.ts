@@ -29,6 +29,7 @@ export interface RunRow extends Omit<CrawlStatus, 'not_followed'>, DataStatus {
   rejected_rows: number;
   unread_sitemaps: number;
   require: Requirements | null;
+  item_counts: Record<string, number>;
   requests: number;
   bytes: number;
   cost: number;
@@ -72,9 +73,15 @@ const MOST_FIELDS = 200;
 
 const FIELDS = `(
   select coalesce(json_object_agg(f.name, json_build_object('pages', pages, 'filled', filled) order by place, f.name), '{}')
-  from (select * from steadfetch.field_counts where run = r.id and pages > 0 order by pages desc limit ${MOST_FIELDS}) f)`;
+  from (select * from steadfetch.field_counts where run = r.id and pages > 0 and not of_items
+    order by pages desc, name limit ${MOST_FIELDS}) f)`;
 
-const RUN = `select id, name, queue, state, blocked_reason, policy, options, total, ok, failed, skipped, undelivered, requests,
+const ITEM_COUNTS = `(
+  select coalesce(json_object_agg(f.name, filled order by place, f.name), '{}')
+  from (select * from steadfetch.field_counts where run = r.id and pages > 0 and of_items
+    order by pages desc, place limit ${MOST_FIELDS}) f)`;
+
+export const RUN = `select id, name, queue, state, blocked_reason, policy, options, total, ok, failed, skipped, undelivered, requests,
   bytes, cost, created_at, progress_at, (select count(*) from steadfetch.live_workers w where w.queue = r.queue) as workers,
   coalesce(c.not_followed, '{}') as not_followed, require, cardinality(unread_sitemaps) as unread_sitemaps,
   (select coalesce(sum(value::int), 0) from jsonb_each_text(rejected_rows)) as rejected_rows,
@@ -85,7 +92,7 @@ const RUN = `select id, name, queue, state, blocked_reason, policy, options, tot
     (select count(*) from steadfetch.urls where run = c.run and kind = 'check' and reason is not null and state = 'failed')) as link_checks,
   (select min(archive_outages ->> r.id::text) from steadfetch.live_workers) as archive_outage,
   steadfetch.archive_is_behind(archive_bytes) as archive_behind,
-  ${FIELDS} as fields
+  ${FIELDS} as fields, ${ITEM_COUNTS} as item_counts
   from steadfetch.runs r left join lateral (
     select run, not_followed
       || jsonb_build_object('max_pages', coalesce((not_followed ->> 'max_pages')::bigint, 0) + capped_inputs) as not_followed

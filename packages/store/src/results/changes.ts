@@ -33,16 +33,6 @@ const CAPPED = `select coalesce(
 export class Changes {
   constructor(private readonly db: Database) {}
 
-  /** The newest run other than `except` that is done and matches a pattern in which `*` stands for any characters. */
-  async latestDone(pattern: string, except: string): Promise<string | null> {
-    const [run] = await this.db.rows<{ name: string }>(
-      `select name from steadfetch.runs where name like $1 and name <> $2 and state = 'done' and not pruning
-       order by id desc limit 1`,
-      [pattern.replace(/[\\%_]/g, '\\$&').replace(/\*+/g, '%'), except],
-    );
-    return run?.name ?? null;
-  }
-
   /** How many of a run's pages have each `change`. */
   async count({ id, total }: RunSize): Promise<Record<Change, number>> {
     const counts = { new: 0, changed: 0, same: 0 };

@@ -2,6 +2,7 @@ import type { Change, Extraction, Headers, Layer } from '@steadfetch/core';
 import type { LinkCounts, LinkingPage } from '../crawl/link-groups.ts';
 import { LINKING_PAGE } from '../crawl/linking-page.ts';
 import { type Database, safeJson } from '../database/database.ts';
+import type { Filled } from '../ledger/commit/commit.ts';
 import { HEADERS } from '../results/responses.ts';
 
 /** What is stored about a page beside its result. */
@@ -15,11 +16,10 @@ export interface StoredDetails extends LinkingPage {
 }
 
 /** A result as it has been worked out again. `attempts` is what its URL had when its body was read. */
-export type Revision = { seq: number; attempts: number } & (
+export type Revision = { seq: number; attempts: number; filled?: Filled } & (
   | {
       state: 'ok';
       data?: string;
-      filled?: Record<string, boolean>;
       rules_hash: string;
       all_links?: string;
       link_counts?: LinkCounts;

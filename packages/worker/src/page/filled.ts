@@ -1,5 +1,6 @@
 import { isBlank } from '@steadfetch/content';
 import { type Extract, isObject, type JsonObject, type Settings } from '@steadfetch/core';
+import type { Filled } from '@steadfetch/store';
 
 /** A parser may use the page's own text as keys. Only this many fields are counted, with names up to this long. */
 const MOST_FIELDS = 100;
@@ -21,11 +22,41 @@ function itemFieldsOf(rules: Extract, objects: JsonObject[], prefix = ''): Field
   });
 }
 
-function fieldsOf(data: JsonObject, rules: Extract): Field[] {
-  const own = Object.entries(data).map(([name, value]): Field => [name, !isBlank(value)]);
-  return [...own, ...itemFieldsOf(rules, [data])].filter(([name]) => name.length <= LONGEST_NAME).slice(0, MOST_FIELDS);
+/** The number of items in each list, as `items[]`, and of those that have each field, as `items[].price`. */
+function itemCountsOf(objects: JsonObject[], prefix = ''): [name: string, items: number][] {
+  const lists = new Map<string, JsonObject[]>();
+  for (const object of objects) {
+    for (const name in object) {
+      const value = object[name];
+      if (!Array.isArray(value) || !value.some(isObject)) continue;
+      const items = lists.get(name) ?? [];
+      for (const item of value) if (isObject(item)) items.push(item as JsonObject);
+      lists.set(name, items);
+    }
+  }
+  return [...lists].flatMap(([name, items]) => {
+    const list = prefix + name;
+    if (list.length > LONGEST_NAME) return [];
+    const counts = new Map([[`${list}[]`, items.length]]);
+    for (const item of items) {
+      for (const field in item) {
+        const key = `${list}[].${field}`;
+        counts.set(key, (counts.get(key) ?? 0) + Number(!isBlank(item[field])));
+      }
+    }
+    return [...counts, ...itemCountsOf(items, `${list}.`)];
+  });
 }
 
-/** Whether each of a page's fields has a value, which its run counts. */
-export const filledOf = (data: JsonObject | null, settings: Settings): Record<string, boolean> | undefined =>
-  data === null ? undefined : Object.fromEntries(fieldsOf(data, settings.extract));
+const withinLimits = <Value>(fields: [string, Value][]): [string, Value][] =>
+  fields.filter(([name]) => name.length <= LONGEST_NAME).slice(0, MOST_FIELDS);
+
+/** Whether each of a page's fields has a value, and how many of its items have one. Its run counts both. */
+export function filledOf(data: JsonObject | null, { extract }: Settings): Filled | undefined {
+  if (data === null) return undefined;
+  const own = Object.entries(data).map(([name, value]): Field => [name, !isBlank(value)]);
+  return Object.fromEntries<boolean | number>([
+    ...withinLimits([...own, ...itemFieldsOf(extract, [data])]),
+    ...withinLimits(itemCountsOf([data])),
+  ]);
+}

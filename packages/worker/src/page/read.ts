@@ -24,7 +24,7 @@ export type PageToStore = NewPage & { toArchive?: Answer };
 
 type PageReading =
   | { type: 'read'; page: PageToStore }
-  /** `rejected` is kept under `store: body`, so that other rules can be tried on it with no request. */
+  /** `rejected` is kept so that its fields are counted, and under `store: body` so that other rules can be tried on it. */
   | (Exclude<Reading, { type: 'read' }> & { rejected?: PageToStore });
 
 export const NO_LINKS: FoundLinks = { links: [], nofollow: false, rules: {} };
@@ -72,11 +72,12 @@ export async function readPage(
     page.body = bodyOf(attempt, content, digest, settings);
     if (!page.body) page.toArchive = answer;
   }
-  if (reading.type !== 'read') return settings.store === 'body' ? { ...reading, rejected: page } : reading;
+  if (reading.type !== 'unreadable') response.filled = filledOf(reading.data ?? null, settings);
+  if (reading.type !== 'read')
+    return settings.store === 'body' || response.filled ? { ...reading, rejected: page } : reading;
 
   const { data, links, followed } = reading;
   response.data = storedData(data, settings);
-  response.filled = filledOf(data, settings);
   page.size += response.data?.length ?? 0;
   if (claim && (links || followed.length > 0)) {
     const sameBody = answer.body.length > 0 && digest === claim.found_on_digest;

@@ -51,7 +51,8 @@ export class StoredPageReader {
         fetched_at: fetched_at.toISOString(),
       }),
     );
-    const seen = { seq, attempts: result.attempts };
+    const filled = reading.type === 'unreadable' ? undefined : filledOf(reading.data ?? null, settings);
+    const seen = { seq, attempts: result.attempts, filled };
     if (reading.type !== 'read')
       return { ...seen, state: 'failed', error: reading.why, layer: reading.type === 'invalid' ? 'origin' : null };
 
@@ -61,7 +62,6 @@ export class StoredPageReader {
       ...seen,
       state: 'ok',
       data: storedData(data, settings),
-      filled: filledOf(data, settings),
       rules_hash: rulesHashOf(settings),
       ...(linking?.groups.length && { all_links: JSON.stringify(linking.groups), link_counts: linking.counts }),
     };

@@ -92,7 +92,10 @@ export interface NewResponse {
   rules_hash: string;
   /** JSON. */
   data?: string;
-  filled?: Record<string, boolean>;
+  filled?: Filled;
   /** The site has confirmed the earlier run's page, whose data and headers it therefore keeps. */
   keeps_data?: true;
 }
+
+/** For a field of a page, whether it has a value. For a list or a field of its items, a number of items. */
+export type Filled = Record<string, boolean | number>;

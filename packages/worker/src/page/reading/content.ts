@@ -32,8 +32,8 @@ export interface PageInput {
 export type Reading =
   /** `data` is null where neither rules nor a hook applied. `followed` is what its parser follows. */
   | { type: 'read'; data: JsonObject | null; links: FoundLinks | null; followed: UrlRecord[] }
-  /** The page is not the one that was wanted. */
-  | { type: 'invalid'; why: string }
+  /** The page is not the one that was wanted. One that failed `expect` has the `data` that was found, whose fields are counted. */
+  | { type: 'invalid'; why: string; data?: JsonObject | null }
   /** The reading itself went wrong, which says nothing about the host. */
   | { type: 'unreadable'; why: string };
 
@@ -63,7 +63,7 @@ export async function readContent(input: PageInput, hook?: Hook): Promise<Readin
   const misread = data && garbled(page, data);
   if (misread) return { type: 'unreadable', why: misread };
   const why = unmet(page, rules.expect, data ?? {});
-  if (why) return { type: 'invalid', why };
+  if (why) return { type: 'invalid', why, data };
   return { type: 'read', data, links: crawl && findLinks(page, crawl, crawl), followed: hooked?.followed ?? [] };
 }
 

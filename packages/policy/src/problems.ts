@@ -1,20 +1,14 @@
 // Judges whether a run is what was asked for. It does no I/O.
-import type { RunProblem } from '@steadfetch/core';
-import type { RunRow } from '@steadfetch/store';
+import type { Bound, RunProblem } from '@steadfetch/core';
+import { type Figures, shortfallOf } from './requirements.ts';
 
-export type RunFacts = Pick<
-  RunRow,
-  | 'name'
-  | 'options'
-  | 'require'
-  | 'total'
-  | 'ok'
-  | 'failed'
-  | 'skipped'
-  | 'not_followed'
-  | 'broken_chains'
-  | 'unread_sitemaps'
->;
+export interface RunFacts extends Figures {
+  failed: number;
+  skipped: number;
+  not_followed: Partial<Record<Bound | 'long_chain', number>>;
+  broken_chains: number;
+  unread_sitemaps: number;
+}
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
@@ -22,7 +16,8 @@ export const counted = (count: number, noun: string): string =>
 export const goOnWith = (run: string, flag: string): string =>
   `to go on, repeat the command with --run ${run} and a larger ${flag}`;
 
-const accepts = (run: RunFacts, code: RunProblem['code']): boolean => run.require?.accept?.includes(code) === true;
+const accepts = (run: RunFacts, code: RunProblem['code']): boolean =>
+  run.require?.accept?.some((one) => one === code) === true;
 
 const orAccept = (run: RunFacts, code: RunProblem['code']): string =>
   accepts(run, code)
@@ -68,6 +63,7 @@ const CHECKS: Record<RunProblem['code'], (run: RunFacts) => string | undefined> 
   broken_chain: brokenChain,
   sitemap: unreadSitemap,
   nothing_fetched: nothingFetched,
+  require: shortfallOf,
 };
 
 /** A run's problems, and apart from them those that its policy accepts. */
@@ -79,3 +75,6 @@ export function judgeRun(run: RunFacts): { problems: RunProblem[]; accepted: Run
   const isAccepted = ({ code }: RunProblem): boolean => accepts(run, code);
   return { problems: found.filter((problem) => !isAccepted(problem)), accepted: found.filter(isAccepted) };
 }
+
+/** Whether a run can be believed: it is done, and has no problem. */
+export const isSound = (run: RunFacts): boolean => run.state === 'done' && judgeRun(run).problems.length === 0;
