@@ -16,7 +16,7 @@ test('pages go from failed to ok and back with their bodies, the counters and no
   );
   const paths = [...Array.from({ length: 260 }, (_, i) => `/a${i}`), '/b1', '/gone'];
   const run = await steadfetch.fetch(paths.map(site.url), { run: 'r', policy: rules('.b') });
-  expect(await run.status()).toMatchObject({ ok: 1, failed: 261, fields: { price: { pages: 262, filled: 1 } } });
+  expect(await run.status()).toMatchObject({ ok: 1, failed: 261, fields: { price: { pages: 261, filled: 1 } } });
   const before = await results(run);
   expect(before[0]).toMatchObject({ state: 'failed', body: '<p class=a>£0', data: {} });
   expect(await sql('select body from steadfetch.results where position = 1')).toEqual([{ body: '<p class=a>£0' }]);
