@@ -1,6 +1,6 @@
 export { Additions } from './additions.ts';
 export { checkChoice, checkCount, checkScope } from './checks.ts';
-export { findRun, type Plan, planRun } from './opening.ts';
+export { checkMatches, findRun, type Plan, planRun } from './opening.ts';
 export { Producer } from './producer.ts';
 export { changeWarnings, checkRoutesKept } from './replacement.ts';
 export { reshape, unmatchedWarning } from './reshape.ts';

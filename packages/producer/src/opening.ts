@@ -50,6 +50,13 @@ export async function findRun(store: Store, name: string): Promise<FoundRun> {
   throw new NotFoundError(`there is no run "${name}"; \`steadfetch status\` lists the runs`);
 }
 
+export async function checkMatches(store: Store, pattern: string): Promise<void> {
+  if (!(await store.series.hasAny(checkName(pattern))))
+    throw new NotFoundError(
+      `no run matches "${pattern}", in which * stands for any characters; \`steadfetch status\` lists the runs`,
+    );
+}
+
 const newName = (): string =>
   `${new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${randomBytes(2).toString('hex')}`;
 

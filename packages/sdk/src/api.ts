@@ -171,8 +171,12 @@ export interface Steadfetch {
   applyPolicy(policy: Policy | string, options?: { run?: string }): Promise<AppliedPolicy>;
   /** Each value in force, and where it comes from. With no host, also every target's own values. */
   showPolicy(options?: { host?: string; run?: string }): Promise<PolicyValue[]>;
-  /** Removes runs that finished more than `olderThanSeconds` ago. */
-  prune(options: { olderThanSeconds: number; dryRun?: boolean }): Promise<{ runs: string[]; urls: number }>;
+  /** Removes runs that finished more than `olderThanSeconds` ago. A `pattern` such as `shop-*` spares all others. */
+  prune(options: {
+    pattern?: string;
+    olderThanSeconds: number;
+    dryRun?: boolean;
+  }): Promise<{ runs: string[]; urls: number }>;
   /** Stops this object's workers and fetches, and closes its connections. `drainSeconds` is as for a worker's `stop`. */
   close(drainSeconds?: number): Promise<void>;
 }

@@ -118,15 +118,10 @@ export class Client implements Steadfetch {
     return [...rules.explain(), ...targetsOf(own.policy, 'run'), ...targetsOf(fleet, 'fleet')];
   }
 
-  async prune({
-    olderThanSeconds,
-    dryRun = false,
-  }: {
-    olderThanSeconds: number;
-    dryRun?: boolean;
-  }): Promise<{ runs: string[]; urls: number }> {
+  async prune(options: Parameters<Steadfetch['prune']>[0]): Promise<{ runs: string[]; urls: number }> {
+    const { olderThanSeconds } = options;
     if (!(olderThanSeconds >= 0)) throw new UsageError(`olderThanSeconds is ${olderThanSeconds}; give 0 or more`);
-    return pruneRuns(this.context, olderThanSeconds, dryRun);
+    return pruneRuns(this.context, options);
   }
 
   close(drainSeconds?: number): Promise<void> {

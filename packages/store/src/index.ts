@@ -30,7 +30,7 @@ export * from './reports/index.ts';
 export type { LaneRow, RunRow } from './reports/progress.ts';
 export { type ArchivedBody, type Body, digestOf, inlineForm, type NewBody, recordForm } from './results/bodies.ts';
 export type { Revision, StoredDetails } from './revisions/revisions.ts';
-export { type Pruned, prune, unusedQueues } from './runs/prune.ts';
+export { type Pruned, type PruneOptions, prune, unusedQueues } from './runs/prune.ts';
 export type { FoundRun } from './runs/runs.ts';
 export { baselineAfter } from './runs/series.ts';
 export { Store } from './store.ts';

@@ -14,9 +14,12 @@ async function install({ browser, json }: { browser?: boolean; json?: boolean })
   report(json, programs, () => table(rows));
 }
 
-const prune = ({ olderThan, dryRun, json }: { olderThan: number; dryRun?: boolean; json?: boolean }): Promise<void> =>
+const prune = (
+  pattern: string | undefined,
+  { olderThan, dryRun, json }: { olderThan: number; dryRun?: boolean; json?: boolean },
+): Promise<void> =>
   connected(async (client) => {
-    const pruned = await client.prune({ olderThanSeconds: olderThan, dryRun });
+    const pruned = await client.prune({ pattern, olderThanSeconds: olderThan, dryRun });
     const { runs, urls } = pruned;
     const text = `${dryRun ? 'Would remove' : 'Removed'} ${plural(runs.length, 'run')} with ${plural(urls, 'URL')}: ${runs.join(', ')}`;
     report(json, pruned, () => (runs.length > 0 ? text : 'No run finished that long ago.'));
@@ -26,12 +29,15 @@ export function upkeepCommands(program: Command): void {
   const pruning = program
     .command('prune')
     .summary('remove old runs')
-    .description('Removes finished runs, with their pages and evidence.')
+    .description(
+      'Removes finished runs, with their pages and evidence. A pattern such as shop-* removes only the runs that match.',
+    )
+    .argument('[pattern]')
     .requiredOption('--older-than <age>', 'remove runs that finished at least this long ago, such as 12h or 30d', age)
     .option('--dry-run', 'list those runs, and remove nothing')
     .addOption(jsonOption())
     .action(prune);
-  example(pruning, 'prune --older-than 30d');
+  example(pruning, 'prune --older-than 30d', "prune 'shop-*' --older-than 30d");
 
   const installing = program
     .command('setup')

@@ -1,4 +1,12 @@
 import type { Database } from '../database/database.ts';
+import { likePattern } from './series.ts';
+
+export interface PruneOptions {
+  /** Only the runs whose names match, such as `shop-*`. The default is all runs. */
+  pattern?: string;
+  olderThanSeconds: number;
+  dryRun?: boolean;
+}
 
 export interface Pruned {
   /** The runs that were removed, or with `dryRun` would be. */
@@ -57,10 +65,10 @@ const UNUSED_HOSTS = `with gone as (
  * Removes finished runs in small batches. A run is marked first, so that nothing
  * reopens it half removed, and a prune that was interrupted is finished by the next.
  */
-export async function prune(db: Database, olderThanSeconds: number, dryRun: boolean): Promise<Pruned> {
+export async function prune(db: Database, { pattern = '*', olderThanSeconds, dryRun }: PruneOptions): Promise<Pruned> {
   const chosen = await db.rows<{ id: number; name: string; total: number }>(
-    `select id, name, total from steadfetch.runs r where pruning or (${prunable('$1')}) order by id`,
-    [olderThanSeconds],
+    `select id, name, total from steadfetch.runs r where name like $2 and (pruning or (${prunable('$1')})) order by id`,
+    [olderThanSeconds, likePattern(pattern)],
   );
   const pruned: Pruned = { runs: [], urls: 0 };
   for (const run of chosen) {

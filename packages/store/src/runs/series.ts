@@ -23,6 +23,13 @@ export const baselineAfter = (run: RunRow | null): Baseline | null =>
 export class Series {
   constructor(private readonly db: Database) {}
 
+  /** A run that is half pruned counts too. */
+  async hasAny(pattern: string): Promise<boolean> {
+    return (
+      (await this.db.rows('select from steadfetch.runs where name like $1 limit 1', [likePattern(pattern)])).length > 0
+    );
+  }
+
   /** Runs are read as they are asked for, so a caller that wants only the newest pays for no others. */
   async *all(pattern: string, { first, before }: SeriesQuery): AsyncGenerator<RunRow> {
     const order = first === 'newest' ? 'id desc' : 'id';
