@@ -11,12 +11,12 @@ test('equal bodies are stored once, whichever runs have them, and go with their 
   expect(await count(sql, 'bodies')).toBe(3);
 
   await sql(`update steadfetch.runs set closed_at = now() - interval '2 days' where name = 'old'`);
-  await prune(store.db, 86_400, false);
+  await prune(store.db, { olderThanSeconds: 86_400 });
   expect(await sql('select html from steadfetch.pages order by url')).toEqual(
     ['shared', 'shared', 'new'].map((html) => ({ html })),
   );
   expect(await count(sql, 'bodies')).toBe(2);
-  await prune(store.db, 0, false);
+  await prune(store.db, { olderThanSeconds: 0 });
   expect([await count(sql, 'bodies'), await count(sql, 'released_bodies')]).toEqual([0, 0]);
 });
 

@@ -135,7 +135,7 @@ test('prune forgets hosts that no run has, but not a pause that still holds, and
     remember('paused.test', { pausedUntil: Date.now() + 1e6 }),
     remember('recent.test', { rate: 1 }, Date.now() + 1e6),
   ]);
-  await prune(store.db, 0, false);
+  await prune(store.db, { olderThanSeconds: 0 });
   const left = await sql('select name from steadfetch.hosts order by name');
   expect(left.map((row) => row.name)).toEqual(['open.test', 'paused.test', 'recent.test']);
 

@@ -97,6 +97,6 @@ test.each([1, 2, 3])('no order of commits, cancels and retries loses or miscount
   await store.runs.close('p', true);
   for (take(await store.ledger.refill(FLEET_QUEUE)); jobs.length > 0; ) await work(answers[0]);
   expect([await sql(ALL_FAULTS), await store.progress.run('r')]).toMatchObject([[], { state: 'done', total: added }]);
-  await prune(store.db, 0, false);
+  await prune(store.db, { olderThanSeconds: 0 });
   expect(await sql('select from steadfetch.bodies union all select from steadfetch.lane_counters')).toEqual([]);
 });

@@ -42,7 +42,7 @@ test('prune spares a run that a new one has just chosen to be compared with', as
     url,
     `select steadfetch.open_run('tuesday', null, '{"since": "monday"}', false, 'q', 'p')`,
   );
-  const pruning = prune(store.db, 0, false);
+  const pruning = prune(store.db, { olderThanSeconds: 0 });
   await waiters(sql, 1);
   await release();
   expect((await pruning).runs).toEqual([]);
