@@ -220,6 +220,8 @@ export interface Status extends CrawlStatus, DataStatus {
   waiting: Waiting[];
 }
 
+export const withoutWww = (host: string): string => (host.startsWith('www.') ? host.slice(4) : host);
+
 /** The host of a normalised URL: its hostname, with the port if that is not the default. */
 export const hostOf = (url: string): string => {
   const start = url.indexOf('//') + 2;

@@ -1,8 +1,9 @@
 // The one place that decides where a header, a query parameter or a sign-in may go, for every kind of request.
+import { withoutWww } from '@steadfetch/core';
 
 /** The input that a request descends from, by links, sitemaps, redirects or a page's own requests. */
 export interface Descent {
-  /** The one host that gets the credentials in `defaults`. Null where only a site has led to the URL's host. */
+  /** The host that gets the credentials in `defaults`, with its `www.`. Null where only a site has led to the URL's host. */
   inputHost: string | null;
   inputIsHttps: boolean;
 }
@@ -22,5 +23,6 @@ export function mayCarry({ source, isCredential }: Given, url: URL, start: URL, 
   if (isPlain && (start.protocol === 'https:' || (isCredential && descent.inputIsHttps))) return false;
   if (source === 'record') return url === start || url.origin === start.origin;
   if (source === 'target') return true;
-  return url.host === start.host && (!isCredential || url.host === descent.inputHost);
+  const isAt = (host: string | null): boolean => host !== null && withoutWww(host) === withoutWww(url.host);
+  return isAt(start.host) && (!isCredential || isAt(descent.inputHost));
 }

@@ -56,6 +56,22 @@ test('query goes with each request, and is kept nowhere though the site repeats 
   expect(JSON.stringify(results) + (await everythingKept(harness))).not.toContain('hush');
 });
 
+test("the credentials in defaults reach an input's www. by a link and by a redirect, and no other subdomain", async () => {
+  const { steadfetch } = await start(ENV);
+  const at = (name, path) => site.url(path).replace(site.ip, `${name}shop.localhost`);
+  const site = await startOrigin(
+    ({ path }) => {
+      if (path.startsWith('/moved')) return moved(at('www.', '/redirected'));
+      return links(at('www.', '/linked'), at('blog.', '/other'), at('', '/moved'));
+    },
+    { ip: '127.0.0.1' },
+  );
+  const policy = quick({ ...credentials, robots: 'ignore' }, { allow_private: true });
+  await steadfetch.fetch([at('', '/')], { policy, hooks, follow: 'links', scope: 'any' });
+
+  expect(carried(site)).toEqual({ '/': 3, '/linked': 3, '/moved': 3, '/redirected': 3, '/other': 0 });
+});
+
 test("a target's credentials go over plain HTTP only for an input that was, whatever leads there", async () => {
   const { steadfetch } = await start(ENV);
   const plain = await startOrigin(({ path }) => {

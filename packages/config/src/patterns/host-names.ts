@@ -1,9 +1,10 @@
 // Which hosts count as one site.
+import { withoutWww } from '@steadfetch/core';
 import { tldts } from '../libraries.ts';
 
 const ADDRESS = /^[\d.]+$|^\[/;
 
-export const withoutWww = (host: string): string => (host.startsWith('www.') ? host.slice(4) : host);
+export { withoutWww };
 
 /** A host without its port, and without the final dot of a full name. */
 export const hostnameOf = (host: string): string => host.replace(/\.?(:\d+)?$/, '');

@@ -1,5 +1,5 @@
 import { routeNameOf } from '@steadfetch/config';
-import { hostOf, type UrlJob } from '@steadfetch/core';
+import { hostOf, type UrlJob, withoutWww } from '@steadfetch/core';
 import type { Checkpoint, Descent, History } from '@steadfetch/policy';
 import type { Claim, ClaimId } from '@steadfetch/store';
 import type { LoadedRun } from '../process/controls.ts';
@@ -15,7 +15,7 @@ function descentOf(url: string, claim: Claim | undefined): Descent {
   const host = hostOf(url);
   const input = claim?.seed ?? { url, request: claim?.request };
   if (input.request?.listedBy) return descentFromSitemap(host, input.request.listedBy);
-  const inputHost = !claim?.linked || host === hostOf(input.url) ? host : null;
+  const inputHost = !claim?.linked || withoutWww(host) === withoutWww(hostOf(input.url)) ? host : null;
   return { inputHost, inputIsHttps: input.url.startsWith('https:') };
 }
 
