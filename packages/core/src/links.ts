@@ -1,4 +1,4 @@
-import type { Reason, ResultState } from './records.ts';
+import type { Bound, Reason, ResultState } from './records.ts';
 
 /** An http(s) URL that a page leads to: normalised, without fragment or userinfo. */
 export interface FoundLink {
@@ -10,6 +10,8 @@ export interface FoundLink {
   kind: 'link' | 'next' | 'cursor' | 'other';
   /** It leads to the next page under `--follow links`, and so has its page's depth. */
   sameDepth?: true;
+  /** It is asked for with its page's method and headers, and with this body. */
+  repeats?: { body?: string };
   /** Its text, under --check-links or in a crawl that is signed in. */
   text?: string;
 }
@@ -17,10 +19,19 @@ export interface FoundLink {
 /** A page's links, each URL once. */
 export interface FoundLinks {
   links: FoundLink[];
+  /** The URLs of its links that no `links` rule took. */
+  ruledOut?: string[];
   /** The page asks robots not to follow them. */
   nofollow: boolean;
   /** Each `links` rule that was applied, and whether it gave a link. */
   rules: Record<string, boolean>;
+}
+
+/** A link that a crawl did not follow, to a URL that the run does not have. */
+export interface LeftOutLink {
+  found_on: string;
+  url: string;
+  left_out: Bound | 'links_rule';
 }
 
 /** One link of one page, with what became of its URL. */

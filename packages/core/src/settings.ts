@@ -24,8 +24,16 @@ export type ExtractRule = string | EachRule | [string | EachRule];
 export type Extract = Record<string, ExtractRule>;
 
 /** Where a page names the next one: in a link, by a number that counts up while pages have items, or in a cursor. */
-export type Next =
-  { selector: string } | { param: string; until_empty: string; step?: number } | { json: string; param?: string };
+export type Next = { selector: string } | (NextPlace & ({ json: string } | { until_empty?: string; step?: number }));
+
+/** Where the cursor or the number goes, and what says that there are more pages. */
+export interface NextPlace {
+  /** A field of a URL-encoded body that has it, and else of the query. */
+  param?: string;
+  /** A pointer in a JSON body. */
+  body?: string;
+  while?: string;
+}
 
 export interface Timeouts {
   connect_seconds: number;

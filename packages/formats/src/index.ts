@@ -1,5 +1,4 @@
 export { type Entry, toEntry } from './entries/entry.ts';
-export { parseExactly } from './entries/long-integers.ts';
 export { inBatches } from './export/batches.ts';
 export { withFiles } from './export/body-files.ts';
 export { type Choices, checkOutput, choicesOf, showsBodies } from './export/choices.ts';

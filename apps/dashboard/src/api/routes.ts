@@ -1,4 +1,4 @@
-import { parseExactly } from '@steadfetch/formats';
+import { parseExactly } from '@steadfetch/core';
 import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { HttpError } from '../failure.ts';

@@ -1,4 +1,4 @@
-import type { CrawlOptions, FoundLink, FoundLinks, Settings } from '@steadfetch/core';
+import type { CrawlOptions, FoundLink, FoundLinks, Settings, UrlRecord } from '@steadfetch/core';
 import { select } from '../extract/extract.ts';
 import { textOf } from '../html/text.ts';
 import { attributeOf, type Element } from '../html/tree.ts';
@@ -7,7 +7,7 @@ import type { Page } from '../page/page.ts';
 import { baseOf, escapeBytes, isWeb, resolve, resolveOn } from '../urls.ts';
 import { forbidsFollowing, refreshTarget } from './link-directives.ts';
 import { isNext, nextInHeader } from './link-header.ts';
-import { nextByPolicy } from './next-page.ts';
+import { hasMore, nextByPolicy } from './next-page.ts';
 
 /** As many as a sitemap holds. The next page comes first, so it is never left out. */
 export const MAX_LINKS = 50_000;
@@ -85,12 +85,14 @@ const valuesOf = (page: Page, name: string): string[] => [page.answer.headers[na
 interface LinkOptions extends Pick<CrawlOptions, 'follow' | 'checkLinks'> {
   /** Links then come with their text, which may say that they sign out. */
   signedIn?: boolean;
+  /** What the page was asked for with. A `next` repeats a request that has a method, such as a POST. */
+  request?: Pick<UrlRecord, 'url' | 'method' | 'headers' | 'body'>;
 }
 
 /** The links of a page, on any host. It depends on nothing but its arguments, and returns plain data. */
 export function findLinks(
   page: Page,
-  { follow, checkLinks, signedIn }: LinkOptions,
+  { follow, checkLinks, signedIn, request }: LinkOptions,
   settings: Pick<Settings, 'links' | 'next'>,
 ): FoundLinks {
   const found = new Map<string, FoundLink>();
@@ -109,8 +111,17 @@ export function findLinks(
   const { next } = settings;
   const rules = follow === 'links' ? settings.links : [];
 
+  const repeats = request?.method !== undefined && next !== null && !('selector' in next);
+  // A repeated request is told from a link to the same URL by its method and body, so it stands apart from those.
+  const repeated: FoundLink[] = [];
   if (follow && next) {
-    const link = add(plain(nextByPolicy(page, next)), 'selector' in next ? 'next' : 'cursor');
+    const own = repeats
+      ? { url: request.url, body: request.body, contentType: request.headers?.['content-type'] }
+      : { url: page.url };
+    const wanted = nextByPolicy(page, next, own);
+    const url = wanted && plain(new URL(wanted.url));
+    if (url && repeats) repeated.push({ url, kind: 'cursor', repeats: { body: wanted.body } });
+    const link = repeats ? repeated[0] : add(url, 'selector' in next ? 'next' : 'cursor');
     if (link && follow === 'links') link.sameDepth = true;
   }
   const relNext = [
@@ -123,8 +134,8 @@ export function findLinks(
       return href ? [{ url: urlOf(href), element }] : [];
     }),
   ];
-  // A selector or a page number replaces rel=next. Under `--follow links`, so do `links` rules.
-  const standard = follow === 'next' ? !next || 'json' in next : rules === null;
+  // A selector or a page number replaces rel=next, and so does the cursor of a POST. Under `--follow links`, so do `links` rules.
+  const standard = follow === 'next' ? !next || ('json' in next && !repeats && hasMore(page, next)) : rules === null;
   if (standard || checkLinks)
     for (const { url, element } of relNext)
       add(url, !standard ? 'other' : follow === 'next' ? 'next' : 'link', element);
@@ -154,6 +165,11 @@ export function findLinks(
     const link = linksOf(element).map((reference) => found.get(urlOf(reference) ?? ''))[0];
     if (link) link.text ||= labelOf(element);
   }
+  const offered =
+    follow === 'links' && rules ? [...elements.flatMap(linksOf).map(urlOf), ...relNext.map(({ url }) => url)] : [];
+  const ruledOut = [...new Set(offered)]
+    .filter((url): url is string => url !== null && (found.get(url)?.kind ?? 'other') === 'other')
+    .slice(0, MAX_LINKS);
   const nofollow = forbidsFollowing(valuesOf(page, 'x-robots-tag'), elements);
-  return { links: [...found.values()], nofollow, rules: Object.fromEntries(gave) };
+  return { links: [...repeated, ...found.values()], ruledOut, nofollow, rules: Object.fromEntries(gave) };
 }

@@ -1,8 +1,7 @@
-import { isObject, type JsonObject, type UrlRecord, VARIABLE } from '@steadfetch/core';
+import { bigintsAsText, isObject, type JsonObject, type UrlRecord, VARIABLE } from '@steadfetch/core';
 import { inMib, LIMITS } from '../limits.ts';
 import { parseUrl, shown, trim } from '../url.ts';
 import { isAbsent, objectIn, REQUEST_FIELDS, type RequestField, setField } from './fields.ts';
-import { bigintsAsText } from './long-integers.ts';
 
 /**
  * One item of an input. `place` says where it stands, such as `urls.csv:12`. Where a table has columns

@@ -1,8 +1,7 @@
 import { METHODS } from 'node:http';
-import { isObject, type UrlRecord } from '@steadfetch/core';
+import { bigintsAsText, isObject, parseExactly, stringifyExactly, type UrlRecord } from '@steadfetch/core';
 import { LIMITS } from '../limits.ts';
 import { shown } from '../url.ts';
-import { bigintsAsText, parseExactly, stringifyExactly } from './long-integers.ts';
 
 /** The fields of a record that shape its request. */
 export const REQUEST_FIELDS = ['session', 'route', 'request_class', 'priority', 'method', 'headers', 'body'] as const;

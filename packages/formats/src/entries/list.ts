@@ -1,8 +1,8 @@
+import { parseExactly } from '@steadfetch/core';
 import { type Line, TOO_LONG } from '../input/text.ts';
 import { LIMITS } from '../limits.ts';
 import { isFullUrl, trim, urlWithin } from '../url.ts';
 import { type Entry, fromDraft, fromValue, rejected } from './entry.ts';
-import { parseExactly } from './long-integers.ts';
 
 /** A comment, or the fence around a list that was copied from Markdown. */
 export const REMARK = /^(?:#|\/\/ |```\w*\s*$)/;

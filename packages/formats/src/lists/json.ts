@@ -1,9 +1,8 @@
-import { InputError, isObject } from '@steadfetch/core';
+import { InputError, isLongInteger, isObject } from '@steadfetch/core';
 import { Assembler } from 'stream-json/core/assembler.js';
 import { jsonParser, type Token } from 'stream-json/core/parser.js';
 import { type Entry, fromValue } from '../entries/entry.ts';
 import { REMARK } from '../entries/list.ts';
-import { isLongInteger } from '../entries/long-integers.ts';
 import { feedByLine } from '../input/text.ts';
 import { inMib, LIMITS } from '../limits.ts';
 

@@ -28,8 +28,8 @@ export interface LinkGroup extends Omit<Addition, 'url' | 'depth' | 'priority'> 
   kind: FoundLink['kind'] | 'parser';
   /** How much deeper than their page they are. */
   step: 0 | 1;
-  /** The bound that turned them away. */
-  left_out?: PageBound;
+  /** What turned them away. */
+  left_out?: PageBound | 'links_rule';
   urls: string[];
   /** Their texts, under --check-links or where they sign out. */
   texts?: string[];
@@ -102,10 +102,18 @@ export function groupLinks(
     session: page.session ?? undefined,
     headers: [page, seed].find((from) => originOf(from.url) === originOf(url))?.request?.headers,
   });
-  const add = ({ url, ...own }: UrlRecord, kind: LinkGroup['kind'], step: 0 | 1, text = ''): void => {
-    const left_out = boundOf(url, kind, step, text);
-    if (left_out) notFollowed[left_out] = (notFollowed[left_out] ?? 0) + 1;
-    const name = `${kind} ${step} ${left_out} ${originOf(url)} ${kind === 'parser' ? JSON.stringify(own) : ''}`;
+  /** The next page of a POST. Its body cannot be read without its type, so that goes to any origin. */
+  const repeatedAt = (url: string, body: string | undefined): UrlRecord => {
+    const type = page.request?.headers?.['content-type'];
+    const headers = { ...inherited(url).headers, ...(type && { 'content-type': type }) };
+    return { url, method: page.request?.method, headers, body };
+  };
+  const add = ({ url, ...own }: UrlRecord, kind: LinkGroup['kind'], step: 0 | 1, text = '', ruledOut = false): void => {
+    // No bound is asked about a link that would be neither followed nor checked.
+    const bound = ruledOut && !options.checkLinks ? undefined : boundOf(url, kind, step, text);
+    if (bound) notFollowed[bound] = (notFollowed[bound] ?? 0) + 1;
+    const left_out = bound ?? (ruledOut ? 'links_rule' : undefined);
+    const name = `${kind} ${step} ${left_out} ${originOf(url)} ${kind === 'parser' || own.method ? JSON.stringify(own) : ''}`;
     let group = groups.get(name);
     if (!group) {
       const { url: _, depth: __, ...request } = additionOf({ ...inherited(url), ...own, url }, hostOf(url), rules);
@@ -127,14 +135,20 @@ export function groupLinks(
   for (const record of records) add(record, 'parser', 1);
   const seen = new Set(records.map(({ url }) => url));
   const dropped = new Map<string, string[]>();
-  for (const { url: whole, kind, sameDepth, text } of found.links) {
+  const ruledOut = new Set(found.ruledOut);
+  const others = [...ruledOut].map((url): FoundLink => ({ url, kind: 'other' }));
+  for (const { url: whole, kind, sameDepth, text, repeats } of [...found.links, ...others]) {
+    if (repeats) {
+      add(repeatedAt(whole, repeats.body), kind, sameDepth ? 0 : 1);
+      continue;
+    }
     const host = hostOf(whole);
     if (!dropped.has(host)) dropped.set(host, rules.for(host).settings.drop_params);
     const url = kind === 'cursor' ? whole : dropParams(whole, dropped.get(host) ?? []);
     if (options.follow === 'next' && kind !== 'other' && url === page.finalUrl) notFollowed.led_back = 1;
     if (seen.has(url) || (url === page.finalUrl && !options.checkLinks)) continue;
     seen.add(url);
-    add({ url }, url === page.finalUrl ? 'other' : kind, sameDepth ? 0 : 1, text);
+    add({ url }, url === page.finalUrl ? 'other' : kind, sameDepth ? 0 : 1, text, ruledOut.has(whole));
   }
   const matched = Object.fromEntries([
     ...Object.entries(found.rules).map(([rule, gave]) => [ruleName(rule), gave]),
@@ -146,13 +160,20 @@ export function groupLinks(
 
 /** What `groupLinks` was given for these groups, so that they can be sorted again under other bounds. */
 export function ungroupLinks(groups: LinkGroup[]): { found: FoundLinks; records: UrlRecord[] } {
-  const found: FoundLinks = { links: [], nofollow: groups.some((group) => group.left_out === 'nofollow'), rules: {} };
+  const ruledOut = groups.flatMap(({ left_out, urls }) => (left_out === 'links_rule' ? urls : []));
+  const found: FoundLinks = {
+    links: [],
+    ruledOut,
+    nofollow: groups.some((group) => group.left_out === 'nofollow'),
+    rules: {},
+  };
   const records: UrlRecord[] = [];
   for (const { kind, step, urls, texts, session, request, meta, priority, request_class } of groups) {
     const own = { session, priority, request_class, meta: meta && JSON.parse(meta), ...JSON.parse(request ?? '{}') };
+    const repeats = own.method === undefined ? undefined : { body: own.body };
     for (const [index, url] of urls.entries()) {
       if (kind === 'parser') records.push({ ...own, url });
-      else found.links.push({ url, kind, sameDepth: step === 0 || undefined, text: texts?.[index] });
+      else found.links.push({ url, kind, sameDepth: step === 0 || undefined, text: texts?.[index], repeats });
     }
   }
   return { found, records };

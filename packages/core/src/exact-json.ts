@@ -1,10 +1,11 @@
 // JSON may hold integers that a double would round, such as 64-bit ids. They are read as bigints, and keep their digits.
 import { randomUUID } from 'node:crypto';
+import type { Json } from './records.ts';
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.e+-]*/gi;
 /** Node 20's JSON can neither read nor write a number's digits, so they pass through it as a string with this prefix. */
 const MARK = randomUUID();
-const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
+const MARKED = new RegExp(`"${MARK}(-?\\d[\\d.eE+-]*)"`, 'g');
 
 export const isLongInteger = (number: string): boolean =>
   /^-?[1-9]\d{15,}$/.test(number) && !Number.isSafeInteger(Number(number));
@@ -19,6 +20,23 @@ export function parseExactly(text: string): unknown {
     typeof value === 'string' && value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value,
   );
 }
+
+/** As `JSON.parse`, but a number that would come back with other digits is kept as it is written, for `stringifyExactly`. */
+export function parseKeepingDigits(text: string): Json | undefined {
+  const keep = (token: string): string =>
+    token.startsWith('"') || String(Number(token)) === token ? token : `"${MARK}${token}"`;
+  try {
+    return JSON.parse(text.replace(STRING_OR_NUMBER, keep));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A number from `parseKeepingDigits` as it was written, or a string as it is. */
+export const spellingOf = (value: string | number): string => String(value).replace(MARK, '');
+
+/** The value that `stringifyExactly` writes as a number with these digits. */
+export const numberSpelt = (digits: string): string => MARK + digits;
 
 const quoting = (value: unknown, prefix: string): string =>
   JSON.stringify(value, (_, inner) => (typeof inner === 'bigint' ? `${prefix}${inner}` : inner));
