@@ -46,7 +46,7 @@ async function linksInBody(
   const { findLinks, Page } = await import('@steadfetch/content');
   const page = new Page(finalUrl, { type: 'answer', status: 200, headers, body }, plan.rules.forPage(url).charset);
   const signedIn = isSignedIn(plan.rules, finalUrl, request?.headers);
-  return findLinks(page, { ...plan.options, signedIn }, plan.rules.forPage(finalUrl));
+  return findLinks(page, { ...plan.options, signedIn, request: { ...request, url } }, plan.rules.forPage(finalUrl));
 }
 
 /** A page's links under the new bounds, and by how much that changes the run's counts. */
@@ -62,7 +62,8 @@ async function regroup(
     plan,
   );
   for (const { left_out, urls } of page.groups ?? [])
-    if (left_out) counts.not_followed[left_out] = (counts.not_followed[left_out] ?? 0) - urls.length;
+    if (left_out && left_out !== 'links_rule')
+      counts.not_followed[left_out] = (counts.not_followed[left_out] ?? 0) - urls.length;
   return { seq: page.seq, all_links: JSON.stringify(groups), link_counts: counts };
 }
 

@@ -36,13 +36,14 @@ export const canReject = ({ expect, extract, parser }: Settings): boolean =>
 /** Links go by the targets of the host that the page is on, also where a redirect has led there from another. */
 export function crawlOf(
   run: Pick<LoadedRun, 'options' | 'rules'>,
-  finalUrl: string,
+  { url, finalUrl }: { url: string; finalUrl: string },
   { request, seed }: Pick<Claim, 'request' | 'seed'>,
 ): PageInput['crawl'] {
   if (!readsLinks(run)) return null;
   const { links, next } = run.rules.forPage(finalUrl);
   const signedIn = isSignedIn(run.rules, finalUrl, request?.headers ?? seed?.request?.headers);
-  return { follow: run.options.follow, checkLinks: run.options.checkLinks, signedIn, links, next };
+  const repeatable = next && request?.method !== undefined && { request: { ...request, url } };
+  return { follow: run.options.follow, checkLinks: run.options.checkLinks, signedIn, links, next, ...repeatable };
 }
 
 /** Gives an answer its meaning: its data, whether it is the page that was wanted, and its links. `settings` are those of the URL that answered. */
@@ -55,7 +56,7 @@ export async function readPage(
   const { url, showsLoginForm: isLoginForm, run, claim } = attempt;
   const finalUrl = attempt.hop.url;
   const digest = settings.store === 'status' ? undefined : digestOf(answer.body);
-  const crawl = claim ? crawlOf(run, finalUrl, claim) : null;
+  const crawl = claim ? crawlOf(run, { url, finalUrl }, claim) : null;
   const input = { url: finalUrl, askedUrl: url, isLoginForm, answer, crawl };
   const reading = await hooks.reader.read(input, settings, () => resultFieldsOf(attempt, digest));
 

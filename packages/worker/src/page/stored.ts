@@ -35,7 +35,7 @@ export class StoredPageReader {
     if (settings.parser !== null) this.#require(settings.parser);
     const body = body_base64 === undefined ? Buffer.from(text ?? '') : Buffer.from(body_base64, 'base64');
     // The links of an `ok` page are stored already, but they are kept together with what its parser follows.
-    const crawl = result.state !== 'ok' || settings.parser !== null ? crawlOf(run, finalUrl, details) : null;
+    const crawl = result.state !== 'ok' || settings.parser !== null ? crawlOf(run, details, details) : null;
     // Only a sign-in sees the site's login form, so what the worker found stands.
     const isLoginForm = result.error === LOGIN_FORM_IN_PLACE;
     const reading = await this.#reader.read(
