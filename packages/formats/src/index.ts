@@ -1,3 +1,4 @@
+export { parseExactly } from '@steadfetch/core';
 export { type Entry, toEntry } from './entries/entry.ts';
 export { inBatches } from './export/batches.ts';
 export { withFiles } from './export/body-files.ts';

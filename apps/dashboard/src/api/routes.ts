@@ -1,4 +1,4 @@
-import { parseExactly } from '@steadfetch/core';
+import { parseExactly } from '@steadfetch/formats';
 import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { HttpError } from '../failure.ts';
