@@ -281,6 +281,9 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
       socks:
         specifier: ^2.8.11
         version: 2.8.11
@@ -364,6 +367,9 @@ importers:
         specifier: ^2.4.11
         version: 2.4.11
     optionalDependencies:
+      '@firecrawl/anydoc':
+        specifier: ^0.1.9
+        version: 0.1.9
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
@@ -1035,6 +1041,25 @@ packages:
 
   '@fastify/view@12.0.1':
     resolution: {integrity: sha512-f5iQVXSUVtWIJ+DfGzQ+hoD6390X2QRibmOfs4LxToxupmAMz4bnHnEQoE4VMqL+yqRlsKY17gOW0CEL5W0HKg==}
+
+  '@firecrawl/anydoc-linux-x64-gnu@0.1.9':
+    resolution: {integrity: sha512-12Fbby9ZxXNdGVuObBSIJTmJhmjm6MFjZinunjRR3j92cFLJiYeXYRHk8iYReSEXbgat0i34AfkY15uTjXoAng==}
+    engines: {node: '>= 20'}
+    cpu: [x64]
+    os: [linux]
+    libc: [glibc]
+
+  '@firecrawl/anydoc-linux-x64-musl@0.1.9':
+    resolution: {integrity: sha512-Y8VhjazuAAqBuuOZPEw5QwB0u7WX6EIKP8E3q/LGTKTIJsjl0tK6Hjcgxdg52SiF/aa1fB4oHx2UK2ojB1V2rA==}
+    engines: {node: '>= 20'}
+    cpu: [x64]
+    os: [linux]
+    libc: [musl]
+
+  '@firecrawl/anydoc@0.1.9':
+    resolution: {integrity: sha512-WT4PiXAYWsTOk65pH6MKmM8yB27Vj5NyAnc29pVAZtJSf9DO5QBCDKOU+iFai4t11N1Qjs1QuCLrp9DMIeRITQ==}
+    engines: {node: '>= 20'}
+    hasBin: true
 
   '@grpc/grpc-js@1.14.7':
     resolution: {integrity: sha512-W4W/fcBMGRVtG6dW2c7cw2mnpS3hvbBd+oQXjh2iYFTZDk1JJmcNqkM5KSaPubQpamlUUurrlb7G1s9NJeERmQ==}
@@ -2836,6 +2861,10 @@ packages:
   quick-format-unescaped@4.0.4:
     resolution: {integrity: sha512-tYC1Q1hgyRuHgloV/YXs2w15unPVh8qfu/qCTfhTYamaw7fyhumKa2yGpdSo87vY32rIclj+4fWYQXUMs9EHvg==}
 
+  re2js@2.12.0:
+    resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
+    engines: {node: '>=20.0.0'}
+
   readable-stream@2.3.8:
     resolution: {integrity: sha512-8p0AUk4XODgIewSi0l8Epjs+EVnWiK7NoDIEGU0HhE7+ZyY8D1IMY7odu5lRrFXGg71L15KG8QrPmum45RTtdA==}
 
@@ -3725,6 +3754,18 @@ snapshots:
     dependencies:
       fastify-plugin: 6.0.1
       toad-cache: 3.7.4
+
+  '@firecrawl/anydoc-linux-x64-gnu@0.1.9':
+    optional: true
+
+  '@firecrawl/anydoc-linux-x64-musl@0.1.9':
+    optional: true
+
+  '@firecrawl/anydoc@0.1.9':
+    optionalDependencies:
+      '@firecrawl/anydoc-linux-x64-gnu': 0.1.9
+      '@firecrawl/anydoc-linux-x64-musl': 0.1.9
+    optional: true
 
   '@grpc/grpc-js@1.14.7':
     dependencies:
@@ -5287,6 +5328,8 @@ snapshots:
   pure-rand@8.4.2: {}
 
   quick-format-unescaped@4.0.4: {}
+
+  re2js@2.12.0: {}
 
   readable-stream@2.3.8:
     dependencies:

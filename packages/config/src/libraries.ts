@@ -8,4 +8,5 @@ export const yaml = (): typeof import('yaml') => require('yaml');
 export const cssSelect = (): typeof import('css-select') => require('css-select');
 export const encodings = (): typeof import('@exodus/bytes/encoding.js') => require('@exodus/bytes/encoding.js');
 export const levenshtein = (): typeof import('fastest-levenshtein') => require('fastest-levenshtein');
+export const re2js = (): typeof import('re2js') => require('re2js');
 export const tldts = (): typeof import('tldts') => require('tldts');

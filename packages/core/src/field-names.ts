@@ -5,7 +5,7 @@ function namesIn(rules: Extract, prefix = ''): { name: string; isOpen: boolean }
   return Object.entries(rules).flatMap(([key, written]) => {
     const rule = Array.isArray(written) ? written[0] : written;
     const name = prefix + key;
-    const hasFields = typeof rule === 'object' && rule !== null;
+    const hasFields = typeof rule === 'object' && rule !== null && 'fields' in rule;
     return [{ name, isOpen: !hasFields }, ...(hasFields ? namesIn(rule.fields, `${name}.`) : [])];
   });
 }

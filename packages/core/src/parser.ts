@@ -1,6 +1,10 @@
 import type { Headers } from './outcome.ts';
 import type { JsonObject, Result, UrlRecord } from './records.ts';
-import type { EachRule } from './settings.ts';
+import type { EachRule, TypedRule, ValueType } from './settings.ts';
+
+type TypedValue<Rule extends { as?: ValueType }> = Rule extends { as: 'boolean' }
+  ? boolean
+  : (Rule extends { as: 'number' } ? number : string) | null;
 
 /** What a parser is given: the page's result, in which `data` is what the policy's `extract` found. */
 export interface ParserPage extends Result {
@@ -9,6 +13,8 @@ export interface ParserPage extends Result {
   select<Value = string>(rule: string): Value | null;
   select<Value = string>(rule: [string]): Value[];
   select<Item = JsonObject>(rule: EachRule | [EachRule]): Item[];
+  select<Rule extends TypedRule>(rule: Rule): Rule['from'] extends unknown[] ? TypedValue<Rule>[] : TypedValue<Rule>;
+  select<Rule extends TypedRule>(rule: [Rule]): TypedValue<Rule>[];
   /** Adds a URL or a record to the run, when the page is stored. Null and links such as `mailto:` are ignored. */
   follow(target: string | URL | UrlRecord | null | undefined): void;
 }

@@ -18,8 +18,20 @@ export interface EachRule {
   fields: Extract;
 }
 
+export const VALUE_TYPES = ['number', 'currency', 'date', 'boolean', 'file'] as const;
+
+export type ValueType = (typeof VALUE_TYPES)[number];
+
+/** What `from` finds, cut down to what `match` finds in it, and read as a type. */
+export interface TypedRule {
+  from: string | TypedRule | [string | TypedRule];
+  as?: ValueType;
+  match?: string;
+  locale?: string;
+}
+
 /** A CSS selector with an optional `@attribute` or `::ending`, or a JSON pointer; in a list, every match is taken. */
-export type ExtractRule = string | EachRule | [string | EachRule];
+export type ExtractRule = string | EachRule | TypedRule | [string | EachRule | TypedRule];
 
 export type Extract = Record<string, ExtractRule>;
 
@@ -93,6 +105,7 @@ export interface Settings {
   max_redirects: number;
   max_body_bytes: number;
   charset: string;
+  locale: string | null;
   robots: 'obey' | 'ignore';
   headers: Record<string, string>;
   query: Record<string, string>;
@@ -139,6 +152,7 @@ export const BUILT_IN: Settings = {
   max_redirects: 10,
   max_body_bytes: 33_554_432,
   charset: 'utf-8',
+  locale: null,
   robots: 'obey',
   headers: {},
   query: {},

@@ -5,8 +5,8 @@ import type { Store } from '@steadfetch/store';
 /** The parts of a policy that decide a page's data, and whether it is `ok`. */
 function readingRulesOf({ defaults, targets }: Policy): unknown {
   const rules = Object.entries({ '': defaults, ...targets }).map(([name, target]) => {
-    const { extract = {}, expect = {}, parser, charset } = target ?? {};
-    return [name, JSON.stringify({ extract, expect, parser, charset })];
+    const { extract = {}, expect = {}, parser, charset, locale } = target ?? {};
+    return [name, JSON.stringify({ extract, expect, parser, charset, locale })];
   });
   return Object.fromEntries(rules.filter(([, written]) => written !== '{"extract":{},"expect":{}}'));
 }

@@ -2,6 +2,7 @@ import type { Target } from '@steadfetch/core';
 import type { z } from 'zod';
 import { zod } from '../libraries.ts';
 import { authSchema } from './auth.ts';
+import { localeProblem } from './conversions.ts';
 import { crawlShape } from './crawl.ts';
 import { extractRuleSchema } from './extract.ts';
 import { choice, flag, headers, list, named, number, optional, section, text, texts, whole } from './fields.ts';
@@ -98,6 +99,9 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
     max_redirects: whole(0, 100).describe('The most redirects that one attempt follows.'),
     max_body_bytes: whole(1, MAX_BODY_BYTES).describe('The largest body, after decompression.'),
     charset: text(charsetProblem).describe('The encoding of a page that declares none.'),
+    locale: text(localeProblem)
+      .nullable()
+      .describe('How pages write numbers and dates, such as `de-DE`, for [typed rules](extraction.md#typed-values).'),
     robots: choice('obey', 'ignore').describe('Whether robots.txt and its Crawl-delay apply.'),
     headers: headers().describe(
       'Request headers. Values may use `${NAME}`. See [where they go](sign-in.md#where-credentials-go).',

@@ -3,9 +3,11 @@ import type { Source } from '@steadfetch/config';
 import type { Json } from '@steadfetch/core';
 import { articleOf } from '../article/article.ts';
 import { markdownOf } from '../article/markdown.ts';
+import { imageOf } from '../html/image.ts';
 import { type Search, selectAll, selectOne } from '../html/query.ts';
-import { textOf } from '../html/text.ts';
-import { attributeOf, type Element, type Parent } from '../html/tree.ts';
+import { tableOf, withoutStruck } from '../html/table.ts';
+import { isStruck, textOf } from '../html/text.ts';
+import { ancestorsOf, attributeOf, type Element, type Parent } from '../html/tree.ts';
 import { parse5 } from '../libraries.ts';
 import { pointAt } from '../page/json.ts';
 import type { Page } from '../page/page.ts';
@@ -32,14 +34,29 @@ const attributeAsTyped = (element: Element, name: string): string | undefined =>
   attributeOf(element, name.toLowerCase()) ??
   element.attrs.find((attribute) => attribute.prefix && `${attribute.prefix}:${attribute.name}` === name)?.value;
 
+const isCurrent = (element: Element): boolean => !isStruck(element) && !ancestorsOf(element).some(isStruck);
+
+/** With `current`, what is struck out is left out. */
 export function* textsOf(
   page: Page,
   source: Exclude<Source, JsonSource>,
   item: Item,
   limit: number,
+  current: boolean,
 ): Generator<string> {
+  if (source.kind === 'image') {
+    const where = (element: Element): boolean => imageOf(element) !== undefined;
+    const elements =
+      source.selector || item
+        ? elementsOf(page, source.selector, item, { where, limit })
+        : selectAll(page.tree, 'img', { where, limit });
+    for (const address of elements.flatMap((element) => imageOf(element) ?? []))
+      yield resolveOn(page, address)?.href ?? address;
+    return;
+  }
   if (source.kind === 'attribute') {
-    const where = (element: Element): boolean => attributeAsTyped(element, source.attribute) !== undefined;
+    const where = (element: Element): boolean =>
+      attributeAsTyped(element, source.attribute) !== undefined && (!current || isCurrent(element));
     const isLink = LINK_ATTRIBUTE.test(source.attribute);
     for (const element of elementsOf(page, source.selector, item, { where, limit }).filter(where)) {
       const value = attributeAsTyped(element, source.attribute)?.trim() ?? '';
@@ -48,9 +65,13 @@ export function* textsOf(
     }
     return;
   }
-  const roots = source.selector || item ? elementsOf(page, source.selector, item, { limit }) : bodyOf(page);
+  // A match that holds only a former price gives way to the next one.
+  const where = current
+    ? (element: Element) => isCurrent(element) && (textOf(element, isStruck) !== '' || textOf(element) === '')
+    : undefined;
+  const roots = source.selector || item ? elementsOf(page, source.selector, item, { where, limit }) : bodyOf(page);
   for (const root of roots) {
-    if (source.kind === 'text') yield textOf(root);
+    if (source.kind === 'text') yield textOf(root, current ? isStruck : undefined);
     else if (source.kind === 'html') yield parse5().serialize(root, { scriptingEnabled: false });
     else if (source.kind === 'markdown') yield markdownOf(root, page.base);
     else yield articleOf(root, page);
@@ -62,15 +83,28 @@ function bodyOf(page: Page): Parent[] {
   return [(page.tree.xml ? undefined : selectOne(page.tree, 'body')) ?? page.tree.root];
 }
 
-export function* jsonValuesOf(page: Page, source: JsonSource, item: Item, all: boolean): Generator<Json> {
+export function* jsonValuesOf(
+  page: Page,
+  source: JsonSource,
+  item: Item,
+  all: boolean,
+  current = false,
+): Generator<Json> {
   const { pointer } = source;
   if (source.kind === 'pointer') {
     if (item?.isJsonLd) yield* pointAtJsonLd(page, item.json, pointer, all);
-    else yield* pointAt(item ? item.json : page.json, pointer, all);
+    else yield* pointAt(!item ? page.json : current ? withoutStruck(item.json) : item.json, pointer, all);
     return;
   }
   const wholePage = source.selector === '' && !item;
   const elements = elementsOf(page, source.selector, item);
+  if (source.kind === 'table') {
+    for (const root of wholePage ? bodyOf(page) : elements) {
+      const rows = tableOf(root);
+      if (rows) yield* pointAt(current ? rows.map(withoutStruck) : rows, pointer, all);
+    }
+    return;
+  }
   if (source.kind === 'jsonld') {
     const objects = jsonLdObjects(page, wholePage ? [page.tree.root] : elements, source.type);
     // If the first product has no price, the next one's must not stand in for it.

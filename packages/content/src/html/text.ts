@@ -1,5 +1,5 @@
 import { DigitMarks } from './digit-marks.ts';
-import { isElement, isText, type Parent } from './tree.ts';
+import { attributeOf, type Element, isElement, isText, type Parent } from './tree.ts';
 
 export const NOT_SHOWN = new Set(['script', 'style', 'template']);
 
@@ -10,13 +10,20 @@ export const BLOCKS = new Set(
    tbody tfoot thead title tr ul`.split(/\s+/),
 );
 
+const STRUCK = new Set(['del', 's', 'strike']);
+
+/** Whether an element is shown with a line through it, as a former price is. */
+export const isStruck = (element: Element): boolean =>
+  STRUCK.has(element.tagName) || (attributeOf(element, 'style')?.includes('line-through') ?? false);
+
 const isSpace = (character: string | undefined): boolean => character !== undefined && character <= ' ';
 
 /**
  * An element's text, trimmed, without the scripts and styles within it. A `<br>` is a line break. Where the page has no
- * white space between two blocks they get a line break, and two cells get a space.
+ * white space between two blocks they get a line break, and two cells get a space. So does the place of an element
+ * that `isLeftOut`.
  */
-export function textOf(root: Parent): string {
+export function textOf(root: Parent, isLeftOut?: (element: Element) => boolean): string {
   const parts: string[] = [];
   const marks = new DigitMarks();
   let gap = '';
@@ -30,6 +37,10 @@ export function textOf(root: Parent): string {
     for (const child of parent.childNodes) {
       if (isText(child)) add(child.value);
       if (!isElement(child) || NOT_SHOWN.has(child.tagName)) continue;
+      if (isLeftOut?.(child)) {
+        gap ||= ' ';
+        continue;
+      }
       const name = child.tagName;
       if (name === 'br') add('\n');
       const separator = BLOCKS.has(name) ? '\n' : name === 'td' || name === 'th' ? ' ' : '';

@@ -35,6 +35,8 @@ export class Page {
   readonly format: Format;
   /** Set, in words, once the page has proved too large for a rule to read it whole. */
   pastLimit: string | null = null;
+  /** For each field that has a value which its typed rule cannot read, the first such value. */
+  readonly unreadable = new Map<string, string>();
   readonly #charset: string;
   #base?: string;
   #encoding?: string;
@@ -42,11 +44,12 @@ export class Page {
   #tree?: Tree;
   #json?: { value: Json | undefined };
 
-  /** `url` is the final URL, and `charset` the encoding of a page that declares none. */
+  /** `url` is the final URL, and `charset` the encoding of a page that declares none. Typed rules go by `locale`. */
   constructor(
     readonly url: string,
     readonly answer: Answer,
     charset: string,
+    readonly locale: string | null = null,
   ) {
     // Of repeated Content-Type headers, browsers take the last.
     const types = answer.headers['content-type'];

@@ -12,7 +12,7 @@ type Field = [name: string, filled: boolean];
 function itemFieldsOf(rules: Extract, objects: JsonObject[], prefix = ''): Field[] {
   return Object.entries(rules).flatMap(([name, written]) => {
     const rule = Array.isArray(written) ? written[0] : written;
-    if (typeof rule === 'string') return [];
+    if (typeof rule === 'string' || !('fields' in rule)) return [];
     const items = objects.flatMap((object): unknown => object[name]).filter(isObject) as JsonObject[];
     if (items.length === 0) return [];
     const own = Object.keys(rule.fields).map(

@@ -14,8 +14,8 @@ const hashes = new WeakMap<Settings, string>();
 export function rulesHashOf(settings: Settings): string {
   let hash = hashes.get(settings);
   if (!hash) {
-    const { extract, expect, charset, parser } = settings;
-    const rules = JSON.stringify([extract, expect, charset, parser, VERSION]);
+    const { extract, expect, charset, locale, parser } = settings;
+    const rules = JSON.stringify([extract, expect, charset, locale, parser, VERSION]);
     hash = createHash('sha256').update(rules).digest('base64url').slice(0, 12);
     hashes.set(settings, hash);
   }

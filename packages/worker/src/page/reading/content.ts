@@ -22,7 +22,7 @@ export interface PageInput {
   /** The worker's sign-in has recognised the page as its login form. */
   isLoginForm: boolean;
   answer: Answer;
-  rules: Pick<Settings, 'charset' | 'extract' | 'expect'>;
+  rules: Pick<Settings, 'charset' | 'locale' | 'extract' | 'expect'>;
   /** Null where the run reads no links. */
   crawl:
     | (Pick<CrawlOptions, 'follow' | 'checkLinks'> & Pick<Settings, 'links' | 'next'> & { signedIn?: boolean })
@@ -52,7 +52,7 @@ export const isEmpty = (record: object): boolean => Object.keys(record).length =
 /** Applies `extract`, then the hook, then `expect`, and finds the links. All of them share one parse. */
 export async function readContent(input: PageInput, hook?: Hook): Promise<Reading> {
   const { url, askedUrl, isLoginForm, answer, rules, crawl } = input;
-  const page = new Page(url, answer, rules.charset);
+  const page = new Page(url, answer, rules.charset, rules.locale);
   if (isLoginForm) return { type: 'invalid', why: LOGIN_FORM_IN_PLACE };
   if (isRedirectedToSignIn(page, askedUrl)) return { type: 'invalid', why: REDIRECTED_TO_SIGN_IN };
   const extracted = isEmpty(rules.extract) ? null : extract(page, rules.extract);

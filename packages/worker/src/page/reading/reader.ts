@@ -35,11 +35,11 @@ export class PageReader {
   /** `fieldsFor` gives the page's result for a parser. */
   read(
     page: Omit<PageInput, 'rules'>,
-    { charset, extract, expect, parser, timeouts }: Settings,
+    { charset, locale, extract, expect, parser, timeouts }: Settings,
     fieldsFor: () => ResultFields,
   ): Promise<Reading> {
     const { hooks } = this;
-    const input = { ...page, rules: { charset, extract, expect } };
+    const input = { ...page, rules: { charset, locale, extract, expect } };
     if (parser === null) return this.#byRules(input);
     const call = { name: parser, fields: fieldsFor(), seconds: timeouts.total_seconds };
     const { file } = hooks;
