@@ -7,6 +7,11 @@ import { partialNameOf } from '@steadfetch/formats';
 import type { Client } from '@steadfetch/sdk/client';
 import { type Command, Option } from 'commander';
 
+const addNames = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(',').map((name) => name.trim()),
+];
+
 const exportFlags = (): Option[] => [
   new Option('--format <format>', 'the output format (default: from the name in --out, or else jsonl)').choices(
     EXPORT_FORMATS,
@@ -15,9 +20,13 @@ const exportFlags = (): Option[] => [
   new Option(
     '--fields <a,b>',
     'only these fields, in this order, and it may be repeated; CSV and Parquet include body only if you name it',
-  ).argParser((text, earlier: string[] = []) => [...earlier, ...text.split(',').map((name) => name.trim())]),
+  ).argParser(addNames),
   new Option('--join <file>', 'write every row of this input file, with the result of its URL added'),
   new Option('--rows <field>', 'one row for each item of this list in data, instead of one for each URL'),
+  new Option(
+    '--key <a,b>',
+    'with --rows, the fields that identify an item: it is written once, and --changed compares items',
+  ).argParser(addNames),
   new Option('--changed', 'only what is new, changed or gone since the run that --since named'),
   new Option('--unique', 'leave out each page that is a copy of an earlier one'),
   new Option('--files <folder>', 'also write each body as a file in this folder, and name it in the field "file"'),

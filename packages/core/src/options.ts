@@ -32,6 +32,8 @@ export interface ExportOptions extends ListOptions {
   join?: string;
   /** A list in `data`: each of its items is a row, with the record's `meta` and `page_url`. */
   rows?: string;
+  /** With `rows`, the fields that identify an item. The first item of each key is written, and `changed` compares items. */
+  key?: string | string[];
   /** Only the new and changed results, and then, with `change: 'gone'`, the earlier run's pages that are gone. */
   changed?: boolean;
   /** Leaves out each page that is a copy of an earlier one, and tells `onWarning` how many. */

@@ -171,6 +171,8 @@ export interface Steadfetch {
   applyPolicy(policy: Policy | string, options?: { run?: string }): Promise<AppliedPolicy>;
   /** Each value in force, and where it comes from. With no host, also every target's own values. */
   showPolicy(options?: { host?: string; run?: string }): Promise<PolicyValue[]>;
+  /** Exports one run, or for a pattern such as `shop-*` each matching run that is done with no problem, oldest first. */
+  export(runs: string, options?: ExportOptions): Promise<number>;
   /** Removes runs that finished more than `olderThanSeconds` ago. A `pattern` such as `shop-*` spares all others. */
   prune(options: {
     pattern?: string;

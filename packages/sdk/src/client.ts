@@ -1,12 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '@steadfetch/admin';
-import { applyPolicy, briefStatus, hostPattern, hostStates, pruneRuns, rowOf, waitFor } from '@steadfetch/admin';
+import {
+  applyPolicy,
+  briefStatus,
+  exportRuns,
+  hostPattern,
+  hostStates,
+  pruneRuns,
+  rowOf,
+  runsToExport,
+  waitFor,
+} from '@steadfetch/admin';
 import { diffPolicies, loadPolicy, redactPolicy, rulesOf, splitTarget } from '@steadfetch/config';
 import { FLEET_QUEUE, type Policy, type Status, UsageError } from '@steadfetch/core';
 import { checkCount, findRun } from '@steadfetch/producer';
 import type {
   AppliedPolicy,
   EnqueueOptions,
+  ExportOptions,
   FetchOptions,
   HostState,
   Input,
@@ -116,6 +127,12 @@ export class Client implements Steadfetch {
         source,
       }));
     return [...rules.explain(), ...targetsOf(own.policy, 'run'), ...targetsOf(fleet, 'fleet')];
+  }
+
+  async export(runs: string, options: ExportOptions = {}): Promise<number> {
+    const { store, log } = this.context;
+    const { onWarning = (message: string): void => log.warn({ run_id: runs }, message) } = options;
+    return exportRuns(await runsToExport(store, runs, onWarning), { ...options, onWarning });
   }
 
   async prune(options: Parameters<Steadfetch['prune']>[0]): Promise<{ runs: string[]; urls: number }> {

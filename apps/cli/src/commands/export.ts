@@ -1,3 +1,4 @@
+import { isPattern } from '@steadfetch/admin';
 import type { ExportOptions } from '@steadfetch/core';
 import { writeLines } from '@steadfetch/formats';
 import type { Command } from 'commander';
@@ -8,12 +9,12 @@ import { connected } from '../session.ts';
 
 const exportRun = (id: string, options: ExportOptions): Promise<void> =>
   connected(async (client) => {
-    const run = await client.run(id);
     // The status is read first, as a run that ends meanwhile may still have been exported in part.
-    const { state, pending, problems } = await run.status();
-    const rows = await run.export({ ...options, onWarning: warn });
-    if (state !== 'done') warn(`the run is ${state}, with ${plural(pending, 'URL')} pending, so this is not all of it`);
-    for (const { message } of problems) warn(message);
+    const status = (await isPattern(client.context.store, id)) ? null : await (await client.run(id)).status();
+    const rows = await client.export(id, { ...options, onWarning: warn });
+    if (status && status.state !== 'done')
+      warn(`the run is ${status.state}, with ${plural(status.pending, 'URL')} pending, so this is not all of it`);
+    for (const { message } of status?.problems ?? []) warn(message);
     const { out = '-', files } = options;
     const written = plural(rows, options.rows === undefined ? 'result' : 'row');
     if (out !== '-') say(`wrote ${written} to ${out}${files === undefined ? '' : `, and the bodies to ${files}`}`);
@@ -26,7 +27,9 @@ export function exportCommands(program: Command): void {
   const exporting = program
     .command('export')
     .summary("write a run's results")
-    .description('Writes one result for each URL of a run, in input order.')
+    .description(
+      'Writes one result for each URL of a run, in input order. A pattern such as shop-* writes each matching run that is done with no problem, oldest first.',
+    )
     .argument('<run>')
     .option('--out <file>', 'a .jsonl, .csv, .tsv or .parquet file; .gz compresses (default: stdout)');
   example(
@@ -35,6 +38,7 @@ export function exportCommands(program: Command): void {
     'export prices --join products.csv --out prices.csv',
     'export shop --rows items --out items.parquet',
     'export shop-tuesday --changed --fields change,url,price',
+    "export 'shop-*' --changed --rows items --key id --out history.csv",
     'export docs --unique --files pages --out pages.csv',
   );
 

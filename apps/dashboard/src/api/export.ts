@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
-import { exportRun } from '@steadfetch/admin';
+import { exportRuns, runsToExport } from '@steadfetch/admin';
 import { EXPORT_FORMATS, type ExportFormat } from '@steadfetch/core';
 import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyReply } from 'fastify';
@@ -24,6 +24,7 @@ const query = z.strictObject({
   ...urlFilter.shape,
   fields: words.optional().describe('Only these fields, separated by commas.'),
   rows: words.optional().describe('One row for each item of this list in `data`.'),
+  key: words.optional().describe('With `rows`, the fields that identify an item, separated by commas.'),
   changed: flag.describe('`true` gives only what is new, changed or gone since the earlier run.'),
   unique: flag.describe('`true` leaves out each page that is a copy of an earlier one.'),
 });
@@ -32,13 +33,14 @@ export const EXPORT = {
   id: 'export',
   method: 'GET',
   path: '/api/runs/{run}/export',
-  summary: 'Stream what the export command writes. A failure after the first byte breaks the connection.',
+  summary:
+    'Stream what the export command writes, of a run or a pattern. A failure after the first byte breaks the connection.',
   input: query,
   output: Object.values(MEDIA_TYPES),
 } as const;
 
 export async function sendExport(client: Client, name: string, given: unknown, reply: FastifyReply): Promise<unknown> {
-  const { format, state, fields, rows, changed, unique, ...filter } = parsed(query, given);
+  const { format, state, fields, rows, key, changed, unique, ...filter } = parsed(query, given);
   const [narrowing] = Object.keys(filter);
   if (changed && narrowing)
     throw new HttpError(
@@ -46,13 +48,14 @@ export async function sendExport(client: Client, name: string, given: unknown, r
       `changed cannot be combined with ${narrowing}, since the pages that are gone are not in this run`,
     );
   const { store, log } = client.context;
-  const options = { format, state, fields: fields?.split(','), rows, changed, unique };
+  const options = { format, state, fields: fields?.split(','), rows, key: key?.split(','), changed, unique };
   const onWarning = (message: string): void => log.warn({ run_id: name }, message);
   const left = new AbortController();
   reply.raw.once('close', () => left.abort());
-  const run = { store, name, id: (await client.run(name)).key, only: setOf({ ...filter, state }) };
+  const only = setOf({ ...filter, state });
+  const runs = (await runsToExport(store, name, onWarning)).map((run) => ({ ...run, only }));
   const stream = new PassThrough();
-  exportRun(run, { ...options, onWarning, stream, signal: left.signal }).then(
+  exportRuns(runs, { ...options, onWarning, stream, signal: left.signal }).then(
     () => stream.end(),
     (error) => (left.signal.aborted ? stream.end() : stream.destroy(error)),
   );

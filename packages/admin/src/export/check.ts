@@ -3,11 +3,13 @@ import { type ExportOptions, type JsonObject, type Policy, RESULT_STATES, UsageE
 import {
   type Choices,
   checkInput,
+  checkKeyNames,
   checkList,
   checkOutput,
   choicesOf,
   chooseColumns,
   isRereadable,
+  type Keys,
   keysOf,
   listName,
   readInput,
@@ -41,7 +43,7 @@ async function* metaOf(
 }
 
 /**
- * Refuses a `rows` or `fields` that a run which has yet to start cannot have, given its inputs and its policy. So a
+ * Refuses a `rows`, `key` or `fields` that a run which has yet to start cannot have, given its inputs and its policy. So a
  * typing error costs no requests. What cannot be known yet, such as the columns of stdin, is let through.
  */
 export async function checkNamesAhead(
@@ -62,6 +64,12 @@ export async function checkNamesAhead(
   const rereadable = await Promise.all(sources.map(isRereadable));
   // A list that a JSON pointer takes has whatever fields the site gives its items.
   const itemsKnown = list === undefined || extracted(list).length > 0;
-  if (choices.fields.length > 0 && itemsKnown && rereadable.every(Boolean))
-    await chooseColumns(choices, () => keysOf(metaOf(sources, options), extracted(list)));
+  if (!itemsKnown || !rereadable.every(Boolean)) return;
+  const findKeys = (): Promise<Keys> => keysOf(metaOf(sources, options), extracted(list));
+  if (choices.key.length > 0) {
+    const { data, meta } = await findKeys();
+    const names = choices.key.map((name) => name.replace(/^(?:data|meta)\./, ''));
+    checkKeyNames(names, [...data.keys(), ...meta.keys(), 'page_url']);
+  }
+  if (choices.fields.length > 0) await chooseColumns(choices, findKeys);
 }

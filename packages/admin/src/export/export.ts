@@ -1,7 +1,10 @@
 import type { ExportOptions, ResultState } from '@steadfetch/core';
 import {
+  type Choices,
+  checkKey,
   checkList,
   type ExportRow,
+  firstOfEachKey,
   itemsOf,
   type Keys,
   keysOf,
@@ -40,36 +43,53 @@ async function* read(run: ExportedRun, options: ExportOptions, bodies: boolean, 
   }
 }
 
+interface Source {
+  run: ExportedRun;
+  comparison: Comparison | null;
+}
+
+/** Every page that an export with these options could have, whichever rows it chooses. */
+async function* allPages(sources: Source[], options: ExportOptions): Rows {
+  for (const { run, comparison } of sources) {
+    yield* read({ ...run, only: undefined }, options, false);
+    if (comparison) yield* goneRows(run.store, comparison, { signal: options.signal });
+  }
+}
+
+/** The fields that the runs' rules give: those of `data`, or those of each item of `list`. */
+async function extractedIn(sources: Source[], list?: string): Promise<string[]> {
+  const fields = new Set<string>();
+  for (const { run } of sources) {
+    const [{ policy }, fleet] = await Promise.all([findRun(run.store, run.name), run.store.fleet.controls()]);
+    for (const field of extractedFields(policy, fleet.policy, list)) fields.add(field);
+  }
+  return [...fields];
+}
+
 /** The columns are those of the whole run, so that they do not depend on which rows are chosen. */
-async function findKeys(run: ExportedRun, options: ExportOptions, comparison: Comparison | null): Promise<Keys> {
-  const [{ policy }, fleet] = await Promise.all([findRun(run.store, run.name), run.store.fleet.controls()]);
-  let pages = read({ ...run, only: undefined }, options, false);
-  if (comparison) pages = concat(pages, goneRows(run.store, comparison, { signal: options.signal }));
-  if (options.rows === undefined) return keysOf(pages, extractedFields(policy, fleet.policy));
+async function findKeys(sources: Source[], options: ExportOptions): Promise<Keys> {
+  const pages = allPages(sources, options);
+  if (options.rows === undefined) return keysOf(pages, await extractedIn(sources));
 
   const list = listName(options.rows);
-  const known = new Set(extractedFields(policy, fleet.policy));
+  const known = new Set(await extractedIn(sources));
   let succeeded = false;
   const noted = where(pages, ({ state, data }) => {
     succeeded ||= state === 'ok';
     if (!known.has(list)) for (const key of Object.keys(data)) known.add(key);
     return true;
   });
-  const keys = await keysOf(itemsOf(noted, list), extractedFields(policy, fleet.policy, list));
+  const keys = await keysOf(itemsOf(noted, list), await extractedIn(sources, list));
   // Until a page has succeeded, nobody knows which fields a parser gives.
   if (succeeded || known.size > 0) checkList(list, [...known]);
   return keys;
 }
 
-/** Writes a run's results as `options` say, and returns how many rows that made. */
-export async function exportRun(run: ExportedRun, options: ExportOptions): Promise<number> {
-  const { state, unique, files, stream = process.stdout } = options;
-  const choices = await checkExport(options);
-  const bodies = showsBodies(choices) || Boolean(unique) || files !== undefined;
-  const comparison = options.changed ? await compare(run.store, run.name) : null;
-
+function rowsOf({ run, comparison }: Source, options: ExportOptions, choices: Choices): Rows {
+  const { state, files } = options;
+  const bodies = showsBodies(choices) || Boolean(options.unique) || files !== undefined;
   let rows = read(run, options, bodies, state === 'rejected' ? undefined : state);
-  if (unique) rows = (await import('./unique.ts')).unique(rows, run.store, options.onWarning);
+  if (options.unique) rows = withoutCopies(rows, run, options);
   if (comparison) {
     const differing = where(rows, ({ change }) => change === 'new' || change === 'changed');
     rows = concat(differing, goneRows(run.store, comparison, options));
@@ -77,6 +97,28 @@ export async function exportRun(run: ExportedRun, options: ExportOptions): Promi
   // A gone page that this run lacks comes with the earlier run's state, which is not the one that is asked for.
   if (state !== undefined) rows = where(rows, (row) => row.state === state && row.run_id === run.name);
   if (files !== undefined) rows = withFiles(rows, files, (keys) => run.store.pageDetails(keys), options.onWarning);
-  if (options.rows !== undefined) rows = itemsOf(rows, listName(options.rows));
-  return writeResults(rows, choices, () => findKeys(run, options, comparison), stream);
+  if (options.rows === undefined) return rows;
+  const items = itemsOf(rows, listName(options.rows));
+  return choices.key.length > 0 ? firstOfEachKey(items, choices.key) : items;
 }
+
+async function* withoutCopies(rows: Rows, { store }: ExportedRun, { onWarning }: ExportOptions): Rows {
+  yield* (await import('./unique.ts')).unique(rows, store, onWarning);
+}
+
+/** Writes the results of runs as `options` say, one run after another, and returns how many rows that made. */
+export async function exportRuns(runs: ExportedRun[], options: ExportOptions): Promise<number> {
+  const choices = await checkExport(options);
+  const sources: Source[] = [];
+  for (const run of runs)
+    sources.push({ run, comparison: options.changed ? await compare(run.store, run.name) : null });
+  if (choices.rows !== undefined && choices.key.length > 0)
+    await checkKey(itemsOf(allPages(sources, options), listName(choices.rows)), choices.key);
+
+  async function* rows(): Rows {
+    for (const source of sources) yield* rowsOf(source, options, choices);
+  }
+  return writeResults(rows(), choices, () => findKeys(sources, options), options.stream ?? process.stdout);
+}
+
+export const exportRun = (run: ExportedRun, options: ExportOptions): Promise<number> => exportRuns([run], options);

@@ -9,6 +9,8 @@ export type Format = ExportFormat | 'tsv';
 export interface Choices extends Pick<ExportOptions, 'rows' | 'files' | 'changed'> {
   format: Format;
   fields: string[];
+  /** Empty where items have no identity. */
+  key: string[];
   /** Undefined where the export goes to a stream. */
   file: string | undefined;
 }
@@ -27,6 +29,8 @@ function formatOf({ format = 'jsonl', out = '' }: ExportOptions): Format {
   return ending === 'jsonl' || ending === 'ndjson' ? 'jsonl' : format;
 }
 
+const namesOf = (names: string[]): string[] => [...new Set(names.map((name) => name.trim()).filter(Boolean))];
+
 export function choicesOf(options: ExportOptions): Choices {
   const { out, rows, files, changed, fields = [] } = options;
   const format = formatOf(options);
@@ -34,9 +38,17 @@ export function choicesOf(options: ExportOptions): Choices {
     throw new UsageError(`--out ${out}: Parquet is compressed already, and would not open as .gz; leave .gz out`);
   if (rows === '') throw new UsageError('--rows needs the name of a list in data, such as --rows items');
   if (files === '') throw new UsageError('--files needs a folder, such as --files pages');
+  const key = namesOf(typeof options.key === 'string' ? options.key.split(',') : (options.key ?? []));
+  if (options.key !== undefined && key.length === 0)
+    throw new UsageError('--key needs a field of the items, such as --key id');
+  if (key.length > 0 && rows === undefined)
+    throw new UsageError(
+      '--key identifies the items of a list; add --rows and the name of that list, such as --rows items',
+    );
   return {
     format,
-    fields: [...new Set(fields.map((name) => name.trim()).filter(Boolean))],
+    key,
+    fields: namesOf(fields),
     file: out === '-' || out === '/dev/stdout' ? undefined : out,
     rows,
     files,
