@@ -190,6 +190,29 @@ test('sign-in: the pages behind a form with a CSRF token are fetched', async () 
   expect(results('account.jsonl').map(({ data }) => data.title)).toEqual(['/', '/orders']);
 });
 
+test('javascript: each job that the button loads is a row', async () => {
+  const { shell, read } = await user();
+  const script = `let batch = 0;
+    async function load() {
+      const { items } = await (await fetch('/api/jobs?batch=' + batch++)).json();
+      for (const { title } of items) list.append(Object.assign(document.createElement('li'), { className: 'job', textContent: title }));
+      more.disabled = batch === 2;
+    }
+    accept.onclick = () => ((more.hidden = false), load());`;
+  const buttons = '<button id=accept>Accept</button><button id=more class=more hidden onclick="load()">More</button>';
+  const board = await startOrigin(({ path }) => {
+    if (!path.startsWith('/api/'))
+      return { body: `<!doctype html><ul id=list></ul>${buttons}<script>${script}</script>` };
+    const items = [{ id: path.at(-1), title: 'Cook </script>' }];
+    return { headers: { 'content-type': 'application/json' }, body: JSON.stringify({ items }) };
+  });
+  await shell('javascript/run.sh', board, { STEADFETCH_NO_SANDBOX: '1' });
+  expect(parse(read('jobs.csv'), { columns: true, bom: true })).toMatchObject([
+    { id: '0', title: 'Cook </script>' },
+    { id: '1', title: 'Cook </script>' },
+  ]);
+});
+
 test('hooks: the parser follows only what is in stock', async () => {
   const { shell, read } = await user();
   const listing = '<p data-sku=kettle><p data-sku=toaster><b class=stock>sold out</b><p data-sku=frother>';

@@ -1,5 +1,5 @@
 import { normalisePattern } from '@steadfetch/config';
-import { UsageError } from '@steadfetch/core';
+import { UsageError, withoutAnchor } from '@steadfetch/core';
 
 /** A host as a user types it, in the form that the ledger has. A URL stands for its host. */
 export function hostPattern(text: string): string {
@@ -13,6 +13,10 @@ export function normalised<Given extends { host?: string; url?: string }>(filter
   const url =
     filter.url === undefined ? undefined : URL.parse(filter.url.includes('://') ? filter.url : `https://${filter.url}`);
   if (url === null) throw new UsageError('the URL to look for is not valid; write it as https://example.com/page');
-  if (url) url.hash = url.username = url.password = '';
-  return { ...filter, host: filter.host === undefined ? undefined : hostPattern(filter.host), url: url?.href };
+  if (url) url.username = url.password = '';
+  return {
+    ...filter,
+    host: filter.host === undefined ? undefined : hostPattern(filter.host),
+    url: url && withoutAnchor(url.href),
+  };
 }

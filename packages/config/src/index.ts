@@ -7,7 +7,7 @@ export { hostnameOf, registrableDomain, withoutWww } from './patterns/host-names
 export { domainOf, dropParams, repeatsSegment, type Seed, scopeTest, UrlFilter } from './patterns/link-filter.ts';
 export { hostRegex, normalisePattern } from './patterns/patterns.ts';
 export { splitTarget, UnmatchedTargets } from './patterns/target-names.ts';
-export { urlPatternProblem } from './patterns/url-patterns.ts';
+export { urlMatcher, urlPatternProblem } from './patterns/url-patterns.ts';
 export { nearest, showPath } from './problems.ts';
 export { BUILT_IN_ROUTES, knownRoutes, routeNameOf, variableRoute, withGateways } from './routes/routes.ts';
 export { hasStandardProxy, STANDARD_PROXIES, standardProxiesIn } from './routes/standard-proxies.ts';

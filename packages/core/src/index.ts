@@ -3,6 +3,7 @@ export * from './auth.ts';
 export * from './batcher.ts';
 export * from './errors.ts';
 export * from './field-names.ts';
+export * from './fragments.ts';
 export * from './identity.ts';
 export * from './is-object.ts';
 export * from './key-order.ts';

@@ -1,6 +1,6 @@
 import type { Bound, Reason, ResultState } from './records.ts';
 
-/** An http(s) URL that a page leads to: normalised, without fragment or userinfo. */
+/** An http(s) URL that a page leads to: normalised, without anchor or userinfo. */
 export interface FoundLink {
   url: string;
   /**

@@ -70,6 +70,12 @@ export interface BreakerSettings {
 
 /** What is done with a rendered page before it is taken. */
 export interface BrowserSettings {
+  click: string | string[];
+  wait_for: string | null;
+  more: string | null;
+  scroll: boolean;
+  max_steps: number | null;
+  capture: string | string[];
   hook: string | null;
 }
 
@@ -117,7 +123,7 @@ export interface Settings {
   links: string[] | null;
   next: Next | null;
   drop_params: string[];
-  render: boolean;
+  render: boolean | 'auto';
   browser: BrowserSettings;
 }
 
@@ -165,7 +171,7 @@ export const BUILT_IN: Settings = {
   next: null,
   drop_params: ['utm_*', 'gclid', 'fbclid', 'msclkid', 'jsessionid', 'PHPSESSID'],
   render: false,
-  browser: { hook: null },
+  browser: { click: [], wait_for: null, more: null, scroll: false, max_steps: null, capture: [], hook: null },
 };
 
 /** What `defaults` or one target sets. */

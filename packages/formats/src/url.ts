@@ -1,3 +1,4 @@
+import { withoutAnchor } from '@steadfetch/core';
 import { LIMITS } from './limits.ts';
 
 const SPACE = /[\s\p{Cc}\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069]/u;
@@ -78,9 +79,7 @@ export function parseUrl(typed: string, bare: boolean): Address | string {
   if (url.protocol !== 'https:' && url.protocol !== 'http:') return 'url must start with http:// or https://';
   if (/^https?:\/\/https?:?\/\//i.test(text)) return 'url has its scheme twice';
   const authorization = url.username || url.password ? takeCredentials(url) : undefined;
-  const { href } = url;
-  const fragment = href.indexOf('#');
-  const whole = fragment < 0 ? href : href.slice(0, fragment);
+  const whole = withoutAnchor(url.href);
   if (whole.length > LIMITS.url) return `url is longer than ${LIMITS.url} characters once it is percent-encoded`;
   return { url: whole, authorization };
 }

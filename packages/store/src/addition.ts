@@ -48,7 +48,8 @@ export interface Addition extends LaneShape {
 }
 
 export function additionOf(record: ListedRecord, host: string, rules: Rules): Addition {
-  const { url, session, route, method, body, listedBy } = record;
+  const { session, route, method, body, listedBy } = record;
+  const url = rules.pageUrl(record.url, method);
   const pairs = Object.entries(record.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   const headers = pairs.length > 0 ? Object.fromEntries(pairs.sort()) : undefined;
   // This text is part of the URL's key, so the order of its fields must not change.

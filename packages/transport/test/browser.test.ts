@@ -160,6 +160,16 @@ it('takes a crash for its own failure, and starts again', async () => {
   expect((await render(site.url())).outcome.status).toBe(200);
 });
 
+it('closes a browser that stays idle, and starts another when a page needs it', async () => {
+  const [site, idling] = [await startOrigin(), new Browser(findChromium, ENV, 10)];
+  onTestFinished(() => idling.close());
+  const closings = [];
+  const watch = (page) => closings.push(new Promise((resolve) => page.context().browser().on('disconnected', resolve)));
+  await render(site.url(), { hook: () => watch }, idling);
+  expect(await Promise.all(closings)).toHaveLength(1);
+  expect((await render(site.url(), {}, idling)).outcome.status).toBe(200);
+});
+
 it('says how to install a missing browser, to every render that waits', async () => {
   const missing = new Browser(() => null, ENV);
   const site = await startOrigin();

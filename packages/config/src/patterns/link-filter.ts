@@ -1,4 +1,4 @@
-import { type CrawlScope, hostOf, type RunOptions } from '@steadfetch/core';
+import { type CrawlScope, hostOf, type RunOptions, withoutFragment } from '@steadfetch/core';
 import { hostnameOf, registrableDomain, withoutWww } from './host-names.ts';
 import { pathOf, urlMatcher, wildcardMatcher } from './url-patterns.ts';
 
@@ -68,6 +68,8 @@ const nameTests = new WeakMap<string[], ((name: string) => boolean)[]>();
 /** A normalised URL without the parameters that `drop_params` names, in its query or after a ";". */
 export function dropParams(url: string, names: string[]): string {
   if (names.length === 0 || !/[?;]/.test(url)) return url;
+  const address = withoutFragment(url);
+  if (address !== url) return dropParams(address, names) + url.slice(address.length);
   const tests = nameTests.get(names) ?? names.map((name) => wildcardMatcher(name.toLowerCase()));
   nameTests.set(names, tests);
   const isDropped = (pair: string): boolean => {

@@ -1,6 +1,6 @@
 // The patterns of --include, --exclude and a target's path. `*` stands for any characters; nothing else is special.
 import { domainToASCII } from 'node:url';
-import { hostOf } from '@steadfetch/core';
+import { hostOf, withoutFragment } from '@steadfetch/core';
 import { showValue } from '../problems.ts';
 import { hostRegex, normalisePattern } from './patterns.ts';
 
@@ -16,7 +16,7 @@ export const escaped = (text: string): string =>
   );
 
 /** The path and query of a normalised URL. */
-export const pathOf = (url: string): string => url.slice(url.indexOf('/', url.indexOf('//') + 2));
+export const pathOf = (url: string): string => withoutFragment(url).slice(url.indexOf('/', url.indexOf('//') + 2));
 
 /** Takes each piece between two stars at its first place. That never has to be undone, so the time is linear. */
 export function wildcardMatcher(pattern: string): (text: string) => boolean {
@@ -72,7 +72,7 @@ export function urlMatcher(pattern: string): (url: string) => boolean {
     return (url) => hosts.test(hostOf(url)) && matchesPath(url);
   }
   const matches = pathMatcher(escaped(withPlainHost(pattern)));
-  return (url) => matches(escaped(url.slice(url.indexOf('//') + 2)));
+  return (url) => matches(escaped(withoutFragment(url).slice(url.indexOf('//') + 2)));
 }
 
 /** Why a pattern can match no URL, as the rest of a sentence about it. */

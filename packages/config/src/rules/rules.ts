@@ -10,7 +10,7 @@ import type {
   Target,
   Webhook,
 } from '@steadfetch/core';
-import { hostOf, userAgentOf } from '@steadfetch/core';
+import { hostOf, userAgentOf, withoutFragment } from '@steadfetch/core';
 import { withoutWww } from '../patterns/host-names.ts';
 import { hostsLike, normalisePattern, patternsFor } from '../patterns/patterns.ts';
 import { PathTargets, splitTarget } from '../patterns/target-names.ts';
@@ -105,6 +105,12 @@ export class Rules {
     return final.render === asked.render && final.store === store ? final : { ...final, render: asked.render, store };
   }
 
+  /** A URL as the ledger keeps it. A fragment such as `#/cart` makes it a page of its own only where a browser may load it. */
+  pageUrl(url: string, method = 'GET'): string {
+    const address = withoutFragment(url);
+    return address !== url && method === 'GET' && this.forPage(address).render ? url : address;
+  }
+
   get hasPathTargets(): boolean {
     return this.#paths.any;
   }
@@ -191,8 +197,25 @@ export class Rules {
       const fix = meant ? `did you mean "${meant}"?` : `define it under "routes", or use one of ${known.join(', ')}`;
       return [{ path: [], message: `unknown route "${route}" in ${sourceOf(layer)}; ${fix}` }];
     });
-    problems.push(...this.#formsThroughApis());
+    problems.push(...this.#formsThroughApis(), ...this.#autoWithoutExpect(layers));
     if (problems.length > 0) throw refusal('policy', problems);
+  }
+
+  /** With no `expect` every page passes, so `render: auto` would store an application's empty shell as its page. */
+  #autoWithoutExpect(layers: Layer[]): Problem[] {
+    const covers = (wide: Layer, narrow: Layer): boolean =>
+      !wide.pattern ||
+      hostsLike(splitTarget(narrow.pattern ?? '').host).some((host) =>
+        patternsFor(host).includes(splitTarget(wide.pattern ?? '').host),
+      );
+    const expecting = layers.filter(({ target }) => Object.keys(target.expect ?? {}).length > 0);
+    return layers
+      .filter(({ target }) => target.render === 'auto')
+      .filter((auto) => !expecting.some((layer) => covers(auto, layer) || covers(layer, auto)))
+      .map((auto) => ({
+        path: [],
+        message: `"render: auto" in ${sourceOf(auto)} needs an expect, to tell which pages need the browser; add one such as "expect: { selector: .price }"`,
+      }));
   }
 
   /** A scraping API would get the password, and would lose the cookies that the sign-in gives. */

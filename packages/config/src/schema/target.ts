@@ -2,6 +2,7 @@ import type { Target } from '@steadfetch/core';
 import type { z } from 'zod';
 import { zod } from '../libraries.ts';
 import { authSchema } from './auth.ts';
+import { browserSchema } from './browser.ts';
 import { localeProblem } from './conversions.ts';
 import { crawlShape } from './crawl.ts';
 import { extractRuleSchema } from './extract.ts';
@@ -132,13 +133,9 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
       'What is stored. `body`: the page and its `data`. `data`: only what was extracted. `status`: only the status, and no body is downloaded.',
     ),
     ...crawlShape(),
-    render: flag().describe('Loads pages in a browser, without images, media or fonts.'),
-    browser: section(
-      optional({
-        hook: text()
-          .nullable()
-          .describe("The name of a [hook](hooks.md#drive-the-browser) that gets Playwright's `Page`."),
-      }),
-    ).describe('What is done with a rendered page before it is stored.'),
+    render: z
+      .literal([true, false, 'auto'], { error: 'true, false or auto' })
+      .describe('Loads pages in a [browser](browser.md). With `auto`, only those that fail `expect` without one.'),
+    browser: browserSchema(),
   };
 }

@@ -1,4 +1,12 @@
-import type { CrawlOptions, FoundLink, FoundLinks, Settings, UrlRecord } from '@steadfetch/core';
+import {
+  type CrawlOptions,
+  type FoundLink,
+  type FoundLinks,
+  namesView,
+  type Settings,
+  type UrlRecord,
+  withoutAnchor,
+} from '@steadfetch/core';
 import { select } from '../extract/extract.ts';
 import { textOf } from '../html/text.ts';
 import { attributeOf, type Element } from '../html/tree.ts';
@@ -26,18 +34,18 @@ const FOR_CHECKING = new Set([...FOR_FOLLOWING, 'img', 'source', 'script']);
 function plain(url: URL | null): string | null {
   if (!url || !isWeb(url)) return null;
   if (url.username || url.password) Object.assign(url, { username: '', password: '' });
-  const [href = ''] = url.href.split('#', 1);
+  const href = withoutAnchor(url.href);
   return href.length <= MAX_LINK_CHARS ? href : null;
 }
 
-/** Returns a function from a page's references to their URLs. It resolves each once, whatever its fragments. */
+/** Returns a function from a page's references to their URLs. It resolves each once, whatever its anchors. */
 function resolverFor(page: Page, elements: Element[]): (reference: string) => string | null {
   const base = elements.find((element) => element.tagName === 'base' && attributeOf(element, 'href') !== undefined);
   const from = { base: baseOf(base && attributeOf(base, 'href'), page.url), encoding: page.encoding };
   const resolved = new Map<string, string | null>();
   return (reference) => {
     // The "#" stays, because a space before it is part of the URL, and a space at the end is not.
-    const key = reference.slice(0, reference.indexOf('#') + 1 || undefined);
+    const key = namesView(reference) ? reference : reference.slice(0, reference.indexOf('#') + 1 || undefined);
     let url = resolved.get(key);
     if (url === undefined) {
       url = plain(resolveOn(from, key));
@@ -54,7 +62,7 @@ function linksOf(element: Element): string[] {
   const reference = isRefresh
     ? refreshTarget(attributeOf(element, 'content') ?? '')
     : LINK_ATTRIBUTES[name] && attributeOf(element, LINK_ATTRIBUTES[name]);
-  return reference && !reference.startsWith('#') ? [reference] : [];
+  return reference && (!reference.startsWith('#') || namesView(reference)) ? [reference] : [];
 }
 
 /** The images, scripts and stylesheets that an element loads. */

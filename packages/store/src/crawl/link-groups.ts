@@ -132,8 +132,12 @@ export function groupLinks(
     group.texts?.push(text);
   };
 
-  for (const record of records) add(record, 'parser', 1);
-  const seen = new Set(records.map(({ url }) => url));
+  const seen = new Set<string>();
+  for (const record of records) {
+    const url = rules.pageUrl(record.url, record.method);
+    seen.add(url);
+    add({ ...record, url }, 'parser', 1);
+  }
   const dropped = new Map<string, string[]>();
   const ruledOut = new Set(found.ruledOut);
   const others = [...ruledOut].map((url): FoundLink => ({ url, kind: 'other' }));
@@ -144,7 +148,7 @@ export function groupLinks(
     }
     const host = hostOf(whole);
     if (!dropped.has(host)) dropped.set(host, rules.for(host).settings.drop_params);
-    const url = kind === 'cursor' ? whole : dropParams(whole, dropped.get(host) ?? []);
+    const url = rules.pageUrl(kind === 'cursor' ? whole : dropParams(whole, dropped.get(host) ?? []));
     if (options.follow === 'next' && kind !== 'other' && url === page.finalUrl) notFollowed.led_back = 1;
     if (seen.has(url) || (url === page.finalUrl && !options.checkLinks)) continue;
     seen.add(url);

@@ -9,15 +9,20 @@ import { Visit } from './visit.ts';
 const MAX_PAGES = 4;
 /** A Chromium that takes longer to close a context is not used again. */
 const CLEAN_UP_MS = 5000;
+/** A Chromium holds some 200 MB, and starts again within a second. */
+const IDLE_MS = 15_000;
 
 /** A place for one page at a time. */
 interface Seat {
   chromium?: Promise<Chromium>;
+  /** Closes the Chromium of a seat that stays free. */
+  idle?: NodeJS.Timeout;
 }
 
 async function vacate(seat: Seat): Promise<void> {
   const { chromium } = seat;
   seat.chromium = undefined;
+  clearTimeout(seat.idle);
   await chromium?.then((running) => running.close()).catch(() => {});
 }
 
@@ -35,11 +40,13 @@ export class Browser {
   constructor(
     private readonly executablePath: () => string | null,
     private readonly env: Environment,
+    private readonly idleMs = IDLE_MS,
   ) {}
 
   /** Rejects with UnusableError if there is no browser, and with what the hook, or `send` for the main document, throws. */
   async render(job: RenderJob): Promise<Rendering> {
     const seat = await this.#take(job.signal);
+    clearTimeout(seat.idle);
     let visit: Visit | undefined;
     try {
       const chromium = await unlessAborted(this.#chromiumAt(seat), job.signal);
@@ -97,8 +104,9 @@ export class Browser {
       if (!clean) await vacate(seat);
     }
     const [next] = this.#queue;
-    if (next && this.#queue.delete(next)) next(seat);
-    else this.#free.push(seat);
+    if (next && this.#queue.delete(next)) return next(seat);
+    seat.idle = setTimeout(() => void vacate(seat), this.idleMs).unref();
+    this.#free.push(seat);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Answer, Json, Reply, Timeouts } from '@steadfetch/core';
+import type { Answer, BrowserSettings, Json, Reply, Timeouts } from '@steadfetch/core';
 import type { Page } from 'playwright-core';
 
 /** A request that a page makes. It has the browser's cookies, and the browser follows its redirects. */
@@ -19,7 +19,7 @@ export interface RenderJob {
   url: string;
   /** By lower-case name. They go to the origin of `url` alone, except for `user-agent`. */
   headers: Record<string, string>;
-  /** `total_seconds` bounds the page's own time, its hook included. It stands still while a `send` is pending. */
+  /** `total_seconds` bounds the page's own time, and again that of each step. It stands still while a `send` is pending. */
   timeouts: Timeouts;
   maxBodyBytes: number;
   maxRedirects: number;
@@ -28,6 +28,12 @@ export interface RenderJob {
   storage: Json | null;
   /** The page's only way to the network. */
   send: (request: PageRequest) => Promise<Reply>;
+  /** The steps for the document that has loaded. */
+  steps?: () => BrowserSettings;
+  /** Called before `more` or `scroll` begins to lengthen the page. */
+  onPaging?: () => void;
+  /** HTML to put at the end of the page. */
+  appendix?: () => string;
   /** The user's code for the document that has loaded, if there is any. */
   hook?: () => BrowserHook | undefined;
   /** How long in all to wait for a document that is as given to become complete. Zero says that it is. */
@@ -38,5 +44,7 @@ export interface Rendering {
   /** The main document, with the DOM as its body. One that is not a 2xx HTML page is as it was sent. */
   outcome: Reply;
   finalUrl: string;
+  /** Which step failed, and why. The page is as that step left it. */
+  failedStep?: string;
   storage: Json | null;
 }

@@ -85,6 +85,11 @@ export const blankFor = ({ headers }: Answer): Answer => ({
   body: Buffer.from('<!doctype html>'),
 });
 
+export function withAppendix(dom: string, appendix: string): string {
+  const end = dom.endsWith('</body></html>') ? dom.lastIndexOf('</body>') : dom.length;
+  return dom.slice(0, end) + appendix + dom.slice(end);
+}
+
 /** The header outranks a `<meta>` that still names the page's first encoding. */
 export const withDom = (answer: Answer, dom: string): Answer => ({
   ...answer,

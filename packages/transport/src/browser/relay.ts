@@ -16,6 +16,7 @@ import {
   requestHeaders,
 } from './messages.ts';
 
+/** For the loading of a page, and again for each step. */
 const MAX_REQUESTS = 1000;
 /** A page has settled when it has asked for nothing for this long. */
 const QUIET_MS = 500;
@@ -74,8 +75,10 @@ export class Relay {
     }
   }
 
-  /** From now on each navigation has its own count of redirects, since a hook may visit many pages. */
-  drive(): void {
+  /** A step has the limits anew. From now on each navigation has its own count of redirects, since a hook may visit many pages. */
+  beginStep(): void {
+    this.deadline.renew();
+    this.#requests = 0;
     this.#driven = true;
     this.#hops = 0;
   }

@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Answer, type Json, messageOf } from '@steadfetch/core';
+import { type Answer, type Json, messageOf, withoutAnchor } from '@steadfetch/core';
 import type { BrowserContext, BrowserContextOptions, CDPSession, Browser as Chromium, Page } from 'playwright-core';
 import { tooLarge } from '../body/body.ts';
 import { TransportError } from '../faults.ts';
 import { Deadline } from '../timing/deadline.ts';
 import { HookRequests } from './hook-requests.ts';
+import { serialise } from './in-page.ts';
 import type { BrowserHook, Rendering, RenderJob } from './job.ts';
-import { isPage, withDom } from './messages.ts';
+import { isPage, withAppendix, withDom } from './messages.ts';
 import { Relay } from './relay.ts';
+import { Steps } from './steps.ts';
 
 /** A page cannot be read while it navigates, so it is let settle and asked again. */
 const MAX_READS = 3;
@@ -27,6 +29,7 @@ export class Visit {
   #fail: (error: unknown) => void = () => {};
   #context: Promise<BrowserContext> | undefined;
   #session: Promise<CDPSession> | undefined;
+  #steps: Steps | undefined;
   readonly #onCrash = (): void => this.#fail(crashed('its process ended'));
   readonly #onAbort = (): void => this.#fail(this.job.signal?.reason);
 
@@ -38,8 +41,10 @@ export class Visit {
       this.#fail = reject;
     });
     this.#deadline = new Deadline({ ...job.timeouts, read_seconds: Infinity });
-    this.#deadline.onStop = () =>
-      this.#fail(new TransportError('cut_off', `the page was not ready within ${this.#deadline.limit}`, true));
+    this.#deadline.onStop = () => {
+      const what = this.#steps?.current ? `the step ${this.#steps.current} did not end` : 'the page was not ready';
+      this.#fail(new TransportError('cut_off', `${what} within ${this.#deadline.limit}`, true));
+    };
     this.#relay = new Relay(job, this.#deadline, this.#fail);
     this.#hookRequests = new HookRequests(this.#relay.sendForHook, job.maxRedirects);
   }
@@ -82,12 +87,13 @@ export class Visit {
     const refusal = await page.goto(job.url, { waitUntil: 'commit', timeout: 0 }).then(() => '', firstLine);
     if (!relay.document) throw this.#unreadable(refusal);
     await this.#settle(page);
-    const hook = isPage(relay.document) && !this.#deadline.stopped && job.hook?.();
+    const failedStep = isPage(relay.document) ? await this.#takeSteps(page) : undefined;
+    const hook = isPage(relay.document) && !failedStep && !this.#deadline.stopped && job.hook?.();
     if (hook) {
       await this.#runHook(hook, page);
       await this.#settle(page);
     }
-    await this.#awaitComplete(page);
+    if (!failedStep) await this.#awaitComplete(page);
     const outcome = await this.#read(page);
     const finalUrl = isPage(outcome) && page.url().startsWith('http') ? page.url() : relay.documentUrl;
     relay.end();
@@ -95,7 +101,7 @@ export class Visit {
       .context()
       .storageState()
       .catch((error: unknown) => Promise.reject(crashed(firstLine(error))));
-    return { outcome, finalUrl: finalUrl.replace(/#.*/, ''), storage: storage as unknown as Json };
+    return { outcome, finalUrl: withoutAnchor(finalUrl), failedStep, storage: storage as unknown as Json };
   }
 
   async #open(): Promise<Page> {
@@ -114,15 +120,29 @@ export class Visit {
     return page;
   }
 
+  async #takeSteps(page: Page): Promise<string | undefined> {
+    const { steps, timeouts, onPaging = ignore } = this.job;
+    if (!steps) return undefined;
+    const stage = { page, relay: this.#relay, deadline: this.#deadline, timeouts, settle: () => this.#settle(page) };
+    this.#steps = new Steps(stage, steps());
+    const failed = await this.#steps.run(onPaging);
+    if (failed) await this.#noticeCrash();
+    return failed;
+  }
+
+  /** A crash reaches a step or a hook before it is announced here, and is not their error. */
+  async #noticeCrash(): Promise<void> {
+    await (await this.#session)?.send('Browser.getVersion').catch(this.#onCrash);
+  }
+
   async #runHook(hook: BrowserHook, page: Page): Promise<void> {
     this.#hookRequests.divert(page.context());
     this.chromium.on('context', this.#hookRequests.divert);
-    this.#relay.drive();
+    this.#relay.beginStep();
     try {
       await hook(page);
     } catch (error) {
-      // A crash reaches the hook before it is announced here, and is not the hook's error.
-      await (await this.#session)?.send('Browser.getVersion').catch(this.#onCrash);
+      await this.#noticeCrash();
       throw error;
     }
   }
@@ -157,15 +177,16 @@ export class Visit {
   async #read(page: Page, reads = 1): Promise<Answer> {
     const document = this.#relay.document as Answer;
     if (!isPage(document)) return document;
-    const dom = await page.content().catch((error: unknown) => ({ error }));
+    const dom = await page.evaluate(serialise).catch((error: unknown) => ({ error }));
     if (typeof dom !== 'string') {
       if (reads === MAX_READS) throw this.#unreadable(firstLine(dom.error));
       await this.#settle(page);
       return this.#read(page, reads + 1);
     }
     if (page.url().startsWith('chrome-error:')) throw this.#unreadable('it shows an error page');
-    if (Buffer.byteLength(dom) > this.job.maxBodyBytes) throw tooLarge(this.job.maxBodyBytes);
-    return withDom(document, dom);
+    const whole = withAppendix(dom, this.job.appendix?.() ?? '');
+    if (Buffer.byteLength(whole) > this.job.maxBodyBytes) throw tooLarge(this.job.maxBodyBytes);
+    return withDom(document, whole);
   }
 
   #unreadable(why: string): TransportError {

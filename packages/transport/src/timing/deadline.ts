@@ -34,6 +34,11 @@ export class Deadline {
     this.#phaseEnd = listeningMs() + this.#timeouts[this.#phase] * 1000;
   }
 
+  /** The whole time is allowed again, as it is for each step in a browser. */
+  renew(): void {
+    this.#totalEnd = (this.#pauses > 0 ? this.#pausedAt : listeningMs()) + this.#timeouts.total_seconds * 1000;
+  }
+
   /** No time-out runs until each `pause` has had its `resume`. It is for waits that are ours and not the host's. */
   pause(): void {
     if (this.#pauses++ === 0) this.#pausedAt = listeningMs();

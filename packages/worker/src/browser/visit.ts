@@ -19,6 +19,7 @@ import { queryFor } from '../request/query.ts';
 import { guardAddress, type RequestOutcome } from '../request/redirects.ts';
 import type { OutgoingRequest, SendOutcome, Sent } from '../request/round-trip.ts';
 import { send } from '../request/send.ts';
+import { Captures } from './captures.ts';
 import { DataRequests } from './data-requests.ts';
 
 /** A page whose data request has failed seldom gets its content after all, so it is waited for only this long. */
@@ -35,10 +36,13 @@ export class BrowserVisit {
   #main?: Sent<Success | Fault | Redirect>;
   /** Why a request that the page needs was not sent. */
   #prevented?: NotSent;
-  /** Why the hook rejected the page. */
+  /** Why a step or the hook rejected the page. */
   #rejection?: string;
   /** Those of the latest document. */
   #data?: DataRequests;
+  readonly #captures = new Captures();
+  /** The ledger's note that the page has sent something unsafe to repeat. One serves for all its requests. */
+  #marking?: Promise<NotSent | null>;
 
   constructor(
     private readonly attempt: Attempt,
@@ -52,22 +56,31 @@ export class BrowserVisit {
     const {
       outcome: reply,
       finalUrl,
+      failedStep,
       storage,
-    } = await runtime.browser.render({
-      url: attempt.start.href,
-      headers: {
-        'user-agent': headersFor(attempt, attempt.start, attempt.start, attempt.headers)['user-agent'] as string,
-      },
-      timeouts: settings.timeouts,
-      maxBodyBytes: settings.max_body_bytes,
-      maxRedirects: settings.max_redirects,
-      signal: runtime.aborted,
-      storage: session?.state.storage ?? null,
-      send: (request) => (request.kind === 'main' ? this.#sendMain(request) : this.#sendResource(request)),
-      hook: () => this.#hook(),
-      waitMs: (rendered) => this.#waitMs(rendered),
-    });
+    } = await runtime.browser
+      .render({
+        url: attempt.start.href,
+        headers: {
+          'user-agent': headersFor(attempt, attempt.start, attempt.start, attempt.headers)['user-agent'] as string,
+        },
+        timeouts: settings.timeouts,
+        maxBodyBytes: settings.max_body_bytes,
+        maxRedirects: settings.max_redirects,
+        signal: runtime.aborted,
+        storage: session?.state.storage ?? null,
+        send: (request) => (request.kind === 'main' ? this.#sendMain(request) : this.#sendResource(request)),
+        steps: () => this.#settings.browser,
+        onPaging: () => {
+          if (this.#data) this.#data.isPaging = true;
+        },
+        appendix: () => this.#captures.html,
+        hook: () => this.#hook(),
+        waitMs: (rendered) => this.#waitMs(rendered),
+      })
+      .finally(() => this.#marking);
     if (this.#prevented) return this.#prevented;
+    this.#rejection ??= failedStep;
     if (session && storage) session.state.storage = storage;
     if (!this.#main) return this.#withoutRequest(reply);
     attempt.hop = { ...attempt.hop, url: finalUrl };
@@ -88,9 +101,12 @@ export class BrowserVisit {
     outcome: Outcome,
   ): Outcome | Sent<Fault & { pastUnsafe?: boolean }> {
     const isVouchedFor = outcome.type === 'success' && Object.keys(this.#settings.expect).length > 0;
-    const fault = isVouchedFor || this.#main?.type === 'fault' ? null : this.#data?.fault;
+    const fault = this.#main?.type === 'fault' ? null : this.#data?.fault(isVouchedFor);
     const concluded = fault ? { ...fault, roundTrip: outcome.roundTrip } : outcome;
-    return concluded.type === 'fault' && this.#pastUnsafe ? { ...concluded, pastUnsafe: true } : concluded;
+    if (concluded.type !== 'fault') return concluded;
+    // After a crash nobody knows what became of a script's POST. A page that has run its course is retried as any other.
+    const isCutShort = concluded.remedy.type === 'hand_back' && this.attempt.sending;
+    return this.#pastUnsafe || isCutShort ? { ...concluded, pastUnsafe: true } : concluded;
   }
 
   /** Those of the document that has loaded, to whose path a redirect may have led. */
@@ -117,7 +133,7 @@ export class BrowserVisit {
     const { selector } = expect;
     if (!selector || this.#rejection || this.#prevented) return 0;
     if (!unmet(new Page(this.attempt.start.href, await rendered(), charset), { selector }, {})) return 0;
-    const afterFailure = this.#data?.fault ? WAIT_AFTER_FAILURE_SECONDS : Infinity;
+    const afterFailure = this.#data?.fault(false) ? WAIT_AFTER_FAILURE_SECONDS : Infinity;
     return Math.min(timeouts.read_seconds, timeouts.total_seconds, afterFailure) * 1000;
   }
 
@@ -144,9 +160,11 @@ export class BrowserVisit {
 
   async #sendResource(request: PageRequest): Promise<Reply> {
     const data = this.#data;
+    const capture = this.#captures.reserve(request, this.#settings);
     const outcome = await this.#send(request);
     if ('roundTrip' in outcome) {
-      data?.note(request, outcome);
+      data?.note(request, outcome, capture !== null);
+      capture?.(outcome);
       return outcome.roundTrip.reply;
     }
     // A resource on a host that cannot be asked is left out. One that we hold back ourselves must not leave the page incomplete.
@@ -156,8 +174,14 @@ export class BrowserVisit {
     const why = 'ending' in outcome ? outcome.ending.error : 'error' in outcome ? outcome.error : null;
     const reply = failure('refused', why ?? `${request.url.host} takes no requests now`, false);
     const { settings, history } = this.attempt;
-    data?.note(request, classify(reply, { settings, history, exit: null }, Date.now(), Math.random));
+    data?.note(request, classify(reply, { settings, history, exit: null }, Date.now(), Math.random), capture !== null);
     return reply;
+  }
+
+  async #markUnsafe(signal: AbortSignal): Promise<NotSent | null> {
+    if (signal.aborted) return HAND_BACK;
+    this.#marking ??= this.attempt.beforeUnsafe?.();
+    return (await this.#marking) ?? null;
   }
 
   async #send({ url, method, body, kind, signal, ...request }: PageRequest): Promise<SendOutcome> {
@@ -175,7 +199,11 @@ export class BrowserVisit {
     if (given) headers.cookie = mergeCookies(given, headers.cookie);
     // The session's jar also has the cookies of its steps that were not rendered.
     if (main || url.host === this.#main?.roundTrip.request.url.host) await session?.cookies.addTo(headers, url);
-    const repeatable = isRepeatable(method, headers) || attempt.run.rules.forPage(url.href).idempotent;
+    // A page that is `idempotent` speaks for its scripts, wherever they send their requests.
+    const repeatable =
+      isRepeatable(method, headers) ||
+      attempt.run.rules.forPage(url.href).idempotent ||
+      (!main && this.#settings.idempotent);
     const asked: OutgoingRequest = {
       url,
       method,
@@ -188,8 +216,8 @@ export class BrowserVisit {
       read: 'whole',
       purpose: main ? 'page_to_check' : 'resource',
       // Once the page has begun to load, a wait cannot be left to the ledger.
-      waitsInPlace: this.#main !== undefined,
-      beforeSend: main && !repeatable ? attempt.beforeUnsafe : undefined,
+      waitsInPlace: attempt.waitsInPlace || this.#main !== undefined,
+      beforeSend: repeatable ? undefined : () => this.#markUnsafe(signal),
     };
     const outcome = await (attempt.send ?? send)(attempt, asked);
     const reply = 'roundTrip' in outcome ? outcome.roundTrip.reply : null;

@@ -82,8 +82,8 @@ export const secretsOf = ({ runtime, secrets }: JobAttempt, settings: Settings):
   ...(secrets ?? []),
 ];
 
-function routeTypeOf({ run, settings, session, routeName }: JobAttempt, roundTrip: RoundTrip | null): RouteType {
-  if (settings.render) return 'browser';
+function routeTypeOf({ run, inBrowser, session, routeName }: JobAttempt, roundTrip: RoundTrip | null): RouteType {
+  if (inBrowser) return 'browser';
   const name = roundTrip?.route.name ?? routeName;
   if (name === 'direct') return 'direct';
   return run.rules.routes[name]?.api ? 'api' : session ? 'sticky' : 'rotating';

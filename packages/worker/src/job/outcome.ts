@@ -9,6 +9,7 @@ import {
   unreadableContent,
 } from '@steadfetch/policy';
 import type { Store } from '@steadfetch/store';
+import { isPage } from '@steadfetch/transport';
 import { BrowserVisit } from '../browser/visit.ts';
 import { type PageHooks, requireHooks } from '../page/hooks.ts';
 import { readsLinks } from '../page/links.ts';
@@ -89,16 +90,35 @@ async function fetchAndRead(attempt: JobAttempt, hooks: PageHooks): Promise<Atte
   // A redirect may lead to a path that has rules of its own.
   if (canReject(settings) || run.rules.hasPathTargets) attempt.purpose = 'page_to_check';
 
-  // A browser opens a URL; it cannot send a record's method and body.
-  const visit = settings.render && attempt.method === 'GET' ? new BrowserVisit(attempt, hooks) : null;
-  const fetched = await (visit ? visit.run() : followRedirects(attempt));
-  if (!('roundTrip' in fetched)) return fetched;
-  const judged = fetched.type === 'success' ? await read(attempt, fetched, hooks) : fetched;
-  const outcome = visit ? visit.conclude(judged) : judged;
+  let outcome = await loadPage(attempt, hooks);
+  if ('roundTrip' in outcome && needsBrowser(attempt, outcome)) {
+    await runtime.gate.reportRun(outcome.roundTrip.permit, { run: null });
+    attempt.restartAt(attempt.start, attempt.method, attempt.headers);
+    attempt.inBrowser = true;
+    // A later job would begin with plain HTTP again, and under a low rate would never get further.
+    attempt.waitsInPlace = true;
+    outcome = await loadPage(attempt, hooks);
+  }
+  if (!('roundTrip' in outcome)) return outcome;
   await reportCheck(runtime, outcome);
   if (outcome.type === 'success')
     outcome.page.goodProbe = attempt.hop.count === 0 && !attempt.claim?.request && !attempt.session?.name;
   return outcome;
+}
+
+async function loadPage(attempt: JobAttempt, hooks: PageHooks): Promise<AttemptOutcome> {
+  // A browser opens a URL; it cannot send a record's method and body.
+  const visit = attempt.inBrowser && attempt.method === 'GET' ? new BrowserVisit(attempt, hooks) : null;
+  const fetched = await (visit ? visit.run() : followRedirects(attempt));
+  if (!('roundTrip' in fetched)) return fetched;
+  const judged = fetched.type === 'success' ? await read(attempt, fetched, hooks) : fetched;
+  return visit ? visit.conclude(judged) : judged;
+}
+
+/** Under `render: auto`, an HTML page that was read and found wanting may be one that its scripts complete. */
+function needsBrowser({ settings, method }: JobAttempt, outcome: Success<unknown> | RejectedPage): boolean {
+  if (settings.render !== 'auto' || method !== 'GET' || outcome.type !== 'fault') return false;
+  return 'rejected' in outcome && outcome.run === 'failure' && outcome.answer !== null && isPage(outcome.answer);
 }
 
 async function checkLink(attempt: JobAttempt): Promise<AttemptOutcome> {

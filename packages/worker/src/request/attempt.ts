@@ -95,6 +95,8 @@ export class Attempt {
   readonly cookies: Cookies;
   /** The exit of the last request. */
   exit?: Exit;
+  /** The page is loaded in a browser. Under `render: auto` that is so only once it has failed `expect` without one. */
+  inBrowser: boolean;
   /** One of the requests has been answered. */
   answered = false;
   /** An unsafe request may have been acted on, and has not been answered with a redirect. */
@@ -131,6 +133,7 @@ export class Attempt {
     this.spend = scope.spend;
     this.memory = scope.memory;
     this.start = new URL(url);
+    this.inBrowser = settings.render === true;
     this.hop = options.hop ?? { url, method: 'GET', count: 0 };
     this.cookies = options.cookies ?? new Cookies();
     Object.assign(this, options);

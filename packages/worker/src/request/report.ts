@@ -6,12 +6,12 @@ import type { Attempt } from './attempt.ts';
 import type { Sent } from './round-trip.ts';
 
 /** The report that goes with a permit as it is given back. */
-export function reportOf({ history, settings }: Attempt, outcome: Sent<Success | Fault | Redirect>): PermitReport {
+export function reportOf({ history, inBrowser }: Attempt, outcome: Sent<Success | Fault | Redirect>): PermitReport {
   const { request, reply, durationMs } = outcome.roundTrip;
   const { purpose } = request;
   const answer = reply.type === 'answer' ? reply : null;
   // A rendered page makes more requests before it is judged, and the gate must not hold those back for its verdict.
-  const later = purpose === 'page_to_check' && outcome.type !== 'redirect' && !settings.render ? 'later' : null;
+  const later = purpose === 'page_to_check' && outcome.type !== 'redirect' && !inBrowser ? 'later' : null;
   const report: PermitReport = {
     host: 'healthy',
     run: outcome.type === 'success' && purpose === 'page' ? 'healthy' : later,
