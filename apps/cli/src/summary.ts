@@ -105,6 +105,9 @@ export async function summaryOf(
     ...(status.state === 'cancelled' ? [['To go on:', commandLine('retry', run_id, '--reason', 'cancelled')]] : []),
     ['Results:', savedTo ?? commandLine('export', run_id, '--out', 'results.jsonl')],
     ...(checksLinks ? [['Broken links:', commandLine('links', run_id, '--broken')]] : []),
+    ...(Object.values(status.not_followed).some(Boolean)
+      ? [['Left out:', commandLine('links', run_id, '--left-out')]]
+      : []),
     ...(failed > 0 ? [['Each attempt:', commandLine('evidence', run_id)]] : []),
     ...(failures.some(({ reason }) => reason === 'invalid_content')
       ? [['Try other rules:', commandLine('extract', run_id, '--policy', 'FILE', '--sample', '5')]]

@@ -9,7 +9,7 @@ export { type ExtractRequest, extractRun, sampleRun } from './extract.ts';
 export { hostPattern, normalised } from './filters.ts';
 export { hostStates } from './hosts.ts';
 export * from './inspect/inspector.ts';
-export { exportLinks, linksOf } from './links.ts';
+export { chosenLinks, exportLinks } from './links.ts';
 export { omissionsOf } from './omissions.ts';
 export { checkProxies, type RouteCheck } from './proxy-check/check-proxies.ts';
 export { pruneRuns } from './prune.ts';

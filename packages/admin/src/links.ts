@@ -1,12 +1,13 @@
-import { type Link, type LinksOptions, UsageError } from '@steadfetch/core';
+import { type LeftOutLink, type Link, type LinksOptions, UsageError } from '@steadfetch/core';
 import { checkOutput, choicesOf, writeRows } from '@steadfetch/formats';
 import { findRun } from '@steadfetch/producer';
 import type { Store } from '@steadfetch/store';
 
 const FIELDS = ['found_on', 'url', 'text', 'state', 'reason', 'http_status'] as const;
+const LEFT_OUT_FIELDS = ['found_on', 'url', 'left_out'] as const;
 
 /** One row for each page and link of a run with --check-links. */
-export async function* linksOf(store: Store, name: string, broken: boolean): AsyncGenerator<Link> {
+async function* linksOf(store: Store, name: string, broken: boolean): AsyncGenerator<Link> {
   const run = await findRun(store, name);
   if (!run.options.checkLinks)
     throw new UsageError(
@@ -15,15 +16,35 @@ export async function* linksOf(store: Store, name: string, broken: boolean): Asy
   yield* store.crawls.links(run, broken);
 }
 
+/** One row for each page and link that a crawl did not follow. */
+async function* leftOutOf(store: Store, name: string): AsyncGenerator<LeftOutLink> {
+  const run = await findRun(store, name);
+  if (!run.options.follow && !(await store.crawls.exists(run.id)))
+    throw new UsageError(
+      `the run "${name}" has followed no links; to do so now: steadfetch fetch --run ${name} --follow links`,
+    );
+  yield* store.crawls.leftOut(run.id);
+}
+
+/** The rows that the options choose. */
+export function chosenLinks(
+  store: Store,
+  name: string,
+  { broken = false, leftOut }: LinksOptions,
+): AsyncGenerator<Link | LeftOutLink> {
+  if (broken && leftOut) throw new UsageError('--broken and --left-out are two lists; ask for one at a time');
+  return leftOut ? leftOutOf(store, name) : linksOf(store, name, broken);
+}
+
 /** Writes those rows, and returns how many. */
 export async function exportLinks(store: Store, name: string, options: LinksOptions): Promise<number> {
-  const { broken = false, format, out, stream = process.stdout } = options;
+  const { leftOut, format, out, stream = process.stdout } = options;
   const choices = choicesOf({ format, out });
   await checkOutput(choices, stream);
-  const columns = FIELDS.map((field) => ({
+  const columns = (leftOut ? LEFT_OUT_FIELDS : FIELDS).map((field) => ({
     name: field,
     type: field === 'http_status' ? ('integer' as const) : ('text' as const),
-    of: (link: Link) => link[field],
+    of: (link: Partial<Link & LeftOutLink>) => link[field],
   }));
-  return writeRows(linksOf(store, name, broken), columns, choices, stream);
+  return writeRows(chosenLinks(store, name, options), columns, choices, stream);
 }

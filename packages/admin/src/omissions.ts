@@ -4,10 +4,12 @@ import type { Policy } from '@steadfetch/core';
 import { counted, goOnWith, judgeRun } from '@steadfetch/policy';
 import { includeName, NEXT_PAGE, type RunRow, ruleName, type Store } from '@steadfetch/store';
 import { dataWarnings } from './data-warnings.ts';
+import { urlPatternsOf } from './url-patterns.ts';
 
 /** This many URLs that end at one path are seldom what was wanted. */
 const MANY_REDIRECTS = 10;
 const NAMED_TARGETS = 5;
+const SHOWN_PATTERNS = 3;
 
 /** A limit that the user gave is no problem, but what it left out is said. */
 function capWarnings({ name, options, not_followed }: RunRow): string[] {
@@ -19,6 +21,15 @@ function capWarnings({ name, options, not_followed }: RunRow): string[] {
   return caps
     .filter(([, limit, links]) => limit !== undefined && links > 0)
     .map(([flag, limit, links]) => `${flag} ${limit} left out ${counted(links, 'link')}; ${goOnWith(name, flag)}`);
+}
+
+/** Where a cap has turned links away, what the run's URLs were spent on. */
+async function shapeWarnings(store: Store, run: RunRow): Promise<string[]> {
+  if (!run.not_followed.max_pages && !run.not_followed.max_depth) return [];
+  const shapes = (await urlPatternsOf(store, run)).slice(0, SHOWN_PATTERNS);
+  if (!shapes.some(({ urls }) => urls > 1)) return [];
+  const list = shapes.map(({ pattern, urls }) => `'${pattern}' (${counted(urls, 'URL')})`).join(', ');
+  return [`the commonest URLs of the run are ${list}; if one of them is not wanted, give it to --exclude`];
 }
 
 /** Under `--follow next`, the signs that a chain ended before the list did. */
@@ -42,6 +53,7 @@ export async function omissionsOf(store: Store, run: RunRow): Promise<string[]> 
     ...[...problems, ...accepted].map(({ message }) => message),
     ...dataWarnings(run),
     ...capWarnings(run),
+    ...(await shapeWarnings(store, run)),
   ];
   const [targets, matched] = await Promise.all([
     store.crawls.redirectTargets(run.id, MANY_REDIRECTS, NAMED_TARGETS),

@@ -5,6 +5,7 @@ import { answersBySecond, routeBlocks, runTotals } from '@steadfetch/store';
 import type { Context } from './context.ts';
 import { currentExits } from './inspect/routes.ts';
 import { rowOf } from './status.ts';
+import { urlPatternsOf } from './url-patterns.ts';
 
 /** This many URLs' attempts are counted in about 0.2 s, and give a rate to within half a percentage point. */
 const SAMPLE_URLS = 50_000;
@@ -74,6 +75,7 @@ export async function reportOf(context: Context, name: string, most = SAMPLE_URL
     recovery: hosts.flatMap(({ host, recovery }) => recovery.map((row) => ({ target_host: host, ...row }))),
     by_host: totals.by_host.map(priced),
     by_route: totals.by_route.map(priced),
+    url_patterns: await urlPatternsOf(store, run),
     advice,
     advised_policy: policyText(advice),
   };

@@ -49,4 +49,6 @@ export interface ExportOptions extends ListOptions {
 export interface LinksOptions extends Pick<ExportOptions, 'out' | 'stream' | 'format'> {
   /** Only the links whose URL failed. */
   broken?: boolean;
+  /** The links that the crawl did not follow, each with the reason. */
+  leftOut?: boolean;
 }

@@ -30,6 +30,8 @@ export interface Report {
   recovery: { target_host: string; attempt: number; tried: number; recovered: number }[];
   by_host: { target_host: string; requests: number; bytes: number; cost: number }[];
   by_route: { route: string; requests: number; bytes: number; cost: number }[];
+  /** The ten commonest shapes of the run's URLs. */
+  url_patterns: UrlPattern[];
   advice: Advice[];
   /** The `yaml` of all the advice, as one policy file. */
   advised_policy: string | null;
@@ -73,4 +75,10 @@ export interface PolicyValue {
 export interface AppliedPolicy {
   changes: { key: string; before: Json | undefined; after: Json | undefined }[];
   warnings: string[];
+}
+
+/** A pattern for --exclude, and how many of a run's URLs it matches. */
+export interface UrlPattern {
+  pattern: string;
+  urls: number;
 }

@@ -10,6 +10,7 @@ import type {
   HostState,
   Intake,
   Layer,
+  LeftOutLink,
   Link,
   ListOptions,
   Policy,
@@ -33,6 +34,7 @@ export type {
   Filter,
   HostState,
   Intake,
+  LeftOutLink,
   Link,
   ListOptions,
   PolicyValue,
@@ -134,6 +136,8 @@ export interface Run {
   export(options?: ExportOptions): Promise<number>;
   /** One row for each page and link of a run with `checkLinks`, in flat memory. `broken` keeps those that failed. */
   links(options?: { broken?: boolean }): AsyncIterable<Link>;
+  /** One row for each page and link that a crawl did not follow, with the reason. */
+  links(options: { leftOut: true }): AsyncIterable<LeftOutLink>;
   /** What the run has left out or taken by mistake, in words: caps, broken chains, many redirects to one path, idle rules. */
   warnings(): Promise<string[]>;
   /** Works out `data` and `expect` again from the stored bodies, and sends no request. */

@@ -1,9 +1,9 @@
 import type { Context } from '@steadfetch/admin';
 import {
+  chosenLinks,
   type ExtractRequest,
   exportRun,
   extractRun,
-  linksOf,
   normalised,
   omissionsOf,
   reportOf,
@@ -22,6 +22,7 @@ import type {
   FailureGroup,
   Filter,
   Intake,
+  LeftOutLink,
   Link,
   Report,
   Run,
@@ -73,8 +74,10 @@ export class RunHandle implements Run {
     return exportRun({ store, id: this.key, name: this.id }, { ...options, onWarning });
   }
 
-  links({ broken = false }: { broken?: boolean } = {}): AsyncIterable<Link> {
-    return linksOf(this.#context.store, this.id, broken);
+  links(options?: { broken?: boolean }): AsyncIterable<Link>;
+  links(options: { leftOut: true }): AsyncIterable<LeftOutLink>;
+  links(options: { broken?: boolean; leftOut?: boolean } = {}): AsyncIterable<Link | LeftOutLink> {
+    return chosenLinks(this.#context.store, this.id, options);
   }
 
   async warnings(): Promise<string[]> {

@@ -85,7 +85,10 @@ test('a crawl goes on from its stored pages as each bound is widened, and fetche
     ok: 5,
     not_followed: { max_depth: 0, max_pages: 2 },
   });
-  expect(await run.warnings()).toEqual([expect.stringMatching(/^--max-pages 5 left out 2 links/)]);
+  expect(await run.warnings()).toEqual([
+    expect.stringMatching(/^--max-pages 5 left out 2 links/),
+    expect.stringContaining("'/in/*' (5 URLs)"),
+  ]);
   const last = await goOn({ maxPages: 99, scope: 'host' });
   expect(last).toMatchObject({ ok: 8, requests: 8, not_followed: { max_pages: 0, scope: 0, pattern: 3 } });
   expect(await run.warnings()).toEqual([]);

@@ -14,10 +14,13 @@ const links = (id: string, options: LinksOptions): Promise<void> =>
 export function linksCommand(program: Command): void {
   const command = program
     .command('links')
-    .summary('write the links that --check-links found')
-    .description('Writes one row for each link on each page. The run must have been fetched with --check-links.')
+    .summary('write the links that a crawl checked, or left out')
+    .description(
+      'Writes one row for each link on each page. Unless you give --left-out, the run must have been fetched with --check-links.',
+    )
     .argument('<run>')
     .option('--broken', 'only links whose URL failed')
+    .option('--left-out', 'the links that the crawl did not follow, each with the reason')
     .addOption(new Option('--format <format>', 'the format (default: jsonl)').choices(['jsonl', 'csv']))
     .option('--out <file>', 'a file, whose name decides the format; .gz compresses (default: stdout)')
     .action(links);

@@ -65,6 +65,11 @@ function textOf(found: Report): string {
       ['route', 'requests', 'bytes', 'cost'],
       found.by_route.map((row) => spend(row.route, row)),
     ),
+    ...section(
+      'Commonest URLs',
+      ['pattern for --exclude', 'URLs'],
+      found.url_patterns.map((row) => [row.pattern, row.urls]),
+    ),
     advice.length > 0 ? `Advice:\n${advice.join('\n')}` : 'No advice: the figures support no change.',
     ...(found.advised_policy ? [`All of it, to add to the run's own policy file:\n\n${found.advised_policy}`] : []),
   ].join('\n\n');

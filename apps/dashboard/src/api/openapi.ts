@@ -1,6 +1,7 @@
 import { VERSION } from '@steadfetch/core';
 import { z } from 'zod';
 import { EXPORT } from './export.ts';
+import { LINKS } from './links.ts';
 import { OPERATIONS, type Operation } from './operations.ts';
 import { error } from './schemas.ts';
 
@@ -13,7 +14,7 @@ const json = (type: z.ZodType): object => ({ content: { 'application/json': { sc
 
 const download = (types: string[]): object => ({ content: Object.fromEntries(types.map((type) => [type, {}])) });
 
-function described({ id, method, path, summary, input, output }: Operation | typeof EXPORT): object {
+function described({ id, method, path, summary, input, output }: Operation | typeof EXPORT | typeof LINKS): object {
   const run = path.includes('{run}') ? [{ name: 'run', in: 'path', required: true, schema: { type: 'string' } }] : [];
   const query = Object.entries(method === 'GET' ? (schemaOf(input).properties ?? {}) : {});
   return {
@@ -30,7 +31,7 @@ function described({ id, method, path, summary, input, output }: Operation | typ
 
 export function openApi(): object {
   const paths: Record<string, object> = {};
-  for (const operation of [...OPERATIONS, EXPORT])
+  for (const operation of [...OPERATIONS, EXPORT, LINKS])
     paths[operation.path] = { ...paths[operation.path], [operation.method.toLowerCase()]: described(operation) };
   return {
     openapi: '3.1.0',

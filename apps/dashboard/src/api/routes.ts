@@ -3,6 +3,7 @@ import type { Client } from '@steadfetch/sdk/client';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { HttpError } from '../failure.ts';
 import { EXPORT, sendExport } from './export.ts';
+import { LINKS, sendLinks } from './links.ts';
 import { openApi } from './openapi.ts';
 import { OPERATIONS } from './operations.ts';
 
@@ -22,6 +23,9 @@ export function api(app: FastifyInstance, client: Client): void {
   app.get('/api/openapi.json', openApi);
   app.get<{ Params: { run: string } }>(EXPORT.path.replace('{run}', ':run'), ({ params, query }, reply) =>
     sendExport(client, params.run, query, reply),
+  );
+  app.get<{ Params: { run: string } }>(LINKS.path.replace('{run}', ':run'), ({ params, query }, reply) =>
+    sendLinks(client, params.run, query, reply),
   );
   for (const { method, path, bodyLimit, answer } of OPERATIONS) {
     app.route<{ Params: { run?: string } }>({

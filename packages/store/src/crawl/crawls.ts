@@ -1,4 +1,4 @@
-import { batched, type Headers, type Link, type RunOptions, type Work } from '@steadfetch/core';
+import { batched, type Headers, type LeftOutLink, type Link, type RunOptions, type Work } from '@steadfetch/core';
 import { type Database, safeJson } from '../database/database.ts';
 import type { Bodies, BodyId } from '../results/bodies.ts';
 import { BODY_ID, HEADERS } from '../results/responses.ts';
@@ -134,16 +134,38 @@ export class Crawls {
 
   /** One row for each page and link of a run with --check-links, read a batch at a time. */
   async *links(run: { id: number; name: string }, broken: boolean): AsyncGenerator<Link> {
+    for await (const [after, last] of this.#pageRanges(run.id))
+      yield* await this.db.call<Link[]>('links_between', run.name, after, last, broken);
+  }
+
+  /** One row for each page and link that was not followed, read a batch at a time. */
+  async *leftOut(run: number): AsyncGenerator<LeftOutLink> {
+    for await (const [after, last] of this.#pageRanges(run))
+      yield* await this.db.call<LeftOutLink[]>('left_out_between', run, after, last);
+  }
+
+  /** Up to `most` of a run's URLs, one from each equal part of it. The hash keeps the choice out of step with a site's own order. */
+  async sampleUrls({ id, total }: { id: number; total: number }, most: number): Promise<string[]> {
+    const rows = await this.db.rows<{ url: string }>(
+      `select url from generate_series(1, $2::int, $3::int) first, lateral (
+         select url from steadfetch.urls where run = $1 and seq = first + (hashint4(first) & 2147483647) % $3 limit 1) u`,
+      [id, total, Math.max(1, Math.ceil(total / most))],
+    );
+    return rows.map(({ url }) => url);
+  }
+
+  /** Ranges of a run's pages, each with about a batch of stored links. */
+  async *#pageRanges(run: number): AsyncGenerator<[after: number, last: number]> {
     for (let after = 0; ; ) {
       const [range] = await this.db.rows<{ last: number | null }>(
         `select max(seq) as last from (
            select seq, sum(octet_length(links)) over (order by seq) - octet_length(links) as before
            from (select * from steadfetch.page_links where run = $1 and seq > $2 order by seq limit ${BATCH_PAGES}) next) l
          where before < ${BATCH_LINK_BYTES}`,
-        [run.id, after],
+        [run, after],
       );
       if (!range?.last) return;
-      yield* await this.db.call<Link[]>('links_between', run.name, after, range.last, broken);
+      yield [after, range.last];
       after = range.last;
     }
   }

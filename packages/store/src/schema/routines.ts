@@ -5,6 +5,7 @@
 import archive from '../archive/archive.sql?raw';
 import counts from '../crawl/counts.sql?raw';
 import depths from '../crawl/depths.sql?raw';
+import leftOut from '../crawl/left-out.sql?raw';
 import links from '../crawl/links.sql?raw';
 import linksView from '../crawl/links-view.sql?raw';
 import redirects from '../crawl/redirects.sql?raw';
@@ -82,6 +83,7 @@ export const ROUTINES: string = [
   links,
   redirects,
   linksView,
+  leftOut,
   sessions,
   archive,
   deliveries,
