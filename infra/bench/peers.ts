@@ -12,7 +12,7 @@ const PEERS = {
   spider: { title: 'spider-rs', version: '0.0.157' },
 };
 /** What Crawlee's users take a page's article with. linkedom is several times as fast as jsdom. */
-const ARTICLE_LIBRARIES = ['@mozilla/readability@0.6.0', 'linkedom@0.18.12', 'turndown@7.2.0'];
+const ARTICLE_LIBRARIES = ['@mozilla/readability@0.6.0', 'linkedom@0.18.15', 'turndown@7.2.5'];
 export type Peer = keyof typeof PEERS;
 /** Keep each page of a list; keep three fields of each, or its article; or crawl from one URL and keep each page. */
 export type JobName = 'list' | 'extract' | 'article' | 'site';

@@ -18,10 +18,11 @@ import { PageReader } from './page/reading/reader.ts';
 import { Dispatcher } from './process/dispatcher.ts';
 import { reconcile } from './process/reconcile.ts';
 import { type Connections, Runtime } from './process/runtime.ts';
+import { Slots } from './process/slots.ts';
 
 export interface WorkerOptions {
   queue: string;
-  /** How many URLs it may have in hand. */
+  /** The most URLs that it may have in hand. */
   concurrency: number;
   hooks: UserHooks;
   /** What the queue board's Retry does to a failed URL. */
@@ -51,6 +52,7 @@ export class Worker {
   readonly #runtime: Runtime;
   readonly #archiver: Archiver;
   readonly #dispatcher: Dispatcher;
+  readonly #committer: Committer;
   readonly #jobs: JobRunner;
   readonly #consumers: Pick<Consumer<never>, 'drain' | 'close'>[] = [];
   #scheduling?: NodeJS.Timeout;
@@ -65,9 +67,9 @@ export class Worker {
     this.#runtime = new Runtime(connections, options.queue);
     this.#archiver = new Archiver(this.#runtime);
     this.#dispatcher = new Dispatcher(this.#runtime, queues, options.queue, (runs) => this.#archiver.wake(runs));
-    const committer = new Committer(this.#runtime, this.#dispatcher, options.queue);
+    this.#committer = new Committer(this.#runtime, this.#dispatcher, options.queue);
     const hooks = { ...options.hooks, reader: new PageReader(options.hooks, this.#runtime.aborted) };
-    this.#jobs = new JobRunner(this.#runtime, new Processor(this.#runtime, committer, hooks), queues, options);
+    this.#jobs = new JobRunner(this.#runtime, new Processor(this.#runtime, this.#committer, hooks), queues, options);
   }
 
   static async start(connections: Connections, queues: Queues, options: WorkerOptions): Promise<Worker> {
@@ -97,9 +99,10 @@ export class Worker {
   async #start(): Promise<void> {
     const { queues, options } = this;
     const runtime = this.#runtime;
+    const slots = new Slots(options.concurrency);
     await runtime.heartbeat.start({
       load: () => ({
-        slots: options.concurrency,
+        slots: slots.adjust({ busy: this.#jobs.busy, backlog: this.#committer.backlog + runtime.memory.paused }),
         busy: this.#jobs.busy,
         jobless_tickets: this.#jobs.ticketsWithoutJob(),
       }),

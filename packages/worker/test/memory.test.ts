@@ -27,3 +27,15 @@ it('keeps downloads paused until the oldest body is stored, and then lets one mo
 
   expect(await Promise.all(paused.map(isPending))).toEqual([false, true]);
 });
+
+it('lets as many paused downloads go on as there is room for', async () => {
+  const memory = new BodyMemory();
+  const first = memory.share();
+  first.hold(64 * MB);
+  const paused = Array.from({ length: 10 }, () => memory.share().hold(20 * MB));
+  expect(memory.paused).toBe(10);
+  first.free();
+
+  expect(await Promise.all(paused.map(isPending))).toEqual([...Array(3).fill(false), ...Array(7).fill(true)]);
+  expect(memory.paused).toBe(7);
+});

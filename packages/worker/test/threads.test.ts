@@ -5,12 +5,10 @@ import { built } from '@steadfetch/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { type PageInput, readContent } from '../src/page/reading/content.ts';
 import { Threads } from '../src/page/reading/threads.ts';
-import { usableCores } from '../src/process/cores.ts';
 
 function folderWith(files) {
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'steadfetch-test-'));
   onTestFinished(() => fs.rmSync(root, { recursive: true }));
-  fs.mkdirSync(path.join(root, 'cpu'));
   for (const [name, text] of Object.entries<string>(files)) fs.writeFileSync(path.join(root, name), text);
   return root;
 }
@@ -20,17 +18,6 @@ const pageOn = (host): PageInput => ({
   answer: { type: 'answer', status: 200, headers: {}, body: Buffer.from('<h1>é</h1><a href=/b>b</a>') },
   rules: { charset: 'utf-8', extract: { title: 'h1' }, expect: {} },
   crawl: { follow: 'links', links: null, next: null },
-});
-
-test.each([
-  [{}, 8],
-  [{ 'cpu.max': 'max 100000\n' }, 8],
-  [{ 'cpu.max': '150000 100000\n' }, 2],
-  [{ 'cpu.max': '1600000 100000\n' }, 8],
-  [{ 'cpu/cpu.cfs_quota_us': '-1\n', 'cpu/cpu.cfs_period_us': '100000\n' }, 8],
-  [{ 'cpu/cpu.cfs_quota_us': '20000\n', 'cpu/cpu.cfs_period_us': '100000\n' }, 1],
-])('a quota of %j leaves %i of 8 cores', (files, cores) => {
-  expect(usableCores(folderWith(files), 8)).toBe(cores);
 });
 
 test("a thread reads a page as the main one does, also while another host's parser hangs", async () => {

@@ -49,6 +49,7 @@ export class Committer {
   readonly #alone = batched((commits: Commit[]) => this.#writeAll(commits), 1);
   readonly #takers = new WeakMap<Commit, TakeSuccessor>();
   #waiting = 0;
+  #backlog = 0;
   #pagesStored = 0;
 
   constructor(
@@ -57,11 +58,21 @@ export class Committer {
     private readonly queue: string,
   ) {}
 
+  /** How many commits are not yet on disk. */
+  get backlog(): number {
+    return this.#backlog;
+  }
+
   /** Resolves when it is on disk: to the commit as it was stored, or to null if its claim had moved on. */
   async commit(commit: Commit, takeSuccessor?: TakeSuccessor): Promise<Commit | null> {
     if (takeSuccessor) this.#takers.set(commit, takeSuccessor);
-    const written = await (this.#waiting < BUSY_COMMITS ? this.#inFirst(commit) : this.#second(commit));
-    return written instanceof RefusedError ? this.#commitAlone(commit) : written;
+    this.#backlog++;
+    try {
+      const written = await (this.#waiting < BUSY_COMMITS ? this.#inFirst(commit) : this.#second(commit));
+      return written instanceof RefusedError ? await this.#commitAlone(commit) : written;
+    } finally {
+      this.#backlog--;
+    }
   }
 
   #inFirst(commit: Commit): Promise<Written> {
