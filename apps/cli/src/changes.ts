@@ -10,12 +10,17 @@ const MOST_COUNTED_AT_ONCE = 20_000;
 export async function changesSection(client: Client, { run_id, total }: Status, atOnce: boolean): Promise<string[]> {
   const { store } = client.context;
   const { since, sincePattern } = (await store.runs.find(run_id))?.options ?? {};
-  if (!since) return sincePattern ? [`No earlier run is done and matches ${sincePattern}, so every page is new.`] : [];
+  if (!since && !sincePattern) return [];
   const comparison = await compare(store, run_id);
-  if (atOnce && total + (comparison.earlier?.total ?? 0) > MOST_COUNTED_AT_ONCE)
-    return [`What has changed since ${since}: ${commandLine('export', run_id, '--changed')}`];
-  const counts = await countChanges(store, comparison);
-  const parts = (['new', 'changed', 'gone'] as const).map((change) => `${count(counts[change])} ${change}`);
-  const caveat = caveatOf(comparison, counts.unsure);
-  return [`Since ${since}: ${parts.join(', ')}, ${count(counts.same)} the same.${caveat ? `\nNote: ${caveat}.` : ''}`];
+  const earlier = since ?? sincePattern;
+  if (atOnce && total + ((since && (await store.runs.find(since))?.total) || 0) > MOST_COUNTED_AT_ONCE)
+    return [`What has changed since ${earlier}: ${commandLine('export', run_id, '--changed')}`];
+  const { same, unreached, ...counts } = await countChanges(store, comparison);
+  const { new: _, ...compared } = counts;
+  if (!since && same + unreached === 0 && !Object.values(compared).some(Boolean))
+    return [`No earlier run is done and matches ${sincePattern}, so every page is new.`];
+  const rare = (['moved', 'unlisted'] as const).filter((change) => counts[change] > 0);
+  const parts = (['new', 'changed', 'gone', ...rare] as const).map((change) => `${count(counts[change])} ${change}`);
+  const caveat = caveatOf(comparison, unreached);
+  return [`Since ${earlier}: ${parts.join(', ')}, ${count(same)} the same.${caveat ? `\nNote: ${caveat}.` : ''}`];
 }

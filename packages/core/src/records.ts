@@ -47,7 +47,7 @@ export type Reason = (typeof REASONS)[number];
 export const RESULT_STATES = ['ok', 'failed', 'skipped', 'pending'] as const;
 export type ResultState = (typeof RESULT_STATES)[number];
 
-export const CHANGES = ['new', 'changed', 'same'] as const;
+export const CHANGES = ['new', 'changed', 'same', 'moved'] as const;
 export type Change = (typeof CHANGES)[number];
 
 /** What became of one URL. */
@@ -68,10 +68,12 @@ export interface Result {
   /** The bytes, where they are not text or the text does not give them back. */
   body_base64?: string;
   data: JsonObject;
-  /** False where the page is as it was in the run named by `since`. */
+  /** False where `change` is `same`. */
   changed: boolean | null;
-  /** How the page differs from that run's: by its `data` where both have some, else as `changed` says. */
+  /** How the page differs from its last good copy under `since`: by its `data` where both have some, else by its body. */
   change: Change | null;
+  /** The `data` of that copy. Null where there is none. */
+  was: JsonObject | null;
   fetched_at: string | null;
   meta: JsonObject;
   /** The least number of links from an input. */

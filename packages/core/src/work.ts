@@ -7,8 +7,8 @@ export interface UrlJob {
   ticket: number;
   run: number;
   seq: number;
-  /** Only its status is wanted, for `--check-links`. */
-  kind?: 'check';
+  /** Only its status is wanted, for `--check-links`, or because the run no longer reached it. */
+  kind?: 'check' | 'recheck';
   /** The version of the controls under which it was claimed. */
   version: number;
   /** The host that it waited for, and since when that host has had this run's URLs to take. */
@@ -31,7 +31,7 @@ export interface UrlJob {
   earlier?: EarlierPage;
 }
 
-/** The page that the run named in `--since` has for the same request. The table `responses` explains the fields. */
+/** The last good copy of the same request, under `--since`. The table `responses` explains the fields. */
 export interface EarlierPage {
   run: number;
   seq: number;
@@ -43,6 +43,9 @@ export interface EarlierPage {
   form?: string;
   charset?: string;
   rules_hash?: string;
+  http_status: number;
+  /** When the site last confirmed it. It is absent if a sitemap now gives another `lastmod`. */
+  confirmed_at?: number;
   /** The archive in whose files its body is. */
   archive?: string;
   /** The bytes of its body and data. */

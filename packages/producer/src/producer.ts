@@ -8,6 +8,7 @@ import { boundsOf, followAgain } from './follow-again.ts';
 import type { Plan } from './opening.ts';
 import { ReadAhead } from './read-ahead.ts';
 import { reshape, unmatchedWarning } from './reshape.ts';
+import { compares } from './since.ts';
 import { expandSitemaps, type GetDocument, type Listed } from './sitemaps.ts';
 
 export interface ProducerOptions {
@@ -37,6 +38,7 @@ export class Producer {
   #unmatched: UnmatchedTargets;
   #cancelled = false;
   #whole = false;
+  #hasWritten = false;
 
   private constructor(
     readonly run: number,
@@ -75,6 +77,7 @@ export class Producer {
     }
     for (const warning of plan.warnings) options.onWarning(warning);
 
+    await this.#openComparison();
     await this.#openCrawl();
 
     const [filter, included] = [new UrlFilter(plan.options), new Set<string>()];
@@ -103,6 +106,7 @@ export class Producer {
     await this.#countLeftOut(included);
     if (firstUrl) await this.#noteRejected(firstUrl);
     this.#whole = !options.signal.aborted;
+    if (firstUrl && this.#whole) await this.#noteInput(true);
     // Links may yet lead to the hosts of the other targets.
     const roams = plan.options.checkLinks || plan.options.scope === 'domain' || plan.options.scope === 'any';
     if (!roams && (this.intake.added + this.intake.duplicates > 0 || plan.existing))
@@ -120,6 +124,22 @@ export class Producer {
   #withStore<Value>(call: (store: Store) => Promise<Value>): Promise<Value> {
     const { store, postgres, signal } = this.options;
     return postgres.retryUntilAvailable(() => call(store), signal);
+  }
+
+  /** Gives the run its copies, unless it has them: a run that is resumed goes on with the comparison that it began. */
+  async #openComparison(): Promise<void> {
+    const { options, existing } = this.plan;
+    const kept = existing?.total ? existing.options : {};
+    if (compares(options) && (options.since !== kept.since || options.sincePattern !== kept.sincePattern))
+      await this.#withStore((store) => store.copies.gather(this.run, options));
+  }
+
+  /** An input that breaks off must not make the rest of its URLs look unlisted. */
+  async #noteInput(finished: boolean): Promise<void> {
+    const { options, rules } = this.plan;
+    if (!compares(options)) return;
+    const followsLinks = options.follow !== undefined || rules.valuesOf('parser').some(Boolean);
+    await this.#withStore((store) => store.copies.noteInput(this.run, { followsLinks, finished }));
   }
 
   /** If the run follows or bounds links, makes it a crawl, and brings its stored pages in line with its options. */
@@ -181,6 +201,8 @@ export class Producer {
 
   async #write(urls: Addition[]): Promise<void> {
     const { store, postgres, signal, dispatch } = this.options;
+    if (!this.#hasWritten) await this.#noteInput(false);
+    this.#hasWritten = true;
     const written = await postgres.retryUntilAvailable(() => store.runs.add(this.id, urls), signal);
     if (!written) {
       this.#cancelled = true;

@@ -3,6 +3,8 @@ import type { Store } from '@steadfetch/store';
 
 type Since = Pick<RunOptions, 'since' | 'sincePattern'>;
 
+export const compares = ({ since, sincePattern }: Since): boolean => Boolean(since ?? sincePattern);
+
 /**
  * The earlier run that `--since` stands for in the run `name`, whose options so far are `kept`. A pattern is resolved
  * once, so that a run that is resumed compares all of its pages with the same earlier run.

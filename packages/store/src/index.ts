@@ -1,4 +1,5 @@
 export { type Addition, additionOf, type ListedRecord, laneShape } from './addition.ts';
+export type { Copy, CopyState } from './copies/copies.ts';
 export type { CrawlBounds, StoredLinks } from './crawl/crawls.ts';
 export {
   groupLinks,

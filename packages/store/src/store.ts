@@ -1,5 +1,6 @@
 import type { Log } from '@steadfetch/core';
 import { Archiving } from './archive/archiving.ts';
+import { Copies } from './copies/copies.ts';
 import { Crawls } from './crawl/crawls.ts';
 import { Database } from './database/database.ts';
 import { Deliveries } from './deliveries/deliveries.ts';
@@ -33,6 +34,7 @@ export class Store {
   readonly archiving: Archiving;
   readonly changes: Changes;
   readonly claims: Claims;
+  readonly copies: Copies;
   readonly crawls: Crawls;
   readonly deliveries: Deliveries;
   readonly fleet: Fleet;
@@ -53,6 +55,7 @@ export class Store {
     const bodies = new Bodies(db, readArchived);
     this.archiving = new Archiving(db);
     this.changes = new Changes(db);
+    this.copies = new Copies(db);
     this.crawls = new Crawls(db, bodies);
     this.deliveries = new Deliveries(db);
     this.fleet = new Fleet(db, heartbeats, CHECKSUM);

@@ -140,6 +140,7 @@ export const results = z.object({
       data: object,
       changed: z.boolean().nullable(),
       change: z.enum(CHANGES).nullable(),
+      was: object.nullable(),
       fetched_at: text,
       meta: object,
       depth: z.int(),

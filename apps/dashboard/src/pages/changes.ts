@@ -11,8 +11,8 @@ const MOST_GONE = 50;
 function changesBody(run: string, { counts, earlier, caveat, gone }: ChangeSummary): Content {
   const pages = (change: Change): Content =>
     link(runPath(run, '/urls', { state: 'ok', change }), count(counts[change]));
-  const rows = gone.map(({ url, run_id, http_status, data }) => ({
-    cells: [expandable(url), run_id === run ? `HTTP ${http_status}` : 'not in this run'],
+  const rows = gone.map(({ url, state, http_status, data }) => ({
+    cells: [expandable(url), state === 'failed' ? `HTTP ${http_status}` : 'unlisted'],
     data,
   }));
   return [
@@ -24,13 +24,16 @@ function changesBody(run: string, { counts, earlier, caveat, gone }: ChangeSumma
         ['Changed', pages('changed')],
         ['Same', pages('same')],
         ['Gone', count(counts.gone)],
+        ['Moved', count(counts.moved)],
+        ['Unlisted', count(counts.unlisted)],
       ),
       downloads(run, 'Download the new, changed and gone as', { changed: 'true' }),
     ),
     rows.length > 0 &&
       section('Gone, with the data that they last had', [
         dataTable(['*URL', 'Why'], rows),
-        counts.gone > rows.length && note(`The first ${rows.length} are shown. A download has them all.`),
+        counts.gone + counts.unlisted > rows.length &&
+          note(`The first ${rows.length} are shown. A download has them all.`),
       ]),
   ];
 }

@@ -14,7 +14,7 @@ import {
   writeResults,
 } from '@steadfetch/formats';
 import { findRun } from '@steadfetch/producer';
-import { type Comparison, compare, goneRows } from './changes.ts';
+import { type Comparison, compare, differs, goneRows } from './changes.ts';
 import { checkExport } from './check.ts';
 import { extractedFields } from './extracted.ts';
 import { type ExportedRun, joined } from './join.ts';
@@ -91,7 +91,7 @@ function rowsOf({ run, comparison }: Source, options: ExportOptions, choices: Ch
   let rows = read(run, options, bodies, state === 'rejected' ? undefined : state);
   if (options.unique) rows = withoutCopies(rows, run, options);
   if (comparison) {
-    const differing = where(rows, ({ change }) => change === 'new' || change === 'changed');
+    const differing = where(rows, differs);
     rows = concat(differing, goneRows(run.store, comparison, options));
   }
   // A gone page that this run lacks comes with the earlier run's state, which is not the one that is asked for.

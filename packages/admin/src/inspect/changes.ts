@@ -7,7 +7,7 @@ export interface ChangeSummary {
   earlier: string | null;
   counts: ChangeCounts;
   caveat: string | null;
-  /** The first of the pages that are gone. */
+  /** The first of the pages that are gone or unlisted. */
   gone: ExportRow[];
 }
 
@@ -16,7 +16,9 @@ export async function summariseChanges(store: Store, name: string, mostGone: num
   const comparison = await compare(store, name);
   const counts = await countChanges(store, comparison);
   const gone: ExportRow[] = [];
-  for await (const row of counts.gone > 0 ? goneRows(store, comparison, {}) : [])
-    if (gone.push(row) >= Math.min(mostGone, counts.gone)) break;
-  return { earlier: comparison.earlier?.name ?? null, counts, caveat: caveatOf(comparison, counts.unsure), gone };
+  const missing = counts.gone + counts.unlisted;
+  for await (const row of missing > 0 ? goneRows(store, comparison, {}) : [])
+    if (row.change !== 'moved' && gone.push(row) >= Math.min(mostGone, missing)) break;
+  const earlier = comparison.run.options.since ?? null;
+  return { earlier, counts, caveat: caveatOf(comparison, counts.unreached), gone };
 }

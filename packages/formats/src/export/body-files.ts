@@ -59,7 +59,7 @@ export async function* withFiles(
   async function save(row: ExportRow, disposition: string | undefined): Promise<ExportRow> {
     const body = row.body_base64 === undefined ? row.body : Buffer.from(row.body_base64, 'base64');
     if (body === null) {
-      if (row.state === 'ok' && row.change !== 'gone') bodiless++;
+      if (row.state === 'ok' && row.change !== 'gone' && row.change !== 'unlisted') bodiless++;
       return { ...row, file: null };
     }
     const { folders: wanted, name } = pathOf(row, disposition);

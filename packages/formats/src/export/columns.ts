@@ -1,7 +1,7 @@
 import { nearest } from '@steadfetch/config';
 import { type Json, UsageError } from '@steadfetch/core';
 import type { Choices } from './choices.ts';
-import type { ColumnType } from './column-types.ts';
+import { type ColumnType, widen } from './column-types.ts';
 import { GROUPS, type Group, type Keys } from './keys.ts';
 import { BODY_FIELDS, type ExportRow, FIELD_TYPES, OUTCOME_FIELDS, TRAILING_FIELDS } from './result-fields.ts';
 
@@ -106,6 +106,19 @@ export function suggestion(name: string, known: string[]): string {
   return meant ? `did you mean "${meant}"?` : `there are ${known.slice(0, 40).join(', ')}`;
 }
 
+/** The column `was.NAME`, for a value of the copy's data. A field that only the copies have can be named too. */
+function earlierValue(name: string, keys: Keys): Column {
+  const key = name.slice('was.'.length);
+  const known = [...new Set([...keys.data.keys(), ...(keys.was?.keys() ?? [])])].map((each) => `was.${each}`);
+  if (known.length > 0 && !known.includes(name))
+    throw new UsageError(`--fields: there is no field "${name}"; ${suggestion(name, known)}`);
+  return {
+    name,
+    type: widen(keys.data.get(key) ?? 'null', keys.was?.get(key) ?? 'null'),
+    of: ({ was }) => (was && Object.hasOwn(was, key) ? was[key] : undefined),
+  };
+}
+
 function named(name: string, keys: Keys, layout: Layout): Column {
   const { reserved, yielding } = layout;
   const members = GROUPS.flatMap((group) =>
@@ -115,6 +128,8 @@ function named(name: string, keys: Keys, layout: Layout): Column {
   const [match, other] = exact ? [exact] : members.filter(({ key }) => key === name);
   if (other) throw new UsageError(`--fields: "${name}" is in both meta and data; write meta.${name} or data.${name}`);
   if (match) return member(keys, match.group, match.key, name);
+  if (name === 'was') return { ...field(name), type: 'json' };
+  if (name.startsWith('was.')) return earlierValue(name, keys);
   const own = [...reserved, ...yielding].find((key) => name === key || name === `result.${key}`);
   if (own) return field(own, name);
   const renamed = GROUPS.flatMap((group) => spread(group, keys, layout)).find((column) => column.name === name);

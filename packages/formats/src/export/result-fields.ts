@@ -41,11 +41,12 @@ export const FIELD_TYPES: Record<string, 'text' | 'integer' | 'boolean' | 'times
 export const BODY_FIELDS: readonly string[] = ['body', 'body_base64'];
 
 /** A result, or a row of an input that was rejected. */
-export type ExportRow = Omit<Result, 'state' | 'idem_key' | TrailingField> & {
+export type ExportRow = Omit<Result, 'state' | 'idem_key' | 'was' | TrailingField> & {
   state: ResultState | 'rejected';
   idem_key: string | null;
-  /** Only an export with `changed` has `gone`. */
-  change?: Change | 'gone' | null;
+  /** Only an export with `changed` has `gone` and `unlisted`. */
+  change?: Change | 'gone' | 'unlisted' | null;
+  was?: JsonObject | null;
   /** With `files`, where the body was written. */
   file?: string | null;
   /** With `rows`, the page that the item is on. */

@@ -67,7 +67,7 @@ begin
       select (url, variant, host, priority, depth, request_class, session, request, meta, gate, size, sticky, domain, domain_size,
           unsafe, unsafe_step, names_route, found_on, seed,
           follows and bool_or(by_next and follows) over (partition by key),
-          max(chain) filter (where follows) over (partition by key))::steadfetch.addition as a,
+          max(chain) filter (where follows) over (partition by key), false, null)::steadfetch.addition as a,
         follows, deep is true as deep, key, depth, n, ordinality, place
       from news where known is null
     )

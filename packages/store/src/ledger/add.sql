@@ -2,14 +2,14 @@
 create type steadfetch.addition as (
   url text, variant text, host text, priority int, depth int, request_class text, session text, request text, meta text,
   gate text, size int, sticky boolean, domain text, domain_size int,
-  unsafe boolean, unsafe_step boolean, names_route boolean, found_on int, seed int, by_next boolean, chain int
+  unsafe boolean, unsafe_step boolean, names_route boolean, found_on int, seed int, by_next boolean, chain int, in_sitemap boolean, lastmod text
 );
 
 create type steadfetch.keyed_addition as (a steadfetch.addition, key bytea);
 
--- The key of a URL of this kind. A link check has a key of its own, as the run may come to want the page as well.
+-- The key of a URL of this kind. A check or a recheck has a key of its own, as the run may come to want the page as well.
 create or replace function steadfetch.url_key(_run text, _request text, _kind text) returns bytea language sql stable as $$
-  select steadfetch.key_in(_run, _request || case _kind when 'check' then ' check' else '' end)
+  select steadfetch.key_in(_run, _request || case _kind when 'page' then '' else ' ' || _kind end)
 $$;
 
 -- Those of these URLs that the run does not have yet, each once, in their order.
@@ -59,16 +59,16 @@ begin
   ), placed as (
     select f.*, l.id as lane, l.last_place,
       case _kind when 'page' then r.total + ordinality else -r.checks - ordinality end::int as seq,
-      case when _kind = 'check' then null when (a).session is null then l.session
+      case when _kind <> 'page' then null when (a).session is null then l.session
         else (select id from steadfetch.sessions where run = _run and name = (a).session) end as session,
       array[case _kind when 'page' then steadfetch.rank((a).priority, false) else steadfetch.last_rank() end, (a).depth] as place
     from unnest(fresh) with ordinality f join of_hosts l on l.host = (a).host
   ), made as (
     insert into steadfetch.urls (run, seq, kind, lane, session, priority, depth, key, url, variant, host, request_class, request, meta,
-      unsafe, unsafe_step, found_on, seed, by_next, chain, in_order)
+      unsafe, unsafe_step, found_on, seed, by_next, chain, in_sitemap, lastmod, in_order)
     select _run, seq, _kind, lane, session, (a).priority, (a).depth, key, (a).url, (a).variant, (a).host, (a).request_class,
       (a).request::json, (a).meta::json, (a).unsafe is true, (a).unsafe_step is true, (a).found_on, (a).seed,
-      _kind = 'page' and (a).by_next is true, case _kind when 'page' then (a).chain end,
+      _kind = 'page' and (a).by_next is true, case _kind when 'page' then (a).chain end, (a).in_sitemap is true, (a).lastmod,
       -- It is in order unless it belongs before one that is, by its priority or its depth.
       _kind = 'page' and session is null and place >= greatest(last_place,
         max(place) filter (where session is null) over (partition by lane order by seq rows unbounded preceding))
@@ -135,12 +135,18 @@ begin
   if found then perform steadfetch.announce(_run); end if;
   if is_crawl then
     update steadfetch.lanes set linked = false where run = _run and linked and host = any(array(select distinct host from unnest(given)));
-    if counts.added < cardinality(given) then perform steadfetch.promote_to_input(_run, given); end if;
+    if counts.added < cardinality(given) then
+      perform steadfetch.note_lastmods(_run, given);
+      perform steadfetch.promote_to_input(_run, given);
+    end if;
   end if;
   if exists (select from steadfetch.runs r where id = _run and steadfetch.unfinished(r) > 0 and (counts.added > 0 or state = 'done'))
     and exists (select from steadfetch.producers where id = _producer)
   then
     perform steadfetch.reopen_run(_run);
+  end if;
+  if exists (select from steadfetch.runs where id = _run and has_all_copies) and strpos(_urls::text, '"reuse":') > 0 then
+    perform steadfetch.reuse_copies(_run, _urls);
   end if;
   return json_build_object('added', counts.added, 'capped', counts.capped,
     'work', steadfetch.work_of(steadfetch.claim((select queue from steadfetch.runs where id = _run), '{}')));

@@ -37,8 +37,8 @@ const CLAIMS = `
     (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on,
     encode(${FOUND_ON_DIGEST}, 'hex') as found_on_digest,
     coalesce((select linked from steadfetch.lanes where run = u.run and host = u.host and u.seed is not null), false) as linked,
-    u.attempts > 0 and (select seq from steadfetch.responses where run = u.run and seq = u.seq) is not null as has_response,
-    case when u.kind = 'page' and r.since is not null then steadfetch.earlier_page(r.since, u.url || u.variant) end as earlier,
+    (u.attempts > 0 or u.http_status is not null) and (select seq from steadfetch.responses where run = u.run and seq = u.seq) is not null as has_response,
+    case when u.kind = 'page' and r.has_copies then steadfetch.earlier_page(u.run, u.key, u.url || u.variant, u.lastmod) end as earlier,
     (select json_build_object('name', name, 'state', state,
        'last', (select seq from steadfetch.urls where session = s.id and seq > u.seq order by seq limit 1) is null,
        'missed', (select url from steadfetch.urls where session = s.id and seq < u.seq and reason is not null
@@ -47,7 +47,7 @@ const CLAIMS = `
   from unnest($1::bigint[]) wanted (ticket),
     lateral (select * from steadfetch.claims where ticket = wanted.ticket and not cancelled limit 1) c,
     lateral (select * from steadfetch.urls where run = c.run and seq = c.seq limit 1) u,
-    lateral (select options ->> 'since' as since from steadfetch.runs where id = c.run limit 1) r`;
+    lateral (select steadfetch.has_copies(runs) from steadfetch.runs where id = c.run limit 1) r`;
 
 /** The URLs that have been handed out. */
 export class Claims {

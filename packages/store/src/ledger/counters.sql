@@ -64,8 +64,8 @@ begin
       sum(steadfetch.gain('ok', old_state, new_state)) filter (where kind = 'page') as ok,
       sum(steadfetch.gain('failed', old_state, new_state)) filter (where kind = 'page') as failed,
       sum(steadfetch.gain('skipped', old_state, new_state)) filter (where kind = 'page') as skipped,
-      sum(-steadfetch.gain(null, old_state, new_state)) filter (where kind = 'check') as checks,
-      sum(steadfetch.gain('pending', old_state, new_state)) filter (where kind = 'check') as checks_pending,
+      sum(-steadfetch.gain(null, old_state, new_state)) filter (where kind <> 'page') as checks,
+      sum(steadfetch.gain('pending', old_state, new_state)) filter (where kind <> 'page') as checks_pending,
       count(*) filter (where new_state <> 'pending') as ended,
       count(*) filter (where to_deliver) as results
     from unnest(_urls) group by run

@@ -23,10 +23,10 @@ declare
 begin
   return (
     with of_runs as materialized (
-      select run, (select options ->> 'since' from steadfetch.runs where id = run limit 1) as earlier_run
+      select run, (select steadfetch.has_copies(runs) from steadfetch.runs where id = run limit 1) as has_copies
       from (select distinct run from unnest(_claimed.claims)) c
     ), of_lanes as materialized (
-      select c.lane, l.host, steadfetch.ms(l.since)::bigint as since, steadfetch.ms(l.released_at)::bigint as released, r.earlier_run,
+      select c.lane, l.host, steadfetch.ms(l.since)::bigint as since, steadfetch.ms(l.released_at)::bigint as released, r.has_copies,
         case when active <> array[c.run] then steadfetch.other_runs(c.run, l.host, l.gate, active) end as other_runs
       from (select distinct run, lane from unnest(_claimed.claims)) c
       join of_runs r using (run),
@@ -36,11 +36,11 @@ begin
     from unnest(_claimed.claims) c
     join of_lanes l using (lane),
       lateral (
-        select url, variant, kind, priority, is_retry,
+        select key, url, variant, lastmod, kind, priority, is_retry,
           session is not null or request is not null or checkpoint is not null or attempts > 0 as has_more
         from steadfetch.urls where run = c.run and seq = c.seq limit 1) u,
       lateral (
-        select case when l.earlier_run is not null and u.kind = 'page' then steadfetch.earlier_page(l.earlier_run, u.url || u.variant) end as page
+        select case when l.has_copies and u.kind = 'page' then steadfetch.earlier_page(c.run, u.key, u.url || u.variant, u.lastmod) end as page
         offset 0) earlier,
       -- A URL that a redirect led to may hold a token, so it is in no job.
       lateral (select u.has_more or earlier.page -> 'final_url' is not null as detailed offset 0) d,

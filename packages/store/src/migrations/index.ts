@@ -11,6 +11,7 @@ import results from './007-results.sql?raw';
 import ledger from './008-ledger.sql?raw';
 import ledgerConversion from './008-ledger-conversion.sql?raw';
 import pagesView from './008-ledger-pages-view.sql?raw';
+import copies from './009-copies.sql?raw';
 import requirements from './009-require.sql?raw';
 
 export const MIGRATIONS: string[] = [
@@ -22,5 +23,5 @@ export const MIGRATIONS: string[] = [
   parsers,
   results,
   [ledger, pagesView, ledgerConversion].join('\n'),
-  [requirements].join('\n'),
+  [copies, requirements].join('\n'),
 ];

@@ -88,7 +88,7 @@ export const RUN = `select id, name, queue, state, blocked_reason, policy, optio
   (select count(*) from steadfetch.urls where run = c.run and reason is not null and state = 'failed'
     and (by_next or (chain is not null and coalesce(http_status, 0) not in (404, 410)))) as broken_chains,
   (select count(*) from steadfetch.urls where run = c.run and duplicate_of is not null and state = 'skipped') as skipped_duplicates,
-  json_build_object('total', checks, 'pending', checks_pending, 'failed',
+  json_build_object('total', checks - rechecks, 'pending', case rechecks when 0 then checks_pending else 0 end, 'failed',
     (select count(*) from steadfetch.urls where run = c.run and kind = 'check' and reason is not null and state = 'failed')) as link_checks,
   (select min(archive_outages ->> r.id::text) from steadfetch.live_workers) as archive_outage,
   steadfetch.archive_is_behind(archive_bytes) as archive_behind,

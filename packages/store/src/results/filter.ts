@@ -73,7 +73,7 @@ export function conditionOf(set: UrlSet, values: unknown[]): string {
     ...equal('(u.found_on is not null)', set.found),
     ...equal(CAUSE_ID, set.cause),
     ...equal(UNSAFE, set.unsafe),
-    ...equal('(select change from steadfetch.responses where run = u.run and seq = u.seq and accepted)', set.change),
+    ...equal('(select change from steadfetch.stored_results where run = u.run and seq = u.seq)', set.change),
     ...test(set.status, (status) =>
       status ? `u.http_status between ${place(status.from)} and ${place(status.to)}` : 'u.http_status is null',
     ),

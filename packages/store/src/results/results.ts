@@ -29,13 +29,13 @@ const PAGE_ROWS = 1000;
 /** A page of results stops at about this many bytes of bodies, so that large ones are read a few at a time. */
 const PAGE_BYTES = 4 << 20;
 
-/** `$1` is the run's id and `$2` says whether bodies are read; `urls` is a subquery that gives each `seq`. */
-const resultsOf = (urls: string): string => `
-  select (select name from steadfetch.runs where id = $1) as run_id, idem_key, url, final_url, state, reason, error, http_status, attempts,
+/** `run` gives the run's id and `$2` says whether bodies are read; `urls` is a subquery that gives each `seq`. */
+const resultsOf = (urls: string, run = '$1'): string => `
+  select (select name from steadfetch.runs where id = ${run}) as run_id, idem_key, url, final_url, state, reason, error, http_status, attempts,
     content_type, case when $2 then text end as body, case when $2 then raw end as raw, coalesce(data, '{}') as data, changed, fetched_at,
-    coalesce(meta::text, '{}') as meta, change, depth, found_on, warc_file, warc_offset, warc_length,
+    coalesce(meta::text, '{}') as meta, change, was, depth, found_on, warc_file, warc_offset, warc_length,
     case when $2 and charset is not null then ${BODY_ID} end as archived
-  from (${urls}) chosen, lateral (select * from steadfetch.stored_results where run = $1 and seq = chosen.seq limit 1) p
+  from (${urls}) chosen, lateral (select * from steadfetch.stored_results where run = ${run} and seq = chosen.seq limit 1) p
   order by chosen.seq`;
 
 function toResult(
@@ -95,6 +95,16 @@ export class Results {
   async one(run: number, seq: number, bodies = true): Promise<Result | null> {
     const [row] = await this.#rows(resultsOf('select $3::int as seq'), [run, bodies, seq]);
     return row ? toResult(row) : null;
+  }
+
+  /** The results that are stored in these places, without their bodies. Their runs may have been pruned. */
+  async stored(places: { run: number; seq: number }[]): Promise<Result[]> {
+    const rows = await this.#rows(
+      `select result.* from unnest($1::int[], $3::int[]) with ordinality place (run, seq, n),
+         lateral (${resultsOf('select place.seq', 'place.run')}) result order by n`,
+      [places.map(({ run }) => run), false, places.map(({ seq }) => seq)],
+    );
+    return rows.map((row) => toResult(row, true));
   }
 
   /** The results that have these keys. */

@@ -6,14 +6,20 @@ select u.run, u.seq, encode(u.key, 'hex') as idem_key, u.url, u.host,
   case when u.reason is not null then u.final_url when p.accepted then coalesce(p.final_url, u.url) end as final_url,
   u.state, u.reason, u.error, u.http_status, u.attempts, p.content_type, p.digest, p.form, p.charset, b.text, b.raw,
   case when p.accepted then p.data end as data,
-  case when p.accepted then p.change end as change,
-  case when p.accepted then p.change <> 'same' end as changed,
+  compared.change, compared.change <> 'same' as changed,
   case when p.accepted then p.fetched_at end as fetched_at,
   u.meta, u.depth, (select url from steadfetch.urls where run = u.run and seq = u.found_on) as found_on,
-  b.warc_file, b.warc_offset, b.warc_length, p.accepted, p.headers, p.rules_hash, p.filled, p.stored_changed
+  b.warc_file, b.warc_offset, b.warc_length, p.accepted, p.headers, p.rules_hash, p.filled, p.stored_changed,
+  (select coalesce(e.data, '{}') from steadfetch.copy_of(u.run, u.key, u.url || u.variant) e where compared.change is distinct from 'new') as was
 from steadfetch.urls u
 left join steadfetch.responses p on p.run = u.run and p.seq = u.seq
 left join steadfetch.bodies b on b.digest = p.digest and b.form = p.form
+cross join lateral (
+  select case when p.accepted then p.change
+    -- It redirects to a page that another URL of the crawl has, and so has no response of its own.
+    when u.reason = 'duplicate' then (
+      select 'moved'::text from steadfetch.copy_of(u.run, u.key, u.url || u.variant) e where steadfetch.has_moved(u.url, e.final_url, u.final_url))
+    end as change) compared
 where u.kind = 'page';
 
 -- Public: one row for each URL.
@@ -22,7 +28,7 @@ select r.name as run_id, s.idem_key, s.url, s.final_url, s.state, s.reason, s.er
   s.text as body, translate(encode(s.raw, 'base64'), e'\n', '') as body_base64, coalesce(s.data::jsonb, '{}') as data, s.changed, s.fetched_at,
   -- One NUL or half a surrogate pair would make an operator on this column fail for the whole run.
   coalesce(regexp_replace(s.meta::text, '(?<!\\)((?:\\\\)*)\\u(?:0000|d[89a-f]..)', '\1\\ufffd', 'g'), '{}')::jsonb as meta,
-  s.host as target_host, s.seq as position, s.change, s.depth, s.found_on, s.warc_file, s.warc_offset, s.warc_length
+  s.host as target_host, s.seq as position, s.change, s.depth, s.found_on, s.warc_file, s.warc_offset, s.warc_length, s.was::jsonb as was
 from steadfetch.stored_results s
 join steadfetch.runs r on r.id = s.run;
 

@@ -3,7 +3,7 @@ create type steadfetch.revision as (
   seq int, attempts int, state text, error text, layer text, data text, filled json, rules_hash text, all_links text, link_counts json
 );
 
--- Gives responses their new data, and compares them again with the earlier run's. Returns what that does to the counts of fields.
+-- Gives responses their new data, and compares them again with their copies. Returns what that does to the counts of fields.
 create or replace function steadfetch.revise_responses(_run steadfetch.runs, _revisions steadfetch.revision[])
 returns steadfetch.field_change[] language plpgsql as $$
 declare
@@ -11,11 +11,12 @@ declare
 begin
   with revised as materialized (
     select v.*, old.tid, old.filled as old_filled, old.data::text as old_data, u.tid as url_tid,
-      -- Where the earlier run has been pruned, the last comparison with it is all that is known.
-      coalesce((select steadfetch.change_from(e, old.http_status, old.headers, old.digest, v.data::json)
-        from steadfetch.earlier_response(_run.options ->> 'since', u.url || u.variant) e), old.change) as change
+      -- Where an earlier release has pruned the copy, the last comparison with it is all that is known.
+      coalesce((
+        select steadfetch.change_from(e, u.url, old.final_url, old.http_status = 304 or v.attempts = 0, old.headers, old.digest, v.data::json)
+        from steadfetch.copy_of(_run.id, u.key, u.url || u.variant) e), old.change) as change
     from unnest(_revisions) v,
-      lateral (select ctid as tid, url, variant from steadfetch.urls where run = _run.id and seq = v.seq limit 1) u,
+      lateral (select ctid as tid, key, url, variant from steadfetch.urls where run = _run.id and seq = v.seq limit 1) u,
       lateral (select ctid as tid, * from steadfetch.responses where run = _run.id and seq = v.seq limit 1) old
   ), of_responses as (
     update steadfetch.responses r set accepted = v.state = 'ok', data = v.data::json, filled = v.filled, rules_hash = v.rules_hash,
@@ -36,17 +37,14 @@ begin
   return fields;
 end $$;
 
--- Compares again the pages of the runs whose `--since` names this one. A page that is locked is being replaced, and is compared then.
+-- Compares again the pages of later runs that have these results as their copies.
 create or replace function steadfetch.revise_later_changes(_run steadfetch.runs, _seqs int[]) returns void language plpgsql as $$
 begin
-  update steadfetch.responses r set change = steadfetch.change_from(earlier, r.http_status, r.headers, r.digest, r.data)
-  from (select name from steadfetch.runs where options ->> 'since' = _run.name offset 0) later,
-    unnest(_seqs) s (seq),
-    lateral (select e from steadfetch.responses e where run = _run.id and seq = s.seq and accepted limit 1) revised (earlier),
-    lateral (select url || variant as request from steadfetch.urls where run = _run.id and seq = s.seq limit 1) own,
-    lateral (select run, seq from steadfetch.urls where key = steadfetch.key_in(later.name, own.request) limit 1) u,
-    lateral (select ctid as tid from steadfetch.responses where run = u.run and seq = u.seq limit 1 for update skip locked) found
-  where r.ctid = found.tid and r.change <> steadfetch.change_from(earlier, r.http_status, r.headers, r.digest, r.data);
+  perform steadfetch.compare_again(array(
+    select key from steadfetch.copies where copy_run = _run.id and copy_seq = any(_seqs)
+    union all
+    select steadfetch.key_in(later.name, u.url || u.variant) from steadfetch.runs later, steadfetch.urls u
+    where later.options ->> 'since' = _run.name and later.copies_at is null and u.run = _run.id and u.seq = any(_seqs)));
 end $$;
 
 -- Stores pages' new links without following them, and returns how many pages have some.
@@ -99,6 +97,6 @@ begin
   perform steadfetch.skip_flush();
   perform steadfetch.lock_ledger();
   perform steadfetch.count_fields(fields);
-  update steadfetch.runs set ok = ok + now_ok - now_failed, failed = failed - now_ok + now_failed where id = _run and now_ok <> now_failed;
+  update steadfetch.runs set ok = ok + now_ok - now_failed, failed = failed - now_ok + now_failed, revised_at = now() where id = _run;
   return json_build_object('now_ok', now_ok, 'now_failed', now_failed, 'with_new_links', with_new_links);
 end $$;

@@ -59,6 +59,7 @@ begin
   if found then
     delete from steadfetch.route_spend where run = _run;
     delete from steadfetch.crawls where run = _run;
+    while steadfetch.release_copies(_run, 10000) loop end loop;
   end if;
   update steadfetch.sessions set state = null where _whole and run = _run and head is null and state is not null;
   perform steadfetch.finish_or_block(array[_run]);

@@ -1,3 +1,4 @@
+import { removeResults } from '../copies/prune.ts';
 import type { Database } from '../database/database.ts';
 import { likePattern } from './series.ts';
 
@@ -28,10 +29,8 @@ const TABLES = [
   'waits',
   'field_counts',
   'crawls',
-  'page_links',
   'deep_links',
   'redirects',
-  'urls',
 ];
 
 /** Each statement deletes a batch of the run `$1`'s rows, and gives a row unless there were none left. */
@@ -40,14 +39,12 @@ const REMOVALS = [
     (table) => `delete from steadfetch.${table}
       where ctid = any(array(select ctid from steadfetch.${table} where run = $1 limit ${BATCH})) returning 1`,
   ),
-  `select steadfetch.remove_responses($1, array_agg(seq)) is null
-   from (select seq from steadfetch.responses where run = $1 limit ${BATCH}) batch having count(*) > 0`,
   `with gone as (delete from steadfetch.lanes where ctid = any(array(select ctid from steadfetch.lanes where run = $1 limit ${BATCH})) returning id),
      starved as (delete from steadfetch.starved_lanes where lane = any(array(table gone)))
    delete from steadfetch.lane_counters where lane = any(array(table gone)) returning 1`,
 ];
 
-/** A finished run that no open run compares itself with. Responses share bodies, so finished runs depend on no other. */
+/** A finished run that no open run compares itself with. Results that other runs have as copies outlast their run. */
 const prunable = (seconds: string): string => `closed_at < now() - ${seconds} * interval '1 second' and not exists (
   select from steadfetch.runs later where later.closed_at is null and later.options ->> 'since' = r.name)
   and not exists (select from steadfetch.producers where run = r.id and until > now())`;
@@ -78,6 +75,7 @@ export async function prune(db: Database, { pattern = '*', olderThanSeconds, dry
         update steadfetch.runs r set pruning = true where id = ${run.id} and ${prunable(`${Number(olderThanSeconds)}`)}`);
       if ((await db.rows('select from steadfetch.runs where id = $1 and pruning', [run.id])).length === 0) continue;
       for (const removal of REMOVALS) while ((await db.rows(removal, [run.id])).length > 0);
+      await removeResults(db, run.id);
       await db.rows('delete from steadfetch.runs where id = $1', [run.id]);
     }
     pruned.runs.push(run.name);

@@ -33,7 +33,7 @@ declare
   r record;
   spent text;
 begin
-  for r in select id, state, budget, delivering, archive_bytes, requests, bytes, cost, clock_ms,
+  for r in select id, state, budget, delivering, archive_bytes, requests, bytes, cost, clock_ms, has_all_copies,
       steadfetch.unfinished(runs) as pending
     from steadfetch.runs where id = any(_runs) and closed_at is null
   loop
@@ -45,7 +45,10 @@ begin
       if found then perform steadfetch.set_state(r.id, 'blocked', jsonb_build_object('cause', 'budget', 'reason', spent)); end if;
     elsif r.delivering = 0 and r.archive_bytes = 0
       and not exists (select from steadfetch.producers where run = r.id and until > now()) then
-      if r.state not in ('done', 'cancelled') then perform steadfetch.set_state(r.id, 'done'); end if;
+      if r.state not in ('done', 'cancelled') then
+        continue when r.has_all_copies and steadfetch.add_rechecks(r.id);
+        perform steadfetch.set_state(r.id, 'done');
+      end if;
       update steadfetch.runs set closed_at = now() where id = r.id and delivering = 0;
     end if;
   end loop;

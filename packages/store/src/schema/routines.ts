@@ -3,6 +3,12 @@
 // Rows of large tables are found in a lateral subquery and changed by ctid. That leaves the planner one plan, an index
 // probe for each row, also on a table that has no statistics or has grown a thousandfold since they were taken.
 import archive from '../archive/archive.sql?raw';
+import gather from '../copies/gather.sql?raw';
+import moves from '../copies/moves.sql?raw';
+import pruneCopies from '../copies/prune.sql?raw';
+import recheck from '../copies/recheck.sql?raw';
+import reuse from '../copies/reuse.sql?raw';
+import copyStates from '../copies/states.sql?raw';
 import counts from '../crawl/counts.sql?raw';
 import depths from '../crawl/depths.sql?raw';
 import leftOut from '../crawl/left-out.sql?raw';
@@ -57,6 +63,7 @@ export const ROUTINES: string = [
   claim,
   probes,
   jobs,
+  moves,
   changes,
   add,
   claims,
@@ -77,6 +84,11 @@ export const ROUTINES: string = [
   responses,
   evidence,
   revise,
+  copyStates,
+  gather,
+  recheck,
+  reuse,
+  pruneCopies,
   views,
   depths,
   counts,

@@ -52,10 +52,10 @@ export class JobAttempt extends Attempt {
   ) {
     const { method = 'GET', headers, body, route } = claim?.request ?? {};
     const ofPage = run.rules.forPage(job.url, job.url, route);
-    const settings = job.kind === 'check' ? { ...ofPage, ...STATUS_ONLY } : ofPage;
+    const settings = job.kind ? { ...ofPage, ...STATUS_ONLY } : ofPage;
     const checkpoint = claim?.checkpoint ?? {};
     // A link check is in no session. If its input's session had the run's only proxy, the check must not go direct.
-    const sticky = Boolean(claim?.session || (job.kind === 'check' && claim?.seed?.inSession && !run.options.proxy));
+    const sticky = Boolean(claim?.session || (job.kind && claim?.seed?.inSession && !run.options.proxy));
     const wanted = {
       route: routeNameOf(route, settings, sticky, run.options),
       byRecord: route !== undefined,

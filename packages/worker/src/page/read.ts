@@ -118,6 +118,7 @@ function resultFieldsOf({ url, run, claim, number, earlier }: Attempt, digest: s
     attempts: number,
     changed: change !== 'same',
     change,
+    was: null,
     fetched_at: new Date().toISOString(),
     meta: claim?.meta ?? {},
     depth: claim?.depth ?? 0,

@@ -93,8 +93,11 @@ export interface NewResponse {
   /** JSON. */
   data?: string;
   filled?: Filled;
-  /** The site has confirmed the earlier run's page, whose data and headers it therefore keeps. */
+  /** Its copy stands for it, so it keeps that one's data and headers. */
   keeps_data?: true;
+  /** Where no request was made, these are the copy's. */
+  at_ms?: number;
+  http_status?: number;
 }
 
 /** For a field of a page, whether it has a value. For a list or a field of its items, a number of items. */

@@ -66,7 +66,7 @@ function addVerb(lists: Lists, commit: Commit): void {
   const { claim, decision, finalUrl, evidence } = commit;
   const { ticket, run, seq } = claim;
   const { counted } = decision;
-  const http_status = evidence?.http_status;
+  const http_status = evidence?.http_status ?? pageOf(commit)?.response?.http_status;
   if (decision.verb === 'store') {
     lists.stored.push({ run, seq, counted, http_status, size: decision.page.size, redirected: finalUrl !== undefined });
     return;
