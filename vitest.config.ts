@@ -14,6 +14,8 @@ const common = {
   sequence: { groupOrder: 0 },
   // Otherwise the dashboard's style sheet would be served empty.
   css: true,
+  // With no key, AWS's client would ask a cloud's metadata address for one.
+  env: { AWS_EC2_METADATA_DISABLED: 'true' },
   // Compiling the product takes longer than most test files do, so the result is kept between runs.
   experimental: { fsModuleCache: true },
 };

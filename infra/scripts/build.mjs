@@ -15,7 +15,6 @@ const ENTRIES = {
   'rules-thread': 'packages/admin/src/inspect/rules-thread.ts',
   thread: 'packages/worker/src/page/reading/thread.ts',
   setup: 'packages/services/src/setup.ts',
-  'warc-thread': 'packages/archive/src/warc-thread.ts',
 };
 /** Libraries whose `import` becomes a `require`. */
 const REQUIRED = [

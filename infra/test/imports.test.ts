@@ -20,7 +20,9 @@ const layerOf = (name) => LAYERS.findIndex((layer) => layer.includes(name));
 
 /** The packages that may know each driver. */
 const DRIVERS = {
-  aws4: ['archive', 'testkit'],
+  '@aws-sdk/client-s3': ['archive'],
+  '@aws-sdk/lib-storage': ['archive'],
+  aws4: ['testkit'],
   bullmq: ['queue'],
   '@bull-board/api': ['dashboard'],
   '@bull-board/fastify': ['dashboard'],

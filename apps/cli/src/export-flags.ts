@@ -1,9 +1,8 @@
 // The flags that `export` and `fetch --out` share.
 
 import { stat } from 'node:fs/promises';
-import { checkExport, checkNamesAhead } from '@steadfetch/admin';
+import { checkExport, checkNamesAhead, partialOut } from '@steadfetch/admin';
 import { EXPORT_FORMATS, type ExportOptions, type Policy, RESULT_STATES, UsageError } from '@steadfetch/core';
-import { partialNameOf } from '@steadfetch/formats';
 import type { Client } from '@steadfetch/sdk/client';
 import { type Command, Option } from 'commander';
 
@@ -52,7 +51,7 @@ async function checkApart(out: string, inputs: string[]): Promise<void> {
 export async function checkOut(inputs: string[], flags: ExportOptions): Promise<void> {
   if (flags.out !== undefined) {
     await Promise.all([checkApart(flags.out, inputs), checkExport(flags)]);
-    const partial = await partialNameOf(flags.out);
+    const partial = await partialOut(flags.out, process.env);
     return partial === undefined ? undefined : checkApart(partial, inputs);
   }
   const [flag] = Object.keys(exportFlagsIn(flags));

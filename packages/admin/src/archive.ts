@@ -8,7 +8,7 @@ export class ArchiveAccess {
   #open?: Promise<Archives>;
   #readers?: Promise<[typeof import('@steadfetch/archive'), typeof import('@steadfetch/content')]>;
 
-  constructor(private readonly env: Environment) {}
+  constructor(readonly env: Environment) {}
 
   open(): Promise<Archives> {
     this.#open ??= import('@steadfetch/archive').then(({ Archives }) => new Archives(this.env));
@@ -29,13 +29,13 @@ export class ArchiveAccess {
    * that is down is one too, except for a run that has begun, which waits for it as it would have in mid-run.
    */
   async check(to: string, { begun, writesHere }: { begun: boolean; writesHere: boolean }): Promise<string[]> {
-    if (!writesHere && to.startsWith('s3://') && !this.env.AWS_ACCESS_KEY_ID)
-      return [`the archive ${to} was not checked, as AWS_ACCESS_KEY_ID is not set here; the workers need it`];
     try {
       await (await this.open()).check(to);
       return [];
     } catch (error) {
       if (!(error instanceof ArchiveError)) throw error;
+      if (error.noCredentials && !writesHere)
+        return [`the archive ${to} was not checked, as there are no AWS credentials here; the workers need them`];
       if (!error.transient) throw new UsageError(error.message);
       if (!begun) throw error;
       return [error.message];

@@ -1,7 +1,8 @@
 import { type LeftOutLink, type Link, type LinksOptions, UsageError } from '@steadfetch/core';
-import { checkOutput, choicesOf, writeRows } from '@steadfetch/formats';
+import { choicesOf, writeRows } from '@steadfetch/formats';
 import { findRun } from '@steadfetch/producer';
 import type { Store } from '@steadfetch/store';
+import { withOutput } from './export/out.ts';
 
 const FIELDS = ['found_on', 'url', 'text', 'state', 'reason', 'http_status'] as const;
 const LEFT_OUT_FIELDS = ['found_on', 'url', 'left_out'] as const;
@@ -39,8 +40,7 @@ export function chosenLinks(
 /** Writes those rows, and returns how many. */
 export async function exportLinks(store: Store, name: string, options: LinksOptions): Promise<number> {
   const { leftOut, format, out, stream = process.stdout } = options;
-  const choices = choicesOf({ format, out });
-  await checkOutput(choices, stream);
+  const choices = await withOutput(choicesOf({ format, out }), stream, process.env);
   const columns = (leftOut ? LEFT_OUT_FIELDS : FIELDS).map((field) => ({
     name: field,
     type: field === 'http_status' ? ('integer' as const) : ('text' as const),

@@ -16,3 +16,25 @@ export async function pruneRuns(context: Context, options: PruneOptions): Promis
   }
   return pruned;
 }
+
+/** Removing a file from S3 takes two round trips, so several are removed at once. */
+const REMOVALS_AT_ONCE = 16;
+
+/**
+ * Removes the archive files that no result needs, and returns their places. It knows only the files that this database
+ * has recorded, so those of another installation or an earlier release are safe in the same folder.
+ */
+export async function pruneArchive({ store, archive }: Context, dryRun = false): Promise<string[]> {
+  const { files } = store.archiving;
+  if (!dryRun) await files.releaseUnused();
+  const unused = await files.unused(dryRun);
+  for (let at = 0; !dryRun && at < unused.length; at += REMOVALS_AT_ONCE) {
+    const removals = unused.slice(at, at + REMOVALS_AT_ONCE).map(async (found) => {
+      await (await archive.open()).remove(found.archive, found.file);
+      await files.forget(found.file);
+    });
+    await Promise.allSettled(removals);
+    await Promise.all(removals);
+  }
+  return unused.map((found) => `${found.archive.replace(/\/$/, '')}/${found.file}`);
+}

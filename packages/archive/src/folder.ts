@@ -1,7 +1,8 @@
+import { createReadStream } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { ArchiveError } from '@steadfetch/core';
-import { MISSING_FILE, type Storage } from './storage.ts';
+import { MISSING_FILE, type Storage, type Streamed } from './storage.ts';
 
 async function withFile<T>(file: string, flags: string, use: (handle: fs.FileHandle) => Promise<T>): Promise<T> {
   const handle = await fs.open(file, flags);
@@ -16,13 +17,13 @@ async function withFile<T>(file: string, flags: string, use: (handle: fs.FileHan
 export class Folder implements Storage {
   constructor(private readonly folder: string) {}
 
-  async write(name: string, bytes: Buffer, signal?: AbortSignal): Promise<void> {
+  async write(name: string, content: Buffer | Streamed, signal?: AbortSignal): Promise<void> {
     const file = path.join(this.folder, name);
     const draft = `${file}.part`;
     try {
       await fs.mkdir(this.folder, { recursive: true });
       await withFile(draft, 'wx', async (handle) => {
-        await handle.writeFile(bytes, { signal });
+        await fs.writeFile(handle, Buffer.isBuffer(content) ? content : content.chunks, { signal });
         await handle.sync();
       });
       await fs.rename(draft, file);
@@ -34,12 +35,10 @@ export class Folder implements Storage {
     }
   }
 
-  async read(name: string, offset: number, length: number): Promise<Buffer> {
-    const bytes = Buffer.allocUnsafe(length);
+  async *read(name: string, offset: number, length: number): AsyncGenerator<Buffer> {
     try {
-      const file = path.join(this.folder, name);
-      const { bytesRead } = await withFile(file, 'r', (handle) => handle.read(bytes, 0, length, offset));
-      return bytes.subarray(0, bytesRead);
+      const range = { start: offset, end: offset + length - 1, highWaterMark: Math.min(length, 1 << 20) };
+      yield* createReadStream(path.join(this.folder, name), range);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw this.#failure('read', error);
       throw new ArchiveError(`the archive ${this.folder} has no file ${name} on this machine. ${MISSING_FILE}`);
@@ -47,9 +46,13 @@ export class Folder implements Storage {
   }
 
   async remove(name: string): Promise<void> {
-    await fs.rm(path.join(this.folder, name)).catch((error: unknown) => {
-      throw this.#failure('write to', error);
-    });
+    try {
+      // A folder that this machine lacks may still hold the file on another.
+      await fs.access(this.folder);
+      for (const file of [name, `${name}.part`]) await fs.rm(path.join(this.folder, file), { force: true });
+    } catch (error) {
+      throw this.#failure('remove files from', error);
+    }
   }
 
   #failure(action: string, error: unknown): ArchiveError {

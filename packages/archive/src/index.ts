@@ -1,2 +1,4 @@
 export { Archives } from './archives.ts';
-export { bodyOf, digestOf } from './warc.ts';
+export { withS3Object } from './s3-object.ts';
+export type { Capture } from './warc.ts';
+export { bodyOf } from './warc-reader.ts';

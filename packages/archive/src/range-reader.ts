@@ -56,7 +56,9 @@ export class RangeReader {
     for (let span = this.#spans.shift(); span; span = this.#spans.shift()) {
       const { file, start, end, parts } = span;
       try {
-        const bytes = await this.storage.read(file, start, end - start);
+        const chunks: Buffer[] = [];
+        for await (const chunk of this.storage.read(file, start, end - start)) chunks.push(chunk);
+        const bytes = Buffer.concat(chunks);
         for (const { offset, length, resolve } of parts)
           resolve(bytes.subarray(offset - start, offset - start + length));
       } catch (error) {

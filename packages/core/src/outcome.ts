@@ -1,6 +1,25 @@
 /** Response headers by lower-case name. Values are Latin-1, as on the wire; a repeated header is an array. */
 export type Headers = Record<string, string | string[] | undefined>;
 
+/** A body's bytes as they came, under one content coding. */
+export interface EncodedBody {
+  coding: 'gzip' | 'br';
+  bytes: Buffer;
+}
+
+/** The largest body that is ever held in memory. A larger one needs an archive. */
+export const MOST_BYTES_IN_MEMORY = 256 << 20;
+
+/** A body that is too large for memory, and lies in a temporary file. */
+export interface LargeBody {
+  size: number;
+  /** Its SHA-256, in hex. */
+  digest: string;
+  /** Its first 64 KiB. */
+  start: Buffer;
+  chunks(): AsyncIterable<Buffer>;
+}
+
 /** The target answered, with any status. */
 export interface Answer {
   type: 'answer';
@@ -8,6 +27,8 @@ export interface Answer {
   headers: Headers;
   /** After content codings are undone. */
   body: Buffer;
+  /** Stands in the place of `body`, which is then empty. */
+  large?: LargeBody;
   /** Where a scraping API that follows redirects itself found the page, if not at the URL that was asked for. */
   url?: string;
 }

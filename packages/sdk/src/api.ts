@@ -180,9 +180,11 @@ export interface Steadfetch {
   /** Removes runs that finished more than `olderThanSeconds` ago. A `pattern` such as `shop-*` spares all others. */
   prune(options: {
     pattern?: string;
-    olderThanSeconds: number;
+    olderThanSeconds?: number;
+    /** Then removes this installation's archive files that no result needs, and lists them in `files`. It needs no age. */
+    archive?: boolean;
     dryRun?: boolean;
-  }): Promise<{ runs: string[]; urls: number }>;
+  }): Promise<{ runs: string[]; urls: number; files?: string[] }>;
   /** Stops this object's workers and fetches, and closes its connections. `drainSeconds` is as for a worker's `stop`. */
   close(drainSeconds?: number): Promise<void>;
 }

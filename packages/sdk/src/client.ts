@@ -6,6 +6,7 @@ import {
   exportRuns,
   hostPattern,
   hostStates,
+  pruneArchive,
   pruneRuns,
   rowOf,
   runsToExport,
@@ -130,15 +131,25 @@ export class Client implements Steadfetch {
   }
 
   async export(runs: string, options: ExportOptions = {}): Promise<number> {
-    const { store, log } = this.context;
+    const { store, archive, log } = this.context;
     const { onWarning = (message: string): void => log.warn({ run_id: runs }, message) } = options;
-    return exportRuns(await runsToExport(store, runs, onWarning), { ...options, onWarning });
+    const chosen = await runsToExport(store, runs, onWarning);
+    return exportRuns(
+      chosen.map((run) => ({ ...run, archive })),
+      { ...options, onWarning },
+    );
   }
 
-  async prune(options: Parameters<Steadfetch['prune']>[0]): Promise<{ runs: string[]; urls: number }> {
-    const { olderThanSeconds } = options;
-    if (!(olderThanSeconds >= 0)) throw new UsageError(`olderThanSeconds is ${olderThanSeconds}; give 0 or more`);
-    return pruneRuns(this.context, options);
+  async prune(options: Parameters<Steadfetch['prune']>[0]): ReturnType<Steadfetch['prune']> {
+    const { olderThanSeconds, pattern, archive, dryRun } = options;
+    const onlyArchive = archive && olderThanSeconds === undefined && pattern === undefined;
+    if (!onlyArchive && !((olderThanSeconds as number) >= 0))
+      throw new UsageError(`olderThanSeconds is ${olderThanSeconds}; give 0 or more`);
+    const pruned =
+      olderThanSeconds === undefined
+        ? { runs: [], urls: 0 }
+        : await pruneRuns(this.context, { ...options, olderThanSeconds });
+    return archive ? { ...pruned, files: await pruneArchive(this.context, dryRun) } : pruned;
   }
 
   close(drainSeconds?: number): Promise<void> {

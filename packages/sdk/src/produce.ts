@@ -4,8 +4,10 @@ import {
   FLEET_QUEUE,
   hostOf,
   InputError,
+  MOST_BYTES_IN_MEMORY,
   NotFoundError,
   Outage,
+  type Policy,
   type UrlRecord,
   UsageError,
   type Work,
@@ -80,6 +82,7 @@ export async function produce(
       : import('@steadfetch/worker').then((worker) => worker.loadHooks(options.hooks)),
   ]);
   signal.throwIfAborted();
+  checkBodyLimits(plan.policy, plan.rules.archive);
   // The fleet's archive was checked when its policy was applied, and an outage of it must not turn work away.
   if (plan.rules.archive && (own || plan.policy?.archive))
     plan.warnings.push(
@@ -142,4 +145,13 @@ export async function produce(
   run.intake = { added, duplicates, rejected, routes: { ...routes } };
   options.onAdded?.(run.intake);
   return run;
+}
+
+/** The archive may be the fleet's, so a policy cannot be checked for this by itself. */
+function checkBodyLimits(policy: Policy | null | undefined, archive: string | null): void {
+  const sections = [policy?.defaults, ...Object.values(policy?.targets ?? {})];
+  if (!archive && sections.some((section) => (section?.max_body_bytes ?? 0) > MOST_BYTES_IN_MEMORY))
+    throw new UsageError(
+      `max_body_bytes may pass ${MOST_BYTES_IN_MEMORY} only with an archive; add one, such as archive: { to: warc }`,
+    );
 }

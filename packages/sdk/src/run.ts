@@ -69,9 +69,9 @@ export class RunHandle implements Run {
   }
 
   export(options: ExportOptions = {}): Promise<number> {
-    const { store, log } = this.#context;
+    const { store, archive, log } = this.#context;
     const { onWarning = (message: string): void => log.warn({ run_id: this.id }, message) } = options;
-    return exportRun({ store, id: this.key, name: this.id }, { ...options, onWarning });
+    return exportRun({ store, archive, id: this.key, name: this.id }, { ...options, onWarning });
   }
 
   links(options?: { broken?: boolean }): AsyncIterable<Link>;

@@ -9,7 +9,14 @@ const archived = (job, record) =>
   stored(job, record, {
     body: { type: 'record', form: `warc ${job.seq}`, charset: 'utf-8', record: Buffer.from(record) },
   });
-const placesIn = (file, records) => records.map((_, offset) => ({ archive: '/warc', file, offset }));
+async function writeFile({ archiving }, run, file, records) {
+  await archiving.files.add({ archive: '/warc', file }, 'w');
+  await archiving.end(
+    run,
+    records,
+    records.map((_, offset) => ({ archive: '/warc', file, offset })),
+  );
+}
 const filesOf = (sql) => sql('select warc_file from steadfetch.results order by position');
 
 test('records go to one live worker, and the first file that is reported wins', async () => {
@@ -30,8 +37,8 @@ test('records go to one live worker, and the first file that is reported wins', 
   expect(await archiving.begin(run, 'other')).toEqual([]);
   await fleet.leave(WORKER.id);
   const second = await archiving.begin(run, 'other');
-  await archiving.end(run, second, placesIn('second', second));
-  await archiving.end(run, first, placesIn('first', first));
+  await writeFile(store, run, 'second', second);
+  await writeFile(store, run, 'first', first);
   expect(await filesOf(sql)).toEqual([{ warc_file: 'second' }, { warc_file: 'second' }]);
   expect(await sql('select state, archive_bytes::int from steadfetch.runs')).toEqual([
     { state: 'done', archive_bytes: 0 },
@@ -49,7 +56,7 @@ test('a page that is replaced while its file is written keeps its new body, with
   await commit(store, ...jobs.map((job) => archived(job, 'old')));
   const old = await archiving.begin(run, 'w');
   await commit(store, archived(await refetch(1), 'newer'));
-  await archiving.end(run, old, placesIn('old', old));
+  await writeFile(store, run, 'old', old);
   expect(await filesOf(sql)).toEqual([{ warc_file: null }, { warc_file: 'old' }]);
   expect(await store.progress.run('r')).toMatchObject({ state: 'running' });
 
@@ -58,7 +65,7 @@ test('a page that is replaced while its file is written keeps its new body, with
   expect(await archiving.destination(run)).toEqual({ name: 'r', archive: '/warc' });
   const next = await archiving.begin(run, 'w');
   expect(next.map(({ record }) => String(record))).toEqual(['newer']);
-  await archiving.end(run, next, placesIn('new', next));
+  await writeFile(store, run, 'new', next);
   expect(await filesOf(sql)).toEqual([{ warc_file: 'new' }, { warc_file: null }]);
   expect([await store.results.one(run, 2), await store.progress.run('r')]).toMatchObject([
     { body: 'in Postgres' },

@@ -46,6 +46,7 @@ export async function startS3(): Promise<S3Server> {
     return found;
   }
   const variables = {
+    AWS_EC2_METADATA_DISABLED: 'true',
     AWS_ENDPOINT_URL_S3: url,
     AWS_ACCESS_KEY_ID: CREDENTIALS.accessKeyId,
     AWS_SECRET_ACCESS_KEY: CREDENTIALS.secretAccessKey,

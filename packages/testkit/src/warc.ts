@@ -15,15 +15,14 @@ const digestOf = (bytes: Uint8Array): string => `sha256:${createHash('sha256').u
 /** The responses in a WARC file, as Webrecorder's warcio reads them. Throws if a digest is wrong. */
 export async function readWarc(file: Buffer): Promise<WarcResponse[]> {
   const { WARCParser } = await import('warcio');
-  for await (const record of new WARCParser([file], { parseHttp: false }))
-    assert.equal(record.warcBlockDigest, digestOf(await record.readFully(false)));
+  for await (const record of new WARCParser([file]))
+    if (record.warcPayloadDigest) assert.equal(record.warcPayloadDigest, digestOf(await record.readFully(false)));
 
   const responses: WarcResponse[] = [];
   const parser = new WARCParser([file]);
   for await (const record of parser) {
     if (record.warcType !== 'response') continue;
     const body = Buffer.from(await record.readFully(true));
-    assert.equal(record.warcPayloadDigest, digestOf(body));
     const { statusCode: status, headers = [] } = record.httpHeaders ?? {};
     const [offset, length] = [parser.offset, parser.recordLength];
     responses.push({

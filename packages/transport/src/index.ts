@@ -1,3 +1,5 @@
+export { Download, earnedMs } from './body/download.ts';
+export { encodedFormOf } from './body/encoded.ts';
 export { Browser } from './browser/browser.ts';
 export type { BrowserHook, PageRequest, Rendering, RenderJob } from './browser/job.ts';
 export { launch as launchChromium } from './browser/launch.ts';

@@ -1,4 +1,5 @@
 import type { AllowPrivate, Headers, Reply, Settings, Timeouts, TlsSettings } from '@steadfetch/core';
+import type { Download } from './body/download.ts';
 import type { Exit } from './routes/routes.ts';
 
 export interface Request {
@@ -21,6 +22,8 @@ export interface Request {
   maxBodyBytes: number;
   /** `truncate` keeps the first `maxBodyBytes`; `head` does not download a 2xx body. */
   read: 'whole' | 'truncate' | 'head';
+  /** Takes a successful answer's body. If it holds the start of this URL's already, only the rest is asked for. */
+  download?: Download;
   allowPrivate: AllowPrivate;
   /** `send` rejects with its reason, at once. */
   signal?: AbortSignal;

@@ -1,4 +1,4 @@
-import { failure } from '@steadfetch/core';
+import { failure, MOST_BYTES_IN_MEMORY } from '@steadfetch/core';
 import { Dialer } from './connections/dialer.ts';
 import { planOf } from './connections/plan.ts';
 import { ConnectionPool } from './connections/pool.ts';
@@ -11,6 +11,12 @@ import { refusedAddress } from './guard.ts';
 import { type Exchange, type Request, unsent } from './request.ts';
 import { Exit } from './routes/routes.ts';
 import { Deadline } from './timing/deadline.ts';
+
+/** Only a body that may go to a file can have a higher limit than memory's. */
+const limited = (request: Request): Request =>
+  request.maxBodyBytes <= MOST_BYTES_IN_MEMORY || request.download?.isArchived
+    ? request
+    : { ...request, maxBodyBytes: MOST_BYTES_IN_MEMORY };
 
 /** Sends single requests. It follows no redirect, keeps no cookie and decides nothing. */
 export class Transport {
@@ -39,7 +45,10 @@ export class Transport {
     const refused = refusedAddress(request.url, request.allowPrivate);
     if (refused) return unsent(failure('blocked_address', refused, false));
     const { api } = Exit.settingsOf(request.exit);
-    const exchange = await (api ? sendThroughApi(request, api, (call) => this.#send(call)) : this.#send(request));
+    if (api) request.download?.skip();
+    const exchange = await (api
+      ? sendThroughApi(limited({ ...request, download: undefined }), api, (call) => this.#send(call))
+      : this.#send(limited(request.download?.prepare(request) ?? request)));
     exchange.outcome = rejectUnaskedPart(exchange.outcome, request);
     return exchange;
   }

@@ -41,8 +41,11 @@ test('bodies leave Postgres with their headers and no credential, and read as th
   for (const { final_url: url, http_status: status, warc_offset: offset, warc_length: length } of results)
     expect(responses.find((response) => response.url === url)).toMatchObject({ status, offset, length });
   const zipped = responses.find(({ url }) => url === urls[0]);
-  expect(zipped.headers).toMatchObject({ server: 'test', 'content-length': '11' });
-  expect(JSON.stringify(zipped.headers)).not.toMatch(/secret|cookie|gzip/);
+  expect(zipped.headers).toMatchObject({ server: 'test', 'content-encoding': 'gzip', 'content-length': '31' });
+  expect([String(zipped.body), JSON.stringify(zipped.headers)]).toEqual([
+    '<h1>é</h1>',
+    expect.not.stringMatching(/secret|cookie/),
+  ]);
   expect(
     await sql(`select count(warc_file)::int as files, count(coalesce(body, body_base64))::int as bodies,
       (select count(*)::int from steadfetch.archive_backlog) as waiting from steadfetch.results where run_id = 'r'`),

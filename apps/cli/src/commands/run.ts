@@ -1,7 +1,6 @@
-import { statusOf } from '@steadfetch/admin';
+import { partialOut, statusOf } from '@steadfetch/admin';
 import { loadPolicy } from '@steadfetch/config';
 import { RUN_OPTIONS, type Status, UsageError } from '@steadfetch/core';
-import { partialNameOf } from '@steadfetch/formats';
 import type { EnqueueOptions, Input, Run } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
@@ -57,7 +56,7 @@ async function fetch(files: string[], flags: Flags): Promise<void> {
 
     const status = await run.status();
     const exitCode = exitCodeFor(status);
-    const partial = out === undefined || exitCode === EXIT.finished ? undefined : await partialNameOf(out);
+    const partial = out === undefined || exitCode === EXIT.finished ? undefined : await partialOut(out, process.env);
     const savedTo = partial ? `${partial} (${out} is as it was, since the run fell short)` : out;
     // The export comes last, so that no later error can follow a file that has been replaced.
     const outcome = await summaryOf(client, run, status, { savedTo: out === '-' ? 'on stdout' : savedTo });

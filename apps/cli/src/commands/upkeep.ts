@@ -1,3 +1,4 @@
+import { UsageError } from '@steadfetch/core';
 import { setup } from '@steadfetch/services';
 import type { Command } from 'commander';
 import { age, example, jsonOption } from '../options.ts';
@@ -14,16 +15,26 @@ async function install({ browser, json }: { browser?: boolean; json?: boolean })
   report(json, programs, () => table(rows));
 }
 
-const prune = (
+async function prune(
   pattern: string | undefined,
-  { olderThan, dryRun, json }: { olderThan: number; dryRun?: boolean; json?: boolean },
-): Promise<void> =>
-  connected(async (client) => {
-    const pruned = await client.prune({ pattern, olderThanSeconds: olderThan, dryRun });
-    const { runs, urls } = pruned;
-    const text = `${dryRun ? 'Would remove' : 'Removed'} ${plural(runs.length, 'run')} with ${plural(urls, 'URL')}: ${runs.join(', ')}`;
-    report(json, pruned, () => (runs.length > 0 ? text : 'No run finished that long ago.'));
+  { olderThan, archive, dryRun, json }: { olderThan?: number; archive?: boolean; dryRun?: boolean; json?: boolean },
+): Promise<void> {
+  if (olderThan === undefined && (!archive || pattern !== undefined))
+    throw new UsageError('give --older-than an age such as 30d, or use --archive alone to remove only spare files');
+  await connected(async (client) => {
+    const pruned = await client.prune({ pattern, olderThanSeconds: olderThan, archive, dryRun });
+    const { runs, urls, files } = pruned;
+    const removed = dryRun ? 'Would remove' : 'Removed';
+    const lines: string[] = [];
+    if (runs.length > 0)
+      lines.push(`${removed} ${plural(runs.length, 'run')} with ${plural(urls, 'URL')}: ${runs.join(', ')}`);
+    else if (olderThan !== undefined) lines.push('No run finished that long ago.');
+    if (files) lines.push(`${removed} ${plural(files.length, 'archive file')} that no result needs.`);
+    if (files && dryRun)
+      lines.push(...(runs.length > 0 ? ["That is without those runs' own files."] : []), files.join('\n'));
+    report(json, pruned, () => lines.join('\n').trim());
   });
+}
 
 export function upkeepCommands(program: Command): void {
   const pruning = program
@@ -33,11 +44,12 @@ export function upkeepCommands(program: Command): void {
       'Removes finished runs, with their pages and evidence. A pattern such as shop-* removes only the runs that match.',
     )
     .argument('[pattern]')
-    .requiredOption('--older-than <age>', 'remove runs that finished at least this long ago, such as 12h or 30d', age)
-    .option('--dry-run', 'list those runs, and remove nothing')
+    .option('--older-than <age>', 'remove runs that finished at least this long ago, such as 12h or 30d', age)
+    .option('--archive', "remove this installation's archive files that no result needs")
+    .option('--dry-run', 'list those runs and files, and remove nothing')
     .addOption(jsonOption())
     .action(prune);
-  example(pruning, 'prune --older-than 30d', "prune 'shop-*' --older-than 30d");
+  example(pruning, 'prune --older-than 30d', "prune 'shop-*' --older-than 30d", 'prune --archive');
 
   const installing = program
     .command('setup')

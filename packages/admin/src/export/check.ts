@@ -1,11 +1,17 @@
 import { loadPolicy } from '@steadfetch/config';
-import { type ExportOptions, type JsonObject, type Policy, RESULT_STATES, UsageError } from '@steadfetch/core';
+import {
+  type Environment,
+  type ExportOptions,
+  type JsonObject,
+  type Policy,
+  RESULT_STATES,
+  UsageError,
+} from '@steadfetch/core';
 import {
   type Choices,
   checkInput,
   checkKeyNames,
   checkList,
-  checkOutput,
   choicesOf,
   chooseColumns,
   isRereadable,
@@ -16,9 +22,10 @@ import {
 } from '@steadfetch/formats';
 import type { Store } from '@steadfetch/store';
 import { extractedFields } from './extracted.ts';
+import { withOutput } from './out.ts';
 
 /** Refuses the options that are wrong for any run, and a place that cannot be written to. */
-export async function checkExport(options: ExportOptions): Promise<Choices> {
+export async function checkExport(options: ExportOptions, env: Environment = process.env): Promise<Choices> {
   const { state, join, stream = process.stdout } = options;
   if (state !== undefined && !(RESULT_STATES as readonly string[]).includes(state) && !(state === 'rejected' && join)) {
     throw new UsageError(`there is no state "${state}"; use ${RESULT_STATES.join(', ')}, or with --join rejected`);
@@ -26,8 +33,7 @@ export async function checkExport(options: ExportOptions): Promise<Choices> {
   if (join === '-') throw new UsageError('--join reads its file more than once, so it cannot be stdin; give a path');
   const choices = choicesOf(options);
   if (join !== undefined) await checkInput(join, options);
-  await checkOutput(choices, stream);
-  return choices;
+  return withOutput(choices, stream, env);
 }
 
 async function* metaOf(

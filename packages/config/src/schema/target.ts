@@ -1,4 +1,5 @@
 import type { Target } from '@steadfetch/core';
+import { MOST_BYTES_IN_MEMORY } from '@steadfetch/core';
 import type { z } from 'zod';
 import { zod } from '../libraries.ts';
 import { authSchema } from './auth.ts';
@@ -14,7 +15,7 @@ import { charsetProblem, routeNameProblem, variableProblem } from './values.ts';
 const DAY = 86_400;
 export const YEAR = 365 * DAY;
 /** A larger body, in base64, would come near the longest string that V8 holds. */
-const MAX_BODY_BYTES = 256 * 1024 * 1024;
+const MAX_ARCHIVED_BYTES = 1e12;
 
 /** The keys of `defaults` and of each target. */
 export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Required<Target>[Key]> } {
@@ -98,7 +99,9 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
         'With `auto`, HTTP/2 is used only where the host will not speak HTTP/1.1. With true, wherever it is offered.',
       ),
     max_redirects: whole(0, 100).describe('The most redirects that one attempt follows.'),
-    max_body_bytes: whole(1, MAX_BODY_BYTES).describe('The largest body, after decompression.'),
+    max_body_bytes: whole(1, MAX_ARCHIVED_BYTES).describe(
+      'The largest body, after decompression. Past 256 MiB it needs an archive.',
+    ),
     charset: text(charsetProblem).describe('The encoding of a page that declares none.'),
     locale: text(localeProblem)
       .nullable()
@@ -115,7 +118,7 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
       optional({
         contains: texts().describe('The body must contain each of these texts, in the same letter case.'),
         not_contains: texts().describe('The body must contain none of these texts.'),
-        min_bytes: whole(0, MAX_BODY_BYTES).describe('The smallest body, after decompression.'),
+        min_bytes: whole(0, MOST_BYTES_IN_MEMORY).describe('The smallest body, after decompression.'),
         content_type: texts().describe(
           'The Content-Type must contain one of these, such as `text/html`, `json` or `image/*`.',
         ),

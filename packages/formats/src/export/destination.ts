@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { constants, createWriteStream, rmSync } from 'node:fs';
 import { access, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Writable } from 'node:stream';
+import { PassThrough, pipeline as pipe, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { messageOf, ServiceError, UsageError } from '@steadfetch/core';
@@ -59,12 +59,20 @@ export async function targetOf(out: string): Promise<Target> {
   return { path, replace, mode: stats && stats.mode & 0o777 };
 }
 
-/** The name for results that must not replace the file `out`: `pages.partial.csv`. Undefined if there is no such file. */
-export async function partialNameOf(out: string): Promise<string | undefined> {
-  if (out === '-') return undefined;
-  const exists = await stat(out).catch(() => undefined);
-  if (!exists || !(await targetOf(out)).replace) return undefined;
-  return out.replace(/(?:(?<=[^/])\.[^./]+(?:\.gz)?)?$/i, '.partial$&');
+const isReplacedFile = async (out: string): Promise<boolean> =>
+  out !== '-' && (await stat(out).catch(() => undefined)) !== undefined && (await targetOf(out)).replace;
+
+/** The name for results that must not replace `out`: `pages.partial.csv`. Undefined if there is no such file. */
+export async function partialNameOf(out: string, exists = isReplacedFile): Promise<string | undefined> {
+  return (await exists(out)) ? out.replace(/(?:(?<=[^/])\.[^./]+(?:\.gz)?)?$/i, '.partial$&') : undefined;
+}
+
+const isGzipName = (out: string): boolean => /\.gz$/i.test(out);
+
+/** The bytes of the file `out`. */
+export async function* bytesOf(chunks: Chunks, out: string): AsyncGenerator<Uint8Array> {
+  // An error of the source destroys the last stream, and so is thrown from here.
+  yield* pipe(chunks, isGzipName(out) ? createGzip() : new PassThrough(), () => {});
 }
 
 /** Writes under a temporary name and renames, so that `out` is whole or as it was. */
@@ -86,7 +94,7 @@ export async function toFile(chunks: Chunks, out: string): Promise<void> {
   const closed = new Promise<void>((resolve) => file.once('close', resolve));
   if (replace) process.once('exit', discard);
   try {
-    await (/\.gz$/i.test(out) ? pipeline(source, createGzip(), file) : pipeline(source, file));
+    await (isGzipName(out) ? pipeline(source, createGzip(), file) : pipeline(source, file));
     if (replace) await rename(written, path);
   } catch (error) {
     await closed;

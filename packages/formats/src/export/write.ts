@@ -1,16 +1,21 @@
 import type { Writable } from 'node:stream';
 import { type Choices, isWhole } from './choices.ts';
 import { type Column, chooseColumns } from './columns.ts';
-import { type Chunks, toFile, toStream } from './destination.ts';
+import { bytesOf, type Chunks, toFile, toStream } from './destination.ts';
 import type { Keys } from './keys.ts';
 import type { ExportRow } from './result-fields.ts';
 import { delimited, jsonLines } from './text-formats.ts';
+
+interface Output extends Pick<Choices, 'format' | 'file'> {
+  /** Stores the bytes, where `file` is not on this machine. */
+  upload?: (bytes: AsyncIterable<Uint8Array>) => Promise<void>;
+}
 
 /** Streams rows to the chosen file or to `stream`, and returns how many. Without `columns`, lines hold whole rows. */
 export async function writeRows<Row>(
   rows: AsyncIterable<Row>,
   columns: Column<Row>[] | undefined,
-  { format, file }: Pick<Choices, 'format' | 'file'>,
+  { format, file, upload }: Output,
   stream: Writable,
 ): Promise<number> {
   let count = 0;
@@ -24,7 +29,8 @@ export async function writeRows<Row>(
   if (format === 'jsonl' || !columns) chunks = jsonLines(counted(), columns);
   else if (format === 'parquet') chunks = (await import('./parquet.ts')).parquet(counted(), columns);
   else chunks = delimited(counted(), columns, format === 'tsv' ? '\t' : ',');
-  await (file === undefined ? toStream(chunks, stream) : toFile(chunks, file));
+  if (file === undefined) await toStream(chunks, stream);
+  else await (upload ? upload(bytesOf(chunks, file)) : toFile(chunks, file));
   return count;
 }
 

@@ -76,6 +76,9 @@ returns void language plpgsql as $$
 declare
   bytes bigint;
 begin
+  -- A file that has been sealed meanwhile may have been removed, so its records stay for another.
+  update steadfetch.archive_files set worker = null where file = _file and worker is not null;
+  if not found then return; end if;
   with gone as (
     delete from steadfetch.archive_backlog where run = _run and id = any(array(select jsonb_object_keys(_offsets)::bigint))
     returning digest, form, (_offsets ->> id::text)::int as warc_offset, octet_length(record) as warc_length

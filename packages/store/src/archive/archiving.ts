@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RecordLocation } from '@steadfetch/core';
 import type { Database } from '../database/database.ts';
+import { ArchiveFiles } from './files.ts';
 
 /** A record that waits in Postgres for its file. */
 export interface WaitingRecord {
@@ -8,13 +9,20 @@ export interface WaitingRecord {
   record: Buffer;
 }
 
+/** Gives a waiting record from the worker's own memory, if it is there. */
+type OwnRecord = (waiting: { seq: number; digest: string; form: string; length: number }) => Buffer | undefined;
+
 const SMALL_TABLE = 256 << 10;
 const VACUUM_TRIES = 5;
 const VACUUM_WAIT_MS = 25;
 
 /** The way of WARC records from their commit to a file. */
 export class Archiving {
-  constructor(private readonly db: Database) {}
+  readonly files: ArchiveFiles;
+
+  constructor(private readonly db: Database) {
+    this.files = new ArchiveFiles(db);
+  }
 
   /** A run's name and archive, or null if none of its records wait. */
   async destination(run: number): Promise<{ name: string; archive: string } | null> {
@@ -26,15 +34,26 @@ export class Archiving {
   }
 
   /** Takes the records of a run's next file, if one is due. They come in input order, which is how exports read them. */
-  async begin(run: number, worker: string): Promise<WaitingRecord[]> {
+  async begin(run: number, worker: string, own: OwnRecord = () => undefined): Promise<WaitingRecord[]> {
     const ids = await this.db.call<string[]>('begin_archiving', run, worker);
+    const rows = await this.#read<Parameters<OwnRecord>[0]>(
+      `seq, encode(digest, 'hex') as digest, form, octet_length(record) as length`,
+      run,
+      ids,
+    );
+    const records = new Map(rows.sort((a, b) => a.seq - b.seq).map((row) => [row.id, own(row)]));
+    const lacking = [...records].flatMap(([id, record]) => (record ? [] : [id]));
+    for (const { id, record } of await this.#read<WaitingRecord>('record', run, lacking)) records.set(id, record);
+    return [...records].flatMap(([id, record]) => (record ? [{ id, record }] : []));
+  }
+
+  async #read<Row>(columns: string, run: number, ids: (string | number)[]): Promise<(Row & { id: number })[]> {
     if (ids.length === 0) return [];
-    const rows = await this.db.rows<WaitingRecord & { seq: number }>(
+    return this.db.rows<Row & { id: number }>(
       `select b.* from unnest($2::bigint[]) taken (id),
-         lateral (select id, seq, record from steadfetch.archive_backlog where run = $1 and id = taken.id limit 1) b`,
+         lateral (select id, ${columns} from steadfetch.archive_backlog where run = $1 and id = taken.id limit 1) b`,
       [run, ids],
     );
-    return rows.sort((a, b) => a.seq - b.seq);
   }
 
   /** `locations` are those of the records, in their order and in one file. */

@@ -13,6 +13,8 @@ export type NewBody = { form: string; charset?: string } & (
   | ({ type: 'inline' } & Body)
   /** Its compressed WARC record. `charset` is the encoding that it has if it declares none. */
   | { type: 'record'; record: Buffer }
+  /** It has been streamed to a file of its own. */
+  | { type: 'large' }
   /** An earlier run has stored it, so it need not be sent. */
   | { type: 'stored' }
 );
@@ -49,9 +51,15 @@ export const digestOf = (bytes: Buffer | string): string => createHash('sha256')
 export const inlineForm = ({ text, raw }: Body): string =>
   text && raw ? `text ${digestOf(text).slice(0, 32)}` : text ? 'text' : 'bytes';
 
-/** A WARC record names its URL, so only pages of one URL share it. */
-export const recordForm = (archive: string, url: string): string =>
-  `warc ${digestOf(`${archive} ${url}`).slice(0, 32)}`;
+/** A WARC record names its URL, its method and whether it was rendered, so only pages that agree in those share it. */
+export function recordForm(
+  archive: string,
+  { url, method, rendered }: { url: string; method: string; rendered: boolean },
+  isLarge: boolean,
+): string {
+  const how = rendered ? ' rendered' : method === 'GET' ? '' : ` ${method}`;
+  return `${isLarge ? 'large' : 'warc'} ${digestOf(`${archive} ${url}${how}`).slice(0, 32)}`;
+}
 
 /** Reads bodies, whether they are in Postgres, in a file of an archive, or waiting for one. */
 export class Bodies {
@@ -63,9 +71,10 @@ export class Bodies {
     private readonly readArchived: ReadArchived,
   ) {}
 
-  /** Null if it has been pruned. Ask for many at once, since they then share their reads. */
+  /** Null if it has been pruned, or is too large to read whole. Ask for many at once, since they then share their reads. */
   async read(id: BodyId): Promise<Body | null> {
-    const { content_type, charset } = id;
+    const { form, content_type, charset } = id;
+    if (form.startsWith('large ')) return null;
     const row = await (charset === null ? this.#findInline(id) : this.#findArchived(id));
     if (!row) return null;
     if (charset === null) return { text: row.text === null ? null : Buffer.from(row.text), raw: row.raw };

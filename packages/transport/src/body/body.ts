@@ -1,5 +1,7 @@
 import { TransportError } from '../faults.ts';
 import { decode, decodeAtOnce } from './codings.ts';
+import { type Download, LARGE_BYTES } from './download.ts';
+import { noteEncoded } from './encoded.ts';
 
 /** Up to this many bytes wait undecoded. A body that ends within them needs no stream. */
 const WINDOW_BYTES = 64 * 1024;
@@ -12,20 +14,29 @@ export interface BodyRules {
   maxBytes: number;
   /** `whole` fails past `maxBytes`; `truncate` stops there; `evidence` also takes what there is of a broken body. */
   keep: 'whole' | 'truncate' | 'evidence';
+  /** Takes the pieces of a body that does not come in one go. */
+  download?: Download;
 }
 
 /** The exchange that a body belongs to. */
 export interface BodyOwner {
   /** Bytes were kept. Decoding waits for the promise. */
   kept(bytes: number): Promise<void> | undefined;
+  /** The wait is ours, and so counts for no time-out. */
+  waitFor(work: Promise<void> | undefined): Promise<void> | undefined;
   /** There is room again, after `write` returned false. */
   drained(): void;
-  finish(body: Buffer): void;
+  /** `body` is null where the download has it. */
+  finish(body: Buffer | null): void;
   fail(error: unknown): void;
 }
 
-export const tooLarge = (maxBytes: number): TransportError =>
-  new TransportError('too_large', `the body is larger than max_body_bytes (${maxBytes})`, true);
+/** `isArchived` says that a large body would have gone to the archive. */
+export function tooLarge(maxBytes: number, isArchived = false): TransportError {
+  const way =
+    isArchived || maxBytes < LARGE_BYTES ? '' : '; raise that, and for a file past 256 MiB set archive.to too';
+  return new TransportError('too_large', `the body is larger than max_body_bytes (${maxBytes})${way}`, true);
+}
 
 /** Compression can add a little to a body that does not compress. */
 const maxEncoded = (maxBytes: number): number => maxBytes * 1.01 + WINDOW_BYTES;
@@ -58,10 +69,12 @@ export class IncomingBody {
     return this.#waitingBytes <= 2 * WINDOW_BYTES;
   }
 
-  end(): void {
+  /** `isPart` says that these bytes are not the whole body, so that they must go to the download. */
+  end(isPart = false): void {
     if (this.#ended) return;
     this.#ended = true;
     if (this.#streaming) this.#wake?.();
+    else if (isPart) this.#stream();
     else this.#decodeSmall();
   }
 
@@ -73,11 +86,14 @@ export class IncomingBody {
   }
 
   #decodeSmall(): void {
-    const body = decodeAtOnce(this.rules.codings, joined(this.#waiting));
+    const { codings, download } = this.rules;
+    const bytes = joined(this.#waiting);
+    const body = decodeAtOnce(codings, bytes);
     if (!body || body.length > this.rules.maxBytes) {
       this.#stream();
       return;
     }
+    if (download?.isArchived) noteEncoded(body, codings, bytes);
     const wait = body.length > 0 ? this.owner.kept(body.length) : undefined;
     if (!wait) this.owner.finish(body);
     else
@@ -98,24 +114,25 @@ export class IncomingBody {
       );
   }
 
-  async #collect(): Promise<Buffer> {
-    const { codings, maxBytes, keep } = this.rules;
+  async #collect(): Promise<Buffer | null> {
+    const { codings, maxBytes, keep, download } = this.rules;
     const pieces: Buffer[] = [];
-    let room = maxBytes;
+    let room = maxBytes - (download?.size ?? 0);
     try {
       for await (const chunk of decode(codings, this.#arrivals(), (layer) => this.#bounded(layer))) {
         if (this.#abandoned) break;
-        if (chunk.length > room && keep === 'whole') throw tooLarge(maxBytes);
+        if (chunk.length > room && keep === 'whole') throw tooLarge(maxBytes, download?.isArchived);
         const piece = chunk.subarray(0, room);
-        pieces.push(piece);
         room -= piece.length;
-        await this.owner.kept(piece.length);
+        if (download) await this.owner.waitFor(download.add(piece));
+        else pieces.push(piece);
+        if (!download?.isSpooled) await this.owner.kept(piece.length);
         if (room === 0 && keep !== 'whole') break;
       }
     } catch (error) {
       if (keep !== 'evidence' || !(error instanceof TransportError)) throw error;
     }
-    return joined(this.#abandoned ? [] : pieces);
+    return download ? null : joined(this.#abandoned ? [] : pieces);
   }
 
   async *#arrivals(): AsyncGenerator<Buffer> {
@@ -130,6 +147,7 @@ export class IncomingBody {
       this.#waiting = [];
       this.#waitingBytes = 0;
       this.owner.drained();
+      this.rules.download?.addEncoded(bytes);
       yield bytes;
     }
   }

@@ -2,10 +2,10 @@ import { type Answer, failure, header, type Reply } from '@steadfetch/core';
 import type { Request } from '../request.ts';
 
 /** Some caches answer 206 with a range that is the whole body, as in `bytes 0-999/1000`. */
-function coversAll({ headers, body }: Answer, { read }: Request): boolean {
+function coversAll({ headers, body, large }: Answer, { read }: Request): boolean {
   const [, last, total] = /^bytes[ =]0-(\d+)\/(\d+)$/i.exec(header(headers, 'content-range') ?? '') ?? [];
   const isAsSent = read === 'whole' && !headers['content-encoding'];
-  return Number(last) + 1 === Number(total) && (!isAsSent || body.length === Number(total));
+  return Number(last) + 1 === Number(total) && (!isAsSent || (large?.size ?? body.length) === Number(total));
 }
 
 /** Turns a 206 into a cut-off body, unless the request asked for a range or wanted no body. */

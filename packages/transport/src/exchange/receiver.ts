@@ -1,6 +1,7 @@
 import { type Failure, failure, type Headers, header, type Reply } from '@steadfetch/core';
 import { type BodyOwner, type BodyRules, cannotFit, EVIDENCE_BYTES, IncomingBody, tooLarge } from '../body/body.ts';
 import { codingsOf } from '../body/codings.ts';
+import { type Download, earnedMs } from '../body/download.ts';
 import type { Connection } from '../connections/connection.ts';
 import { headersOf, type Plan, pathOf, tlsFactsOf } from '../connections/plan.ts';
 import { exchangeFailure, type Stage, TransportError } from '../faults.ts';
@@ -65,18 +66,24 @@ export class Receiver implements Handler, BodyOwner {
 
     const success = this.#status < 300;
     const codings = codingsOf(headers);
+    const download = this.request.download;
+    if (download && !download.begin(this.#status, headers, codings)) {
+      this.#conclude(failure('cut_off', `${this.plan.peer} did not send the rest of the same file`, true));
+      return;
+    }
     const rules: BodyRules = success
-      ? { codings, maxBytes: maxBodyBytes, keep: read === 'truncate' ? 'truncate' : 'whole' }
+      ? { codings, maxBytes: maxBodyBytes, keep: read === 'truncate' ? 'truncate' : 'whole', download }
       : { codings, maxBytes: EVIDENCE_BYTES, keep: 'evidence' };
     // A 204 or 304 may state a length that it does not send, which undici takes for an error.
     if (method === 'HEAD' || status === 204 || status === 304 || (success && read === 'head')) this.finish(NO_BODY);
-    else if (cannotFit(rules, this.#owed)) this.fail(tooLarge(maxBodyBytes));
+    else if (cannotFit(rules, this.#owed)) this.fail(tooLarge(maxBodyBytes, download?.isArchived));
     else this.#body = new IncomingBody(rules, this);
   }
 
   onResponseData(flow: Flow, chunk: Buffer): void {
     if (!this.#settle || !this.#body) return;
     this.deadline.progress();
+    if (this.#body.rules.keep === 'whole') this.deadline.extend(earnedMs(chunk.length));
     this.#owed -= chunk.length;
     const hasRoom = this.#body.write(chunk);
     if (this.#endsGzipEarly(chunk)) {
@@ -95,7 +102,7 @@ export class Receiver implements Handler, BodyOwner {
     if (!this.#settle) return;
     this.deadline.clear();
     if (this.#endedByReset()) this.#broken(failure('cut_off', `${this.plan.peer} reset the connection mid-body`, true));
-    else this.#guarded(() => this.#body?.end());
+    else this.#guarded(() => this.#body?.end(this.#body.rules.download?.isContinued));
   }
 
   onResponseError(_: Flow, error: Error): void {
@@ -105,8 +112,11 @@ export class Receiver implements Handler, BodyOwner {
   }
 
   kept(bytes: number): Promise<void> | undefined {
-    const wait = this.request.hold?.(bytes);
-    return wait && this.deadline.pauseFor(wait);
+    return this.waitFor(this.request.hold?.(bytes));
+  }
+
+  waitFor(work: Promise<void> | undefined): Promise<void> | undefined {
+    return work && this.deadline.pauseFor(work);
   }
 
   drained(): void {
@@ -116,9 +126,15 @@ export class Receiver implements Handler, BodyOwner {
     if (this.#settle && !this.complete) this.#flow?.resume();
   }
 
-  finish(body: Buffer): void {
-    const isShort = this.#shortfall && body.length !== this.#statedLength;
-    this.#conclude(isShort ? this.#shortfall : { type: 'answer', status: this.#status, headers: this.headers, body });
+  finish(body: Buffer | null): void {
+    if (!this.#settle) return;
+    const download = this.request.download as Download;
+    const head = { type: 'answer', status: this.#status, headers: this.headers } as const;
+    if (!body && download.isIncomplete)
+      this.#conclude(this.#shortfall ?? failure('cut_off', `${this.plan.peer} sent only a part of the rest`, true));
+    else if (this.#shortfall && !download?.isContinued && (body?.length ?? download.size) !== this.#statedLength)
+      this.#conclude(this.#shortfall);
+    else this.#conclude(body ? { ...head, body } : download.answer(head));
   }
 
   fail(error: unknown): void {
@@ -143,20 +159,21 @@ export class Receiver implements Handler, BodyOwner {
 
   /**
    * An error status stands, whatever becomes of its body. So may a compressed body that is shorter than its
-   * Content-Length, since some servers give the size before compression there.
+   * Content-Length, since some servers give the size before compression there. A download that can go on keeps all that came.
    */
   #broken(failed: Failure): void {
     const rules = this.deadline.stopped === 'cancelled' ? undefined : this.#body?.rules;
     if (rules?.keep !== 'evidence') {
       const mayBeWhole = rules && rules.codings.length > 0 && this.#owed > 0;
-      if (!mayBeWhole) {
+      if (this.deadline.stopped === 'total_seconds') rules?.download?.noteTooSlow();
+      if (!mayBeWhole && !rules?.download?.canResume) {
         this.#conclude(failed);
         return;
       }
       this.#shortfall ??= failed;
     }
     this.deadline.clear();
-    this.#guarded(() => this.#body?.end());
+    this.#guarded(() => this.#body?.end(rules?.download?.canResume));
   }
 
   get #statedLength(): number {

@@ -39,6 +39,12 @@ export class Deadline {
     this.#totalEnd = (this.#pauses > 0 ? this.#pausedAt : listeningMs()) + this.#timeouts.total_seconds * 1000;
   }
 
+  /** Adds to `total_seconds`, but never so that more than all of it is left: a fast start must not pay for a slow rest. */
+  extend(ms: number): void {
+    if (this.#pauses > 0) this.#totalEnd += ms;
+    else this.#totalEnd = Math.min(this.#totalEnd + ms, listeningMs() + this.#timeouts.total_seconds * 1000);
+  }
+
   /** No time-out runs until each `pause` has had its `resume`. It is for waits that are ours and not the host's. */
   pause(): void {
     if (this.#pauses++ === 0) this.#pausedAt = listeningMs();

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ArchiveError, batched, FLEET_QUEUE, messageOf } from '@steadfetch/core';
 import type { Runtime } from '../process/runtime.ts';
+import { writeRecordedFile } from './archive-file.ts';
+import { takeOwnRecord } from './own-records.ts';
 
 /** Each commit says that a file is due until it is written, also when another worker has taken its records. */
 const RECHECK_MS = 250;
@@ -72,11 +74,15 @@ export class Archiver {
 
   async #writeFile({ run, name, archive }: Destination): Promise<boolean> {
     const { runtime } = this;
-    const waiting = await runtime.withStore((store) => store.archiving.begin(run, runtime.id));
+    const waiting = await runtime.withStore((store) =>
+      store.archiving.begin(run, runtime.id, (row) => takeOwnRecord(runtime, run, row)),
+    );
     if (waiting.length === 0) return false;
     try {
       const records = waiting.map(({ record }) => record);
-      const locations = await (await runtime.archives()).write(archive, name, records, runtime.aborted);
+      const locations = await writeRecordedFile(runtime, { archive, run: name }, (archives, file) =>
+        archives.write(file, records, runtime.aborted),
+      );
       await runtime.withStore((store) => store.archiving.end(run, waiting, locations));
     } catch (error) {
       if (error instanceof ArchiveError) await runtime.withStore((store) => store.archiving.giveBack(run, runtime.id));

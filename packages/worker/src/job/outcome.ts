@@ -12,6 +12,7 @@ import type { Store } from '@steadfetch/store';
 import { isPage } from '@steadfetch/transport';
 import { BrowserVisit } from '../browser/visit.ts';
 import { type PageHooks, requireHooks } from '../page/hooks.ts';
+import { largePage } from '../page/large.ts';
 import { readsLinks } from '../page/links.ts';
 import { canReject, type PageToStore, readPage } from '../page/read.ts';
 import { confirmedAnswer, confirmedPage, standsAsItIs, validatorsOf } from '../page/since.ts';
@@ -145,6 +146,8 @@ async function read(
 ): Promise<Sent<Success<PageToStore> | RejectedPage>> {
   const { run, job, claim, earlier } = attempt;
   const settings = run.rules.forPage(job.url, attempt.hop.url, claim?.request?.route);
+  if (answer.large)
+    return { type: 'success', page: largePage(attempt.hop.url, answer, answer.large, settings), roundTrip };
   const confirmed = answer.status === 304 ? earlier : null;
   if (confirmed && standsAsItIs(confirmed, settings, run))
     return { type: 'success', page: confirmedPage(answer, confirmed, settings, run), roundTrip };

@@ -11,6 +11,7 @@ import { addRecord } from './archive-record.ts';
 import { JobAttempt } from './attempt.ts';
 import { commitOf } from './commit.ts';
 import type { Committer, TakeSuccessor } from './committer.ts';
+import { Downloads } from './downloads.ts';
 import { type AttemptOutcome, makeAttempt, outcomeOfError } from './outcome.ts';
 import { preload } from './preload.ts';
 import { situationOf } from './situation.ts';
@@ -27,12 +28,14 @@ const FAILOVER_MS = 2000;
 /** Takes one URL from its job to its commit, and says what BullMQ is to do with the job then. */
 export class Processor {
   readonly #shared: Pick<JobAttempt, 'checkRobots' | 'send'>;
+  readonly #downloads: Downloads;
 
   constructor(
     private readonly runtime: Runtime,
     private readonly committer: Committer,
     private readonly hooks: PageHooks,
   ) {
+    this.#downloads = new Downloads(runtime.aborted);
     this.#shared = { checkRobots: new RobotsFiles(runtime).check, send: new Authenticator(hooks.named).send };
   }
 
@@ -41,6 +44,7 @@ export class Processor {
     const attempt = await this.#load(active);
     if (!(attempt instanceof JobAttempt)) return attempt;
     attempt.beforeUnsafe = () => this.#markSending(attempt);
+    this.#downloads.open(attempt);
     try {
       if (busy > FEW_JOBS) await preload(attempt);
       return await this.#conclude(attempt, await makeAttempt(attempt, active.crashes, this.hooks), takeSuccessor);
@@ -48,6 +52,7 @@ export class Processor {
       return await this.#conclude(attempt, outcomeOfError(attempt, error), takeSuccessor);
     } finally {
       attempt.memory.free();
+      attempt.download?.clear();
     }
   }
 
@@ -75,6 +80,7 @@ export class Processor {
     const runMs = runtime.controls.clockOf(run);
     const situation = situationOf(attempt, outcome);
     const decision = decide(outcome, situation, { runMs, startedMs: runMs - attempt.durationMs });
+    if (decision.verb === 'retry' || decision.verb === 'wait') this.#downloads.keep(attempt);
     await this.#applyToRun(attempt, outcome, decision);
     const wanted = commitOf(attempt, outcome, situation, decision);
     if (run.rules.archive) await addRecord(attempt, outcome, wanted, run.rules.archive);

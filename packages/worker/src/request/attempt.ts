@@ -2,7 +2,7 @@ import { withoutWww } from '@steadfetch/config';
 import { type EarlierPage, hostOf, type Settings, type UrlJob } from '@steadfetch/core';
 import type { Descent, History, Hop, NotSent } from '@steadfetch/policy';
 import type { Claim, Spend } from '@steadfetch/store';
-import type { Exit, Route } from '@steadfetch/transport';
+import type { Download, Exit, Route } from '@steadfetch/transport';
 import type { LoadedRun } from '../process/controls.ts';
 import type { BodyShare } from '../process/memory.ts';
 import type { Runtime } from '../process/runtime.ts';
@@ -93,6 +93,8 @@ export class Attempt {
   /** These two change with each redirect, so that a later job can take the attempt up where it had to wait. */
   hop: Hop;
   readonly cookies: Cookies;
+  /** A page's body so far, where it may take more than one request. */
+  download?: Download;
   /** The exit of the last request. */
   exit?: Exit;
   /** The page is loaded in a browser. Under `render: auto` that is so only once it has failed `expect` without one. */

@@ -3,7 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 import { isSecretHeader } from '@steadfetch/config';
 import { Page } from '@steadfetch/content';
-import type { Answer, Reply } from '@steadfetch/core';
+import type { Answer, LargeBody, Reply } from '@steadfetch/core';
 
 /** How a site may repeat one parameter, in Latin-1 text. */
 export interface Echoed {
@@ -17,6 +17,8 @@ type Sent = Echoed & { isCredential: boolean };
 
 /** A shorter value may be a page's own text, such as a date or a region, which must stay as it is. */
 const SHORTEST_SECRET = { named: 8, unnamed: 14 };
+/** No parameter is longer than this, however it is escaped. */
+const LONGEST_ECHO = 16 << 10;
 /** As it is written in a URL, in HTML and in JSON. */
 const AMPERSAND = String.raw`&(?:amp;|#0*38;|#x26;)?|\\u0026`;
 const ENTITIES: Record<string, string> = {
@@ -80,6 +82,42 @@ export const restored = (text: string, query: Echoed[]): string =>
       text,
     );
 
+/** Changing a byte would break a file such as a PDF. */
+const isBinary = (answer: Answer, asked: URL): boolean =>
+  new Page(asked.href, answer, 'utf-8').format === 'binary' && !isUtf8(answer.body);
+
+/** `erased` for a stream. The text is cut only where that splits no echo, which the text on both sides shows. */
+async function* erasedFrom(chunks: AsyncIterable<Buffer>, query: Sent[]): AsyncGenerator<Buffer> {
+  let text = '';
+  for await (const chunk of chunks) {
+    text += chunk.toString('latin1');
+    const isSafe = (at: number): boolean => {
+      const [before, after] = [text.slice(at - LONGEST_ECHO, at), text.slice(at, at + LONGEST_ECHO)];
+      return erased(before, query) + erased(after, query) === erased(before + after, query);
+    };
+    let cut = text.length - LONGEST_ECHO;
+    while (cut >= LONGEST_ECHO && !isSafe(cut)) cut--;
+    if (cut < LONGEST_ECHO) continue;
+    yield Buffer.from(erased(text.slice(0, cut), query), 'latin1');
+    text = text.slice(cut);
+  }
+  yield Buffer.from(erased(text, query), 'latin1');
+}
+
+/** A large body without what it repeats of the query's credentials. Undefined where it stays as it is. */
+export function largeWithoutEchoes(
+  answer: Answer,
+  large: LargeBody,
+  asked: URL,
+  query: Sent[],
+): AsyncIterable<Buffer> | undefined {
+  const credentials = query.filter(({ isCredential }) => isCredential);
+  // The start may end within a character.
+  const body = large.start.subarray(0, large.start.findLastIndex((byte) => byte < 0x80) + 1 || undefined);
+  if (credentials.length === 0 || isBinary({ ...answer, body }, asked)) return undefined;
+  return erasedFrom(large.chunks(), credentials);
+}
+
 function cleaned(answer: Answer, asked: URL, query: Sent[]): Answer {
   const credentials = query.filter(({ isCredential }) => isCredential);
   // A value that is no credential is taken only from an address on this host, where it will be added again.
@@ -91,9 +129,7 @@ function cleaned(answer: Answer, asked: URL, query: Sent[]): Answer {
     headers[name] = Array.isArray(value) ? value.map(clean) : clean(value);
   }
   const clean = { ...answer, headers, ...(answer.url && { url: fromAddress(answer.url) }) };
-  // Changing a byte would break a file such as a PDF.
-  if (credentials.length === 0 || (new Page(asked.href, answer, 'utf-8').format === 'binary' && !isUtf8(answer.body)))
-    return clean;
+  if (credentials.length === 0 || isBinary(answer, asked)) return clean;
   const text = answer.body.toString('latin1');
   const rest = erased(text, credentials);
   if (rest === text) return clean;

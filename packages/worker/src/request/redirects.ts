@@ -1,6 +1,7 @@
 import { type Fault, isRepeatable, type NotSent, type Success } from '@steadfetch/policy';
 import { refusedAddress } from '@steadfetch/transport';
 import type { Attempt } from './attempt.ts';
+import { downloadOf, goesOn } from './download.ts';
 import { headersFor } from './headers.ts';
 import { queryFor } from './query.ts';
 import type { OutgoingRequest, Sent } from './round-trip.ts';
@@ -11,6 +12,7 @@ export type RequestOutcome = Sent<Success | Fault> | NotSent;
 
 /** Sends an attempt's requests, each under a permit of its own, until one is not answered with a redirect. */
 export async function followRedirects(attempt: Attempt): Promise<RequestOutcome> {
+  let cutOff: Sent<Fault> | undefined;
   for (let url = attempt.hop.count === 0 ? attempt.start : new URL(attempt.hop.url); ; ) {
     const request = await requestOf(attempt, url);
     if ('type' in request) return request;
@@ -20,6 +22,13 @@ export async function followRedirects(attempt: Attempt): Promise<RequestOutcome>
       attempt.sending = false;
       return outcome;
     }
+    if (outcome.type === 'fault' && (await goesOn(attempt, outcome))) {
+      cutOff = outcome;
+      continue;
+    }
+    // A redirect's target may have expired during a long download, and a retry asks for a new one.
+    if (cutOff && attempt.hop.count > 0 && outcome.type === 'fault' && outcome.answer && outcome.remedy.type === 'stop')
+      return cutOff;
     const { reply, permit } = outcome.roundTrip;
     // A scraping API follows redirects itself, and says where they ended.
     if (reply.type === 'answer' && reply.url) {
@@ -91,6 +100,7 @@ async function requestOf(attempt: Attempt, url: URL): Promise<OutgoingRequest | 
     crawlDelay,
     purpose: attempt.purpose,
     read: attempt.read,
+    download: downloadOf(attempt),
     maxBodyBytes: attempt.maxBodyBytes,
     waitsInPlace: attempt.waitsInPlace,
     reachedMaxRedirects: hop.count >= maxRedirects ? maxRedirects : undefined,

@@ -22,7 +22,8 @@ export interface QueryParameter extends Given, Echoed {
   value: string;
 }
 
-export interface OutgoingRequest extends Pick<Request, 'method' | 'headers' | 'body' | 'repeatable' | 'read'> {
+export interface OutgoingRequest
+  extends Pick<Request, 'method' | 'headers' | 'body' | 'repeatable' | 'read' | 'download'> {
   url: URL;
   /** The Crawl-delay of the host's robots.txt, in seconds. */
   crawlDelay: number | null;

@@ -15,7 +15,7 @@ import type { Blame } from '../process/resolver-check.ts';
 import type { Attempt } from './attempt.ts';
 import { withPermit } from './permit.ts';
 import { withQuery } from './query.ts';
-import { withoutEchoes } from './query-echoes.ts';
+import { largeWithoutEchoes, withoutEchoes } from './query-echoes.ts';
 import { waitFor } from './refusals.ts';
 import { judgeExits, reportOf } from './report.ts';
 import type { OutgoingRequest, RoundTrip, SendOutcome } from './round-trip.ts';
@@ -36,6 +36,8 @@ export async function send(attempt: Attempt, request: OutgoingRequest): Promise<
     const roundTrip = await transmit(attempt, request, route, permit);
     if ('type' in roundTrip) return { result: roundTrip };
     const outcome = Object.assign(outcomeOf(attempt, roundTrip), { roundTrip });
+    // A host whose download goes on is serving it, so its breaker must not open.
+    if (outcome.type === 'fault' && request.download?.goesOnAfter(roundTrip.reply)) outcome.host = null;
     return { result: outcome, report: reportOf(attempt, outcome) };
   });
   if (!('roundTrip' in result)) return result;
@@ -79,6 +81,7 @@ async function transmit(
     body: request.body,
     repeatable: request.repeatable,
     read: request.read,
+    download: request.download,
     exit,
     sessionId: attempt.session?.id,
     fresh: attempt.needsNewConnection(request.url.origin),
@@ -99,6 +102,8 @@ async function transmit(
   const outcome = withoutEchoes(received, request.url, query);
   let reply = outcome;
   if (outcome.type === 'answer') {
+    const cleaned = outcome.large && largeWithoutEchoes(outcome, outcome.large, request.url, query);
+    if (cleaned) outcome.large = await request.download?.replace(cleaned);
     attempt.answered = true;
     runtime.selfCheck.answered();
   } else {
