@@ -3,7 +3,7 @@ import type { Store } from '@steadfetch/store';
 import { laneShape } from '@steadfetch/store';
 
 /**
- * Brings a run's windows in line with new rules. The gate obeys those at once in any case; this keeps the queue from
+ * Brings a run's windows, and its marks of unsafe requests, in line with new rules. The gate obeys those at once in any case; this keeps the queue from
  * holding more than hosts can take. Returns the run's targets that match none of its hosts.
  */
 export async function reshape(
@@ -25,6 +25,8 @@ export async function reshape(
     });
     if (changed.length > 0) await store.runs.updateLanes(run, changed);
   }
+  if ([before, after].some((rules) => rules.valuesOf('idempotent').includes(true)))
+    await store.runs.markUnsafe(run, after);
   return unmatched.names;
 }
 

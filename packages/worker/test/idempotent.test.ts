@@ -3,6 +3,16 @@ import { expect, it } from 'vitest';
 import { quick, start } from '../../sdk/test/harness.ts';
 import { endings } from '../../sdk/test/outcomes.ts';
 
+it("marks a run's POSTs anew when its policy stops calling them idempotent", async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(() => 400);
+  const run = await steadfetch.fetch([{ url: site.url(), method: 'POST' }], { policy: quick({ idempotent: true }) });
+  const marks = () => steadfetch.context.store.db.rows('select unsafe from steadfetch.urls');
+  expect(await marks()).toEqual([{ unsafe: false }]);
+  await steadfetch.fetch(null, { run: run.id, policy: quick() });
+  expect(await marks()).toEqual([{ unsafe: true }]);
+});
+
 it('retries a POST, and restarts its session, only on the paths that are idempotent', async () => {
   const { steadfetch } = await start();
   const first = { '/search': 503, '/buy': 503, '/after': 401 };

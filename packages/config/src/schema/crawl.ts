@@ -35,14 +35,21 @@ const NEXT_FORMS = '{ selector }, { param, until_empty, step } or { json, param 
 
 function checkNext(next: Record<string, unknown>, context: z.RefinementCtx): void {
   const say = (message: string, ...path: string[]): void => context.addIssue({ code: 'custom', path, message });
-  const forms = ['selector', 'until_empty', 'json'].filter((key) => key in next);
-  if (forms.length === 0) say(`is missing; add it for a cursor, or write one of ${NEXT_FORMS}`, 'json');
-  else if (forms.length > 1) say(`has both ${forms[0]} and ${forms[1]}; write one of ${NEXT_FORMS}`);
-  else if ('until_empty' in next && !('param' in next))
-    say('is missing; name the parameter that numbers the pages', 'param');
-  else if ('selector' in next && 'param' in next) say(`does not go with selector; write one of ${NEXT_FORMS}`, 'param');
-  else if ('step' in next && !('until_empty' in next))
-    say('is for numbered pages; add until_empty, or remove it', 'step');
+  const given = (...keys: string[]): string[] => keys.filter((key) => key in next);
+  const [form, otherForm] = given('selector', 'until_empty', 'json');
+  const places = given('param', 'body');
+  const [besideSelector] = form === 'selector' ? given('param', 'body', 'while') : [];
+  const isNumbered = form === 'until_empty' || (!form && 'while' in next);
+  if (!form && !isNumbered) say(`is missing; add it for a cursor, or write one of ${NEXT_FORMS}`, 'json');
+  else if (otherForm) say(`has both ${form} and ${otherForm}; write one of ${NEXT_FORMS}`);
+  else if (besideSelector) say(`does not go with selector; write one of ${NEXT_FORMS}`, besideSelector);
+  else if (places.length > 1) say('has both param and body; keep body for a JSON body, or param for a form or a query');
+  else if (isNumbered && places.length === 0) say('is missing; name the parameter that numbers the pages', 'param');
+  else if ('step' in next && !isNumbered) say('is for numbered pages; add until_empty, or remove it', 'step');
+}
+
+function bodyPointerProblem(pointer: string): string | undefined {
+  return pointerProblem(pointer) ?? (/\/\*(\/|$)/.test(pointer) ? 'must name one place; remove the "*"' : undefined);
 }
 
 type CrawlKeys = Required<Pick<Target, 'links' | 'next' | 'drop_params'>>;
@@ -55,8 +62,12 @@ export function crawlShape(): { [Key in keyof CrawlKeys]: z.ZodType<CrawlKeys[Ke
       ),
       json: text(pointerProblem).describe("A JSON pointer to the next page's cursor."),
       param: text().describe(
-        'The query parameter that takes the cursor or the number. With `json` and no `param`, the cursor is a URL.',
+        'The parameter that takes the cursor or the number, in a form that has it or else in the query. With neither this nor `body`, the cursor is a URL.',
       ),
+      body: text(bodyPointerProblem).describe(
+        "A JSON pointer to the place in the request's body that takes the cursor or the number.",
+      ),
+      while: text(pointerProblem).describe('A JSON pointer. The pages end where its value is false, null or absent.'),
       until_empty: text(extractRuleProblem).describe(
         "An extraction rule for a page's items. The numbered pages end at the first where it finds none.",
       ),

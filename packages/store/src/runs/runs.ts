@@ -1,9 +1,11 @@
+import type { Rules } from '@steadfetch/config';
 import { hostRegex } from '@steadfetch/config';
 import type { Block } from '@steadfetch/core';
 import { FLEET_QUEUE, type Policy, type RunOptions, type RunState, type Work } from '@steadfetch/core';
 import type { Addition, LaneShape } from '../addition.ts';
 import { type Database, safeJson } from '../database/database.ts';
 import type { RunControls } from '../fleet/fleet.ts';
+import { markUnsafe } from '../ledger/unsafe.ts';
 import { conditionOf, type UrlSet } from '../results/filter.ts';
 
 export interface Opening {
@@ -166,6 +168,10 @@ export class Runs {
       yield lanes;
       after = last.host;
     }
+  }
+
+  markUnsafe(run: number, rules: Rules): Promise<void> {
+    return markUnsafe(this.db, run, rules);
   }
 
   updateLanes(run: number, lanes: Lane[]): Promise<void> {
