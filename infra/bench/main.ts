@@ -3,6 +3,7 @@ import { crawl } from './crawl.ts';
 import { dashboard } from './dashboard.ts';
 import { GOODPUT_ENTRANTS, goodput } from './goodput.ts';
 import { names } from './names.ts';
+import { onePage } from './one-page.ts';
 import { SHAPES, scale } from './scale.ts';
 import { extract, site, speed, VARIANTS } from './speed.ts';
 import { upgrade } from './upgrade.ts';
@@ -113,6 +114,13 @@ program
   .option('--urls <n>', 'the size of the run', upTo(10_000_000), 1_000_000)
   .option('--hosts <n>', 'how many hosts they are on', upTo(10_000_000), 1000)
   .action(dashboard);
+
+program
+  .command('one-page')
+  .description('how long a caller waits for one page: on an idle fleet, and beside a large list that has just begun')
+  .option('--hosts <n>', "the list's hosts, with 100 URLs each", upTo(5000), 1000)
+  .option('--calls <n>', 'how many calls in each state', upTo(1000), 40)
+  .action(onePage);
 
 program
   .command('upgrade')

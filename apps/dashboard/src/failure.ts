@@ -11,7 +11,14 @@ export class HttpError extends Error {
   }
 }
 
-const STATUSES: Record<ErrorCode, number> = { usage: 400, input: 400, policy: 400, not_found: 404, unavailable: 503 };
+const STATUSES: Record<ErrorCode, number> = {
+  usage: 400,
+  input: 400,
+  policy: 400,
+  not_found: 404,
+  unavailable: 503,
+  timeout: 504,
+};
 
 /** What a caller is told of an error. A bug's own words stay in the log. */
 export function failureOf(error: unknown, request: FastifyRequest): { status: number; message: string } {

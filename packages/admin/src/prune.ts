@@ -8,6 +8,7 @@ export async function pruneRuns(context: Context, options: PruneOptions): Promis
   if (options.pattern !== undefined) await checkMatches(store, options.pattern);
   const pruned = await prune(store.db, options);
   if (options.dryRun) return pruned;
+  await store.singles.expire();
   const queues = await context.queues();
   for (const queue of await unusedQueues(store.db, await queues.ofFetches())) {
     // An unfinished run gets its claims back, and goes on from the ledger when it is resumed.

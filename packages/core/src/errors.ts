@@ -1,4 +1,4 @@
-export type ErrorCode = 'usage' | 'input' | 'policy' | 'not_found' | 'unavailable';
+export type ErrorCode = 'usage' | 'input' | 'policy' | 'not_found' | 'unavailable' | 'timeout';
 
 /** An error that a user can mend. Its message names the cause and the fix, and holds no credential. */
 export class SteadfetchError extends Error {
@@ -44,6 +44,13 @@ export class NotFoundError extends SteadfetchError {
 export class ServiceError extends SteadfetchError {
   constructor(message: string, options?: ErrorOptions) {
     super('unavailable', message, options);
+  }
+}
+
+/** One page did not come in the time that its caller allowed, and has been cancelled. */
+export class TimeoutError extends SteadfetchError {
+  constructor(message: string, options?: ErrorOptions) {
+    super('timeout', message, options);
   }
 }
 

@@ -5,4 +5,4 @@ export { Producer } from './producer.ts';
 export { changeWarnings, checkRoutesKept } from './replacement.ts';
 export { reshape, unmatchedWarning } from './reshape.ts';
 export { readsDifferently, staleDataWarnings } from './stale-data.ts';
-export { MOST_SUBMITTED_URLS, parseSubmission } from './submission.ts';
+export { checkSentPolicy, MOST_SUBMITTED_URLS, parseSubmission } from './submission.ts';

@@ -14,10 +14,15 @@ export interface Submission extends CrawlOptions {
 export const MOST_SUBMITTED_URLS = 100_000;
 const FIELDS = ['run_id', 'urls', 'policy', ...RUN_OPTIONS.map(({ field }) => field)];
 
-/**
- * Throws an error that names the field. The sender is not trusted with routes, private addresses, the environment,
- * or hooks that the `fleet` does not list.
- */
+/** Another service is not trusted with routes, private addresses, the environment, or hooks that the `fleet` does not list. */
+export function checkSentPolicy(policy: unknown, fleet: Policy): Policy | undefined {
+  if (policy == null) return undefined;
+  const checked = checkPolicy(policy, { name: 'policy', untrusted: true });
+  checkHooksListed(checked, fleet);
+  return checked;
+}
+
+/** Throws an error that names the field. */
 export function parseSubmission(value: unknown, fleet: Policy = {}): Submission {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {
     throw new InputError('expected an object such as {"run_id": "r", "urls": ["https://example.com/"]}');
@@ -44,8 +49,7 @@ export function parseSubmission(value: unknown, fleet: Policy = {}): Submission 
   } catch (error) {
     throw new InputError(`run_id: ${(error as Error).message}`);
   }
-  const checked = policy == null ? undefined : checkPolicy(policy, { name: 'policy', untrusted: true });
-  if (checked) checkHooksListed(checked, fleet);
+  const checked = checkSentPolicy(policy, fleet);
   return {
     ...readRunOptions(value, 'field'),
     run: run_id as string | undefined,

@@ -108,6 +108,15 @@ export interface WorkOptions extends Hooks {
 
 export interface FetchOptions extends EnqueueOptions, WorkOptions {}
 
+export interface GetOptions extends Pick<EnqueueOptions, 'allowPrivate'> {
+  /** A policy, or the path of its file. It applies together with the fleet's. */
+  policy?: Policy | string;
+  /** After this long (60, and 3,000 at most) the URL is cancelled, and the call rejects with `TimeoutError`. */
+  timeoutSeconds?: number;
+  /** Cancels the URL. The call rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
 export interface Worker {
   /** URLs in hand, and whether Postgres and Redis both answer. */
   readonly health: { busy: number; healthy: boolean };
@@ -157,6 +166,8 @@ export interface Run {
 }
 
 export interface Steadfetch {
+  /** Fetches one page in this process, under its host's limits, and resolves to its result, `ok` or not. It leaves no run. */
+  get(url: string | UrlRecord, options?: GetOptions): Promise<Result>;
   /** Adds URLs to a run and works on it in this process, alone. Resolves when the run is no longer `running`. */
   fetch(input: Input, options?: FetchOptions): Promise<Run>;
   /** Adds URLs to a run for the fleet's workers. Resolves when they are in the ledger. */

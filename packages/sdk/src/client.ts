@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '@steadfetch/admin';
 import {
@@ -13,13 +14,14 @@ import {
   waitFor,
 } from '@steadfetch/admin';
 import { diffPolicies, loadPolicy, redactPolicy, rulesOf, splitTarget } from '@steadfetch/config';
-import { FLEET_QUEUE, type Policy, type Status, UsageError } from '@steadfetch/core';
+import { FLEET_QUEUE, type Policy, type Result, type Status, type UrlRecord, UsageError } from '@steadfetch/core';
 import { checkCount, findRun } from '@steadfetch/producer';
 import type {
   AppliedPolicy,
   EnqueueOptions,
   ExportOptions,
   FetchOptions,
+  GetOptions,
   HostState,
   Input,
   PolicyValue,
@@ -32,7 +34,10 @@ import type {
 import { produce } from './produce.ts';
 import { refuseRemovedOptions } from './removed-options.ts';
 import { RunHandle } from './run.ts';
+import { SinglePages } from './single.ts';
 import { concurrencyOf, startWorker } from './work.ts';
+
+export { GET_SECONDS } from './single.ts';
 
 /** How long a `fetch` stays for the notification of its end. */
 const NOTICE_MS = 30_000;
@@ -43,7 +48,22 @@ export class Client implements Steadfetch {
   readonly #calls = new Set<Promise<unknown>>();
   #closed?: Promise<void>;
 
-  constructor(readonly context: Context) {}
+  readonly #singles: SinglePages;
+  /** The queue of the worker that the first `get` starts, and that serves the later ones too. */
+  #ownQueue?: Promise<string>;
+
+  constructor(readonly context: Context) {
+    this.#singles = new SinglePages(context);
+  }
+
+  get(url: string | UrlRecord, options: GetOptions = {}): Promise<Result> {
+    return this.#track(options.signal, (signal) => this.#singles.get(url, options, () => this.#openOwnQueue(), signal));
+  }
+
+  /** As `get`, but the fleet's workers fetch the page. They have the routes and the secrets, which a server of the API may lack. */
+  getByFleet(url: unknown, options: GetOptions): Promise<Result> {
+    return this.#track(options.signal, (signal) => this.#singles.get(url, options, async () => FLEET_QUEUE, signal));
+  }
 
   fetch(input: Input, options: FetchOptions = {}): Promise<RunHandle> {
     const outdated = new AbortController();
@@ -157,8 +177,22 @@ export class Client implements Steadfetch {
     this.context.beginClosing();
     this.#closed ??= Promise.allSettled([...stopping, ...this.#calls])
       .then(() => Promise.allSettled([...this.#workers].map((worker) => worker.stop())))
+      .then(() => this.#ownQueue?.then((queue) => this.context.store.singles.expireQueue(queue)).catch(() => {}))
       .then(() => this.context.close());
     return this.#closed;
+  }
+
+  #openOwnQueue(): Promise<string> {
+    // It is named as a `fetch`'s queue is, so that `prune` finds it if this process is killed. No run has so high an id.
+    const queue = `steadfetch-run-${randomInt(2 ** 31, 2 ** 47)}`;
+    this.#ownQueue ??= this.#start(queue, {}, this.context.closing).then(
+      () => queue,
+      (error: unknown) => {
+        this.#ownQueue = undefined;
+        throw error;
+      },
+    );
+    return this.#ownQueue;
   }
 
   async #track<T>(given: AbortSignal | undefined, call: (signal: AbortSignal) => Promise<T>): Promise<T> {

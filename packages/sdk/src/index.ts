@@ -23,6 +23,14 @@ export type {
   UrlRecord,
   Waiting,
 } from '@steadfetch/core';
-export { InputError, NotFoundError, PolicyError, ServiceError, SteadfetchError, UsageError } from '@steadfetch/core';
+export {
+  InputError,
+  NotFoundError,
+  PolicyError,
+  ServiceError,
+  SteadfetchError,
+  TimeoutError,
+  UsageError,
+} from '@steadfetch/core';
 export type * from './api.ts';
 export { connect } from './connect.ts';

@@ -31,7 +31,7 @@ export interface Production {
 /** A job that does not get to Redis is no loss, as workers find its claim; so it is not waited for for long. */
 const DISPATCH_MS = 2000;
 
-async function dispatcherOf(context: Context): Promise<(work: Work) => Promise<void>> {
+export async function dispatcherOf(context: Context): Promise<(work: Work) => Promise<void>> {
   const queues = await context.queues();
   const redis = new Outage('Redis', context.log);
   return async (work) => {

@@ -17,6 +17,7 @@ import { Results } from './results/results.ts';
 import { Revisions } from './revisions/revisions.ts';
 import { Runs } from './runs/runs.ts';
 import { Series } from './runs/series.ts';
+import { Singles } from './runs/singles.ts';
 import { CHECKSUM, migrate } from './schema/schema.ts';
 
 const noArchive: ReadArchived = () => Promise.reject(new Error('this store was opened with no reader of archives'));
@@ -45,6 +46,7 @@ export class Store {
   readonly revisions: Revisions;
   readonly runs: Runs;
   readonly series: Series;
+  readonly singles: Singles;
   readonly progress: Progress;
 
   private constructor(
@@ -67,6 +69,7 @@ export class Store {
     this.revisions = new Revisions(db);
     this.runs = new Runs(db);
     this.series = new Series(db);
+    this.singles = new Singles(db);
     this.progress = new Progress(db);
   }
 

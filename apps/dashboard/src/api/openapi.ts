@@ -24,7 +24,11 @@ function described({ id, method, path, summary, input, output }: Operation | typ
     requestBody: method === 'POST' ? { required: !input.safeParse({}).success, ...json(input) } : undefined,
     responses: {
       200: { description: 'Done.', ...(Array.isArray(output) ? download(output) : json(output)) },
-      default: { description: 'Refused (400, 401, 403, 404, 413, 415), or a service is down (503).', ...json(error) },
+      default: {
+        description:
+          'Refused (400, 401, 403, 404, 413, 415), a service is down (503), or one page took too long (504).',
+        ...json(error),
+      },
     },
   };
 }

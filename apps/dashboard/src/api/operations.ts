@@ -1,6 +1,6 @@
-import { parseSubmission } from '@steadfetch/producer';
+import { checkSentPolicy, parseSubmission } from '@steadfetch/producer';
 import type { Client } from '@steadfetch/sdk/client';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { parsed } from '../failure.ts';
 import * as schemas from './schemas.ts';
 
@@ -21,6 +21,7 @@ type Run = Awaited<ReturnType<Client['run']>>;
 
 const MOST_SUBMITTED_BYTES = 32 << 20;
 const NAMED_REJECTIONS = 20;
+const PAGE_REQUEST = schemas.onePage.extend({ url: z.unknown() });
 
 async function submit(client: Client, _: string, body: unknown): Promise<object> {
   const { urls, ...options } = parseSubmission(body, (await client.context.store.fleet.controls()).policy);
@@ -31,6 +32,13 @@ async function submit(client: Client, _: string, body: unknown): Promise<object>
     onWarning: (warning) => warnings.push(warning),
   });
   return { ...(await run.status()), ...run.intake, rejections, warnings };
+}
+
+async function fetchPage(client: Client, _: string, body: unknown): Promise<object> {
+  // The record is read by the same code as a list's, which also takes a long integer.
+  const { url, policy, timeout_seconds } = parsed(PAGE_REQUEST, body);
+  const checked = checkSentPolicy(policy, (await client.context.store.fleet.controls()).policy);
+  return client.getByFleet(url, { policy: checked, timeoutSeconds: timeout_seconds });
 }
 
 /** An operation on one run. A POST answers with the status that it leaves, too. */
@@ -50,6 +58,16 @@ function onRun<Input extends z.ZodObject>(
 }
 
 export const OPERATIONS: Operation[] = [
+  {
+    id: 'fetch',
+    method: 'POST',
+    path: '/api/fetch',
+    summary:
+      "One page's result, ok or not, ahead of the runs. Past timeout_seconds the answer is 504, and the URL is cancelled.",
+    input: schemas.onePage,
+    output: schemas.result,
+    answer: fetchPage,
+  },
   {
     id: 'submit',
     method: 'POST',

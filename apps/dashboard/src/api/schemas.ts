@@ -9,6 +9,7 @@ import {
   type RunOption,
 } from '@steadfetch/core';
 import { MOST_SUBMITTED_URLS } from '@steadfetch/producer';
+import { GET_SECONDS } from '@steadfetch/sdk/client';
 import { z } from 'zod';
 
 export const LAYERS = ['origin', 'network', 'proxy'] as const;
@@ -80,13 +81,21 @@ const runOptions = Object.fromEntries(
   RUN_OPTIONS.map((option) => [option.field, valuesOf(option).optional().describe(option.description)]),
 );
 
+const policy = object.optional().describe('It cannot define routes, allow private addresses or use ${NAME}.');
+
+export const onePage = z.strictObject({
+  url: z.union([z.string(), record]),
+  policy,
+  timeout_seconds: z.number().positive().max(GET_SECONDS.most).default(GET_SECONDS.usual),
+});
+
 export const submission = z.strictObject({
   run_id: z.string().min(1).max(200).optional(),
   urls: z
     .array(z.union([z.string(), record]))
     .min(1)
     .max(MOST_SUBMITTED_URLS),
-  policy: object.optional().describe('It cannot define routes, allow private addresses or use ${NAME}.'),
+  policy,
   ...runOptions,
 });
 
@@ -122,33 +131,33 @@ export const runs = z.object({ runs: z.array(status) });
 export const report = object;
 export const error = z.object({ error: z.string().describe('The cause, and the fix.') });
 
+export const result = z.object({
+  run_id: z.string(),
+  idem_key: z.string(),
+  url: z.string(),
+  final_url: text,
+  state: z.enum(RESULT_STATES),
+  reason: z.enum(REASONS).nullable(),
+  error: text,
+  http_status: z.int().nullable(),
+  attempts: z.int(),
+  content_type: text,
+  body: text,
+  body_base64: z.string().optional(),
+  data: object,
+  changed: z.boolean().nullable(),
+  change: z.enum(CHANGES).nullable(),
+  was: object.nullable(),
+  fetched_at: text,
+  meta: object,
+  depth: z.int(),
+  found_on: text,
+  warc_file: text,
+  warc_offset: z.int().nullable(),
+  warc_length: z.int().nullable(),
+});
+
 export const results = z.object({
-  results: z.array(
-    z.object({
-      run_id: z.string(),
-      idem_key: z.string(),
-      url: z.string(),
-      final_url: text,
-      state: z.enum(RESULT_STATES),
-      reason: z.enum(REASONS).nullable(),
-      error: text,
-      http_status: z.int().nullable(),
-      attempts: z.int(),
-      content_type: text,
-      body: text,
-      body_base64: z.string().optional(),
-      data: object,
-      changed: z.boolean().nullable(),
-      change: z.enum(CHANGES).nullable(),
-      was: object.nullable(),
-      fetched_at: text,
-      meta: object,
-      depth: z.int(),
-      found_on: text,
-      warc_file: text,
-      warc_offset: z.int().nullable(),
-      warc_length: z.int().nullable(),
-    }),
-  ),
+  results: z.array(result),
   next: text.describe('Null at the end of the run.'),
 });

@@ -1,7 +1,7 @@
-import { Rules } from '@steadfetch/config';
+import { rulesOf } from '@steadfetch/config';
 import type { ListOptions } from '@steadfetch/core';
 import { type ExportRow, readInput, rejectedRow } from '@steadfetch/formats';
-import { Additions } from '@steadfetch/producer';
+import { Additions, findRun } from '@steadfetch/producer';
 import type { Store, UrlSet } from '@steadfetch/store';
 import type { ArchiveAccess } from '../archive.ts';
 
@@ -24,7 +24,8 @@ export async function* joined(
   options: ListOptions,
   bodies: boolean,
 ): AsyncGenerator<ExportRow> {
-  const additions = new Additions(new Rules({}, {}));
+  // The run's rules say which URLs have kept their fragments.
+  const additions = new Additions(rulesOf((await store.fleet.controls()).policy, await findRun(store, name)));
   // Few rows are looked up at once where each may bring a large body. Data can be large too.
   const batchSize = bodies ? 20 : 200;
   for await (const batch of readInput(file, options)) {

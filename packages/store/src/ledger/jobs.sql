@@ -20,13 +20,16 @@ end $$;
 create or replace function steadfetch.jobs(_claimed steadfetch.claimed) returns json language plpgsql stable as $$
 declare
   active int[] := steadfetch.active_runs();
+  all_queued bigint := (select sum(queued) from steadfetch.runs where closed_at is null and queue = _claimed.queue);
 begin
   return (
     with of_runs as materialized (
-      select run, (select steadfetch.has_copies(runs) from steadfetch.runs where id = run limit 1) as has_copies
+      select run, (select steadfetch.has_copies(runs) from steadfetch.runs where id = run limit 1) as has_copies,
+        -- The queue is first in, first out, so a run with a few jobs would wait behind all those of a large one.
+        (select queued * 20 < all_queued from steadfetch.runs where id = run limit 1) as is_small
       from (select distinct run from unnest(_claimed.claims)) c
     ), of_lanes as materialized (
-      select c.lane, l.host, steadfetch.ms(l.since)::bigint as since, steadfetch.ms(l.released_at)::bigint as released, r.has_copies,
+      select c.lane, l.host, steadfetch.ms(l.since)::bigint as since, steadfetch.ms(l.released_at)::bigint as released, r.has_copies, r.is_small,
         case when active <> array[c.run] then steadfetch.other_runs(c.run, l.host, l.gate, active) end as other_runs
       from (select distinct run, lane from unnest(_claimed.claims)) c
       join of_runs r using (run),
@@ -50,7 +53,7 @@ begin
           nullif(u.kind, 'page') as kind,
           nullif(d.detailed, false) as detailed,
           nullif(u.is_retry, false) as retry,
-          nullif(u.priority > 0, false) as urgent,
+          nullif(u.priority > 0 or l.is_small, false) as urgent,
           nullif(probe.last_ok is not null, false) as probe,
           case when probe.last_ok is not null then steadfetch.probe_url(c, probe.last_ok) end as "probeUrl",
           case when not d.detailed then earlier.page end as earlier

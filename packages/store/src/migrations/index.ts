@@ -13,6 +13,7 @@ import ledgerConversion from './008-ledger-conversion.sql?raw';
 import pagesView from './008-ledger-pages-view.sql?raw';
 import copies from './009-copies.sql?raw';
 import requirements from './009-require.sql?raw';
+import singles from './009-singles.sql?raw';
 
 export const MIGRATIONS: string[] = [
   tables,
@@ -23,5 +24,5 @@ export const MIGRATIONS: string[] = [
   parsers,
   results,
   [ledger, pagesView, ledgerConversion].join('\n'),
-  [copies, requirements].join('\n'),
+  [copies, requirements, singles].join('\n'),
 ];

@@ -53,6 +53,7 @@ export async function recentRate(db: Database, run: number): Promise<number> {
 export function routeSpend(db: Database): Promise<{ route: string; requests: number; bytes: number; cost: number }[]> {
   return db.rows(
     `select route, sum(requests) as requests, sum(bytes) as bytes, sum(cost) as cost from steadfetch.route_spend
+     where run not in (select id from steadfetch.runs where expires_at is not null)
      group by route order by cost desc, bytes desc limit 200`,
   );
 }
@@ -60,11 +61,12 @@ export function routeSpend(db: Database): Promise<{ route: string; requests: num
 /** The fleet's open runs and live workers. A `fetch` is no part of it. */
 export async function fleetTotals(db: Database): Promise<FleetTotals> {
   const [totals] = await db.rows<FleetTotals>(
-    `with open as (select *, steadfetch.unfinished(r) as pending from steadfetch.runs r where closed_at is null and queue = $1)
+    `with open as (select *, steadfetch.unfinished(r) as pending from steadfetch.runs r
+       where closed_at is null and queue = $1 and expires_at is null)
      select count(*) as workers, coalesce(sum(slots), 0) as slots, coalesce(sum(busy), 0) as busy,
        (select coalesce(json_object_agg(state, n), '{}') from (select state, count(*) as n from open group by 1) s) as runs,
        (select coalesce(sum(pending), 0) from open) as pending,
-       (select coalesce(sum(failed), 0) from steadfetch.runs) as failed,
+       (select coalesce(sum(failed), 0) from steadfetch.runs where expires_at is null) as failed,
        (select coalesce(sum(undelivered), 0) from steadfetch.runs where queue = $1) as undelivered,
        (select coalesce(max(date_part('epoch', now() - coalesce(progress_at, created_at))), 0) from open
          where state = 'running' and pending > 0) as stalled_seconds

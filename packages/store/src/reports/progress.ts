@@ -120,9 +120,9 @@ export class Progress {
   runs(most: number): Promise<RunRow[]> {
     return this.db.rows(
       `${RUN} where id = any(array(
-         (select id from steadfetch.runs where closed_at is null order by id desc limit $1)
+         (select id from steadfetch.runs where closed_at is null and expires_at is null order by id desc limit $1)
          union all
-         (select id from steadfetch.runs where closed_at is not null order by id desc limit $1)
+         (select id from steadfetch.runs where closed_at is not null and expires_at is null order by id desc limit $1)
          limit $1))
        order by closed_at is not null, id desc`,
       [most],

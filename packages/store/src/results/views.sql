@@ -30,7 +30,7 @@ select r.name as run_id, s.idem_key, s.url, s.final_url, s.state, s.reason, s.er
   coalesce(regexp_replace(s.meta::text, '(?<!\\)((?:\\\\)*)\\u(?:0000|d[89a-f]..)', '\1\\ufffd', 'g'), '{}')::jsonb as meta,
   s.host as target_host, s.seq as position, s.change, s.depth, s.found_on, s.warc_file, s.warc_offset, s.warc_length, s.was::jsonb as was
 from steadfetch.stored_results s
-join steadfetch.runs r on r.id = s.run;
+join steadfetch.runs r on r.id = s.run and r.expires_at is null;
 
 -- Public: one row for each URL that has a page. It has the undocumented columns too, since a user's `select *` names them.
 create or replace view steadfetch.pages as
@@ -38,7 +38,7 @@ select s.idem_key collate "C" as idem_key, r.name as run_id, s.url, s.final_url,
   s.headers ->> 'etag' as etag, s.headers ->> 'last-modified' as last_modified, s.headers ->> 'link' as link, s.rules_hash,
   coalesce(s.stored_changed, s.changed) as changed, s.fetched_at, s.change, null::json as link_directives, s.filled as tally
 from steadfetch.stored_results s
-join steadfetch.runs r on r.id = s.run
+join steadfetch.runs r on r.id = s.run and r.expires_at is null
 where s.accepted;
 
 -- The attempts that responses stand for, with the columns of `evidence`.
@@ -62,4 +62,5 @@ select r.name as run_id, u.url, e.host as target_host, e.request_class,
 from steadfetch.runs r
 cross join lateral (
   select * from steadfetch.evidence where run = r.id union all select * from steadfetch.first_attempts where run = r.id) e
-left join steadfetch.urls u on u.run = r.id and u.seq = e.seq;
+left join steadfetch.urls u on u.run = r.id and u.seq = e.seq
+where r.expires_at is null;

@@ -33,13 +33,13 @@ const TABLES = [
   'redirects',
 ];
 
-/** Each statement deletes a batch of the run `$1`'s rows, and gives a row unless there were none left. */
+/** Each statement deletes a batch of the rows of the runs `$1`, and gives a row unless there were none left. */
 const REMOVALS = [
   ...TABLES.map(
     (table) => `delete from steadfetch.${table}
-      where ctid = any(array(select ctid from steadfetch.${table} where run = $1 limit ${BATCH})) returning 1`,
+      where ctid = any(array(select ctid from steadfetch.${table} where run = any($1::int[]) limit ${BATCH})) returning 1`,
   ),
-  `with gone as (delete from steadfetch.lanes where ctid = any(array(select ctid from steadfetch.lanes where run = $1 limit ${BATCH})) returning id),
+  `with gone as (delete from steadfetch.lanes where ctid = any(array(select ctid from steadfetch.lanes where run = any($1::int[]) limit ${BATCH})) returning id),
      starved as (delete from steadfetch.starved_lanes where lane = any(array(table gone)))
    delete from steadfetch.lane_counters where lane = any(array(table gone)) returning 1`,
 ];
@@ -58,13 +58,26 @@ const UNUSED_HOSTS = `with gone as (
         and not exists (select from steadfetch.lanes where host = h.name) limit ${BATCH * 100})) returning 1)
   select from gone limit 1`;
 
+/** Removes runs that have been marked as `pruning`. */
+export async function removeRuns(db: Database, runs: number[]): Promise<void> {
+  for (const removal of REMOVALS) while ((await db.rows(removal, [runs])).length > 0);
+  for (const run of runs) await removeResults(db, run);
+  await db.rows('delete from steadfetch.runs where id = any($1::int[])', [runs]);
+}
+
+/** Removes the bodies that no result needs any more. Commits wait meanwhile, so these batches are smaller. */
+export async function removeBodies(db: Database): Promise<void> {
+  while ((await db.call<number>('remove_unused_bodies', BATCH / 10)) > 0);
+}
+
 /**
  * Removes finished runs in small batches. A run is marked first, so that nothing
  * reopens it half removed, and a prune that was interrupted is finished by the next.
  */
 export async function prune(db: Database, { pattern = '*', olderThanSeconds, dryRun }: PruneOptions): Promise<Pruned> {
   const chosen = await db.rows<{ id: number; name: string; total: number }>(
-    `select id, name, total from steadfetch.runs r where name like $2 and (pruning or (${prunable('$1')})) order by id`,
+    `select id, name, total from steadfetch.runs r
+     where name like $2 and expires_at is null and (pruning or (${prunable('$1')})) order by id`,
     [olderThanSeconds, likePattern(pattern)],
   );
   const pruned: Pruned = { runs: [], urls: 0 };
@@ -74,16 +87,13 @@ export async function prune(db: Database, { pattern = '*', olderThanSeconds, dry
       await db.script(`set transaction isolation level read committed; select steadfetch.lock_ledger();
         update steadfetch.runs r set pruning = true where id = ${run.id} and ${prunable(`${Number(olderThanSeconds)}`)}`);
       if ((await db.rows('select from steadfetch.runs where id = $1 and pruning', [run.id])).length === 0) continue;
-      for (const removal of REMOVALS) while ((await db.rows(removal, [run.id])).length > 0);
-      await removeResults(db, run.id);
-      await db.rows('delete from steadfetch.runs where id = $1', [run.id]);
+      await removeRuns(db, [run.id]);
     }
     pruned.runs.push(run.name);
     pruned.urls += run.total;
   }
   if (dryRun) return pruned;
-  // Commits wait while a batch of bodies is removed, so these batches are smaller.
-  while ((await db.call<number>('remove_unused_bodies', BATCH / 10)) > 0);
+  await removeBodies(db);
   const expired = `delete from steadfetch.robots where ctid = any(array(select ctid from steadfetch.robots
     where reader is null and coalesce(fetched_at, retry_at, '-infinity') < now() - interval '1 day' limit ${BATCH * 10})) returning 1`;
   while ((await db.rows(expired)).length > 0);
@@ -91,13 +101,12 @@ export async function prune(db: Database, { pattern = '*', olderThanSeconds, dry
   return pruned;
 }
 
-/** Of these queues, those that belong to no `fetch` that is starting or at work. */
+/** Of these queues, those that belong to no `fetch` or `get` that is starting or at work. */
 export async function unusedQueues(db: Database, queues: string[]): Promise<string[]> {
   const rows = await db.rows<{ name: string }>(
     `select unnest($1::text[]) as name
-     except select 'steadfetch-run-' || id from steadfetch.runs r
-     where exists (select from steadfetch.live_workers where queue = 'steadfetch-run-' || r.id)
-       or exists (select from steadfetch.producers where run = r.id and until > now())`,
+     except select queue from steadfetch.live_workers
+     except select 'steadfetch-run-' || run from steadfetch.producers where until > now()`,
     [queues],
   );
   return rows.map((row) => row.name);

@@ -26,7 +26,11 @@ export class Series {
   /** A run that is half pruned counts too. */
   async hasAny(pattern: string): Promise<boolean> {
     return (
-      (await this.db.rows('select from steadfetch.runs where name like $1 limit 1', [likePattern(pattern)])).length > 0
+      (
+        await this.db.rows('select from steadfetch.runs where name like $1 and expires_at is null limit 1', [
+          likePattern(pattern),
+        ])
+      ).length > 0
     );
   }
 
@@ -37,7 +41,8 @@ export class Series {
     for (let most = 1; ; most = Math.min(most * 4, LARGEST_BATCH)) {
       const runs = await this.db.rows<RunRow>(
         `${RUN} where id = any(array(
-           select id from steadfetch.runs where name like $1 and id > $2 and id < $3 and not pruning order by ${order} limit $4))
+           select id from steadfetch.runs where name like $1 and id > $2 and id < $3 and not pruning and expires_at is null
+           order by ${order} limit $4))
          order by ${order}`,
         [likePattern(pattern), above, below, most],
       );

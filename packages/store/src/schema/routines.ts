@@ -50,6 +50,7 @@ import views from '../results/views.sql?raw';
 import revise from '../revisions/revise.sql?raw';
 import openRun from '../runs/open-run.sql?raw';
 import runState from '../runs/run-state.sql?raw';
+import singles from '../runs/singles.sql?raw';
 import sessions from '../sessions/sessions.sql?raw';
 
 /** A file comes after those whose types it names, and a view after the functions that it calls. */
@@ -101,6 +102,7 @@ export const ROUTINES: string = [
   deliveries,
   openRun,
   runState,
+  singles,
   controls,
   robots,
 ].join('\n');

@@ -24,4 +24,5 @@ export async function reconcile({ store, gate, log }: Runtime, queues: Queues, q
   }
   await store.ledger.sweep(queue, STALL_MS);
   for (const run of await store.runs.halfCancelled(queue)) await store.runs.cancelUrls(run);
+  await store.singles.expire();
 }
