@@ -46,6 +46,11 @@ const EARLIER_RUN = `do $$ begin
   update steadfetch.runs set options = options || '{"since": "before"}' where name = 'scale';
 end $$`;
 
+/** On the pages that are gone both items had other names, and on those that changed the cup had another price. */
+const EARLIER_ITEMS = `update steadfetch.responses
+  set data = case seq % 10 when 0 then replace(data::text, '"name" : "', '"name" : "old ') else replace(data::text, '2.5', '2.4') end::json
+  where run = (select id from steadfetch.runs where name = 'before') and seq % 10 <= 1`;
+
 interface Kind {
   flags: string;
   /** How many rows it writes for so many URLs. */
@@ -68,6 +73,11 @@ const KINDS: Kind[] = [
     flags: '--changed --out out.jsonl',
     rows: (urls) => 2 * Math.floor(urls / 10) + Math.ceil(urls / 10),
     needs: EARLIER_RUN,
+  },
+  {
+    flags: '--changed --rows items --key name --out out.csv',
+    rows: (urls) => 4 * Math.floor(urls / 10) + Math.ceil(urls / 10),
+    needs: EARLIER_ITEMS,
   },
 ];
 

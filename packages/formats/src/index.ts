@@ -6,6 +6,7 @@ export { type Choices, checkOutput, choicesOf, showsBodies } from './export/choi
 export { chooseColumns } from './export/columns.ts';
 export { partialNameOf } from './export/destination.ts';
 export { DigestSet } from './export/digest-set.ts';
+export { changedItems, type EarlierPage } from './export/item-changes.ts';
 export { checkKey, checkKeyNames, firstOfEachKey } from './export/item-keys.ts';
 export { checkList, itemsOf, listName } from './export/items.ts';
 export { type Keys, keysOf } from './export/keys.ts';

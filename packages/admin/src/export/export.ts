@@ -9,14 +9,16 @@ import {
   type Keys,
   keysOf,
   listName,
+  rejectedRow,
   showsBodies,
   withFiles,
   writeResults,
 } from '@steadfetch/formats';
 import { findRun } from '@steadfetch/producer';
-import { type Comparison, compare, differs, goneRows } from './changes.ts';
+import { type Comparison, caveatOf, compare, differs, goneRows } from './changes.ts';
 import { checkExport } from './check.ts';
 import { extractedFields } from './extracted.ts';
+import { itemChanges } from './item-changes.ts';
 import { type ExportedRun, joined } from './join.ts';
 
 type Rows = AsyncIterable<ExportRow>;
@@ -52,7 +54,12 @@ interface Source {
 async function* allPages(sources: Source[], options: ExportOptions): Rows {
   for (const { run, comparison } of sources) {
     yield* read({ ...run, only: undefined }, options, false);
-    if (comparison) yield* goneRows(run.store, comparison, { signal: options.signal });
+    if (!comparison) continue;
+    if (options.key === undefined) yield* goneRows(run.store, comparison, { signal: options.signal });
+    // An item that is gone, and any `was`, may come from any copy.
+    else
+      for await (const { url, data, meta } of run.store.copies.all(run.id))
+        yield { ...rejectedRow(run.name, url, '', meta), data };
   }
 }
 
@@ -85,21 +92,33 @@ async function findKeys(sources: Source[], options: ExportOptions): Promise<Keys
   return keys;
 }
 
-function rowsOf({ run, comparison }: Source, options: ExportOptions, choices: Choices): Rows {
+/** The pages that an export writes, or whose items it writes. */
+function pagesOf({ run, comparison }: Source, options: ExportOptions, choices: Choices): Rows {
   const { state, files } = options;
   const bodies = showsBodies(choices) || Boolean(options.unique) || files !== undefined;
   let rows = read(run, options, bodies, state === 'rejected' ? undefined : state);
   if (options.unique) rows = withoutCopies(rows, run, options);
-  if (comparison) {
-    const differing = where(rows, differs);
-    rows = concat(differing, goneRows(run.store, comparison, options));
-  }
+  if (comparison) rows = concat(where(rows, differs), goneRows(run.store, comparison, options));
   // A gone page that this run lacks comes with the earlier run's state, which is not the one that is asked for.
   if (state !== undefined) rows = where(rows, (row) => row.state === state && row.run_id === run.name);
   if (files !== undefined) rows = withFiles(rows, files, (keys) => run.store.pageDetails(keys), options.onWarning);
-  if (options.rows === undefined) return rows;
-  const items = itemsOf(rows, listName(options.rows));
-  return choices.key.length > 0 ? firstOfEachKey(items, choices.key) : items;
+  return rows;
+}
+
+function rowsOf({ run, comparison }: Source, options: ExportOptions, choices: Choices): Rows {
+  const { rows, key } = choices;
+  if (rows === undefined) return pagesOf({ run, comparison }, options, choices);
+  const list = listName(rows);
+  if (key.length === 0) return itemsOf(pagesOf({ run, comparison }, options, choices), list);
+  if (!comparison) return firstOfEachKey(itemsOf(pagesOf({ run, comparison }, options, choices), list), key);
+
+  // An item on a page that has not changed still counts, so every page is read, and `state` applies afterwards.
+  const { state, signal, onWarning } = options;
+  const caveat = caveatOf(comparison, 0);
+  if (caveat) onWarning?.(caveat);
+  const pages = pagesOf({ run: { ...run, only: undefined }, comparison: null }, { ...options, state: 'ok' }, choices);
+  const changes = itemChanges(run, itemsOf(pages, list), { list, key, signal });
+  return state === undefined ? changes : where(changes, (row) => row.state === state);
 }
 
 async function* withoutCopies(rows: Rows, { store }: ExportedRun, { onWarning }: ExportOptions): Rows {

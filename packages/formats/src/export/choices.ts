@@ -45,6 +45,14 @@ export function choicesOf(options: ExportOptions): Choices {
     throw new UsageError(
       '--key identifies the items of a list; add --rows and the name of that list, such as --rows items',
     );
+  const comparesItems = key.length > 0 && changed;
+  if (comparesItems && options.join !== undefined)
+    throw new UsageError('--changed --key compares the items of all pages, so --join cannot choose some; leave it out');
+  const earlier = fields.find((name) => name.trim().startsWith('was.'));
+  if (earlier && rows !== undefined && !comparesItems)
+    throw new UsageError(
+      `--fields: "${earlier}" needs to know which earlier item a row was; add --changed and --key FIELD`,
+    );
   return {
     format,
     key,

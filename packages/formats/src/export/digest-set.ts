@@ -11,44 +11,75 @@ interface Table {
   used: number;
 }
 
-/** Where a digest is, or else the first free slot from its own on. */
-function slotOf(slots: Uint32Array, [a, b = 0, c]: Iterable<number>): number {
-  for (let at = (b % (slots.length / WORDS)) * WORDS; ; at = (at + WORDS) % slots.length)
+/** Where a digest is, or else the first free slot from its own on. A slot has `width` words. */
+function slotOf(slots: Uint32Array, width: number, [a, b = 0, c]: Iterable<number>): number {
+  for (let at = (b % (slots.length / width)) * width; ; at = (at + width) % slots.length)
     if (slots[at] === 0 || (slots[at] === a && slots[at + 1] === b && slots[at + 2] === c)) return at;
 }
 
-function grown(slots: Uint32Array): Uint32Array {
-  const larger = new Uint32Array(Math.ceil((slots.length / WORDS) * 1.25) * WORDS);
-  for (let at = 0; at < slots.length; at += WORDS) {
-    const words = slots.subarray(at, at + WORDS);
-    if (words[0] !== 0) larger.set(words, slotOf(larger, words));
+function grown(slots: Uint32Array, width: number): Uint32Array {
+  const larger = new Uint32Array(Math.ceil((slots.length / width) * 1.25) * width);
+  for (let at = 0; at < slots.length; at += width) {
+    const words = slots.subarray(at, at + width);
+    if (words[0] !== 0) larger.set(words, slotOf(larger, width, words));
   }
   return larger;
 }
 
-/** A set that keeps about 17 bytes for each value. A `Set` of their hashes takes five times that, and ends at 2^24. */
-export class DigestSet {
-  readonly #tables: Table[] = Array.from({ length: TABLES }, () => ({ slots: new Uint32Array(16 * WORDS), used: 0 }));
+/** A hash table of the digests of values. Each slot has room for some `extra` words after its digest. */
+class DigestTable {
+  readonly #width: number;
+  readonly #tables: Table[];
 
-  has(value: string): boolean {
-    const { table, at } = this.#find(value);
-    return table.slots[at] !== 0;
+  constructor(extra: number) {
+    this.#width = WORDS + extra;
+    this.#tables = Array.from({ length: TABLES }, () => ({ slots: new Uint32Array(16 * this.#width), used: 0 }));
   }
 
-  /** Returns whether the value is new. */
-  add(value: string): boolean {
-    const { table, at, words } = this.#find(value);
-    if (table.slots[at] !== 0) return false;
-    table.slots.set(words, at);
-    if (++table.used > (table.slots.length / WORDS) * MOST_LOAD) table.slots = grown(table.slots);
-    return true;
-  }
-
-  #find(value: string): { table: Table; at: number; words: number[] } {
+  /** The last word of a value's slot, if it has one. If not, and `extra` is given, it gets a slot with those words. */
+  protected probe(value: string, extra?: number[]): number | undefined {
+    const width = this.#width;
     const digest = hash('sha256', value, 'buffer');
     const table = this.#tables[digest.readUInt8(4 * WORDS)] as Table;
     // A first word of zero marks a free slot.
     const words = [digest.readUInt32LE(0) || 1, digest.readUInt32LE(4), digest.readUInt32LE(8)];
-    return { table, at: slotOf(table.slots, words), words };
+    const at = slotOf(table.slots, width, words);
+    if (table.slots[at] !== 0) return table.slots[at + width - 1];
+    if (!extra) return undefined;
+    table.slots.set(words.concat(extra), at);
+    if (++table.used > (table.slots.length / width) * MOST_LOAD) table.slots = grown(table.slots, width);
+    return undefined;
+  }
+}
+
+/** A set that keeps about 17 bytes for each value. A `Set` of their hashes takes five times that, and ends at 2^24. */
+export class DigestSet extends DigestTable {
+  constructor() {
+    super(0);
+  }
+
+  has(value: string): boolean {
+    return this.probe(value) !== undefined;
+  }
+
+  /** Returns whether the value is new. */
+  add(value: string): boolean {
+    return this.probe(value, []) === undefined;
+  }
+}
+
+/** Maps values to 32-bit numbers, in about 23 bytes for each. */
+export class DigestMap extends DigestTable {
+  constructor() {
+    super(1);
+  }
+
+  get(value: string): number | undefined {
+    return this.probe(value);
+  }
+
+  /** Returns the number that the value has, and gives it this one if it has none. */
+  getOrInsert(value: string, number: number): number {
+    return this.probe(value, [number]) ?? number;
   }
 }

@@ -5,12 +5,13 @@ import { DigestSet } from './digest-set.ts';
 import { GROUPS } from './keys.ts';
 import type { ExportRow } from './result-fields.ts';
 
+export type Item = Pick<ExportRow, 'data' | 'meta' | 'page_url'>;
 type Items = AsyncIterable<ExportRow>;
 
 const MOST_SUGGESTED = 200;
 
 /** A name means what it does in `--fields`: a field of the item, a key of `meta`, or `page_url`. */
-function lookUp(item: ExportRow, name: string): Json | undefined {
+function lookUp(item: Item, name: string): Json | undefined {
   for (const group of ['data', 'meta'] as const) if (Object.hasOwn(item[group], name)) return item[group][name];
   for (const group of GROUPS) {
     const key = name.slice(group.length + 1);
@@ -20,13 +21,13 @@ function lookUp(item: ExportRow, name: string): Json | undefined {
 }
 
 /** As in a table's cell, the number 7 and the text "7" are one value. It is empty where the item has none. */
-function partOf(item: ExportRow, name: string): string {
+function partOf(item: Item, name: string): string {
   const value = lookUp(item, name) ?? '';
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
 }
 
 /** Null for an item that has a value in none of the fields. */
-function keyOf(item: ExportRow, fields: string[]): string | null {
+export function keyOf(item: Item, fields: string[]): string | null {
   const parts = fields.map((name) => partOf(item, name));
   return parts.some(Boolean) ? JSON.stringify(parts) : null;
 }

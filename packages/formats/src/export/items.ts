@@ -9,16 +9,18 @@ const asFields = (item: Json, name: string): JsonObject =>
   typeof item === 'object' && item !== null && !Array.isArray(item) ? item : { [name]: item };
 
 /**
- * A row for each item of the list `name` in each page's `data`; the row's `data` is the item. An item that is not an
- * object is one field with the list's name. A single value counts as a list of one, since JSON-LD and many APIs
- * write one so.
+ * The items of the list `name` in a page's data. An item that is not an object is one field with the list's name. A
+ * single value counts as a list of one, since JSON-LD and many APIs write one so.
  */
+export function itemsIn(data: JsonObject, name: string): JsonObject[] {
+  const list = (Object.hasOwn(data, name) ? data[name] : null) ?? [];
+  return (Array.isArray(list) ? list : [list]).filter((item) => item !== null).map((item) => asFields(item, name));
+}
+
+/** A row for each item of each page. The row's `data` is the item, so the page's `was` does not describe it. */
 export async function* itemsOf(pages: AsyncIterable<ExportRow>, name: string): AsyncGenerator<ExportRow> {
-  for await (const page of pages) {
-    const list = (Object.hasOwn(page.data, name) ? page.data[name] : null) ?? [];
-    for (const item of Array.isArray(list) ? list : [list])
-      if (item !== null) yield { ...page, data: asFields(item, name), page_url: page.url };
-  }
+  for await (const page of pages)
+    for (const data of itemsIn(page.data, name)) yield { ...page, data, was: undefined, page_url: page.url };
 }
 
 /** Refuses a list that is not among the `known` fields of `data`. */
