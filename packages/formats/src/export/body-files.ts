@@ -10,8 +10,11 @@ import type { ExportRow } from './result-fields.ts';
 /** How many files are written at once. */
 const MOST_WRITES = 16;
 
-/** Looks up the Content-Disposition of the results that have these keys. */
-type Dispositions = (keys: string[]) => Promise<Map<string, { content_disposition: string | null }>>;
+interface FileDetails {
+  content_disposition: string | null;
+  /** Streams a body that is too large to be in its result. */
+  largeBody?: () => AsyncIterable<Buffer>;
+}
 
 export async function prepareFolder(root: string): Promise<void> {
   try {
@@ -33,7 +36,7 @@ async function makeFolder(path: string): Promise<boolean> {
 }
 
 /** Renaming replaces a link at `name`, where a write would follow it. It also leaves no half-written body. */
-async function replaceFile(folder: string, name: string, body: string | Buffer): Promise<void> {
+async function replaceFile(folder: string, name: string, body: string | Buffer | AsyncIterable<Buffer>): Promise<void> {
   const temporary = join(folder, `.steadfetch-${randomBytes(6).toString('hex')}.part`);
   try {
     await writeFile(temporary, body, { flag: 'wx' });
@@ -48,7 +51,7 @@ async function replaceFile(folder: string, name: string, body: string | Buffer):
 export async function* withFiles(
   rows: AsyncIterable<ExportRow>,
   root: string,
-  dispositionsOf: Dispositions,
+  detailsOf: (keys: string[]) => Promise<Map<string, FileDetails>>,
   warn?: (message: string) => void,
 ): AsyncGenerator<ExportRow> {
   // The table of media types is loaded only where it is needed.
@@ -56,13 +59,14 @@ export async function* withFiles(
   let bodiless = 0;
   const folders = new LRUCache<string, Promise<boolean>>({ max: 10_000, memoMethod: (path) => makeFolder(path) });
 
-  async function save(row: ExportRow, disposition: string | undefined): Promise<ExportRow> {
-    const body = row.body_base64 === undefined ? row.body : Buffer.from(row.body_base64, 'base64');
+  async function save(row: ExportRow, details: FileDetails | undefined): Promise<ExportRow> {
+    const whole = row.body_base64 === undefined ? row.body : Buffer.from(row.body_base64, 'base64');
+    const body = whole ?? (row.change === 'gone' ? null : (details?.largeBody?.() ?? null));
     if (body === null) {
       if (row.state === 'ok' && row.change !== 'gone' && row.change !== 'unlisted') bodiless++;
       return { ...row, file: null };
     }
-    const { folders: wanted, name } = pathOf(row, disposition);
+    const { folders: wanted, name } = pathOf(row, details?.content_disposition ?? undefined);
     // A name is unique in the whole export, so a file whose folder cannot be made can stand higher up.
     const made: string[] = [];
     try {
@@ -78,8 +82,8 @@ export async function* withFiles(
   }
 
   async function saveAll(batch: ExportRow[]): Promise<ExportRow[]> {
-    const found = await dispositionsOf(batch.flatMap((row) => row.idem_key ?? []));
-    const saving = batch.map((row) => save(row, found.get(row.idem_key ?? '')?.content_disposition ?? undefined));
+    const found = await detailsOf(batch.flatMap((row) => row.idem_key ?? []));
+    const saving = batch.map((row) => save(row, found.get(row.idem_key ?? '')));
     // A failure is thrown only when no write is under way any more.
     await Promise.allSettled(saving);
     return Promise.all(saving);

@@ -16,7 +16,7 @@ const BODIES_AT_ONCE = 100;
 const IS_ABANDONED = 'worker is not null and worker not in (select id from steadfetch.live_workers)';
 
 /** SQL for the length of the record of `row`, which has the `warc_` columns of `bodies`. */
-const recordLength = (row: string): string =>
+export const recordLength = (row: string): string =>
   `coalesce(${row}.warc_length, (select record_length from steadfetch.archive_files where file = ${row}.warc_file))`;
 
 /** SQL for the `RecordLocation` of the body of `row`, by its `digest` and `form`, if that is a large one. */

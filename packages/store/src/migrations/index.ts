@@ -11,6 +11,7 @@ import results from './007-results.sql?raw';
 import ledger from './008-ledger.sql?raw';
 import ledgerConversion from './008-ledger-conversion.sql?raw';
 import pagesView from './008-ledger-pages-view.sql?raw';
+import archiveFiles from './009-archive.sql?raw';
 import copies from './009-copies.sql?raw';
 import requirements from './009-require.sql?raw';
 import singles from './009-singles.sql?raw';
@@ -24,5 +25,5 @@ export const MIGRATIONS: string[] = [
   parsers,
   results,
   [ledger, pagesView, ledgerConversion].join('\n'),
-  [copies, requirements, singles].join('\n'),
+  [archiveFiles, copies, requirements, singles].join('\n'),
 ];

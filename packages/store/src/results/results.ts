@@ -1,4 +1,5 @@
 import { type Evidence, parseInKeyOrder, type Result, type ResultState } from '@steadfetch/core';
+import { recordLength } from '../archive/files.ts';
 import type { Database } from '../database/database.ts';
 import type { Bodies, BodyId } from './bodies.ts';
 import { type EvidenceQuery, evidenceOf } from './evidence.ts';
@@ -33,7 +34,7 @@ const PAGE_BYTES = 4 << 20;
 const resultsOf = (urls: string, run = '$1'): string => `
   select (select name from steadfetch.runs where id = ${run}) as run_id, idem_key, url, final_url, state, reason, error, http_status, attempts,
     content_type, case when $2 then text end as body, case when $2 then raw end as raw, coalesce(data, '{}') as data, changed, fetched_at,
-    coalesce(meta::text, '{}') as meta, change, was, depth, found_on, warc_file, warc_offset, warc_length,
+    coalesce(meta::text, '{}') as meta, change, was, depth, found_on, warc_file, warc_offset, ${recordLength('p')} as warc_length,
     case when $2 and charset is not null then ${BODY_ID} end as archived
   from (${urls}) chosen, lateral (select * from steadfetch.stored_results where run = ${run} and seq = chosen.seq limit 1) p
   order by chosen.seq`;
