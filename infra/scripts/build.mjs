@@ -10,6 +10,7 @@ const CLI = path.join(DIST, 'cli.js');
 /** Each becomes dist/NAME.js. A file that runs as a process or a thread of its own needs a line here. */
 const ENTRIES = {
   cli: 'apps/cli/src/main.ts',
+  'document-process': 'packages/worker/src/page/reading/document-process.ts',
   index: 'packages/sdk/src/index.ts',
   keeper: 'packages/services/src/keeper.ts',
   'rules-thread': 'packages/admin/src/inspect/rules-thread.ts',

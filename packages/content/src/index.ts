@@ -12,7 +12,8 @@ export {
 } from './forms/sign-in-page.ts';
 export { loadParsers } from './libraries.ts';
 export { findLinks } from './links/links.ts';
+export { type DocumentText, isDocument } from './page/document.ts';
 export { excerpt } from './page/excerpt.ts';
 export { garbled } from './page/garbled.ts';
-export { Page, type StoredBody } from './page/page.ts';
+export { Page, type StoredBody, type Unreadable } from './page/page.ts';
 export { parseRobots, ROBOTS_MAX_BYTES, type Robots, robotsText } from './robots/robots.ts';

@@ -1,6 +1,7 @@
 export * from './format.ts';
 export * from './loopback.ts';
 export * from './origin.ts';
+export * from './pdf.ts';
 export * from './proxies.ts';
 export * from './resolver.ts';
 export * from './s3.ts';

@@ -2,6 +2,7 @@ import { type ParsedRule, parseRule, RuleError, type Source, showPath } from '@s
 import type { Extract, ExtractRule, Json, JsonObject } from '@steadfetch/core';
 import { LRUCache } from 'lru-cache';
 import { PastLimit } from '../html/tree.ts';
+import type { DocumentText } from '../page/document.ts';
 import { storable, storableText } from '../page/json.ts';
 import type { Page } from '../page/page.ts';
 import { convert } from './convert.ts';
@@ -73,10 +74,16 @@ function apply(page: Page, rule: ParsedRule, item: Item, { field, room }: Place)
   const typed = (found: Json): Json =>
     conversions.reduce((value, conversion) => {
       const converted = convert(page, value, conversion, isForPrograms(source, item));
-      if (converted === undefined && field && !page.unreadable.has(field)) page.unreadable.set(field, exampleOf(value));
+      if (converted === undefined && field && !page.unreadable.has(field))
+        page.unreadable.set(field, { example: exampleOf(value) });
       return storable(converted ?? null);
     }, found);
   const current = conversions.some(({ as }) => as === 'number' || as === 'currency');
+  if (page.document && !item && isWholeProse(source)) {
+    const markdown = documentText(page, page.document, field);
+    if (take === 'first') return typed(counted(markdown));
+    return markdown === null ? [] : [typed(counted(markdown))];
+  }
   if (take === 'first') {
     const [value = null] =
       'pointer' in source ? jsonValuesOf(page, source, item, false, current) : textsOf(page, source, item, 1, current);
@@ -87,6 +94,15 @@ function apply(page: Page, rule: ParsedRule, item: Item, { field, room }: Place)
   const values = Array.from(jsonValuesOf(page, source, item, true, current), counted);
   // A list rule that points at an array, or at null, stands for that array's items.
   return (source.pointer.split('/').includes('*') ? values : values.flatMap((value) => value ?? [])).map(typed);
+}
+
+const isWholeProse = (source: Source): boolean =>
+  (source.kind === 'markdown' || source.kind === 'article') && source.selector === '';
+
+function documentText(page: Page, document: DocumentText, field: string | undefined): string | null {
+  if (document.type === 'failed') page.documentFault = document.why;
+  else if (document.markdown === null && field) page.unreadable.set(field, { no_text: true });
+  return document.type === 'read' ? document.markdown : null;
 }
 
 /** The standards for these values make a point a decimal point, in any language. */

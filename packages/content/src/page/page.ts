@@ -6,6 +6,7 @@ import { findElements } from '../html/query.ts';
 import { skim } from '../html/skim.ts';
 import { attributeOf, type Element, MAX_ELEMENTS, parseTree, type Tree } from '../html/tree.ts';
 import { baseOf } from '../urls.ts';
+import type { DocumentText } from './document.ts';
 import { parseJson } from './json.ts';
 
 export interface StoredBody {
@@ -14,6 +15,9 @@ export interface StoredBody {
   /** The bytes, where the text does not give them back. */
   raw: Buffer | null;
 }
+
+/** Why a field is null although the page has something for it. `example` is a value that its typed rule cannot read. */
+export type Unreadable = { example: string } | { no_text: true };
 
 const BOM_BYTES = 3;
 /**
@@ -35,8 +39,12 @@ export class Page {
   readonly format: Format;
   /** Set, in words, once the page has proved too large for a rule to read it whole. */
   pastLimit: string | null = null;
-  /** For each field that has a value which its typed rule cannot read, the first such value. */
-  readonly unreadable = new Map<string, string>();
+  /** By the field's name, as in `items.price`. */
+  readonly unreadable = new Map<string, Unreadable>();
+  /** A document is read in another process, so its text is set here before any rule is applied. */
+  document?: DocumentText;
+  /** Set, in words, once a rule has asked for the text of a document that could not be read. */
+  documentFault: string | null = null;
   readonly #charset: string;
   #base?: string;
   #encoding?: string;

@@ -45,6 +45,8 @@ const SIGNS = new Map(
 );
 /** These mark an amount of money, and only a locale can tell of which currency. */
 const SHARED_SIGNS = /^(kr|rs|fr|р|元|.*\p{Sc}.*)$/u;
+/** These codes are ordinary words too, so a currency's sign outranks them. */
+const WORDS_TOO = /^(ALL|AMD|BOB|CUP|GEL|MAD|MOP|PEN|SOS|TOP|TRY)$/;
 /** A run of letters and currency signs, such as `US$` or `руб.`. */
 const WORD = /[\p{L}\p{M}\p{Sc}]+(?:\.[\p{L}\p{M}]+)*\/?/gu;
 
@@ -76,13 +78,17 @@ function currencyOf(word: string, locale: string | null): string | undefined {
 /** The ISO 4217 code of the first currency that stands beside a number, or alone. */
 export function readCurrency(written: string, locale: string | null): string | null {
   const text = withPlainDigits(written).replace(/\s+/g, ' ').trim();
+  const hasSign = /\p{Sc}/u.test(text);
   const words = [...text.matchAll(WORD)];
   for (const [place, { 0: word, index }] of words.entries()) {
     const end = index + word.length;
     const follows = /\d([.,][-–—]{1,2})? ?$/.test(text.slice(Math.max(0, index - 5), index));
     const leads = /^\.? ?-?[.,]?\d/.test(text.slice(end, end + 5));
     if (!follows && !leads && words.length > 1 && !/\p{Sc}/u.test(word)) continue;
-    const code = currencyOf(word, locale);
+    if (/^(ft|FT)$/.test(word) || (WORDS_TOO.test(word) && hasSign)) continue;
+    // French puts the country after the sign, as in "5 $ US".
+    const country = word === '$' ? /^ ([A-Z]{2})\b/.exec(text.slice(end, end + 4))?.[1] : undefined;
+    const code = SIGNS.get(`${country?.toLowerCase()}$`) ?? currencyOf(word, locale);
     if (!code && !isCurrency(word)) continue;
     if (code && !/^(\$|¥|kr)$/i.test(word)) return code;
     // A code beside the amount says which dollar or crown it is, as in "$5 CAD" and "AUD $5".

@@ -5,11 +5,12 @@ import { readTime, takeTime } from './time.ts';
 
 type Day = [year: number, month: number, day: number];
 
+const VIETNAMESE = /(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})(?!\d)/gi;
 const YEAR_FIRST = /(?<![\d.])(\d{4}) ?([-/.]|[年년]) ?(\d\d?) ?(?:\2|[月월]) ?(\d\d?)(?!\d)/g;
-const IN_DIGITS = /(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![./-]?\d)/g;
+const IN_DIGITS = /(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d|(?<= )\d(?=\.))(?![./-]?\d)/g;
 const TOKEN = /\d+|[\p{L}\p{M}]+(?:\.[\p{L}\p{M}]+)*/gu;
 /** The words that may stand between the parts of a date, as in "the 2nd of March" and "2 de marzo de 2026". */
-const FILLER = /^(st|nd|rd|th|of|the|de|del|d|er|o|º|g|gada|m|den|ב)$/;
+const FILLER = /^(st|nd|rd|th|of|the|de|del|d|er|o|º|g|gada|m|den|ב|ค\.ศ)$/;
 /** A day that ends a range, as in "2–5 March", stands for no one date. */
 const RANGE_BEFORE = /(?<!\d)\d\d?(?:st|nd|rd|th|\.)? ?(?:[-–—/&]|to|and|bis|au) ?$/;
 /** As in POSIX, a year of two digits from this one on is of the 1900s. */
@@ -20,8 +21,8 @@ const LAST_YEAR = 2400;
 function inDigits([, first, , second, year = '']: RegExpMatchArray, locale: string | null): Day | null {
   const [a, b, c] = [Number(first), Number(second), Number(year)];
   const order = locale ? dateOrderOf(locale) : '';
-  if (year.length === 2) {
-    if (order === '') return null;
+  if (year.length <= 2) {
+    if (order === '' || (year.length === 1 && order !== 'ymd')) return null;
     const part = (name: string): number => [a, b, c][order.indexOf(name)] as number;
     return [part('y') + (part('y') < PIVOT_YEAR ? 2000 : 1900), part('m'), part('d')];
   }
@@ -46,6 +47,7 @@ function withMonthNames(text: string, locale: string | null): (Day | null)[] {
       [-1, 1],
       [1, 2],
       [1, -1],
+      [-1, -2],
     ] as const) {
       const [days, years] = [tokens[at + day], tokens[at + year]];
       if (!days || !years || !/^\d\d?$/.test(days[0]) || !/^\d{4}$/.test(years[0])) continue;
@@ -65,6 +67,7 @@ function daysIn(text: string, locale: string | null): (Day | null)[] {
       text.matchAll(YEAR_FIRST),
       ([, year, , month, day]): Day => [Number(year), Number(month), Number(day)],
     ),
+    ...Array.from(text.matchAll(VIETNAMESE), ([, day, month, year]): Day => [Number(year), Number(month), Number(day)]),
     ...Array.from(text.matchAll(IN_DIGITS), (match) => inDigits(match, locale)),
   ];
   return /\p{L}{2}/u.test(text) || days.length === 0 ? [...days, ...withMonthNames(text, locale)] : days;

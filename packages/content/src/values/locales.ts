@@ -8,9 +8,12 @@ function byLocale<Fact extends NonNullable<unknown>>(find: (locale: string) => F
   return (locale) => facts.memo(locale);
 }
 
-export const decimalMarkOf = byLocale(
-  (locale) => new Intl.NumberFormat(locale, { numberingSystem: 'latn' }).format(1.5).replace(/[^.,]/g, '') || '.',
-);
+/** French-speaking Switzerland writes money with a point, and other numbers with a comma. */
+export const decimalMarksOf = byLocale((locale) => {
+  const markOf = (style: Intl.NumberFormatOptions): string | undefined =>
+    /1(.)5/.exec(new Intl.NumberFormat(locale, { ...style, numberingSystem: 'latn' }).format(1.5))?.[1];
+  return { plain: markOf({}), money: markOf({ style: 'currency', currency: 'EUR' }) };
+});
 
 /** Signs and month names are compared without their case or their points. */
 export const folded = (name: string): string => withPlainDigits(name).toLowerCase().replaceAll('.', '');
@@ -39,7 +42,7 @@ export const dateOrderOf = byLocale((locale) =>
 export const monthKey = (name: string): string =>
   folded(name)
     .normalize('NFD')
-    .replace(/[\u0300-\u036f]/g, '');
+    .replace(/[\u0300-\u036f\u0654]|[׳॰]/g, '');
 
 /** Each month's number by its names: long and short, and as declined beside a day. */
 export const monthsOf = byLocale((locale) => {

@@ -1,7 +1,7 @@
 // Finds the one number that a text gives. Where the text leaves it in doubt, there is none.
 import { isCurrency } from './currency.ts';
 import { withPlainDigits } from './digits.ts';
-import { decimalMarkOf } from './locales.ts';
+import { decimalMarksOf } from './locales.ts';
 
 /** Digits with the separators between them. A space or an apostrophe joins only groups of three. */
 const NUMERAL = /\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,٫]\d+)*|\d+(?:[.,٫٬،]\d+)*/g;
@@ -22,7 +22,7 @@ const MONTH_AFTER = /^(st|nd|rd|th|\.)? (jan|feb|mar|apr|may|jun|jul|aug|sep|oct
 const JOINED_AFTER =
   /^(?:[:/' ]\d|[-–]$| ?[¼-¾⅐-⅞]| ?(?:\p{Sc}|%|\p{L}{1,3}\.?)? ?(?:[-–—~]| to | bis | à ) ?(?:\p{L}{0,3}\p{Sc}|[A-Z]{3})? ?\d+(?![\d.,]* ?%))/u;
 const SCALES: [RegExp, number][] = [
-  [/^(?:[kK](?![\p{L}\p{M}])| ?(?:thousand|tsd|тыс|tys|tis\.|mil(?!\p{L})(?! ?mill)|千|천))/u, 3],
+  [/^(?:[kK](?![\p{L}\p{M}])| ?(?:thousand|tsd|тыс|tys|tis\.|千|천))/u, 3],
   [/^ ?[万萬만]/, 4],
   [/^ ?lakh/i, 5],
   [
@@ -79,7 +79,7 @@ function signOf({ before, after }: Numeral): 1 | -1 | null {
 
 /** Shops set the cents apart: raised (which `textOf` writes with `^`), after a space, or after the currency's sign. */
 function centsOf(numeral: Numeral): string | undefined {
-  const cents = /^(?:[.,]\s+|[.,]?\^|\p{Sc}|\s?€ (?=\d\d$))(\d\d)(?![.,]?\d| ?%)/u.exec(numeral.after);
+  const cents = /^(?:\s?[.,]\s+|[.,]?\^|\p{Sc}|\s?€ (?=\d\d$))(\d\d)(?![.,]?\d| ?%)/u.exec(numeral.after);
   return cents && isMoney({ ...numeral, after: cents[0].includes('€') ? '€' : numeral.after.slice(cents[0].length) })
     ? cents[1]
     : undefined;
@@ -97,11 +97,14 @@ function exponentOf(numeral: Numeral): number | null {
 }
 
 function isInDoubt({ digits, before, after }: Numeral): boolean {
+  if (/^[eE]-\d/.test(after)) return false;
+  // "3 x 4.50" is a product, and "5 mil" is thousands in Spanish but millions in English.
+  if (/^ ?[x×] ?\d|^ mil(?!\p{L})|^, \d{3}(?!\d)/u.test(after)) return true;
   if (JOINED_AFTER.test(after) && !/^\/\d+ ?\p{L}|^\/(5|10|100)$/u.test(after)) return true;
   // The upper end of a range is chosen where only it has the currency's sign, as in "10–20 €".
   if (/\d ?(?:[-–—~]| to | bis | à ) ?$|\d[:/ ]$/.test(before)) return true;
   if (/^\d{1,4}$/.test(digits) && (MONTH_BEFORE.test(before) || MONTH_AFTER.test(after))) return true;
-  if ((digits === '10' && after.startsWith('^')) || /^ ?[x×] ?10\^|^\^\d\d/.test(after)) return true;
+  if ((digits === '10' && after.startsWith('^')) || /^\^\d\d/.test(after)) return true;
   // Accounts put a loss in brackets, and shops a second price.
   return (
     /^\(\S{0,3} ?$/.test(before) && /^ ?\S{0,3}\)$/.test(after) && /\p{Sc}|[.,]\d\d\)/u.test(before + digits + after)
@@ -126,7 +129,9 @@ export function readNumber(written: string, locale: string | null, pointIsDecima
   const decimal = plainDecimal(
     isFraction ? `0.${numeral.digits}` : numeral.digits,
     (mark) =>
-      cents === undefined && ((pointIsDecimal && mark === '.') || (locale !== null && decimalMarkOf(locale) === mark)),
+      cents === undefined &&
+      ((pointIsDecimal && mark === '.') ||
+        (locale !== null && decimalMarksOf(locale)[isMoney(numeral) ? 'money' : 'plain'] === mark)),
   );
   const [sign, exponent] = [signOf(numeral), exponentOf(numeral)];
   if (decimal === null || sign === null || exponent === null) return null;

@@ -9,7 +9,7 @@ export interface Clock {
 }
 
 const CLOCK =
-  /(?<![\d:+])(?<hour>\d\d?)(?:(?::| ?h ?|[時时시] ?|\.(?=\d\d ?(?:[ap]\.?m\b|uhr)))(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,](?<fraction>\d{1,9}))?)?(?![\d:])|(?= ?(?:[ap]\.?m\b|uhr\b)))/i;
+  /(?<![\d:+])(?<hour>\d\d?)(?:(?::| ?h ?|[時时시] ?|\.(?=\d\d ?(?:[ap]\.?m\b|uhr))|(?<=(?:\d,|klo|kl\.|pukul) \d\d?)\.(?=\d\d$))(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,](?<fraction>\d{1,9}))?)?(?![\d:])|(?= ?(?:[ap]\.?m\b|uhr\b)))/i;
 const HALF = /^ ?([ap])\.? ?m\b\.?/i;
 const OFFSET = /^ ?(?:(?:GMT|UTC) ?([-+])(\d\d?)|([-+])(\d\d))(?::?(\d\d))?(?![\d:])/;
 /** Hours ahead of UTC. Names that several zones share, such as CST, IST and BST, are not here. */
@@ -34,7 +34,7 @@ export function takeTime(text: string): { clock: Clock | null; rest: string } {
 }
 
 function halfOf({ before, after }: Clock, locale: string | null): 'am' | 'pm' | undefined {
-  const english = HALF.exec(after)?.[1]?.toLowerCase();
+  const english = (HALF.exec(after) ?? /\b([AP])M ?$/.exec(before))?.[1]?.toLowerCase();
   if (english) return english === 'a' ? 'am' : 'pm';
   if (!locale) return undefined;
   const [left, right] = [folded(before).trimEnd(), folded(after).trim()];

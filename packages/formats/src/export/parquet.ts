@@ -14,6 +14,8 @@ const PARQUET_TYPES: Record<Scalar | 'json', Omit<SchemaElement, 'name'>> = {
   double: { type: 'DOUBLE' },
   text: { type: 'BYTE_ARRAY', converted_type: 'UTF8' },
   json: { type: 'BYTE_ARRAY', converted_type: 'JSON' },
+  date: { type: 'INT32', converted_type: 'DATE' },
+  'local timestamp': { type: 'INT64', logical_type: { type: 'TIMESTAMP', isAdjustedToUTC: false, unit: 'MILLIS' } },
   timestamp: {
     type: 'INT64',
     converted_type: 'TIMESTAMP_MILLIS',
@@ -37,13 +39,15 @@ function converted(value: Json, type: ColumnType): unknown {
   if (value === null) return null;
   if (type === 'text') return typeof value === 'string' ? value : JSON.stringify(value);
   if (type === 'integer') return BigInt(value as number);
-  if (type === 'timestamp') return new Date(value as string);
+  if (type === 'timestamp' || type === 'date') return new Date(value as string);
+  if (type === 'local timestamp')
+    return BigInt(Date.parse((value as string).includes('T') ? `${value}Z` : (value as string)));
   return isList(type) ? (value as Json[]).map((item) => converted(item, itemType(type))) : value;
 }
 
 function cellOf(value: Json, { name, type }: Pick<Column, 'name' | 'type'>): unknown {
   // The types were found by an earlier reading, and a run that is not done may have stored a page since then.
-  if (type !== 'text' && type !== 'timestamp' && widen(type, typeOf(value)) !== type)
+  if (type !== 'text' && widen(type, typeOf(value, type)) !== type)
     throw new UsageError(`"${name}" got a value of another type while the run was exported; export it again`);
   return converted(value, type);
 }

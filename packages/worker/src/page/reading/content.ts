@@ -1,5 +1,14 @@
 // Reading a page is a function of plain data, so that it can run on any thread, and on a stored body as on a fresh one.
-import { extract, findLinks, garbled, isRedirectedToSignIn, Page, unmet } from '@steadfetch/content';
+import {
+  type DocumentText,
+  extract,
+  findLinks,
+  garbled,
+  isRedirectedToSignIn,
+  Page,
+  type Unreadable,
+  unmet,
+} from '@steadfetch/content';
 import type {
   Answer,
   CrawlOptions,
@@ -22,6 +31,8 @@ export interface PageInput {
   /** The worker's sign-in has recognised the page as its login form. */
   isLoginForm: boolean;
   answer: Answer;
+  /** The text of a body that is a document, where a rule or a parser may ask for it. */
+  document?: DocumentText;
   rules: Pick<Settings, 'charset' | 'locale' | 'extract' | 'expect'>;
   /** Null where the run reads no links. */
   crawl:
@@ -29,11 +40,20 @@ export interface PageInput {
     | null;
 }
 
+/** The fields that are null although the page has something for them. */
+export type UnreadableFields = [field: string, why: Unreadable][];
+
 export type Reading =
   /** `data` is null where neither rules nor a hook applied. `followed` is what its parser follows. */
-  | { type: 'read'; data: JsonObject | null; links: FoundLinks | null; followed: UrlRecord[] }
+  | {
+      type: 'read';
+      data: JsonObject | null;
+      unreadable?: UnreadableFields;
+      links: FoundLinks | null;
+      followed: UrlRecord[];
+    }
   /** The page is not the one that was wanted. One that failed `expect` has the `data` that was found, whose fields are counted. */
-  | { type: 'invalid'; why: string; data?: JsonObject | null }
+  | { type: 'invalid'; why: string; data?: JsonObject | null; unreadable?: UnreadableFields }
   /** The reading itself went wrong, which says nothing about the host. */
   | { type: 'unreadable'; why: string };
 
@@ -53,18 +73,27 @@ export const isEmpty = (record: object): boolean => Object.keys(record).length =
 export async function readContent(input: PageInput, hook?: Hook): Promise<Reading> {
   const { url, askedUrl, isLoginForm, answer, rules, crawl } = input;
   const page = new Page(url, answer, rules.charset, rules.locale);
+  page.document = input.document;
   if (isLoginForm) return { type: 'invalid', why: LOGIN_FORM_IN_PLACE };
   if (isRedirectedToSignIn(page, askedUrl)) return { type: 'invalid', why: REDIRECTED_TO_SIGN_IN };
   const extracted = isEmpty(rules.extract) ? null : extract(page, rules.extract);
   const hooked = hook && (await hook(page, extracted ?? {}));
+  if (page.documentFault) return { type: 'unreadable', why: page.documentFault };
   if (hooked && hooked.type !== 'data') return hooked;
   const data = hooked?.data ?? extracted;
   // The policy is at fault here, so this must open no breaker.
   const misread = data && garbled(page, data);
   if (misread) return { type: 'unreadable', why: misread };
   const why = unmet(page, rules.expect, data ?? {});
-  if (why) return { type: 'invalid', why, data };
-  return { type: 'read', data, links: crawl && findLinks(page, crawl, crawl), followed: hooked?.followed ?? [] };
+  const unreadable = page.unreadable.size > 0 ? [...page.unreadable] : undefined;
+  if (why) return { type: 'invalid', why, data, unreadable };
+  return {
+    type: 'read',
+    data,
+    unreadable,
+    links: crawl && findLinks(page, crawl, crawl),
+    followed: hooked?.followed ?? [],
+  };
 }
 
 /** The page as the user's code sees it. */

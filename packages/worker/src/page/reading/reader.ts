@@ -1,6 +1,8 @@
+import { isDocument, Page } from '@steadfetch/content';
 import { type Settings, UnusableError } from '@steadfetch/core';
 import type { LoadedHooks } from '../../process/named-hooks.ts';
 import { isEmpty, type PageInput, type Reading, type ResultFields, readContent } from './content.ts';
+import type { Documents } from './documents.ts';
 import { parserHook } from './parser.ts';
 import type { Threads } from './threads.ts';
 
@@ -14,15 +16,19 @@ const PROSE_COST = 8;
 const MAIN_SHARE = 0.1;
 const BURST_MS = 300;
 
+const readsProse = (extract: Settings['extract']): boolean => /::(markdown|article)/.test(JSON.stringify(extract));
+
 /** The work that a page's rules mean, in bytes to parse. */
-function costOf({ answer, rules: { extract, expect }, crawl }: PageInput): number {
+function costOf({ answer, rules: { extract, expect }, crawl, document }: PageInput): number {
+  if (document) return document.type === 'read' ? (document.markdown?.length ?? 0) : 0;
   if (isEmpty(extract) && !expect.selector && !crawl) return 0;
-  return answer.body.length * (/::(markdown|article)/.test(JSON.stringify(extract)) ? PROSE_COST : 1);
+  return answer.body.length * (readsProse(extract) ? PROSE_COST : 1);
 }
 
 /** Reads each page where that is cheapest and holds up nothing else. A light run starts no thread. */
 export class PageReader {
   #threads?: Promise<Threads>;
+  #documents?: Promise<Documents>;
   /** The time spent reading in place beyond the main thread's share, as it stood at `at`. */
   #excess = { ms: 0, at: 0 };
 
@@ -33,13 +39,23 @@ export class PageReader {
   ) {}
 
   /** `fieldsFor` gives the page's result for a parser. */
-  read(
+  async read(
     page: Omit<PageInput, 'rules'>,
     { charset, locale, extract, expect, parser, timeouts }: Settings,
     fieldsFor: () => ResultFields,
   ): Promise<Reading> {
     const { hooks } = this;
-    const input = { ...page, rules: { charset, locale, extract, expect } };
+    const input: PageInput = { ...page, rules: { charset, locale, extract, expect } };
+    // A parser's `select` cannot wait, so a document is read ahead for any parser.
+    const mayNeedText = parser !== null || !isEmpty(extract);
+    if (
+      mayNeedText &&
+      isDocument(new Page(page.url, page.answer, charset)) &&
+      (parser !== null || readsProse(extract))
+    ) {
+      this.#documents ??= import('./documents.ts').then(({ Documents }) => new Documents(this.signal));
+      input.document = await (await this.#documents).read(page.url, page.answer.body, timeouts.total_seconds);
+    }
     if (parser === null) return this.#byRules(input);
     const call = { name: parser, fields: fieldsFor(), seconds: timeouts.total_seconds };
     const { file } = hooks;
