@@ -12,6 +12,7 @@ export { hostStates } from './hosts.ts';
 export * from './inspect/inspector.ts';
 export { chosenLinks, exportLinks } from './links.ts';
 export { omissionsOf } from './omissions.ts';
+export { changedPolicyText } from './policy-text.ts';
 export { checkProxies, type RouteCheck } from './proxy-check/check-proxies.ts';
 export { pruneArchive, pruneRuns } from './prune.ts';
 export { reportOf } from './report.ts';

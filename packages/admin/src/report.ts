@@ -1,9 +1,10 @@
 import { rulesOf } from '@steadfetch/config';
 import type { Advice, Report } from '@steadfetch/core';
-import { adviseHost, adviseRoute, adviseSessions, isOftenLimited, policyText } from '@steadfetch/policy';
+import { adviseHost, adviseRoute, adviseSessions, isOftenLimited } from '@steadfetch/policy';
 import { answersBySecond, routeBlocks, runTotals } from '@steadfetch/store';
 import type { Context } from './context.ts';
 import { currentExits } from './inspect/routes.ts';
+import { changedPolicyText } from './policy-text.ts';
 import { rowOf } from './status.ts';
 import { urlPatternsOf } from './url-patterns.ts';
 
@@ -51,6 +52,7 @@ export async function reportOf(context: Context, name: string, most = SAMPLE_URL
     ),
     ...adviseSessions(sessions.began, sessions.interrupted, rules.for('').settings),
   ];
+  const changes = advice.flatMap(({ target_host: target, policy: keys }) => (keys ? [{ target, keys }] : []));
   return {
     run_id: name,
     total: run.total,
@@ -77,6 +79,6 @@ export async function reportOf(context: Context, name: string, most = SAMPLE_URL
     by_route: totals.by_route.map(priced),
     url_patterns: await urlPatternsOf(store, run),
     advice,
-    advised_policy: policyText(advice),
+    advised_policy: changes.length > 0 ? changedPolicyText(run.policy, changes) : null,
   };
 }

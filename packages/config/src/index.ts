@@ -1,4 +1,4 @@
-export { encodings } from './libraries.ts';
+export { encodings, yaml } from './libraries.ts';
 export { type CheckOptions, checkHooksListed, checkPolicy } from './load/check.ts';
 export { loadPolicy } from './load/load.ts';
 export { parsePolicy } from './load/parse.ts';
@@ -12,8 +12,9 @@ export { nearest, showPath } from './problems.ts';
 export { BUILT_IN_ROUTES, knownRoutes, routeNameOf, variableRoute, withGateways } from './routes/routes.ts';
 export { hasStandardProxy, STANDARD_PROXIES, standardProxiesIn } from './routes/standard-proxies.ts';
 export { diffPolicies, type PolicyChange, shownChange } from './rules/diff.ts';
+export { mergeTargets } from './rules/layers.ts';
 export { withReadingKeys } from './rules/reading-keys.ts';
-export { hideCredentials, isSecretHeader, redactPolicy } from './rules/redact.ts';
+export { hideCredentials, isSecretHeader, redactPolicy, withVariablesForCredentials } from './rules/redact.ts';
 export { type ExplainedValue, formThroughApi, type HostRules, Rules, sharedPatternOf } from './rules/rules.ts';
 export { pausedBy, rulesOf } from './rules/runs.ts';
 export { isSignedIn, signsOut } from './rules/sign-out.ts';

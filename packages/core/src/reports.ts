@@ -33,7 +33,7 @@ export interface Report {
   /** The ten commonest shapes of the run's URLs. */
   url_patterns: UrlPattern[];
   advice: Advice[];
-  /** The `yaml` of all the advice, as one policy file. */
+  /** The run's whole policy with all the advice merged in, as YAML that holds no credential. */
   advised_policy: string | null;
 }
 

@@ -1,4 +1,4 @@
-import type { Advice, Settings } from '@steadfetch/core';
+import type { Advice, Settings, Target } from '@steadfetch/core';
 import { acceptedRate, type Second } from './accepted-rate.ts';
 
 export type { Second };
@@ -76,27 +76,18 @@ function refusedCredentials({ refused }: HostTotals): Finding {
   };
 }
 
-/** All of the advice as one policy file, in which `defaults`, `targets` and each host appear once. */
-export function policyText(advice: Pick<Advice, 'target_host' | 'policy'>[]): string | null {
-  const targets = new Map<string | null, object>();
-  for (const { target_host: host, policy } of advice)
-    if (policy) targets.set(host, { ...targets.get(host), ...policy });
-  const linesOf = (host: string | null, indent: string): string[] =>
-    Object.entries(targets.get(host) ?? {}).map(([key, value]) => `${indent}${key}: ${value}`);
-  const hosts = [...targets.keys()].filter((host) => host !== null);
-  const lines = [
-    ...(targets.has(null) ? ['defaults:', ...linesOf(null, '  ')] : []),
-    ...(hosts.length > 0 ? ['targets:'] : []),
-    ...hosts.flatMap((host) => [`  ${JSON.stringify(host)}:`, ...linesOf(host, '    ')]),
-  ];
-  return lines.join('\n') || null;
+/** One finding's keys, as lines of a policy file. */
+function linesOf(host: string | null, keys: Target): string {
+  const head = host === null ? ['defaults:'] : ['targets:', `  ${JSON.stringify(host)}:`];
+  const indent = '  '.repeat(head.length);
+  return [...head, ...Object.entries(keys).map(([key, value]) => `${indent}${key}: ${value}`)].join('\n');
 }
 
 const adviceOf = (target_host: string | null, { text, policy }: NonNullable<Finding>): Advice => ({
   target_host,
   text,
   policy,
-  yaml: policyText([{ target_host, policy }]),
+  yaml: policy && linesOf(target_host, policy),
 });
 
 /** What the figures support for one host, which is often nothing. */

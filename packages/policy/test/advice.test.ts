@@ -1,7 +1,7 @@
 import { parsePolicy } from '@steadfetch/config';
 import { BUILT_IN } from '@steadfetch/core';
 import { expect, test } from 'vitest';
-import { adviseHost, adviseSessions, policyText } from '../src/index.ts';
+import { adviseHost, adviseSessions } from '../src/index.ts';
 
 const HEALTHY = { host: 'shop.test:81', requests: 200, forbidden: 0, refused: 0, limited: 0 };
 const retries = (...rows) => rows.map(([tried, recovered], i) => ({ attempt: i + 2, tried, recovered }));
@@ -52,17 +52,4 @@ test.each([
   ],
 ])('max_rate after %s', (_, answers, rate) => {
   expect(advise({ limited: 50 }, {}, secondsOf(180, answers))[0]?.policy.max_rate).toBe(rate);
-});
-
-test('all the advice makes one valid policy', () => {
-  const advice = [
-    ...advise({ limited: 50, forbidden: 80, refused: 1 }),
-    ...adviseSessions(50, 12, BUILT_IN),
-    ...advise({ host: 'other.test', limited: 50 }),
-  ];
-  expect(parsePolicy(Buffer.from(policyText(advice)), 'advice')).toEqual({
-    defaults: { on_session_interrupt: 'restart' },
-    targets: { 'shop.test:81': { max_rate: 9, max_concurrency: 2 }, 'other.test': { max_rate: 9 } },
-  });
-  expect(policyText(advise({ refused: 1 }))).toBeNull();
 });

@@ -71,7 +71,7 @@ function textOf(found: Report): string {
       found.url_patterns.map((row) => [row.pattern, row.urls]),
     ),
     advice.length > 0 ? `Advice:\n${advice.join('\n')}` : 'No advice: the figures support no change.',
-    ...(found.advised_policy ? [`All of it, to add to the run's own policy file:\n\n${found.advised_policy}`] : []),
+    ...(found.advised_policy ? [`The run's policy, with this advice merged in:\n\n${found.advised_policy}`] : []),
   ].join('\n\n');
 }
 

@@ -37,7 +37,7 @@ function reportBody(report: Report): Content {
         ? [
             advice,
             report.advised_policy &&
-              policyToCopy('All of this advice, to add to the run’s own policy file', report.advised_policy),
+              policyToCopy('The run’s whole policy, with this advice merged in', report.advised_policy),
           ]
         : empty('No advice', 'The figures support no change to the policy.'),
     ),

@@ -53,3 +53,13 @@ export function settingsOf(choices: Choice[]): Settings {
     Object.fromEntries(choices.filter((choice) => choice.group === group).map(({ name, value }) => [name, value]));
   return { ...BUILT_IN, ...within(), ...Object.fromEntries(GROUPS.map((group) => [group, within(group)])) };
 }
+
+/** One target with the keys of another set in it. Groups merge name by name, as they do between layers. */
+export function mergeTargets(base: Target, over: Target): Target {
+  const groups = GROUPS.filter((group) => base[group] && over[group]);
+  return {
+    ...base,
+    ...over,
+    ...Object.fromEntries(groups.map((group) => [group, { ...base[group], ...over[group] }])),
+  };
+}

@@ -92,3 +92,24 @@ export function redactPolicy(policy: Policy): Policy {
     ...(notify && { notify: redactWebhook(notify) }),
   };
 }
+
+/**
+ * A policy that is safe to show and to run again, as each literal credential is replaced by a variable.
+ * If a variable is then not set, the run says so. It would send the word "[redacted]" with no complaint.
+ */
+export function withVariablesForCredentials(policy: Policy): { shown: Policy; variables: string[] } {
+  const variables: string[] = [];
+  const nextVariable = (): string => {
+    variables.push(`CREDENTIAL_${variables.length + 1}`);
+    return `\${${variables.at(-1)}}`;
+  };
+  const replaced = (redacted: unknown, own: unknown): unknown => {
+    if (redacted === own) return own;
+    if (typeof redacted === 'string') return redacted.replaceAll(HIDDEN, nextVariable);
+    if (Array.isArray(redacted)) return redacted.map((item, index) => replaced(item, (own as unknown[])[index]));
+    return mapValues(redacted as Record<string, unknown>, (item, name) =>
+      replaced(item, (own as Record<string, unknown>)[name]),
+    );
+  };
+  return { shown: replaced(redactPolicy(policy), policy) as Policy, variables };
+}
