@@ -3,7 +3,7 @@ export { Context, jsonLog } from './context.ts';
 export { diagnose } from './doctor/diagnose.ts';
 export { caveatOf, compare, countChanges } from './export/changes.ts';
 export { checkExport, checkNamesAhead } from './export/check.ts';
-export { exportRun, exportRuns } from './export/export.ts';
+export { exportRuns } from './export/export.ts';
 export { partialOut } from './export/out.ts';
 export { isPattern, runsToExport } from './export/runs.ts';
 export { type ExtractRequest, extractRun, sampleRun } from './extract.ts';

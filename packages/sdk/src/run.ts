@@ -2,7 +2,7 @@ import type { Context } from '@steadfetch/admin';
 import {
   chosenLinks,
   type ExtractRequest,
-  exportRun,
+  exportRuns,
   extractRun,
   normalised,
   omissionsOf,
@@ -71,7 +71,7 @@ export class RunHandle implements Run {
   export(options: ExportOptions = {}): Promise<number> {
     const { store, archive, log } = this.#context;
     const { onWarning = (message: string): void => log.warn({ run_id: this.id }, message) } = options;
-    return exportRun({ store, archive, id: this.key, name: this.id }, { ...options, onWarning });
+    return exportRuns([{ store, archive, id: this.key, name: this.id }], { ...options, onWarning });
   }
 
   links(options?: { broken?: boolean }): AsyncIterable<Link>;

@@ -3,6 +3,7 @@ import type { ExportOptions } from '@steadfetch/core';
 import { writeLines } from '@steadfetch/formats';
 import type { Command } from 'commander';
 import { withExportFlags } from '../export-flags.ts';
+import { keepHeapSmall } from '../heap.ts';
 import { example, wholeNumber, withListOptions } from '../options.ts';
 import { plural, say, warn } from '../print.ts';
 import { connected } from '../session.ts';
@@ -11,6 +12,7 @@ const exportRun = (id: string, options: ExportOptions): Promise<void> =>
   connected(async (client) => {
     // The status is read first, as a run that ends meanwhile may still have been exported in part.
     const status = (await isPattern(client.context.store, id)) ? null : await (await client.run(id)).status();
+    if (options.key) keepHeapSmall();
     const rows = await client.export(id, { ...options, onWarning: warn });
     if (status && status.state !== 'done')
       warn(`the run is ${status.state}, with ${plural(status.pending, 'URL')} pending, so this is not all of it`);

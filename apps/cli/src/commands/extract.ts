@@ -1,9 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import { type Extraction, FLEET_QUEUE, type Status } from '@steadfetch/core';
 import type { Run } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
 import { EXIT } from '../exit.ts';
+import { keepHeapSmall } from '../heap.ts';
 import { example, hooksOption, jsonOption, wholeNumber } from '../options.ts';
 import { clearLive, commandLine, count, duration, plural, report, say, showLive, warn } from '../print.ts';
 import { connected, interruption } from '../session.ts';
@@ -66,8 +66,7 @@ async function extractAll(client: Client, run: Run, flags: Flags, signal: AbortS
 
 const extract = (id: string, flags: Flags): Promise<void> =>
   connected(async (client) => {
-    // Little is alive at any time, yet V8 would let each thread's heap grow to four times that before it collects.
-    setFlagsFromString('--heap-growing-percent=30');
+    keepHeapSmall();
     const run = await client.run(id);
     const signal = interruption(() => {});
     try {

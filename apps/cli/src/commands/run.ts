@@ -6,6 +6,7 @@ import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
 import { EXIT, exitCodeFor } from '../exit.ts';
 import { checkOut, checkOutNames, withExportFlags } from '../export-flags.ts';
+import { keepHeapSmall } from '../heap.ts';
 import { countsOf, type Flags, produce, sayHowToResume } from '../intake.ts';
 import { concurrencyOption, example, hooksOption, jsonOption, stallOption, withListOptions } from '../options.ts';
 import { commandLine, plural, report, say, warn } from '../print.ts';
@@ -61,6 +62,7 @@ async function fetch(files: string[], flags: Flags): Promise<void> {
     // The export comes last, so that no later error can follow a file that has been replaced.
     const outcome = await summaryOf(client, run, status, { savedTo: out === '-' ? 'on stdout' : savedTo });
     const summary = `${nothingFetchedLine(before, status)}${outcome}`;
+    if ('key' in flags) keepHeapSmall();
     if (out !== undefined) await run.export({ ...flags, out: partial ?? out, onWarning: warn });
     if (json || out === '-') say(summary);
     if (out !== '-') report(json, { ...status, ...countsOf(run) }, () => summary);

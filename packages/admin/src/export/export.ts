@@ -139,5 +139,3 @@ export async function exportRuns(runs: ExportedRun[], options: ExportOptions): P
   }
   return writeResults(rows(), choices, () => findKeys(sources, options), options.stream ?? process.stdout);
 }
-
-export const exportRun = (run: ExportedRun, options: ExportOptions): Promise<number> => exportRuns([run], options);

@@ -33,7 +33,7 @@ export interface Copy {
 /** How many places one statement covers. */
 const PLACES = 5000;
 /** A batch of copies stops at about this many bytes of data. */
-const BATCH_BYTES = 4 << 20;
+const BATCH_BYTES = 1 << 20;
 
 /** The copies that runs with `--since` are compared with. */
 export class Copies {
