@@ -17,7 +17,7 @@ import {
 import { findRun } from '@steadfetch/producer';
 import { type Comparison, caveatOf, compare, differs, goneRows } from './changes.ts';
 import { checkExport } from './check.ts';
-import { extractedFields } from './extracted.ts';
+import { extractRules } from './extracted.ts';
 import { itemChanges } from './item-changes.ts';
 import { type ExportedRun, joined } from './join.ts';
 
@@ -63,30 +63,34 @@ async function* allPages(sources: Source[], options: ExportOptions): Rows {
   }
 }
 
-/** The fields that the runs' rules give: those of `data`, or those of each item of `list`. */
-async function extractedIn(sources: Source[], list?: string): Promise<string[]> {
-  const fields = new Set<string>();
+/** The runs' rules, each with its field: those of `data`, or those of each item of `list`. */
+async function rulesIn(sources: Source[], list?: string): Promise<ReturnType<typeof extractRules>> {
+  const rules: ReturnType<typeof extractRules> = [];
   for (const { run } of sources) {
     const [{ policy }, fleet] = await Promise.all([findRun(run.store, run.name), run.store.fleet.controls()]);
-    for (const field of extractedFields(policy, fleet.policy, list)) fields.add(field);
+    rules.push(...extractRules(policy, fleet.policy, list));
   }
-  return [...fields];
+  return rules;
 }
+
+const fieldsOf = (rules: ReturnType<typeof extractRules>): string[] => rules.map(([name]) => name);
 
 /** The columns are those of the whole run, so that they do not depend on which rows are chosen. */
 async function findKeys(sources: Source[], options: ExportOptions): Promise<Keys> {
   const pages = allPages(sources, options);
-  if (options.rows === undefined) return keysOf(pages, await extractedIn(sources));
+  const rules = await rulesIn(sources);
+  if (options.rows === undefined) return keysOf(pages, fieldsOf(rules), rules);
 
   const list = listName(options.rows);
-  const known = new Set(await extractedIn(sources));
+  const known = new Set(fieldsOf(rules));
   let succeeded = false;
   const noted = where(pages, ({ state, data }) => {
     succeeded ||= state === 'ok';
     if (!known.has(list)) for (const key of Object.keys(data)) known.add(key);
     return true;
   });
-  const keys = await keysOf(itemsOf(noted, list), await extractedIn(sources, list));
+  const itemRules = await rulesIn(sources, list);
+  const keys = await keysOf(itemsOf(noted, list), fieldsOf(itemRules), itemRules);
   // Until a page has succeeded, nobody knows which fields a parser gives.
   if (succeeded || known.size > 0) checkList(list, [...known]);
   return keys;

@@ -36,6 +36,7 @@ function read(page: Page, value: Json, conversion: Conversion, isForPrograms: bo
   if (as === 'file') return fileUrl(page, value);
   const text = value.length > MAX_VALUE_CHARS ? value.replace(/\s{2,}/g, '\n') : value;
   if (text.length > MAX_VALUE_CHARS) return null;
+  if (as !== 'currency' && !/\p{Nd}/u.test(text)) return null;
   if (as === 'number') return readNumber(text, locale, isForPrograms);
   return as === 'date' ? readDate(text, locale) : readCurrency(text, locale);
 }
