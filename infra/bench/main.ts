@@ -3,6 +3,7 @@ import { crawl } from './crawl.ts';
 import { dashboard } from './dashboard.ts';
 import { GOODPUT_ENTRANTS, goodput } from './goodput.ts';
 import { names } from './names.ts';
+import { nights } from './nights.ts';
 import { onePage } from './one-page.ts';
 import { SHAPES, scale } from './scale.ts';
 import { extract, site, speed, VARIANTS } from './speed.ts';
@@ -121,6 +122,14 @@ program
   .option('--hosts <n>', "the list's hosts, with 100 URLs each", upTo(5000), 1000)
   .option('--calls <n>', 'how many calls in each state', upTo(1000), 40)
   .action(onePage);
+
+program
+  .command('nights')
+  .description('what a nightly job costs when 2% of its pages change, with Postgres 10 ms away')
+  .option('--pages <n>', 'the size of the site', upTo(1_000_000), 100_000)
+  .option('--nights <n>', 'how long the series is', upTo(365), 60)
+  .option('--hosts <n>', 'how many hosts the list has that is fetched with and without --since', upTo(5000), 1000)
+  .action(nights);
 
 program
   .command('upgrade')

@@ -48,10 +48,18 @@ test('a pattern finds last night, and data decides what is new, changed and gone
   const list = ['/up changed', '/new new', '/404 gone', '/cut gone'];
   expect(await changed(second)).toMatchObject({
     list,
-    rows: [{}, {}, { http_status: 404, data: { price: '4' } }, { run_id: 'shop_1', data: { price: '5' }, body: null }],
+    rows: [{}, {}, { http_status: 404, data: { price: '4' } }, { run_id: 'shop_2', was: { price: '5' }, body: null }],
   });
   expect((await changed(second, { rows: 'price' })).list).toEqual(list);
   expect((await changed(second, { state: 'ok' })).list).toEqual(list.slice(0, 2));
+
+  expect((await changed(second, { fields: ['url', 'was.price'] })).rows.map((row) => row['was.price'])).toEqual([
+    '1',
+    null,
+    '4',
+    '5',
+  ]);
+  await expect(changed(second, { fields: ['was.prize'] })).rejects.toThrow('did you mean "was.price"');
 
   const stored = ['same', 'same', 'same', 'changed', null, 'new', null];
   const inView = async () =>
@@ -74,33 +82,45 @@ test('a pattern finds last night, and data decides what is new, changed and gone
   await sql(`update steadfetch.runs set closed_at = now() - interval '2 days' where name = 'shop_2'`);
   await steadfetch.prune({ olderThanSeconds: 86_400 });
   expect(await changed(third)).toMatchObject({
-    rows: Array(4).fill({ change: 'changed' }),
-    warnings: [expect.stringContaining('has been pruned')],
+    rows: [{ was: { price: '1' } }, {}, { was: { price: '2' } }, { change: 'changed' }],
+    warnings: [],
   });
+  expect(await sql(`select was from steadfetch.results where run_id = 'shop_3' and url like '%/up'`)).toEqual([
+    { was: { price: '2' } },
+  ]);
 });
 
-test('a page that a run may only have missed is not gone, and the export says why', async () => {
+test('a run that was cut asks for nothing that it missed, and nor does one that excludes it', async () => {
   const { site, prices, night, changed } = await shop();
-  Object.assign(prices, { '/404': '', '/flaky': '', '/cut': '' });
+  Object.assign(prices, { '/404': '', '/kept': '', '/cut': '' });
   await night('shop_1');
   prices['/404'] = 404;
   delete prices['/cut'];
-  const doubted = async (run, why) =>
-    expect(await changed(run)).toMatchObject({ list: ['/404 gone'], warnings: [expect.stringMatching(why)] });
+  const cut = { list: ['/404 gone'], warnings: [expect.stringContaining('cut short')] };
+  expect(await changed(await night('few', { maxPages: 2 }))).toMatchObject(cut);
+  expect(
+    await changed(await night('list', { follow: undefined, maxPages: 1 }, ['/404', '/cut'].map(site.url))),
+  ).toMatchObject(cut);
+  expect((await changed(await night('excluding', { exclude: ['/cut'] }))).list).toContain('/cut unlisted');
+  expect(site.hitsOf('/cut')).toHaveLength(1);
 
-  const inputs = [site.url('/'), `sitemap:${site.url('/sitemap.xml')}`];
-  await doubted(await night('unread', {}, inputs), /1 of the pages.*sitemaps could not be read/);
-  await doubted(await night('few', { maxPages: 2 }), /2 of the pages.*--max-pages/);
-  await doubted(await night('list', { follow: undefined, maxPages: 1 }, ['/404', '/cut'].map(site.url)), /--max-pages/);
-  // Caps that are reached and turn nothing away are no doubt.
+  // Caps that are reached and turn nothing away cut nothing.
   const exact = await night('exact', { maxPages: 3, maxDepth: 1, checkLinks: true });
   expect((await changed(exact)).list).toEqual(['/404 gone', '/cut gone']);
-  prices['/flaky'] = 500;
-  const run = await night('failing');
-  await doubted(run, /1 of its URLs failed/);
-  prices['/flaky'] = '';
-  await run.retry();
-  expect((await changed(run)).warnings).toEqual([expect.stringContaining('the run is running')]);
-  await night('failing');
-  expect(await changed(run)).toMatchObject({ list: ['/404 gone', '/cut gone'], warnings: [] });
+  expect(await exact.status()).toMatchObject({ total: 3, link_checks: { total: 0 } });
 });
+
+test.each(['body', 'data'])(
+  'under max_age_seconds and store: %s, a crawl goes on through its copies',
+  async (store) => {
+    const { site, prices, night } = await shop();
+    Object.assign(prices, { '/a': '<b>1</b>', '/b': '<b>2</b>' });
+    const policy = quick({ extract: { price: 'b' }, store, max_age_seconds: 3600 });
+    const first = await collect((await night('shop_1', { policy })).results());
+    const second = await collect((await night('shop_2', { policy })).results());
+    expect(second).toMatchObject(
+      first.map(({ url, data, body, fetched_at }) => ({ url, data, body, fetched_at, change: 'same', attempts: 0 })),
+    );
+    expect(site.hits).toHaveLength(3);
+  },
+);

@@ -92,6 +92,7 @@ export interface Settings {
   max_domain_concurrency: number;
   max_rate: number | null;
   paused: boolean;
+  max_age_seconds: number;
   max_attempts: number;
   deadline_seconds: number;
   base_backoff_seconds: number;
@@ -139,6 +140,7 @@ export const BUILT_IN: Settings = {
   max_domain_concurrency: 16,
   max_rate: null,
   paused: false,
+  max_age_seconds: 0,
   max_attempts: 6,
   deadline_seconds: 120,
   base_backoff_seconds: 1,

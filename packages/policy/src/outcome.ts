@@ -1,12 +1,18 @@
 import type { Answer, Block, Ending, Layer, Reason, Wait } from '@steadfetch/core';
 import type { Hint } from './hints.ts';
 
-/** What came of trying to get a page. `classify` gives the first two kinds, and `decide` takes all three. `rejected` is a page that was read and found wrong. */
-export type Outcome<Page = Answer> = Success<Page> | (Fault & { rejected?: Page }) | NotSent;
+/** What came of trying to get a page. `classify` gives the first two kinds, and `decide` takes them all. `rejected` is a page that was read and found wrong. */
+export type Outcome<Page = Answer> = Success<Page> | (Fault & { rejected?: Page }) | NotSent | Known<Page>;
 
 /** `page` is the answer at first. Once the answer has been read, it is what will be stored. */
 export interface Success<Page = Answer> {
   type: 'success';
+  page: Page;
+}
+
+/** The result is known without a request, as where the page's copy is within `max_age_seconds`. */
+export interface Known<Page> {
+  type: 'known';
   page: Page;
 }
 

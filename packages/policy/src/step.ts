@@ -63,6 +63,7 @@ export const pastDeadline = (history: History, settings: Settings, runMs: number
 export function nextStep<Page>(outcome: Outcome<Page>, situation: Situation, now: Now): Step<Page> {
   if (outcome.type === 'success')
     return { verb: 'store', page: outcome.page, attempt: { counts: true, history: situation.history } };
+  if (outcome.type === 'known') return { verb: 'store', page: outcome.page, attempt: null };
   const step = outcome.type === 'fault' ? afterFault(outcome, situation, now) : withoutRequest(outcome);
   return situation.session ? inSession(step, outcome, situation.session, situation.settings) : step;
 }

@@ -86,7 +86,7 @@ export class Producer {
       if (!allowed) this.intake.filtered++;
       return allowed;
     };
-    const additions = new Additions(plan.rules);
+    const additions = new Additions(plan.rules, plan.options);
     // An input is known by its first URL, so a list that is given again, mended or not, counts its rejected rows once.
     let firstUrl: string | undefined;
     const batches = new ReadAhead((urls) => this.#write(urls));
@@ -94,9 +94,9 @@ export class Producer {
       for await (const entries of expandSitemaps(source, get, wanted, (url, read) => this.#noteSitemap(url, read))) {
         if (this.#cancelled || options.signal.aborted) return;
         for (const entry of entries) {
-          const record = this.#accept(entry);
-          firstUrl ??= record?.url;
-          const full = record && batches.add(this.#note(record, additions.of(record)));
+          if (!this.#accepts(entry)) continue;
+          firstUrl ??= entry.record.url;
+          const full = batches.add(this.#note(entry.record, additions.of(entry.record, entry)));
           if (full) await full;
         }
       }
@@ -168,17 +168,17 @@ export class Producer {
     await this.#withStore((store) => store.crawls.countInput(this.run, counts, capped));
   }
 
-  #accept(entry: Listed): UrlRecord | null {
+  #accepts(entry: Listed): entry is Extract<Listed, { type: 'record' }> {
     const route = entry.type === 'record' ? entry.record.route : undefined;
     const known = route === undefined || route === 'direct' || Object.hasOwn(this.plan.rules.routes, route);
-    if (entry.type === 'record' && known) return entry.record;
+    if (entry.type === 'record' && known) return true;
     const { why, text } =
       entry.type === 'rejected'
         ? entry
         : { why: `the policy has no route "${route}"; define it under routes`, text: entry.record.url };
     this.intake.rejected++;
     this.options.onRejected({ place: entry.place, why, text });
-    return null;
+    return false;
   }
 
   #note(record: UrlRecord, addition: Addition): Addition {

@@ -30,7 +30,7 @@ function inheritFrom({ url, headers, listedBy, ...fields }: ListedRecord): (entr
     ...own,
   });
   return (entry) => {
-    if (entry.type === 'record') return { ...entry, record: inherit(entry.record) };
+    if (entry.type === 'record') return { ...entry, record: inherit(entry.record), inSitemap: true };
     return entry.type === 'sitemap' ? inherit(entry) : entry;
   };
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { hostnameOf, type Rules, registrableDomain, withoutWww } from '@steadfetch/config';
 import type { UrlRecord } from '@steadfetch/core';
 import { domainConcurrencyOf, isRepeatable, limitsOf, windowSize } from '@steadfetch/policy';
+import type { Reuse } from './copies/reuse.ts';
 
 /** `listedBy` is the input sitemap's origin, where that has listed a URL on another site or over plain HTTP. */
 export type ListedRecord = UrlRecord & { listedBy?: string };
@@ -45,6 +46,10 @@ export interface Addition extends LaneShape {
   /** Its request must not be sent twice. */
   unsafe?: true;
   names_route?: true;
+  /** A sitemap that was fetched lists it. */
+  in_sitemap?: true;
+  lastmod?: string;
+  reuse?: Reuse;
 }
 
 export function additionOf(record: ListedRecord, host: string, rules: Rules): Addition {

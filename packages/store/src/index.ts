@@ -1,5 +1,6 @@
 export { type Addition, additionOf, type ListedRecord, laneShape } from './addition.ts';
 export type { Copy, CopyState } from './copies/copies.ts';
+export { reuseOf, rulesHashOf } from './copies/reuse.ts';
 export type { CrawlBounds, StoredLinks } from './crawl/crawls.ts';
 export {
   groupLinks,

@@ -1,13 +1,7 @@
 import { Rules } from '@steadfetch/config';
+import { rulesHashOf } from '@steadfetch/store';
 import { expect, test } from 'vitest';
-import {
-  confirmedAnswer,
-  confirmedPage,
-  rulesHashOf,
-  sharedBody,
-  standsAsItIs,
-  validatorsOf,
-} from '../src/page/since.ts';
+import { confirmedAnswer, confirmedPage, sharedBody, standsAsItIs, validatorsOf } from '../src/page/since.ts';
 
 const { settings } = new Rules({}, { defaults: { store: 'body' } }).for('a.test');
 const runWith = (archive = null, options = {}) => ({ options, rules: { archive } });

@@ -4,7 +4,18 @@ import { normalisePattern, patternProblem, patternsFor } from './patterns.ts';
 import { escaped, pathMatcher, pathOf, urlPatternProblem } from './url-patterns.ts';
 
 /** The keys that concern a page. Only these may stand in a target that has a path. */
-export const PAGE_KEYS = ['extract', 'expect', 'store', 'render', 'browser', 'links', 'next', 'parser', 'idempotent'];
+export const PAGE_KEYS = [
+  'extract',
+  'expect',
+  'store',
+  'render',
+  'browser',
+  'links',
+  'next',
+  'parser',
+  'idempotent',
+  'max_age_seconds',
+];
 
 /** `path` is empty where the target is a whole host. */
 export function splitTarget(name: string): { host: string; path: string } {

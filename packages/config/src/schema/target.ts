@@ -47,6 +47,9 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
       .nullable()
       .describe('The most requests a second to the host, over all workers and runs. They are evenly spaced.'),
     paused: flag().describe('Sends nothing to the host. Its URLs wait.'),
+    max_age_seconds: number(0, 10 * YEAR).describe(
+      'Under `--since`, a page whose copy the site confirmed less than this ago [gets no request](exports.md#skip-pages-that-were-confirmed-lately).',
+    ),
     max_attempts: whole(1, 10_000).describe('The most attempts at one URL, counting the first.'),
     deadline_seconds: number(0.001, YEAR).describe('How long a URL is retried, from its first attempt.'),
     base_backoff_seconds: number(0, DAY).describe(

@@ -8,7 +8,14 @@ import { isAbsent, objectIn, REQUEST_FIELDS, type RequestField, setField } from 
  * such as `priority`, `cells` is its `meta` with those among them.
  */
 export type Entry = { place: string; cells?: JsonObject } & (
-  | { type: 'record'; record: UrlRecord }
+  | {
+      type: 'record';
+      record: UrlRecord;
+      /** What its sitemap or feed says of its last change. */
+      lastmod?: string;
+      /** A sitemap that was fetched lists it. */
+      inSitemap?: true;
+    }
   | { type: 'rejected'; why: string; text: string; meta: JsonObject }
   | ({ type: 'sitemap' } & UrlRecord)
 );

@@ -14,6 +14,10 @@ const ADDRESS_TAGS = new Map([
   ['entry', 'link'],
 ]);
 
+const LASTMOD_TAGS = new Set(['lastmod', 'updated']);
+/** A date is far shorter than this. */
+const LONGEST_LASTMOD = 100;
+
 function located(typed: string, place: string, isSitemap: boolean, base: string | undefined): Entry {
   const text = trim(typed);
   const why = text.includes('\ufffd') ? 'url has bytes that are not valid in its encoding' : breakInside(text);
@@ -38,11 +42,14 @@ export async function* readXmlSitemap(
   /** An item's permanent link, which stands in where it has no other. */
   let permalink = '';
   let isPermalink = false;
+  /** An item's entries wait for its end, since its `lastmod` may follow its address. */
+  let ofItem: Entry[] = [];
+  let lastmod = '';
   const add = (text: string, item: string): void => {
     // A sitemap's `example.com/page` has lost its scheme. In an Atom feed the same text is a relative link.
     const relativeTo =
       item !== 'entry' && isBareUrl(trim(text)) && !trim(text).startsWith('/') ? undefined : bases.at(-1);
-    entries.push(located(text, `${name}:${line}`, item === 'sitemap', relativeTo));
+    ofItem.push(located(text, `${name}:${line}`, item === 'sitemap', relativeTo));
     found = true;
   };
   const isItem = (tag: string, parent = ''): boolean =>
@@ -58,7 +65,7 @@ export async function* readXmlSitemap(
         if (!ROOTS.has(tag)) throw refusal(tag === 'html' ? 'an HTML page' : `a <${shown(tag)}> document`);
         rooted = true;
       }
-      if (isItem(tag, parent)) [found, permalink] = [false, ''];
+      if (isItem(tag, parent)) [found, permalink, lastmod] = [false, '', ''];
       isPermalink = tag === 'guid' && (attributes.isPermaLink ?? attributes.ispermalink)?.toLowerCase() !== 'false';
       if (tag !== 'link' || !href || rel !== 'alternate') return;
       if (parent === 'entry' && !found) add(href, parent);
@@ -70,6 +77,11 @@ export async function* readXmlSitemap(
       else if (isItem(tag, parent) && !found) {
         if (permalink) add(permalink, tag);
         else entries.push(rejected(`${name}:${line}`, `<${tag}> has no <${ADDRESS_TAGS.get(tag)}>`));
+      }
+      if (LASTMOD_TAGS.has(tag) && ADDRESS_TAGS.has(parent)) lastmod = trim(text).slice(0, LONGEST_LASTMOD);
+      if (isItem(tag, parent) || bases.length <= 2) {
+        for (const entry of ofItem) entries.push(lastmod && entry.type === 'record' ? { ...entry, lastmod } : entry);
+        ofItem = [];
       }
       isPermalink = false;
       bases.pop();

@@ -4,7 +4,7 @@ create or replace function steadfetch.lastmod_agrees(_lastmod text, _copy_lastmo
 $$;
 
 -- Gives an input's URLs their copies, where those are young enough and stand as they are, so that they never become jobs.
--- `Reuse` in addition.ts explains `reuse`. A worker sees to the others. The caller holds the intake lock and the ledger lock.
+-- `Reuse` in reuse.ts explains `reuse`. A worker sees to the others. The caller holds the intake lock and the ledger lock.
 create or replace function steadfetch.reuse_copies(_run int, _urls json) returns void language plpgsql as $$
 declare
   run_name text := (select name from steadfetch.runs where id = _run);

@@ -1,25 +1,27 @@
-import { type Answer, ArchiveError, type EarlierPage, type Ending, messageOf, UnusableError } from '@steadfetch/core';
+import { UrlFilter } from '@steadfetch/config';
+import { ArchiveError, type Ending, messageOf, UnusableError } from '@steadfetch/core';
 import {
   type Fault,
   HAND_BACK,
   invalidContent,
+  type Known,
   type NotSent,
   pastDeadline,
   type Success,
   unreadableContent,
 } from '@steadfetch/policy';
-import type { Store } from '@steadfetch/store';
 import { isPage } from '@steadfetch/transport';
 import { BrowserVisit } from '../browser/visit.ts';
 import { type PageHooks, requireHooks } from '../page/hooks.ts';
 import { largePage } from '../page/large.ts';
 import { readsLinks } from '../page/links.ts';
 import { canReject, type PageToStore, readPage } from '../page/read.ts';
-import { confirmedAnswer, confirmedPage, standsAsItIs, validatorsOf } from '../page/since.ts';
+import { confirmedPage, standsAsItIs, validatorsOf } from '../page/since.ts';
 import { followRedirects } from '../request/redirects.ts';
 import { reportCheck } from '../request/report.ts';
 import type { Sent } from '../request/round-trip.ts';
 import type { JobAttempt } from './attempt.ts';
+import { readEarlier, reuseCopy } from './copies.ts';
 import { skipIfDuplicate } from './duplicates.ts';
 import { probeHost } from './probe.ts';
 
@@ -27,7 +29,8 @@ import { probeHost } from './probe.ts';
 const MOST_CRASHES = 10;
 
 /** `pastUnsafe` is set where a rendered page went on after a request that is unsafe to repeat. */
-export type AttemptOutcome = Sent<Success<PageToStore> | (RejectedPage & { pastUnsafe?: boolean })> | NotSent;
+export type AttemptOutcome =
+  Sent<Success<PageToStore> | (RejectedPage & { pastUnsafe?: boolean })> | NotSent | Known<PageToStore>;
 
 /** `rejected` is a page that was read and rejected, and whose body is to be stored if its URL fails. */
 type RejectedPage = Fault & { rejected?: PageToStore };
@@ -77,9 +80,11 @@ function whyNotToBegin(
 async function fetchAndRead(attempt: JobAttempt, hooks: PageHooks): Promise<AttemptOutcome> {
   const { runtime, run, job, settings, earlier } = attempt;
   requireHooks(run, settings, hooks);
+  const reused = earlier && settings.max_age_seconds > 0 && (await reuseCopy(attempt, hooks));
+  if (reused) return reused;
   const prevented = job.probeUrl && (await probeHost(attempt, job.probeUrl, hooks));
   if (prevented) return prevented;
-  if (job.kind === 'check') return checkLink(attempt);
+  if (job.kind) return checkLink(attempt);
 
   if (attempt.method === 'GET' && (readsLinks(run) || attempt.claim?.seed))
     attempt.beforeRedirect = (url) => skipIfDuplicate(runtime, run.rules, job, url);
@@ -123,19 +128,13 @@ function needsBrowser({ settings, method }: JobAttempt, outcome: Success<unknown
 }
 
 async function checkLink(attempt: JobAttempt): Promise<AttemptOutcome> {
+  const { job, run } = attempt;
+  // The user may have excluded the URL since its copy was made.
+  if (job.kind === 'recheck' && !new UrlFilter(run.options).allows(job.url, new Set()))
+    return { type: 'known', page: { size: 0 } };
   const outcome = await followRedirects(attempt);
   if (outcome.type !== 'success') return outcome;
   return { ...outcome, page: { size: 0 } };
-}
-
-/** The answer that a 304 stands for. While the archive cannot give its body the job waits, so that the page is not fetched twice. */
-async function readEarlier({ runtime, run }: JobAttempt, answer: Answer, earlier: EarlierPage): Promise<Answer> {
-  const read = (): ReturnType<Store['responses']['answer']> =>
-    runtime.withStore((store) => store.responses.answer(earlier));
-  const wanted = (): boolean => !runtime.draining && runtime.controls.peek(run.id)?.state === 'running';
-  const stored = await runtime.archiveOutages.retry(run.id, read, wanted, runtime.aborted);
-  if (!stored) throw new ArchiveError('the earlier page has been removed');
-  return confirmedAnswer(answer, stored);
 }
 
 /** Turns an answer into the page to store, or into a fault if `expect` or a hook rejects it. */

@@ -1,8 +1,8 @@
 import { Page } from '@steadfetch/content';
 import type { Answer, LargeBody, Settings } from '@steadfetch/core';
+import { rulesHashOf } from '@steadfetch/store';
 import { keptHeadersOf } from './kept-headers.ts';
 import type { PageToStore } from './read.ts';
-import { rulesHashOf } from './since.ts';
 
 /** The page to store for a body that is too large to read. No rule applies to it, so it has no data and no links. */
 export function largePage(url: string, answer: Answer, { start, digest }: LargeBody, settings: Settings): PageToStore {

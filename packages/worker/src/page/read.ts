@@ -8,6 +8,7 @@ import {
   type NewBody,
   type NewPage,
   type NewResponse,
+  rulesHashOf,
   safeJson,
 } from '@steadfetch/store';
 import type { LoadedRun } from '../process/controls.ts';
@@ -17,7 +18,7 @@ import type { PageHooks } from './hooks.ts';
 import { keptHeadersOf } from './kept-headers.ts';
 import { linksToCommit, readsLinks } from './links.ts';
 import { isEmpty, type PageInput, type Reading, type ResultFields } from './reading/content.ts';
-import { rulesHashOf, sharedBody } from './since.ts';
+import { sharedBody } from './since.ts';
 
 /** `toArchive` is the answer whose body is still to become a WARC record. */
 export type PageToStore = NewPage & { toArchive?: Answer };

@@ -1,26 +1,11 @@
-// Asks whether a page has changed since the run named in `--since`, and gives a 304 its page. The ledger compares the two.
-import { createHash } from 'node:crypto';
-import { type Answer, type EarlierPage, type Headers, type Settings, VERSION } from '@steadfetch/core';
-import type { NewBody, NewPage } from '@steadfetch/store';
+// Asks whether a page has changed since its last good copy, and gives a 304 its page. The ledger compares the two.
+import type { Answer, EarlierPage, Headers, Settings } from '@steadfetch/core';
+import { type NewBody, type NewPage, rulesHashOf } from '@steadfetch/store';
 import type { LoadedRun } from '../process/controls.ts';
 import { keptHeadersOf } from './kept-headers.ts';
 import { readsLinks } from './links.ts';
 
 type RunRules = Pick<LoadedRun, 'options' | 'rules'>;
-
-const hashes = new WeakMap<Settings, string>();
-
-/** Stands for all that turns a body into `data`. A release may read the same rules better, so it counts too. */
-export function rulesHashOf(settings: Settings): string {
-  let hash = hashes.get(settings);
-  if (!hash) {
-    const { extract, expect, charset, locale, parser } = settings;
-    const rules = JSON.stringify([extract, expect, charset, locale, parser, VERSION]);
-    hash = createHash('sha256').update(rules).digest('base64url').slice(0, 12);
-    hashes.set(settings, hash);
-  }
-  return hash;
-}
 
 /** The earlier page's body, if it is kept where this run keeps its own. */
 export const sharedBody = ({ form, charset, archive }: EarlierPage, { rules }: RunRules): NewBody | undefined =>
@@ -45,7 +30,12 @@ export function validatorsOf(
 }
 
 /** The page to store for a 304, where the earlier one stands as it is. */
-export function confirmedPage(answer: Answer, earlier: EarlierPage, settings: Settings, run: RunRules): NewPage {
+export function confirmedPage(
+  answer: Pick<Answer, 'headers'>,
+  earlier: EarlierPage,
+  settings: Settings,
+  run: RunRules,
+): NewPage {
   const { content_type = null, digest, size } = earlier;
   const headers = keptHeadersOf(answer.headers);
   return {

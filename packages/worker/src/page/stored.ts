@@ -1,5 +1,5 @@
 import { type Result, UsageError } from '@steadfetch/core';
-import { groupLinks, type Revision, type StoredDetails } from '@steadfetch/store';
+import { groupLinks, type Revision, rulesHashOf, type StoredDetails } from '@steadfetch/store';
 import type { LoadedRun } from '../process/controls.ts';
 import { hasHook } from '../process/named-hooks.ts';
 import { filledOf } from './filled.ts';
@@ -7,7 +7,6 @@ import { parsersOf, type UserHooks } from './hooks.ts';
 import { crawlOf, NO_LINKS, storedData } from './read.ts';
 import { LOGIN_FORM_IN_PLACE } from './reading/content.ts';
 import { PageReader } from './reading/reader.ts';
-import { rulesHashOf } from './since.ts';
 
 // This file is an entry of the package, so that `extract` need not load the queue and the transport.
 export { loadHooks } from '../process/named-hooks.ts';
