@@ -3,6 +3,7 @@ import path from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { transformSync } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
+import { serving, TOKEN } from '../../apps/dashboard/test/serving.ts';
 import { connect } from '../../packages/sdk/src/index.ts';
 import { built, freshServices, startOrigin } from '../../packages/testkit/src/index.ts';
 import { ROOT } from '../scripts/workspace.mjs';
@@ -211,6 +212,16 @@ test('javascript: each job that the button loads is a row', async () => {
     { id: '0', title: 'Cook </script>' },
     { id: '1', title: 'Cook </script>' },
   ]);
+});
+
+test('python: one page, and then the rows of a run', async () => {
+  const [{ client, url }, shop] = [await serving(), await startShop()];
+  await client.work();
+  const urls = ['kettle', 'toaster'].map((name) => shop.url(`/products/${name}`));
+  const env = { PATH: process.env.PATH, STEADFETCH_URL: url, STEADFETCH_TOKEN: TOKEN };
+  const printed = await run(['python3', path.join(ROOT, 'examples/python/client.py'), ...urls], { env });
+  expect(linesOf(printed)).toEqual([`${urls[0]}\tok\t24.90`, `${urls[1]}\tok\t31.00`]);
+  expect(shop.hitsOf('/products/kettle')).toHaveLength(2);
 });
 
 test('hooks: the parser follows only what is in stock', async () => {

@@ -1,3 +1,4 @@
+import { FLEET_QUEUE } from '@steadfetch/core';
 import { startOrigin } from '@steadfetch/testkit';
 import { expect, test } from 'vitest';
 import { SOON, serving } from './serving.ts';
@@ -41,4 +42,13 @@ test('one page is answered with its result, or cancelled when its time is up, an
   const rows = () => store.db.rows(tables.map((name) => `select from steadfetch.${name}`).join(' union all '));
   await expect.poll(rows, SOON).toEqual([]);
   expect(site.hitsOf('/late')).toEqual([]);
+});
+
+test("a small run's job goes ahead of a large run's", async () => {
+  const { client } = await serving();
+  const [large, small] = [await startOrigin(), await startOrigin(undefined, { ip: '127.0.0.2' })];
+  await client.enqueue(large.urls(100), { policy: { defaults: { max_concurrency: 32 } } });
+  await client.enqueue([small.url()]);
+  const [next] = await (await client.context.queues()).queue(FLEET_QUEUE).getJobs('waiting', 0, 0, true);
+  expect(next.data.url).toBe(small.url());
 });

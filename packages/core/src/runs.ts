@@ -17,6 +17,8 @@ export interface RunOptions extends Omit<CrawlOptions, 'since'> {
   standardProxy?: boolean;
   /** Some of its records name a route of their own, so one host's URLs may take several. */
   mixedRoutes?: boolean;
+  /** It is one page for a caller that waits, and must leave nothing behind. */
+  single?: boolean;
 }
 
 export interface Rejection {

@@ -97,6 +97,7 @@ export class Gate {
       domain: ask.domain?.name,
       domainConcurrency: ask.domain?.concurrency,
       scopes: scopesOf(ask.run),
+      single: ask.single,
       concurrency: ask.limits.concurrency,
       rate: ask.limits.rate ?? undefined,
       failures: breaker.failures,

@@ -4,6 +4,8 @@ import type { Grant, Quota, ReleaseOp, RunVerdict, Terms } from './protocol.ts';
 
 /** The request that a worker would like to send. */
 export interface Ask {
+  /** The run is one page for a caller that waits, so it gets no breakers of its own. */
+  single?: boolean;
   host: string;
   /** The name whose limits apply: the host without `www.`, or one for all hosts of a target with `shared_limits`. */
   gate: string;

@@ -19,6 +19,8 @@ export interface RunScopes {
 
 /** The part of a request that every op on its permit carries, with the configured limits. */
 export interface Terms extends HostKeys {
+  /** The run is one page for a caller that waits, so it gets no breakers of its own. */
+  single?: boolean;
   id: string;
   scopes: RunScopes;
   concurrency: number;

@@ -64,7 +64,7 @@ export class SinglePages {
       name,
       policy,
       // A parser could otherwise follow links.
-      options: rules.valuesOf('parser').length > 0 ? { ...plan.options, maxPages: 1 } : plan.options,
+      options: { ...plan.options, single: true, ...(rules.valuesOf('parser').length > 0 && { maxPages: 1 }) },
       queue,
       url: new Additions(rules).of({ ...record, priority: HIGHEST_PRIORITY }),
       seconds,

@@ -112,6 +112,8 @@ local function recordFailure(host, scope, op)
 end
 
 local function recordVerdict(host, scope, verdict, op)
+  -- A host that is asked for single pages all day would otherwise keep a breaker for each that failed.
+  if op.single and scope ~= 'host' then return end
   if verdict == 'healthy' then recordSuccess(host, scope, op) end
   if verdict == 'failure' then recordFailure(host, scope, op) end
 end

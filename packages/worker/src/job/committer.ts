@@ -64,11 +64,14 @@ export class Committer {
   }
 
   /** Resolves when it is on disk: to the commit as it was stored, or to null if its claim had moved on. */
-  async commit(commit: Commit, takeSuccessor?: TakeSuccessor): Promise<Commit | null> {
+  async commit(commit: Commit, takeSuccessor?: TakeSuccessor, isUrgent = false): Promise<Commit | null> {
     if (takeSuccessor) this.#takers.set(commit, takeSuccessor);
     this.#backlog++;
     try {
-      const written = await (this.#waiting < BUSY_COMMITS ? this.#inFirst(commit) : this.#second(commit));
+      // An urgent commit does not wait for a transaction that is under way.
+      const written = await (this.#waiting < (isUrgent ? 1 : BUSY_COMMITS)
+        ? this.#inFirst(commit)
+        : this.#second(commit));
       return written instanceof RefusedError ? await this.#commitAlone(commit) : written;
     } finally {
       this.#backlog--;

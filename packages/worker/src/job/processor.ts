@@ -85,7 +85,7 @@ export class Processor {
     const wanted = commitOf(attempt, outcome, situation, decision);
     if (run.rules.archive) await addRecord(attempt, outcome, wanted, run.rules.archive);
     const isQuick = decision.verb === 'store' && attempt.durationMs < QUICK_MS;
-    const commit = await this.committer.commit(wanted, isQuick ? takeSuccessor : undefined);
+    const commit = await this.committer.commit(wanted, isQuick ? takeSuccessor : undefined, attempt.job.urgent);
     if (commit?.evidence) this.#observe(attempt, commit.evidence);
 
     const applied = commit?.decision;
@@ -95,7 +95,8 @@ export class Processor {
     const ended = applied?.verb === 'fail' || (applied?.verb === 'store' && !links?.links.length);
     if (session && (commit?.session?.interrupted || (session.isLastStep && ended)))
       runtime.transport.endSession(session.id);
-    return resultOf(commit);
+    // A failed job would stay on the queue board.
+    return run.options.single && applied?.verb === 'fail' ? DONE : resultOf(commit);
   }
 
   /** A decision may concern more than the job's own URL: the others of its host, or its whole run. */

@@ -69,6 +69,7 @@ async function ask(attempt: Attempt, request: OutgoingRequest, route: Route): Pr
     const asked: Ask = {
       host,
       run: attempt.run.id,
+      single: attempt.run.options.single,
       ageMs: waitingMs(attempt, host),
       settings: rules.settings,
       exit,
