@@ -26,7 +26,7 @@ const exportFlags = (): Option[] => [
     '--key <a,b>',
     'with --rows, the fields that identify an item: it is written once, and --changed compares items',
   ).argParser(addNames),
-  new Option('--changed', 'only what is new, changed or gone since the run that --since named'),
+  new Option('--changed', 'only what is new, changed, moved, gone or unlisted under --since'),
   new Option('--unique', 'leave out each page that is a copy of an earlier one'),
   new Option('--files <folder>', 'also write each body as a file in this folder, and name it in the field "file"'),
 ];

@@ -34,7 +34,7 @@ export interface ExportOptions extends ListOptions {
   rows?: string;
   /** With `rows`, the fields that identify an item. The first item of each key is written, and `changed` compares items. */
   key?: string | string[];
-  /** Only the new and changed results, and then, with `change: 'gone'`, the earlier run's pages that are gone. */
+  /** Only the new, changed and moved results, and then the earlier pages that are `gone` or `unlisted`. */
   changed?: boolean;
   /** Leaves out each page that is a copy of an earlier one, and tells `onWarning` how many. */
   unique?: boolean;

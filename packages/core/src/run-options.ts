@@ -46,7 +46,7 @@ const DEFINITIONS: Record<keyof CrawlOptions, RunOption> = {
   since: {
     type: 'run',
     description:
-      'download only what changed since this run; a pattern such as shop-* means the latest matching run that is done',
+      'compare each URL with its last good copy in this run, or in the runs that match a pattern such as shop-*',
   },
   scope: {
     type: 'choice',

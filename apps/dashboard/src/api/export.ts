@@ -15,7 +15,7 @@ const query = z.strictObject({
   fields: words.optional().describe('Only these fields, separated by commas.'),
   rows: words.optional().describe('One row for each item of this list in `data`.'),
   key: words.optional().describe('With `rows`, the fields that identify an item, separated by commas.'),
-  changed: flag.describe('`true` gives only what is new, changed or gone since the earlier run.'),
+  changed: flag.describe('`true` gives only what is new, changed, moved, gone or unlisted.'),
   unique: flag.describe('`true` leaves out each page that is a copy of an earlier one.'),
 });
 
