@@ -17,6 +17,21 @@ test.each([
     'Sizes\n\n| a\\|b |  |  |\n| --- | --- | --- |\n| c d | e | f |\n|  | g |  |\n|  |  |  |',
   ],
   ['<table><tr><td><h1>Layout</h1><td>text</table>', '# Layout\n\ntext'],
+  ['<a href=/p><table><tr><td>a<td>b</table></a>', '[a](https://shop.test/p)\n\n[b](https://shop.test/p)'],
+  [
+    '<p># a<p>1<span>. b</span><p>- c<p>> d<p>e<br>===<p>~~~',
+    '\\# a\n\n1\\. b\n\n\\- c\n\n\\> d\n\ne  \n\\===\n\n\\~\\~\\~',
+  ],
+  ['&lt;<span>b></span> &amp;<span>lt;</span> R&amp;D.', '\\<b> \\&lt; R&D.'],
+  ['Go!<a href="/a(1)">[x]</a>', 'Go\\![\\[x\\]](https://shop.test/a\\(1\\))'],
+  ['<img src=/i alt="a](b)\n\n<b>">', '![a\\](b) \\<b>](https://shop.test/i)'],
+  ['<code>a`</code><code>b</code> <code>`</code>', '``a`b`` `` ` ``'],
+  ['a<b> b </b>c<i> </i>d<b></b>', 'a **b** c d'],
+  ['<h2>Issue #</h2>a<hr>b<br><br>c', '## Issue \\#\n\na\n\n---\n\nb\n\nc'],
+  ['<blockquote><p>a<ul><li>b<li><li>c</ul></blockquote>d', '> a\n>\n> -   b\n> -   c\n\nd'],
+  ['<ul><li><p>a<pre>b\n\nc</pre><li>d</ul>e', '-   a\n\n    ```\n    b\n\n    c\n    ```\n\n-   d\n\ne'],
+  ['<ul><li>a<ul><li>b</ul>c<li>d</ul>', '-   a\n    -   b\n\n    c\n-   d'],
+  ['<table><tr><td><code>a|b</code><td><ul><li>c<li>d</ul></table>', '| `a\\|b` | c d |\n| --- | --- |'],
 ])('the Markdown of %s', (html, markdown) => {
   expect(select(pageOf(html), '::markdown')).toBe(markdown);
 });
@@ -88,8 +103,8 @@ test('an empty, a short and a deep page each have an article', () => {
   expect(pages.map((html) => select(pageOf(html), '::article').replaceAll('*', ''))).toEqual(['', 'Closed', 'deep']);
 });
 
-test('a page with too many elements to convert fails', () => {
-  const page = pageOf('<br>'.repeat(100_001));
-  const data = extract(page, { a: '::markdown', b: '::article' });
-  expect([data, unmet(page, {}, data)]).toEqual([{ a: null, b: null }, expect.stringMatching(/over 100000 elements/)]);
+test('a page whose Markdown would be huge fails', () => {
+  const page = pageOf(`<a href=/${'x'.repeat(100_000)}>${'<p>a'.repeat(1000)}</a>`);
+  const data = extract(page, { a: '::markdown' });
+  expect([data, unmet(page, {}, data)]).toEqual([{ a: null }, expect.stringMatching(/over 64 MiB/)]);
 });

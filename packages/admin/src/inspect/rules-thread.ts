@@ -42,7 +42,7 @@ function applyTo({ url, contentType, charset, body }: ThreadInput['pages'][numbe
 function run({ rules: text, pages }: ThreadInput): ThreadOutput {
   try {
     const rules = parseRules(text);
-    loadParsers(rules);
+    loadParsers();
     parentPort?.postMessage(null);
     return { pages: pages.map((page) => applyTo(page, rules)) };
   } catch (error) {

@@ -1,50 +1,63 @@
-// How pages mark what is not their content: by HTML's own elements and roles, and by the words in class names.
-import { attributeOf, type Element } from '../html/tree.ts';
+// Drops what a page marks as something other than its content, unless the mark proves to be misleading.
 
-const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
+import { Mark } from './marks.ts';
+import { type Box, type Outline, proseOf } from './outline.ts';
 
-const BOILERPLATE_TAGS = words('nav footer button dialog noscript');
-const BOILERPLATE_ROLES = words(
-  'navigation banner contentinfo search dialog alertdialog menu menubar toolbar tooltip button',
-);
-const HIDDEN_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
-const HIDDEN_CLASS = /(^|\s)(sr-only|visually-?hidden|screen-reader-(text|only)|element-invisible)(\s|$)/i;
+/** Marked elements with less prose than this are never the content. */
+const MIN_CONTENT_PROSE = 100;
+/** An element with the page's `<h1>` and this share of its prose is the content, whatever it is called. */
+const MIN_TITLED_SHARE = 0.1;
+/** An `<aside>` in a manual is a note if it has this many plain characters for each link. */
+const NOTE_CHARS_PER_LINK = 40;
 
-/** What surrounds the content on any kind of page. */
-const SITE_WORDS = words(
-  `ad ads adv advert adverts advertisement advertising adsense sponsor sponsored promo promotion banner
-   nav navbar navigation menu breadcrumb breadcrumbs pagination pager toc sidebar footer toolbar
-   share shares sharing sharedaddy newsletter subscribe subscription signup cookie cookies consent popup modal feedback`,
-);
-/** What surrounds a story. In a manual, the same words may name its subject. */
-const STORY_WORDS = words(
-  `caption captions credit credits cutline copyright gallery slideshow carousel
-   byline author authors bio date dateline timestamp time published posted updated meta metadata postmeta postinfo
-   tags categories topics comment comments reply related recommended recommendations trending popular teaser readmore
-   disclaimer disclosure cta donate rating print`,
-);
+export const isNote = (box: Box): boolean => box.links * NOTE_CHARS_PER_LINK <= box.chars - box.linkChars;
 
-function hasWord(element: Element, attributes: string[], ...lists: ReadonlySet<string>[]): boolean {
-  const names = attributes.map((name) => attributeOf(element, name) ?? '').join(' ');
-  const parts = names
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z]+/);
-  return parts.some((part) => lists.some((list) => list.has(part)));
+/** Forums give a class to the quote of an earlier post, and none to a quote from elsewhere. */
+export const isQuotedPost = (box: Box): boolean => box.name === 'blockquote' && /quote/i.test(box.className);
+
+/** A closed tab or fold is content, and so is the button that opens it. A hidden example is one of a set of tabs. */
+export const isHidden = ({ marks, codeBlocks }: Box): boolean =>
+  (marks & Mark.hidden) !== 0 && !(marks & Mark.panel) && codeBlocks === 0;
+export const isBoilerplate = ({ marks, name }: Box): boolean =>
+  (marks & Mark.boilerplate) !== 0 && !(marks & Mark.panel && name === 'button');
+
+/** A date or an author within a sentence or a table's row is part of it. */
+export const isNamed = (box: Box, marks: number): boolean => (box.marks & marks) !== 0 && !box.isInSentence;
+
+/**
+ * Drops the boxes that pass a test. A wrapper such as `<div class="sidebar-layout">` passes too, so the boxes of one
+ * class stay if they hold `trust` times as much prose as would be left without any of them.
+ */
+export function dropClutter(outline: Outline, test: (box: Box) => boolean, trust: number): void {
+  const { root, boxes } = outline;
+  const prose = outline.totals(proseOf);
+  const isContent = (box: Box): boolean => box.hasMain || (box.hasTitle && prose(box) > MIN_TITLED_SHARE * prose(root));
+  const suspects = boxes.filter((box) => !box.isDropped && box !== root && test(box) && !isContent(box));
+  if (suspects.length === 0) return;
+
+  // The prose of a suspect does not count for the suspects around it.
+  const classOf = (box: Box): string => `${box.name}.${box.className}`;
+  const byClass = new Map<string, number>();
+  const add = (box: Box, amount: number): void => {
+    byClass.set(classOf(box), (byClass.get(classOf(box)) ?? 0) + amount);
+  };
+  let left = prose(root);
+  const around: Box[] = [];
+  const withProse = suspects.filter((box) => prose(box) > 0);
+  for (const box of withProse) {
+    while (around.at(-1)?.holds(box) === false) around.pop();
+    const outer = around.at(-1);
+    if (outer) add(outer, -prose(box));
+    else left -= prose(box);
+    add(box, prose(box));
+    around.push(box);
+  }
+
+  const least = Math.max(MIN_CONTENT_PROSE, trust * left);
+  const spared = new Set<Box>();
+  for (const suspect of withProse.filter((box) => (byClass.get(classOf(box)) ?? 0) > least)) {
+    for (let box: Box | undefined = suspect; box && !spared.has(box); box = box.parent) spared.add(box);
+  }
+  const dropped = new Set(suspects.filter((box) => !spared.has(box)));
+  outline.drop((box) => dropped.has(box));
 }
-
-export const isHidden = (element: Element): boolean =>
-  attributeOf(element, 'hidden') !== undefined ||
-  attributeOf(element, 'aria-hidden') === 'true' ||
-  HIDDEN_STYLE.test(attributeOf(element, 'style') ?? '') ||
-  HIDDEN_CLASS.test(attributeOf(element, 'class') ?? '');
-
-/** Menus, footers and controls that the page itself declares to be such. */
-export const isBoilerplate = (element: Element): boolean =>
-  BOILERPLATE_TAGS.has(element.tagName) || BOILERPLATE_ROLES.has(attributeOf(element, 'role') ?? '');
-
-/** A manual makes its ids from its headings, so only the class counts. */
-export const isNamedAsSiteClutter = (element: Element): boolean => hasWord(element, ['class'], SITE_WORDS);
-
-export const isNamedAsStoryClutter = (element: Element): boolean =>
-  element.tagName === 'figcaption' || hasWord(element, ['class', 'id', 'itemprop'], SITE_WORDS, STORY_WORDS);

@@ -9,8 +9,7 @@ let loading: Promise<unknown> | undefined;
  * fails, and Node remembers that for the life of the process.
  */
 export function preload({ settings, run }: JobAttempt): Promise<unknown> {
-  if (readsLinks(run) || settings.expect.selector || Object.keys(settings.extract).length > 0)
-    loadParsers(settings.extract);
+  if (readsLinks(run) || settings.expect.selector || Object.keys(settings.extract).length > 0) loadParsers();
   loading ??= Promise.allSettled([import('tough-cookie'), import('socks')]);
   return loading;
 }
