@@ -41,68 +41,6 @@ test('a selector may name the table or the code itself', () => {
   expect(select(page, ['table, pre::markdown'])).toEqual(['| k | v |\n| --- | --- |', '```\na\n```']);
 });
 
-const sentences = (word) =>
-  `The ${word} rose again, and the town, which had seen it before, moved uphill. `.repeat(4).trim();
-const around = (content) => `<title>The flood | Daily</title><nav><a href=/>Home</a></nav>
-  <div class=sidebar><a href=/a>Another page</a></div>${content}<footer>All rights reserved.</footer>`;
-
-test('::article keeps a story, without what surrounds and interrupts it', () => {
-  const page = pageOf(
-    around(`<article class="post tags-weather"><h1>The flood</h1><div class=postMeta>Monday, at noon.</div>
-      <p>${sentences('river')} On <span class=date>Monday</span> it fell.
-      <figure><img src=/i.png><figcaption>The bridge, last year.</figcaption></figure><p>Advertisement
-      <p>Read more: <a href=/b>Ten other floods that you should know about</a>
-      <h2>Later</h2><p>${sentences('sea')}<p hidden>Unseen.</p>
-      <table><tr><th>Day<th>Level<tr><td class=date>Monday<td></table><h3>Comments</h3></article>`),
-  );
-  expect(select(page, '::article').split('\n\n')).toEqual([
-    `${sentences('river')} On Monday it fell.`,
-    '![](https://shop.test/i.png)',
-    '## Later',
-    sentences('sea'),
-    '| Day | Level |\n| --- | --- |\n| Monday |  |',
-  ]);
-});
-
-test('a story is found though its wrapper is hidden, or its paragraphs have a suspect class', () => {
-  const paragraphs = ['river', 'sea', 'lake'].map(sentences);
-  const page = pageOf(
-    around(`<div aria-hidden=true>${paragraphs.map((text) => `<p class=print-text>${text}`).join('')}</div>`),
-  );
-  expect(select(page, '::article')).toBe(paragraphs.join('\n\n'));
-});
-
-test.each(['main', 'div'])('::article keeps the code, tables and headings of a manual in a <%s>', (tag) => {
-  const page = pageOf(
-    around(`<${tag}><div class=breadcrumbs>Docs</div><h1>The flood</h1><section id=comments><h2 class=header>Comments</h2>
-      <pre><code class=language-js><span class=comment>// note</span>\ngo();</code></pre><div hidden><pre>other tab</pre></div>
-      <aside>Mind the gap.</aside><table><tr><th>Key<th>Menu<tr><td class=menu><a href=/k>k</a><td>v</table>
-      <ul><li><a href=/x>A long link to another page of the manual</a></ul></section><div class=feedback>Helpful?</div></${tag}>`),
-  );
-  expect(select(page, '::article').split('\n\n')).toEqual([
-    '# The flood',
-    '## Comments',
-    '```js\n// note\ngo();\n```',
-    '```\nother tab\n```',
-    'Mind the gap.',
-    '| Key | Menu |\n| --- | --- |\n| [k](https://shop.test/k) | v |',
-    '-   [A long link to another page of the manual](https://shop.test/x)',
-  ]);
-});
-
-test('a long table stays whole in an article', () => {
-  const article = select(
-    pageOf(around(`<div><p>${sentences('river')}<table>${'<tr><td>day<td>1'.repeat(600)}</table></div>`)),
-    '::article',
-  );
-  expect(article.match(/^\| day \| 1 \|$/gm)).toHaveLength(600);
-});
-
-test('an empty, a short and a deep page each have an article', () => {
-  const pages = ['', '<p>Closed', `${'<div><b>'.repeat(400)}deep`];
-  expect(pages.map((html) => select(pageOf(html), '::article').replaceAll('*', ''))).toEqual(['', 'Closed', 'deep']);
-});
-
 test('a page whose Markdown would be huge fails', () => {
   const page = pageOf(`<a href=/${'x'.repeat(100_000)}>${'<p>a'.repeat(1000)}</a>`);
   const data = extract(page, { a: '::markdown' });

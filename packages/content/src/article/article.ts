@@ -11,10 +11,10 @@ import { isComment, isListing, isManual, isOneText, isThread, type PageKind } fr
 import { markdownOf } from './markdown.ts';
 import { Mark } from './marks.ts';
 import { type Box, Outline, type Paragraph } from './outline.ts';
-import { isAdvertLabel, withoutEdges, withoutRepeats, withoutTeasers } from './paragraphs.ts';
+import { isAdvertLabel, withoutEdges, withoutLabels, withoutRepeats, withoutTeasers } from './paragraphs.ts';
 
 /** How far each mark is believed. It is overruled where it would drop this many times the prose that it leaves. */
-const TRUST = { boilerplate: 9, hidden: 1, site: 3, aside: 1, story: 0.5, reviews: 20 };
+const TRUST = { boilerplate: 9, hidden: 9, site: 3, aside: 3, story: 1, reviews: 20 };
 
 /** The main content below `root`, as Markdown. */
 export function articleOf(root: Parent, page: Page): string {
@@ -22,8 +22,11 @@ export function articleOf(root: Parent, page: Page): string {
   const outline = new Outline(root);
   let kind = dropSurroundings(outline, declared);
   let container = findContainer(outline, kind);
-  if (kind === 'other' && isOneText(outline, container)) kind = 'story';
-  if (kind !== 'story' && kind !== 'thread') container = withTitle(outline, container);
+  if (kind === 'other' && isOneText(outline, container)) {
+    kind = 'story';
+    container = findContainer(outline, kind);
+  }
+  if (kind === 'manual' || kind === 'listing' || kind === 'product') container = withTitle(outline, container);
   outline.drop((box) => !container.holds(box) && !box.holds(container));
   const kept = new Set(trim(outline, container, kind, declared));
 
@@ -61,6 +64,6 @@ function trim(outline: Outline, container: Box, kind: PageKind, { title }: Decla
   if (kind === 'thread') dropWithin((box) => isNamed(box, Mark.story) || isQuotedPost(box), TRUST.story);
   if (kind === 'product') dropWithin((box) => isNamed(box, Mark.reviews) || box.card === box, TRUST.reviews);
   const paragraphs = outline.kept.filter((paragraph) => container.holds(paragraph.block) && !isAdvertLabel(paragraph));
-  if (kind === 'story') return withoutEdges(withoutTeasers(paragraphs), title);
+  if (kind === 'story') return withoutEdges(withoutLabels(withoutTeasers(paragraphs)), title);
   return kind === 'manual' ? paragraphs : withoutRepeats(paragraphs);
 }

@@ -6,7 +6,7 @@ const MIN_CARDS = 3;
 const MIN_CHARS = 15;
 const MIN_LINK_CHARS = 10;
 /** With more prose than this, it is a section of the page that happens to have a link. */
-const MAX_PROSE = 200;
+const MAX_PROSE = { article: 600, other: 200 };
 
 /** Siblings are alike if their names and their first classes are, whatever numbers those have. */
 const shapeOf = (box: Box): string =>
@@ -21,7 +21,7 @@ export function findCards(outline: Outline): void {
     box.name !== 'p' &&
     box.name !== 'tr' &&
     box.chars > MIN_CHARS &&
-    prose(box) < MAX_PROSE;
+    prose(box) < (box.name === 'article' ? MAX_PROSE.article : MAX_PROSE.other);
   const candidates = outline.boxes.filter(mayBeCard).map((box) => ({ box, shape: shapeOf(box) }));
   const counts = new Map<string, number>();
   for (const { shape } of candidates) counts.set(shape, (counts.get(shape) ?? 0) + 1);

@@ -5,8 +5,11 @@ import { type Box, type Outline, proseOf } from './outline.ts';
 
 /** Marked elements with less prose than this are never the content. */
 const MIN_CONTENT_PROSE = 100;
-/** An element with the page's `<h1>` and this share of its prose is the content, whatever it is called. */
-const MIN_TITLED_SHARE = 0.1;
+/**
+ * An element with an `<h1>` and this share of the prose is the content, whatever its marks. A hidden one needs more,
+ * since some pages hide a copy of their story for search engines.
+ */
+const MIN_TITLED_SHARE = { shown: 0.1, hidden: 0.5 };
 /** An `<aside>` in a manual is a note if it has this many plain characters for each link. */
 const NOTE_CHARS_PER_LINK = 40;
 
@@ -31,7 +34,8 @@ export const isNamed = (box: Box, marks: number): boolean => (box.marks & marks)
 export function dropClutter(outline: Outline, test: (box: Box) => boolean, trust: number): void {
   const { root, boxes } = outline;
   const prose = outline.totals(proseOf);
-  const isContent = (box: Box): boolean => box.hasMain || (box.hasTitle && prose(box) > MIN_TITLED_SHARE * prose(root));
+  const isContent = (box: Box): boolean =>
+    box.hasMain || (box.hasTitle && prose(box) > MIN_TITLED_SHARE[isHidden(box) ? 'hidden' : 'shown'] * prose(root));
   const suspects = boxes.filter((box) => !box.isDropped && box !== root && test(box) && !isContent(box));
   if (suspects.length === 0) return;
 

@@ -18,6 +18,8 @@ export const isComment = (box: Box): boolean => (box.marks & Mark.comments) !== 
 export function isThread(outline: Outline, { type }: Declared): boolean {
   if (type === 'thread') return true;
   const prose = outline.totals(proseOf);
+  const isForum = (box: Box): boolean => (box.marks & Mark.forum) !== 0 && box.hasTitle;
+  if (outline.boxes.some((box) => isForum(box) && prose(box) > prose(outline.root) / 2)) return true;
   let [comments, end] = [0, 0];
   for (const box of outline.boxes) {
     if (box.index < end || !isComment(box)) continue;
@@ -43,6 +45,11 @@ export function isListing({ kept }: Outline, { type }: Declared): boolean {
 /** A page that declares nothing is a story if most of its prose is one run of paragraphs. */
 export function isOneText({ kept }: Outline, container: Box): boolean {
   const inside = kept.filter(({ block }) => container.holds(block));
-  const run = inside.filter(({ block }) => block === container || (block.name === 'p' && block.parent === container));
-  return sum(run, proseOf) > sum(inside, proseOf) / 2;
+  const runs = new Map<Box | undefined, number>();
+  for (const { block, prose } of inside) {
+    const parent = block.name === 'p' ? block.parent : block;
+    runs.set(parent, (runs.get(parent) ?? 0) + prose);
+  }
+  const half = sum(inside, proseOf) / 2;
+  return [...runs.values()].some((prose) => prose > half);
 }

@@ -7,7 +7,7 @@ import { attributeOf, type Element, isElement, isText, type Node, type Parent } 
 import { type Visitor, walk } from '../html/walk.ts';
 import { codeBlock, codeOf } from '../markdown/code.ts';
 import { isCell, isDataTable, tableLines } from '../markdown/table.ts';
-import { escapeText, MarkdownWriter, oneLine, type Span } from '../markdown/writer.ts';
+import { escapeText, type Gap, MarkdownWriter, oneLine, type Span } from '../markdown/writer.ts';
 import { resolve } from '../urls.ts';
 
 export type Skip = (node: Node) => boolean;
@@ -82,7 +82,7 @@ class Converter implements Visitor {
     return !this.writer.isSingleLine && !this.#within.has('link');
   }
 
-  #separate(gap: 'break' | 'line' | 'block'): void {
+  #separate(gap: Gap): void {
     this.#marks.forget();
     this.writer.separate(gap);
   }
@@ -158,7 +158,7 @@ class Converter implements Visitor {
     this.#separate(isNested && (this.#lists.at(-1) ?? 1) === 1 ? 'line' : 'block');
     return () => {
       this.#lists.pop();
-      if (!isNested || hasContentAfter(element)) this.#endBlock();
+      this.#separate(isNested ? 'sublist' : 'block');
     };
   }
 
@@ -223,8 +223,3 @@ function isPermalink(link: Element): boolean {
 /** Backticks can hold neither a link nor a block of code. */
 const isPlainCode = (code: Element): boolean =>
   findElements(code, ({ tagName }) => tagName === 'pre' || tagName === 'a', 1).length === 0;
-
-function hasContentAfter(element: Element): boolean {
-  const last = element.parentNode?.childNodes.findLast((node) => (isText(node) ? node.value.trim() : isElement(node)));
-  return last !== element;
-}

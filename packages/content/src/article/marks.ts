@@ -18,6 +18,7 @@ export const Mark = {
   /** A tab or a fold, which is hidden only until it is clicked. */
   panel: 256,
   reviews: 512,
+  forum: 1024,
 } as const;
 
 const marking = (lists: [number, string][]): ReadonlyMap<string, number> =>
@@ -51,7 +52,8 @@ const WORDS = marking([
      byline author authors bio date dateline timestamp time published posted updated meta metadata postmeta postinfo
      tags categories topics teaser readmore disclaimer disclosure cta donate rating print`,
   ],
-  [Mark.panel, 'accordion faq faqs collapse collapsible'],
+  [Mark.panel, 'accordion faq faqs collapse collapsible tab tabs description specs specifications'],
+  [Mark.forum, 'forum forums thread viewtopic showthread discussion'],
   [Mark.reviews, 'review reviews'],
   [Mark.comments, 'comment comments commentlist reply replies respond disqus'],
   [Mark.related, 'related recommended recommendations trending popular similar upsell recent'],
@@ -59,7 +61,7 @@ const WORDS = marking([
 const HIDDEN_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 const HIDDEN_CLASS = /^(sr-only|visually-?hidden|screen-reader-(text|only)|element-invisible)$/i;
 /** A class that tells of a state, a topic or a style, such as `has-sidebar`, `tag-cookies` or `top-[--nav]`. */
-const NOT_A_NAME = /^(has|no|with|is|tag|category)-|[:[]/;
+const NOT_A_NAME = /^(has|no|with|is|tag|category)-|[:[]|-enabled/;
 /** React sends a part of the page that was late in a hidden element with such an id, and then moves it into place. */
 const STREAMED = /^S:[\da-f]+$/;
 const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
@@ -71,7 +73,8 @@ function marksOfName(name: string): number {
 }
 
 /** A section's or a heading's id is made from its title, and so tells of its subject. */
-const isAnchor = ({ tagName }: Element): boolean => /^(section|h\d|d[lt]|a|span)$/.test(tagName);
+const isAnchor = ({ tagName }: Element, id: string): boolean =>
+  /^(section|h\d|d[lt]|a|span)$/.test(tagName) || /^([a-z]+-){3}/.test(id);
 
 /** Reads elements' marks. A page repeats its classes many times, so each is looked at once. */
 export class MarkReader {
@@ -80,7 +83,7 @@ export class MarkReader {
   of(element: Element): number {
     let marks = TAGS.get(element.tagName) ?? 0;
     for (const { name, value } of element.attrs) {
-      if (name === 'class' || name === 'itemprop' || (name === 'id' && !isAnchor(element)))
+      if (name === 'class' || name === 'itemprop' || (name === 'id' && !isAnchor(element, value)))
         marks |= this.#ofNames(value);
       else if (name === 'role') marks |= ROLES.get(value) ?? 0;
       else if (name === 'hidden' || (name === 'aria-hidden' && value === 'true')) marks |= Mark.hidden;

@@ -8,6 +8,12 @@ export interface Span {
   close: string;
 }
 
+/**
+ * What stands between two lines: a `<br>`, the line break between items, or a blank line. After a sublist, text needs
+ * a blank line and the next item does not.
+ */
+export type Gap = 'break' | 'line' | 'block' | 'sublist';
+
 /** A quote or a list item. `first` begins its first line, and `rest` the others. */
 interface Container {
   first: string;
@@ -42,7 +48,7 @@ export class MarkdownWriter {
   /** Inline code that is not yet on the line, since two pieces that touch must share their backticks. */
   #code = '';
   #hasSpace = false;
-  #gap: '' | 'break' | 'line' | 'block' = '';
+  #gap: Gap = 'line';
   #heading = '';
   /** Above 0 within a heading or a cell, where the end of a block is only a space. */
   #singleLine: number;
@@ -84,8 +90,7 @@ export class MarkdownWriter {
     this.separate('block');
   }
 
-  /** Ends the line: as a `<br>` does, as an item of a list does, or with a blank line. */
-  separate(gap: 'break' | 'line' | 'block'): void {
+  separate(gap: Gap): void {
     if (this.#singleLine > 0) {
       this.#hasSpace = true;
       return;
@@ -194,11 +199,11 @@ export class MarkdownWriter {
       else markers += first;
     }
     if (this.#written !== '') {
-      this.#written += this.#gap === 'block' ? `\n${indent.trimEnd()}\n` : this.#gap === 'break' ? '  \n' : '\n';
+      this.#written += this.#gap === 'line' ? '\n' : this.#gap === 'break' ? '  \n' : `\n${indent.trimEnd()}\n`;
     }
     this.#written += line === '' ? (indent + markers).trimEnd() : indent + markers + line;
     if (this.#written.length > MAX_CHARS) throw new PastLimit('the page is too large: its Markdown is over 64 MiB');
     this.#begun = this.#containers.length;
-    this.#gap = '';
+    this.#gap = 'line';
   }
 }
