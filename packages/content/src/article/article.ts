@@ -2,13 +2,13 @@
 // the most content for that kind is trimmed and converted. Every step is a pass over the outline's flat lists.
 
 import type { Node, Parent } from '../html/tree.ts';
+import { markdownOf } from '../markdown/markdown.ts';
 import type { Page } from '../page/page.ts';
 import { findCards } from './cards.ts';
 import { dropClutter, isBoilerplate, isHidden, isNamed, isNote, isQuotedPost } from './clutter.ts';
 import { findContainer, withTitle } from './container.ts';
 import { type Declared, declaredBy } from './declared.ts';
 import { isComment, isListing, isManual, isOneText, isThread, type PageKind } from './kind.ts';
-import { markdownOf } from './markdown.ts';
 import { Mark } from './marks.ts';
 import { type Box, Outline, type Paragraph } from './outline.ts';
 import { isAdvertLabel, withoutEdges, withoutLabels, withoutRepeats, withoutTeasers } from './paragraphs.ts';

@@ -3,7 +3,7 @@
 import { BLOCKS } from '../html/text.ts';
 import { attributeOf, type Element, type Node, type Parent } from '../html/tree.ts';
 import { walk } from '../html/walk.ts';
-import { headingLevel, isUnseen } from './markdown.ts';
+import { headingLevel, isUnseen } from '../markdown/markdown.ts';
 import { Mark, MarkReader } from './marks.ts';
 
 /** An element, with totals for all that is within it. */

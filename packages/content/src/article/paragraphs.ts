@@ -1,6 +1,6 @@
 // Drops single paragraphs within the content, by what they say and where they stand.
 
-import { headingLevel } from './markdown.ts';
+import { headingLevel } from '../markdown/markdown.ts';
 import { charsOf, type Paragraph, sum } from './outline.ts';
 
 /** The lines above the title, and those after the last sentence, are dropped only while they are this little. */

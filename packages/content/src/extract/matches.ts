@@ -2,13 +2,13 @@
 import type { Source } from '@steadfetch/config';
 import type { Json } from '@steadfetch/core';
 import { articleOf } from '../article/article.ts';
-import { markdownOf } from '../article/markdown.ts';
 import { imageOf } from '../html/image.ts';
 import { type Search, selectAll, selectOne } from '../html/query.ts';
 import { tableOf, withoutStruck } from '../html/table.ts';
 import { isStruck, textOf } from '../html/text.ts';
 import { ancestorsOf, attributeOf, type Element, type Parent } from '../html/tree.ts';
 import { parse5 } from '../libraries.ts';
+import { markdownOf } from '../markdown/markdown.ts';
 import { pointAt } from '../page/json.ts';
 import type { Page } from '../page/page.ts';
 import { resolveOn } from '../urls.ts';

@@ -5,10 +5,10 @@ import { findElements } from '../html/query.ts';
 import { BLOCKS, NOT_SHOWN } from '../html/text.ts';
 import { attributeOf, type Element, isElement, isText, type Node, type Parent } from '../html/tree.ts';
 import { type Visitor, walk } from '../html/walk.ts';
-import { codeBlock, codeOf } from '../markdown/code.ts';
-import { isCell, isDataTable, tableLines } from '../markdown/table.ts';
-import { escapeText, type Gap, MarkdownWriter, oneLine, type Span } from '../markdown/writer.ts';
 import { resolve } from '../urls.ts';
+import { codeBlock, codeOf } from './code.ts';
+import { isCell, isDataTable, tableLines } from './table.ts';
+import { escapeText, type Gap, MarkdownWriter, oneLine, type Span } from './writer.ts';
 
 export type Skip = (node: Node) => boolean;
 
