@@ -11,7 +11,7 @@ const SMALL_BYTES = 4 << 10;
 /** Above this size, reading a page would hold up the main thread for some 50 ms. */
 const LARGE_BYTES = 1 << 20;
 /** Markdown and the article cost about this many times what selectors do. */
-const PROSE_COST = 8;
+const PROSE_COST = 2;
 /** The main thread reads pages for at most this share of its time, after a first burst of this length. */
 const MAIN_SHARE = 0.1;
 const BURST_MS = 300;
