@@ -24,4 +24,3 @@ export function parseInKeyOrder(text: string): JsonObject {
   }
   return inKeyOrder(keys.map((key) => [key, object[key] as Json]));
 }
-export * from './exact-json.ts';

@@ -5,9 +5,9 @@ export interface FoundLink {
   url: string;
   /**
    * A `link` is one to follow. `next` is a link to the next page, and `cursor` a next page that was worked out from the
-   * policy. An `other`, such as an image, is only checked.
+   * policy. An `other`, such as an image, is only checked. A `file` is the value of a rule with `as: file`.
    */
-  kind: 'link' | 'next' | 'cursor' | 'other';
+  kind: 'link' | 'next' | 'cursor' | 'other' | 'file';
   /** It leads to the next page under `--follow links`, and so has its page's depth. */
   sameDepth?: true;
   /** It is asked for with its page's method and headers, and with this body. */

@@ -55,9 +55,11 @@ async function regroup(
   plan: Plan,
 ): Promise<{ seq: number; all_links: string; link_counts: LinkCounts }> {
   const { found, records } = ungroupLinks(page.groups ?? []);
+  const files = found.links.filter(({ kind }) => kind === 'file');
+  const read = page.body && (await linksInBody(page, page.body, plan));
   const { groups, counts } = groupLinks(
     page,
-    page.body ? await linksInBody(page, page.body, plan) : found,
+    read ? { ...read, links: [...files, ...read.links] } : found,
     records,
     plan,
   );

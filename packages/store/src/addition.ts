@@ -5,10 +5,14 @@ import { domainConcurrencyOf, isRepeatable, limitsOf, windowSize } from '@steadf
 import type { Reuse } from './copies/reuse.ts';
 
 /** `listedBy` is the input sitemap's origin, where that has listed a URL on another site or over plain HTTP. */
-export type ListedRecord = UrlRecord & { listedBy?: string };
+export type ListedRecord = UrlRecord & {
+  listedBy?: string;
+  /** A rule with `as: file` gave it. Like `listedBy`, this is no part of its key. */
+  isFile?: true;
+};
 
 /** What a record asks for beyond its URL. */
-export type RequestDetails = Pick<ListedRecord, 'method' | 'headers' | 'body' | 'route' | 'listedBy'>;
+export type RequestDetails = Pick<ListedRecord, 'method' | 'headers' | 'body' | 'route' | 'listedBy' | 'isFile'>;
 
 /** How the ledger holds a run's URLs on one host. */
 export interface LaneShape {
@@ -53,7 +57,7 @@ export interface Addition extends LaneShape {
 }
 
 export function additionOf(record: ListedRecord, host: string, rules: Rules): Addition {
-  const { session, route, method, body, listedBy } = record;
+  const { session, route, method, body, listedBy, isFile } = record;
   const url = rules.pageUrl(record.url, method);
   const pairs = Object.entries(record.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   const headers = pairs.length > 0 ? Object.fromEntries(pairs.sort()) : undefined;
@@ -74,7 +78,7 @@ export function additionOf(record: ListedRecord, host: string, rules: Rules): Ad
     depth: 0,
     request_class: record.request_class,
     session,
-    request: listedBy ? JSON.stringify({ method, headers, body, route, listedBy }) : request,
+    request: listedBy || isFile ? JSON.stringify({ method, headers, body, route, listedBy, isFile }) : request,
     meta: record.meta && JSON.stringify(record.meta),
     unsafe_step: (session !== undefined && method !== undefined && !idempotent) || undefined,
     unsafe: !(idempotent || isRepeatable(method ?? 'GET', headers ?? {})) || undefined,

@@ -89,7 +89,8 @@ export function groupLinks(
     // A cursor and a parser's URL are the user's instructions, and no links that the page offers.
     const isOffered = kind !== 'cursor' && kind !== 'parser';
     if (isOffered && signsOut(url, text) && (signedIn || isSignedIn(rules, url))) return 'sign_out';
-    if (kind === 'other') return undefined;
+    // A file is part of its page's data, so the bounds that choose pages do not apply to it.
+    if (kind === 'other' || kind === 'file') return undefined;
     if (isOffered && nofollow) return 'nofollow';
     if ((kind !== 'parser' || options.scope) && !inScope(url)) return 'scope';
     if (!filter.allows(url, included)) return 'pattern';
@@ -116,7 +117,11 @@ export function groupLinks(
     const name = `${kind} ${step} ${left_out} ${originOf(url)} ${kind === 'parser' || own.method ? JSON.stringify(own) : ''}`;
     let group = groups.get(name);
     if (!group) {
-      const { url: _, depth: __, ...request } = additionOf({ ...inherited(url), ...own, url }, hostOf(url), rules);
+      const {
+        url: _,
+        depth: __,
+        ...request
+      } = additionOf({ ...inherited(url), ...own, ...(kind === 'file' && { isFile: true }), url }, hostOf(url), rules);
       group = {
         ...request,
         priority: own.priority,
@@ -142,6 +147,11 @@ export function groupLinks(
   const ruledOut = new Set(found.ruledOut);
   const others = [...ruledOut].map((url): FoundLink => ({ url, kind: 'other' }));
   for (const { url: whole, kind, sameDepth, text, repeats } of [...found.links, ...others]) {
+    if (kind === 'file') {
+      add({ url: whole }, kind, 1);
+      seen.add(whole);
+      continue;
+    }
     if (repeats) {
       add(repeatedAt(whole, repeats.body), kind, sameDepth ? 0 : 1);
       continue;
@@ -157,7 +167,9 @@ export function groupLinks(
   const matched = Object.fromEntries([
     ...Object.entries(found.rules).map(([rule, gave]) => [ruleName(rule), gave]),
     ...[...included].map((pattern) => [includeName(pattern), true]),
-    ...(options.follow === 'next' && found.links.some(({ kind }) => kind !== 'other') ? [[NEXT_PAGE, true]] : []),
+    ...(options.follow === 'next' && found.links.some(({ kind }) => kind === 'next' || kind === 'cursor')
+      ? [[NEXT_PAGE, true]]
+      : []),
   ]);
   return { groups: [...groups.values()], counts: { not_followed: notFollowed, matched } };
 }

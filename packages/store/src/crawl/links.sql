@@ -53,7 +53,7 @@ begin
         coalesce(g.priority, g.page_priority) as priority,
         coalesce(g.request_class, g.page_class) as request_class,
         coalesce(g.meta, g.page_meta) as meta,
-        g.depth > coalesce(r.max_depth, case when g.kind <> 'parser' then r.default_depth end) as deep
+        g.kind <> 'file' and g.depth > coalesce(r.max_depth, case when g.kind <> 'parser' then r.default_depth end) as deep
       from groups g,
         lateral (select url, place, steadfetch.key_in(r.name, url || g.variant) as key
           from unnest(g.urls) with ordinality x (url, place) offset 0) l

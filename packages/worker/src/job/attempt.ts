@@ -2,6 +2,7 @@ import { routeNameOf } from '@steadfetch/config';
 import { hostOf, type UrlJob, withoutWww } from '@steadfetch/core';
 import type { Checkpoint, Descent, History } from '@steadfetch/policy';
 import type { Claim, ClaimId } from '@steadfetch/store';
+import { settingsOfUrl } from '../page/file-settings.ts';
 import type { LoadedRun } from '../process/controls.ts';
 import type { Runtime } from '../process/runtime.ts';
 import { Attempt, descentFromSitemap, type Scope } from '../request/attempt.ts';
@@ -51,7 +52,7 @@ export class JobAttempt extends Attempt {
     shared: Pick<Attempt, 'checkRobots' | 'send'>,
   ) {
     const { method = 'GET', headers, body, route } = claim?.request ?? {};
-    const ofPage = run.rules.forPage(job.url, job.url, route);
+    const ofPage = settingsOfUrl(run.rules, job.url, job.url, claim);
     const settings = job.kind ? { ...ofPage, ...STATUS_ONLY } : ofPage;
     const checkpoint = claim?.checkpoint ?? {};
     // A link check is in no session. If its input's session had the run's only proxy, the check must not go direct.

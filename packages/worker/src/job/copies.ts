@@ -2,6 +2,7 @@
 import { type Answer, ArchiveError, type EarlierPage, type Settings } from '@steadfetch/core';
 import type { Known, NotSent } from '@steadfetch/policy';
 import { rulesHashOf, type Store, ungroupLinks } from '@steadfetch/store';
+import { settingsOfUrl } from '../page/file-settings.ts';
 import type { PageHooks } from '../page/hooks.ts';
 import { linksToCommit, readsLinks } from '../page/links.ts';
 import { type PageToStore, readPage } from '../page/read.ts';
@@ -39,7 +40,7 @@ async function withStoredLinks(
 /** Null where the copy does not hold all that this run wants of the page, or its rules reject it. */
 async function pageFrom(attempt: JobAttempt, copy: EarlierPage, hooks: PageHooks): Promise<PageToStore | null> {
   const { run, job, claim } = attempt;
-  const settings = run.rules.forPage(job.url, attempt.hop.url, claim?.request?.route);
+  const settings = settingsOfUrl(run.rules, job.url, attempt.hop.url, claim);
   if (standsAsItIs(copy, settings, run)) return confirmedPage({ headers: {} }, copy, settings, run);
   const lacksBody = settings.store === 'body' && !sharedBody(copy, run);
   if ((!copy.form || settings.render) && !lacksBody && copy.rules_hash === rulesHashOf(settings))

@@ -12,6 +12,7 @@ import {
 } from '@steadfetch/policy';
 import { isPage } from '@steadfetch/transport';
 import { BrowserVisit } from '../browser/visit.ts';
+import { settingsOfUrl } from '../page/file-settings.ts';
 import { type PageHooks, requireHooks } from '../page/hooks.ts';
 import { largePage } from '../page/large.ts';
 import { readsLinks } from '../page/links.ts';
@@ -90,7 +91,7 @@ async function fetchAndRead(attempt: JobAttempt, hooks: PageHooks): Promise<Atte
     attempt.beforeRedirect = (url) => skipIfDuplicate(runtime, run.rules, job, url);
   if (earlier && !settings.render && attempt.hop.method === 'GET') {
     const url = earlier.final_url ?? job.url;
-    const headers = validatorsOf(earlier, run.rules.forPage(job.url, url, attempt.claim?.request?.route), run);
+    const headers = validatorsOf(earlier, settingsOfUrl(run.rules, job.url, url, attempt.claim), run);
     attempt.validators = headers && { url, headers };
   }
   // A redirect may lead to a path that has rules of its own.
@@ -144,7 +145,7 @@ async function read(
   hooks: PageHooks,
 ): Promise<Sent<Success<PageToStore> | RejectedPage>> {
   const { run, job, claim, earlier } = attempt;
-  const settings = run.rules.forPage(job.url, attempt.hop.url, claim?.request?.route);
+  const settings = settingsOfUrl(run.rules, job.url, attempt.hop.url, claim);
   if (answer.large)
     return { type: 'success', page: largePage(attempt.hop.url, answer, answer.large, settings), roundTrip };
   const confirmed = answer.status === 304 ? earlier : null;

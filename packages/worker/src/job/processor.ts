@@ -3,7 +3,7 @@ import { type Decision, decide, decideToSend, HAND_BACK, type NotSent } from '@s
 import type { ActiveJob, JobResult } from '@steadfetch/queue';
 import type { Commit, NewEvidence } from '@steadfetch/store';
 import { Authenticator } from '../auth/authenticator.ts';
-import { hasParser, type PageHooks } from '../page/hooks.ts';
+import { addsUrls, type PageHooks } from '../page/hooks.ts';
 import { forgetLinks, readsLinks, rememberLinks } from '../page/links.ts';
 import type { Runtime } from '../process/runtime.ts';
 import { RobotsFiles } from '../robots/files.ts';
@@ -66,7 +66,7 @@ export class Processor {
     if (!run) return DONE;
 
     const mayBeStale = restarted || waited || job.version < run.version;
-    const needsClaim = mayBeStale || job.detailed || readsLinks(run) || hasParser(run);
+    const needsClaim = mayBeStale || job.detailed || readsLinks(run) || addsUrls(run);
     const claim = needsClaim ? await runtime.withStore((store) => store.claims.read(job.ticket)) : undefined;
     if (claim === null) return DONE;
     // Its worker died between committing a backoff and delaying the job, or someone promoted it on the queue board.

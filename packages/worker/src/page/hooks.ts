@@ -1,5 +1,5 @@
 import { Rules } from '@steadfetch/config';
-import type { DecisionName, Layer, Policy, Settings } from '@steadfetch/core';
+import { type DecisionName, hasFileRule, type Layer, type Policy, type Settings } from '@steadfetch/core';
 import type { LoadedRun } from '../process/controls.ts';
 import { type LoadedHooks, namedHook } from '../process/named-hooks.ts';
 import type { PageReader } from './reading/reader.ts';
@@ -30,19 +30,19 @@ const signInHooksOf = (policy: Policy): string[] =>
 const browserHooksOf = (policy: Policy): string[] =>
   new Rules({}, policy).valuesOf('browser').flatMap(({ hook }) => hook ?? []);
 
-const needs = new WeakMap<LoadedRun, { names: string[]; anyParser: boolean }>();
+const needs = new WeakMap<LoadedRun, { names: string[]; addsUrls: boolean }>();
 
-function needsOf(run: LoadedRun): { names: string[]; anyParser: boolean } {
+function needsOf(run: LoadedRun): { names: string[]; addsUrls: boolean } {
   const known = needs.get(run) ?? {
     names: [...parsersOf(run.policy), ...signInHooksOf(run.policy), ...browserHooksOf(run.policy)],
-    anyParser: run.rules.valuesOf('parser').length > 0,
+    addsUrls: run.rules.valuesOf('parser').length > 0 || run.rules.valuesOf('extract').some(hasFileRule),
   };
   needs.set(run, known);
   return known;
 }
 
-/** Whether a parser may apply to some page of the run. */
-export const hasParser = (run: LoadedRun): boolean => needsOf(run).anyParser;
+/** Whether a parser or a rule with `as: file` may add URLs to the run. */
+export const addsUrls = (run: LoadedRun): boolean => needsOf(run).addsUrls;
 
 /** Throws `UnusableError` where this worker lacks a hook of the run, or the parser that the fleet gives this URL. */
 export function requireHooks(run: LoadedRun, { parser }: Settings, { named }: PageHooks): void {

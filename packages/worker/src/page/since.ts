@@ -1,5 +1,6 @@
 // Asks whether a page has changed since its last good copy, and gives a 304 its page. The ledger compares the two.
 import type { Answer, EarlierPage, Headers, Settings } from '@steadfetch/core';
+import { hasFileRule } from '@steadfetch/core';
 import { type NewBody, type NewPage, rulesHashOf } from '@steadfetch/store';
 import type { LoadedRun } from '../process/controls.ts';
 import { keptHeadersOf } from './kept-headers.ts';
@@ -11,11 +12,12 @@ type RunRules = Pick<LoadedRun, 'options' | 'rules'>;
 export const sharedBody = ({ form, charset, archive }: EarlierPage, { rules }: RunRules): NewBody | undefined =>
   form && (rules.archive ? archive === rules.archive : !charset) ? { type: 'stored', form, charset } : undefined;
 
-/** Whether a 304 can be stored without the body being read. A parser's code may have changed, and a crawl needs the links. */
+/** Whether a 304 can be stored without the body being read. A parser's code may have changed, and a crawl needs the links and the files. */
 export const standsAsItIs = (earlier: EarlierPage, settings: Settings, run: RunRules): boolean =>
   earlier.rules_hash === rulesHashOf(settings) &&
   settings.parser === null &&
   !readsLinks(run) &&
+  !hasFileRule(settings.extract) &&
   (settings.store !== 'body' || sharedBody(earlier, run) !== undefined);
 
 /** The headers that ask whether the page has changed. There are none if a 304 would not leave enough to go on with. */

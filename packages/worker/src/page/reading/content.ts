@@ -19,6 +19,8 @@ import type {
   Settings,
   UrlRecord,
 } from '@steadfetch/core';
+import { filesIn } from '@steadfetch/core';
+import { TOO_MANY_FILES, withFileLinks } from './files.ts';
 
 /** The fields of a page's result that do not come from its answer. */
 export type ResultFields = Omit<Result, 'final_url' | 'http_status' | 'content_type' | 'body' | 'body_base64' | 'data'>;
@@ -36,7 +38,8 @@ export interface PageInput {
   rules: Pick<Settings, 'charset' | 'locale' | 'extract' | 'expect'>;
   /** Null where the run reads no links. */
   crawl:
-    | (Pick<CrawlOptions, 'follow' | 'checkLinks'> & Pick<Settings, 'links' | 'next'> & { signedIn?: boolean })
+    | (Pick<CrawlOptions, 'follow' | 'checkLinks'> &
+        Pick<Settings, 'links' | 'next'> & { signedIn?: boolean; request?: UrlRecord })
     | null;
 }
 
@@ -61,7 +64,9 @@ export type Reading =
 export type Hook = (
   page: Page,
   data: JsonObject,
-) => Promise<{ type: 'data'; data: JsonObject; followed: UrlRecord[] } | Exclude<Reading, { type: 'read' }>>;
+) => Promise<
+  { type: 'data'; data: JsonObject; followed: UrlRecord[]; files: string[] } | Exclude<Reading, { type: 'read' }>
+>;
 
 export const LOGIN_FORM_IN_PLACE =
   "the site sent its login form in the page's place; check that the account in auth.form may see this page";
@@ -77,6 +82,8 @@ export async function readContent(input: PageInput, hook?: Hook): Promise<Readin
   if (isLoginForm) return { type: 'invalid', why: LOGIN_FORM_IN_PLACE };
   if (isRedirectedToSignIn(page, askedUrl)) return { type: 'invalid', why: REDIRECTED_TO_SIGN_IN };
   const extracted = isEmpty(rules.extract) ? null : extract(page, rules.extract);
+  // They are taken before the hook, which may change the data in place.
+  const files = Object.entries(extracted ?? {}).flatMap(([name, value]) => filesIn(value, rules.extract[name]));
   const hooked = hook && (await hook(page, extracted ?? {}));
   if (page.documentFault) return { type: 'unreadable', why: page.documentFault };
   if (hooked && hooked.type !== 'data') return hooked;
@@ -87,11 +94,13 @@ export async function readContent(input: PageInput, hook?: Hook): Promise<Readin
   const why = unmet(page, rules.expect, data ?? {});
   const unreadable = page.unreadable.size > 0 ? [...page.unreadable] : undefined;
   if (why) return { type: 'invalid', why, data, unreadable };
+  const links = withFileLinks(crawl && findLinks(page, crawl, crawl), files.concat(hooked?.files ?? []));
+  if (links === undefined) return { type: 'unreadable', why: TOO_MANY_FILES };
   return {
     type: 'read',
     data,
     unreadable,
-    links: crawl && findLinks(page, crawl, crawl),
+    links,
     followed: hooked?.followed ?? [],
   };
 }

@@ -1,6 +1,6 @@
 // Calls the parser that a policy names on a page.
 import { type Page, select } from '@steadfetch/content';
-import { type ExtractRule, type JsonObject, type UrlRecord, within } from '@steadfetch/core';
+import { type ExtractRule, filesIn, type Json, type JsonObject, type UrlRecord, within } from '@steadfetch/core';
 import { escapeTemplates, toEntry } from '@steadfetch/formats/entry';
 import { explainError, type LoadedHooks, namedHook } from '../../process/named-hooks.ts';
 import { type Hook, type ResultFields, resultOf } from './content.ts';
@@ -76,10 +76,16 @@ export function parserHook({ named, file }: LoadedHooks, { name, fields, seconds
       if (record && followed.push(JSON.parse(JSON.stringify(record))) > MOST_FOLLOWED)
         throw new Error(`page.follow was called more than ${MOST_FOLLOWED} times for one page`);
     };
-    const given = { ...resultOf(fields, page, extracted), select: (rule: ExtractRule) => select(page, rule), follow };
+    const files: string[][] = [];
+    const selectNotingFiles = (rule: ExtractRule): Json => {
+      const value = select(page, rule);
+      files.push(filesIn(value, rule));
+      return value;
+    };
+    const given = { ...resultOf(fields, page, extracted), select: selectNotingFiles, follow };
     const explain = (error: unknown): string => explainError(error, file);
     const data = await dataFrom(() => parser(given), extracted, seconds, explain);
     if (typeof data === 'string') return { type: 'unreadable', why: `the parser ${name} failed: ${data}` };
-    return { type: 'data', data, followed };
+    return { type: 'data', data, followed, files: files.flat() };
   };
 }
