@@ -65,6 +65,7 @@ raceCommand('speed', 'real pages a second, against Crawlee, Scrapy and a bare lo
 
 raceCommand('extract', 'three CSS fields from each page, over HTTPS, against Crawlee and Scrapy', ['crawlee', 'scrapy'])
   .option('--pages <n>', 'how many URLs', upTo(200_000), 6000)
+  .option('--typed', 'steadfetch reads the fields as a date, a match and numbers')
   .action((options) => extract('extract', options));
 
 raceCommand('article', "each page's article as Markdown, against Crawlee with Readability and Turndown", ['crawlee'])

@@ -66,7 +66,14 @@ const RULES = {
   article: { what: 'The title and the article of', rules: { title: 'title', article: '::article' } },
 };
 
-export async function extract(name: keyof typeof RULES, options: ListOptions): Promise<void> {
+/** The same three selectors, each with a type. Most of these texts cannot be read, which is the costlier case. */
+const TYPED_RULES = {
+  title: { from: 'title', as: 'date' },
+  heading: { from: 'h1', match: '\\w+$' },
+  sections: { from: ['h2'], as: 'number' },
+};
+
+export async function extract(name: keyof typeof RULES, options: ListOptions & { typed?: boolean }): Promise<void> {
   const { pages, hosts = 100 } = options;
   const corpus = readCorpus(pages, 44_000, options.docs);
   const origin = await startNginx(corpus, addressesOf(hosts), { tls: true });
@@ -75,8 +82,8 @@ export async function extract(name: keyof typeof RULES, options: ListOptions): P
     writeList(list, Math.ceil(pages * share), hosts, corpus.length, origin);
     return { list, expected: { pages: Math.ceil(pages * share) } };
   };
-  const title = `${RULES[name].what} ${describe(corpus, pages)} on ${figure(hosts)} HTTPS hosts`;
-  const flags = policyFlags({ store: 'data', extract: RULES[name].rules });
+  const title = `${options.typed ? 'Three typed fields from' : RULES[name].what} ${describe(corpus, pages)} on ${figure(hosts)} HTTPS hosts`;
+  const flags = policyFlags({ store: 'data', extract: options.typed ? TYPED_RULES : RULES[name].rules });
   await raceOn(origin, { name, title, widths: [16, 64, 256], flags, caFile: origin.caFile, prepare }, options);
 }
 

@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { transformSync } from 'esbuild';
+import { parquetReadObjects } from 'hyparquet';
 import { expect, onTestFinished, test } from 'vitest';
 import { serving, TOKEN } from '../../apps/dashboard/test/serving.ts';
 import { connect } from '../../packages/sdk/src/index.ts';
-import { built, freshServices, startOrigin } from '../../packages/testkit/src/index.ts';
+import { built, freshServices, pdfOf, pdfText, startOrigin } from '../../packages/testkit/src/index.ts';
 import { ROOT } from '../scripts/workspace.mjs';
 import { run, scratch } from './command.ts';
 
@@ -24,6 +25,7 @@ async function user() {
   return {
     fleet,
     read,
+    table: (name) => parquetReadObjects({ file: new Uint8Array(fs.readFileSync(path.join(cwd, name))).buffer }),
     results: (name) => linesOf(read(name)).map((line) => JSON.parse(line)),
     shell: (name, site, more = {}) => run([example(name), site.url?.() ?? site], { cwd, env: { ...env, ...more } }),
     // In the root folder, `steadfetch` is the built package.
@@ -160,6 +162,23 @@ test('markdown: a section comes without its menu, its copies or the rest of the 
   const pages = results('pages.jsonl');
   expect(pages.map(({ url }) => url)).toEqual(['/docs/', '/docs/use'].map(docs.url));
   expect(pages[1].text).toMatch(/^(?!.*Home).*Run `make`\./s);
+});
+
+test('regulator: a table with spans becomes typed rows, and a PDF its text', async () => {
+  const { shell, table } = await user();
+  const fines = `<table id=fines><tr><th rowspan=2>Region<th rowspan=2>Firm<th rowspan=2>Decided<th colspan=2>Fine<tr><th>Amount<th>Paid
+    <tr><td rowspan=2>North<td><a href="/kiln.pdf">Kiln Ltd</a><td>03/04/2026<td>£12,500<td>Yes<tr><td>Loom plc<td>5 May 2026<td>Waived<td>No</table>`;
+  const decision = {
+    headers: { 'content-type': 'application/pdf' },
+    body: pdfOf(pdfText('Kiln Ltd misled its customers')),
+  };
+  const site = await startOrigin(({ path }) => (path === '/' ? { body: fines } : decision));
+  expect(await shell('regulator/run.sh', site)).toMatch(/fines.amount .*"Waived"/);
+  expect(await table('fines.parquet')).toMatchObject([
+    { region: 'North', firm: 'Kiln Ltd', decided: new Date('2026-04-03'), amount: 12_500, paid: true },
+    { region: 'North', firm: 'Loom plc', decided: new Date('2026-05-05'), amount: null, paid: false },
+  ]);
+  expect((await table('texts.parquet'))[1].text).toContain('Kiln Ltd misled its customers');
 });
 
 test('oauth2: a token that ends in mid-run is renewed', async () => {

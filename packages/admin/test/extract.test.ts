@@ -131,11 +131,11 @@ test("an item's fields are counted, and a sample shows the pages that have rules
   };
   const urls = [...site.urls(30), site.url('/list/1'), site.url('/list/2')];
   const run = await steadfetch.fetch(urls, { run: 'r', policy: policy('.cost') });
-  const all = { pages: 2, filled: 2 };
+  const all = { pages: 2, filled: 2, unreadable: 0 };
   expect((await run.status()).fields).toEqual({
     items: all,
     'items.name': all,
-    'items.price': { pages: 2, filled: 0 },
+    'items.price': { pages: 2, filled: 0, unreadable: 0 },
     'items.colours': all,
     'items.colours.name': all,
   });

@@ -192,8 +192,8 @@ export interface CrawlStatus {
 
 /** How a run's `ok` pages got their data. */
 export interface DataStatus {
-  /** For each field of `data`: how many pages have the key, and in how many of those it is not empty. */
-  fields: Record<string, { pages: number; filled: number }>;
+  /** For each field of `data`: how many pages have the key, in how many it is not empty, and in how many a typed rule cannot read a value. */
+  fields: Record<string, { pages: number; filled: number; unreadable: number }>;
 }
 
 /** Where a run stands. `total = ok + failed + skipped + pending`. */

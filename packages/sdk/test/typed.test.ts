@@ -1,7 +1,33 @@
+import fs from 'node:fs';
 import { pdfOf, pdfText, startOrigin } from '@steadfetch/testkit';
+import { parquetMetadata, parquetReadObjects } from 'hyparquet';
 import { expect, test } from 'vitest';
 import type { Result } from '../src/index.ts';
-import { collect, quick, start } from './harness.ts';
+import { collect, folder, quick, start } from './harness.ts';
+
+test('unreadable values are counted until a locale reads them, and Parquet has the types of the rules', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(({ path }) => ({
+    body: `<b>5 €</b><i>${path === '/a' ? '03.04.2026' : '25.04.2026'}</i><u>2026-03-02 10:00</u>`,
+  }));
+  const extract = {
+    price: { from: 'b', as: 'number' },
+    day: { from: 'i', as: 'date' },
+    local: { from: ['u'], as: 'date' },
+    never: { from: 'q', as: 'date' },
+  } as const;
+  const run = await steadfetch.fetch(['/a', '/b'].map(site.url), { run: 'r', policy: quick({ extract }) });
+  expect((await run.status()).fields.day).toEqual({ pages: 2, filled: 1, unreadable: 1 });
+  await run.extract({ policy: quick({ extract, locale: 'de-DE' }) });
+  expect((await run.status()).fields.day).toEqual({ pages: 2, filled: 2, unreadable: 0 });
+
+  const out = folder()('r.parquet');
+  await run.export({ out, fields: Object.keys(extract) });
+  const file = new Uint8Array(fs.readFileSync(out)).buffer;
+  expect(parquetMetadata(file).schema.flatMap(({ type }) => type ?? [])).toEqual(['DOUBLE', 'INT32', 'INT64', 'INT32']);
+  const [row] = await parquetReadObjects({ file });
+  expect(row).toMatchObject({ price: 5, day: new Date('2026-04-03'), local: [new Date('2026-03-02T10:00Z')] });
+});
 
 test('a damaged or encrypted document fails alone, and a parser can select the text of another', async () => {
   const { steadfetch } = await start();

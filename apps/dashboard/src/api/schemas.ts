@@ -111,7 +111,7 @@ export const status = z.object({
   problems: z.array(z.object({ code: z.string(), message: z.string() })),
   ...counts('rejected_rows', 'broken_chains', 'skipped_duplicates'),
   link_checks: z.object(counts('total', 'pending', 'failed')),
-  fields: z.record(z.string(), z.object(counts('pages', 'filled'))),
+  fields: z.record(z.string(), z.object(counts('pages', 'filled', 'unreadable'))),
   outage: z.object({ service: z.string(), cause: z.string() }).nullable(),
   waiting: z.array(
     z.object({ target_host: z.string(), cause: z.string(), urls: z.int(), until: text, detail: z.string() }),

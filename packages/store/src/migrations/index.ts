@@ -15,6 +15,7 @@ import archiveFiles from './009-archive.sql?raw';
 import copies from './009-copies.sql?raw';
 import requirements from './009-require.sql?raw';
 import singles from './009-singles.sql?raw';
+import typedRules from './009-typed.sql?raw';
 
 export const MIGRATIONS: string[] = [
   tables,
@@ -25,5 +26,5 @@ export const MIGRATIONS: string[] = [
   parsers,
   results,
   [ledger, pagesView, ledgerConversion].join('\n'),
-  [archiveFiles, copies, requirements, singles].join('\n'),
+  [archiveFiles, copies, requirements, singles, typedRules].join('\n'),
 ];

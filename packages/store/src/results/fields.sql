@@ -5,11 +5,26 @@ create type steadfetch.field_change as (run int, filled json, sign int);
 create or replace function steadfetch.count_fields(_changes steadfetch.field_change[]) returns void language plpgsql as $$
 begin
   -- Most pages of a run have the same fields filled, so each distinct text is parsed once.
-  insert into steadfetch.field_counts as c (run, name, pages, filled, place, of_items)
-  select run, field.key, sum(pages), sum(pages * case field.value when 'true' then 1 when 'false' then 0 else field.value::bigint end),
-    min(field.ordinality), bool_and(field.value not in ('true', 'false'))
-  from (select run, filled::text, sum(sign) as pages from unnest(_changes) where filled is not null group by 1, 2) alike,
-    json_each_text(alike.filled::json) with ordinality field
+  with alike as (
+    select run, filled::text, sum(sign) as pages, max(sign) > 0 as is_current
+    from unnest(_changes) where filled is not null group by 1, 2
+  ), fields as (
+    -- A field with a value that cannot be read is an object, which says why beside whether it is filled.
+    select run, pages, is_current, field.key as name, field.ordinality as place,
+      coalesce(field.value ->> 'filled', field.value::text) as filled,
+      field.value ->> 'example' as example,
+      field.value ->> 'no_text' as no_text
+    from alike, json_each(alike.filled::json) with ordinality field
+  )
+  insert into steadfetch.field_counts as c (run, name, pages, filled, place, of_items, unreadable, example, no_text)
+  select run, name, sum(pages), sum(pages * case filled when 'true' then 1 when 'false' then 0 else filled::bigint end),
+    min(place), bool_and(filled not in ('true', 'false')),
+    coalesce(sum(pages) filter (where example is not null), 0),
+    min(example) filter (where is_current),
+    coalesce(sum(pages) filter (where no_text is not null), 0)
+  from fields
   group by 1, 2
-  on conflict (run, name) do update set pages = c.pages + excluded.pages, filled = c.filled + excluded.filled;
+  on conflict (run, name) do update set pages = c.pages + excluded.pages, filled = c.filled + excluded.filled,
+    unreadable = c.unreadable + excluded.unreadable, example = coalesce(excluded.example, c.example),
+    no_text = c.no_text + excluded.no_text;
 end $$;

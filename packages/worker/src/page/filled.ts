@@ -1,6 +1,7 @@
 import { isBlank } from '@steadfetch/content';
 import { type Extract, isObject, type JsonObject, type Settings } from '@steadfetch/core';
 import type { Filled } from '@steadfetch/store';
+import type { UnreadableFields } from './reading/content.ts';
 
 /** A parser may use the page's own text as keys. Only this many fields are counted, with names up to this long. */
 const MOST_FIELDS = 100;
@@ -52,11 +53,18 @@ const withinLimits = <Value>(fields: [string, Value][]): [string, Value][] =>
   fields.filter(([name]) => name.length <= LONGEST_NAME).slice(0, MOST_FIELDS);
 
 /** Whether each of a page's fields has a value, and how many of its items have one. Its run counts both. */
-export function filledOf(data: JsonObject | null, { extract }: Settings): Filled | undefined {
+export function filledOf(
+  data: JsonObject | null,
+  { extract }: Settings,
+  unreadable?: UnreadableFields,
+): Filled | undefined {
   if (data === null) return undefined;
   const own = Object.entries(data).map(([name, value]): Field => [name, !isBlank(value)]);
-  return Object.fromEntries<boolean | number>([
+  const filled: Filled = Object.fromEntries<boolean | number>([
     ...withinLimits([...own, ...itemFieldsOf(extract, [data])]),
     ...withinLimits(itemCountsOf([data])),
   ]);
+  for (const [name, why] of unreadable ?? [])
+    if (Object.hasOwn(filled, name)) filled[name] = { filled: filled[name] === true, ...why };
+  return filled;
 }

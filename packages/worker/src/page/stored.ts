@@ -50,7 +50,8 @@ export class StoredPageReader {
         fetched_at: fetched_at.toISOString(),
       }),
     );
-    const filled = reading.type === 'unreadable' ? undefined : filledOf(reading.data ?? null, settings);
+    const filled =
+      reading.type === 'unreadable' ? undefined : filledOf(reading.data ?? null, settings, reading.unreadable);
     const seen = { seq, attempts: result.attempts, filled };
     if (reading.type !== 'read')
       return { ...seen, state: 'failed', error: reading.why, layer: reading.type === 'invalid' ? 'origin' : null };

@@ -101,4 +101,11 @@ export interface NewResponse {
 }
 
 /** For a field of a page, whether it has a value. For a list or a field of its items, a number of items. */
-export type Filled = Record<string, boolean | number>;
+export type Filled = Record<string, boolean | number | UnreadableField>;
+
+/** A field with a value that cannot be read: an `example` of it, or a document that has `no_text`. */
+interface UnreadableField {
+  filled: boolean;
+  example?: string;
+  no_text?: true;
+}
