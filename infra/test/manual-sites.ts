@@ -10,7 +10,18 @@ function shopPage(products, path) {
   if (path === '/kitchen') return { body: `${item('cup')}${item('jug')}<a class="next" href="?page=2">Next</a>` };
   if (path === '/kitchen?page=2') return { body: products.pot ? item('pot') : 'Sold out' };
   const product = products[path.replace('/products/', '')];
+  if (product && !product[1]) return { body: '<main>Back soon' };
   return product ? { body: `<main class="product"><h1>${product[0]}</h1><p class="price">${product[1]}</p>` } : 404;
+}
+
+/** A product's price stands in for the date of its last change. */
+function sitemapOf(products, url) {
+  const entry = (path, more = '') => `<url><loc>${url(path)}</loc>${more}</url>`;
+  const dated = Object.entries<string[]>(products).flatMap(([id, product]) =>
+    product ? [entry(`/products/${id}`, `<lastmod>${2000 + Math.floor(Number(product[1]))}-01-01</lastmod>`)] : [],
+  );
+  const body = `<urlset>${[...dated, entry('/kitchen'), entry('/kitchen?page=2')].join('')}</urlset>`;
+  return { headers: { 'content-type': 'application/xml' }, body };
 }
 
 function appPage({ method, path, body, headers }) {
@@ -23,7 +34,9 @@ function appPage({ method, path, body, headers }) {
 /** `products` may be changed between commands. `hosts` maps each example host to its address on loopback. */
 export async function startSites() {
   const products = { cup: ['Cup', '3.00'], jug: ['Jug', '8.50'], pot: ['Pot', '12.00'] };
-  const shop = await startOrigin(({ path }) => shopPage(products, path));
+  const shop = await startOrigin(({ path }) =>
+    path === '/sitemap.xml' ? sitemapOf(products, shop.url) : shopPage(products, path),
+  );
   const docs = await startOrigin(({ path }) => ({
     body: `<h1>${path}</h1>${links('/install', '/faq', '/manual.pdf', shop.url())}`,
   }));

@@ -74,6 +74,14 @@ test("the README's job, the spider's policy and the guide's commands print what 
   expect(blocks.filter(({ language }) => language === 'sh').length).toBeGreaterThan(12);
 
   for (const block of blocks) {
+    if (block.code.startsWith('Problem (require)')) {
+      const { cup, jug } = products;
+      const nightly = blocks.find(({ code }) => code.includes('$(date'));
+      Object.assign(products, { cup: ['Cup', ''], jug: ['Jug', ''] });
+      setDate('2026-03-03');
+      await follow({ ...nightly, code: `${nightly.code}test $? = 1` });
+      Object.assign(products, { cup, jug });
+    }
     if (block.code.includes('$(date')) {
       setDate('2026-03-01');
       await follow(block);
