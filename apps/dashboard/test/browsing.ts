@@ -38,7 +38,7 @@ export function sharedBrowser(): (
       page,
       surprises,
       async visit(path) {
-        // A page holds still while the pointer is on a row's button.
+        // A table keeps its order while the pointer is on a row's button.
         await page.mouse.move(0, 0);
         await page.goto(path);
         await page.locator('[data-waiting]').first().waitFor({ state: 'detached' });

@@ -1,9 +1,16 @@
 import { pausedBy, Rules, rulesOf, sharedPatternOf } from '@steadfetch/config';
 import type { HostState } from '@steadfetch/core';
-import { trippedBreakers } from '@steadfetch/gate';
-import { limitsOf, stricter } from '@steadfetch/policy';
+import { type SavedState, trippedBreakers } from '@steadfetch/gate';
+import { limitsOf, type Pace, stricter } from '@steadfetch/policy';
 import type { Context } from './context.ts';
 import { crawlDelays } from './crawl-delays.ts';
+
+/** The gate's own rate is no finding about the host, as the search for a higher limit may take it to twice the estimate. */
+function learntRate({ rate, pace }: SavedState): number | null {
+  if (rate === undefined) return null;
+  const { estimate }: Partial<Pace> = JSON.parse(pace ?? '{}');
+  return Number(Math.min(rate, estimate?.limit ?? rate).toPrecision(3));
+}
 
 export async function hostStates({ store, gate }: Context, most: number): Promise<HostState[]> {
   const [{ policy, holds, runs }, rows] = await Promise.all([store.fleet.controls(-1), store.progress.hosts(most)]);
@@ -40,7 +47,7 @@ export async function hostStates({ store, gate }: Context, most: number): Promis
     const [open] = trippedBreakers(state, runIds);
     const time = (ms: number | undefined): string | null => (ms ? new Date(ms).toISOString() : null);
     const pausedAs = held.filter(({ name, covers }) => name === host || covers(host)).map(({ name }) => name);
-    const byPolicy = applying.some(({ settings }) => settings.paused);
+    const byPolicy = applying.every(({ settings }) => settings.paused);
     return {
       host,
       backlog: pending,
@@ -53,10 +60,11 @@ export async function hostStates({ store, gate }: Context, most: number): Promis
       max_concurrency: limits.concurrency,
       max_rate: limits.rate,
       learnt_concurrency: state.concurrency ?? null,
-      learnt_rate: state.rate === undefined ? null : Number(state.rate.toPrecision(3)),
+      learnt_rate: learntRate(state),
       shared_with: sharedPatternOf(gate),
       paused_as: pausedAs,
       paused_by_policy: byPolicy,
+      paused_in: runs.filter((_, run) => applying[run]?.settings.paused),
       crawl_delay_seconds: Math.max(...applying.map(({ settings }) => crawlDelayOf(host, settings) ?? 0)) || null,
       runs,
     };

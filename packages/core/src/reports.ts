@@ -46,7 +46,7 @@ export interface HostState {
   /** The failure that keeps the breaker open, and when the next probe may go. */
   breaker_error: string | null;
   probe_at: string | null;
-  /** An operator or the policy has paused it. */
+  /** No run may fetch from it, because an operator or every run's policy has paused it. */
   paused: boolean;
   /** The end of a pause that the host asked for. */
   paused_until: string | null;
@@ -54,12 +54,15 @@ export interface HostState {
   max_concurrency: number;
   max_rate: number | null;
   learnt_concurrency: number | null;
+  /** The rate that its refusals showed it to allow. The pace in force rises above that from time to time, to test it. */
   learnt_rate: number | null;
   /** The target whose limits it shares with other hosts. */
   shared_with: string | null;
   /** The names under which an operator has paused it, such as `*.example.com`. Only those names lift the pauses. */
   paused_as: string[];
   paused_by_policy: boolean;
+  /** Those of `runs` whose policy pauses it. The others go on. */
+  paused_in: string[];
   /** From its robots.txt, where that is obeyed. */
   crawl_delay_seconds: number | null;
   /** The runs that have URLs pending there. */

@@ -6,48 +6,95 @@ const TIMEOUT_MS = 10_000;
 const SETTLE_MS = 600;
 const TYPING_MS = 400;
 const NOTICE_MS = 8000;
+/** These attributes are set in the browser, so an update leaves them alone. */
+const OWN_ATTRIBUTES = ['open', 'tabindex'];
+const SIGNED_OUT =
+  'You are signed out, as the token has changed. Open the link that the dashboard printed, or reload and give the new token.';
 
 const [main, outages, notice, toggle] = ['main', '#outages', '#notice', '#live'].map((selector) =>
   document.querySelector(selector),
 );
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let stopped = false;
+/** The token has changed. Asking again would only make the browser ask for a password, again and again. */
+let signedOut = false;
 /** Counts what the user has asked for, so that an answer from before that is dropped. */
 let generation = 0;
 let acting = false;
 let noticeTimer;
 let typingTimer;
 
-/** Changes only what differs, so that focus, typing and unfolded parts stay as they are. */
-function morph(node, next) {
-  if (node.nodeName !== next.nodeName) return node.replaceWith(next);
+/** A node is reused only for one of the same identity, so a tick or the focus never passes to another row. */
+const identityOf = (node) => `${node.nodeName} ${node.dataset?.key ?? ''}`;
+
+function retire(row) {
+  row.classList.add('retired');
+  for (const button of row.querySelectorAll('button')) button.disabled = true;
+}
+
+/** The rows of the table body `frozen` keep their places: those that have left stay, out of use, and new ones come last. */
+function morphChildren(node, next, frozen) {
+  const unused = new Map();
+  for (const child of [...node.childNodes].reverse()) {
+    const identity = identityOf(child);
+    if (!unused.has(identity)) unused.set(identity, []);
+    unused.get(identity).push(child);
+  }
+  const pairs = [...next.childNodes].map((wanted) => [unused.get(identityOf(wanted))?.pop(), wanted]);
+  const keepsPlaces = node === frozen;
+  for (const left of [...unused.values()].flat()) keepsPlaces ? retire(left) : left.remove();
+  for (const [i, [kept, wanted]] of pairs.entries()) {
+    if (kept) morph(kept, wanted, frozen);
+    const child = kept ?? wanted;
+    if (keepsPlaces && !kept) node.append(child);
+    if (!keepsPlaces && node.childNodes[i] !== child) node.insertBefore(child, node.childNodes[i] ?? null);
+  }
+}
+
+/** Changes only what differs, so that focus, typing, ticks and unfolded parts stay as they are. */
+function morph(node, next, frozen) {
   if (node.isEqualNode(next)) return;
-  if (node.nodeType !== Node.ELEMENT_NODE) return node.replaceWith(next);
+  if (node.nodeType !== Node.ELEMENT_NODE) return node.replaceData(0, node.length, next.data);
   for (const name of new Set([...node.getAttributeNames(), ...next.getAttributeNames()])) {
-    if (name === 'open' || node.getAttribute(name) === next.getAttribute(name)) continue;
+    if (OWN_ATTRIBUTES.includes(name) || node.getAttribute(name) === next.getAttribute(name)) continue;
     if (next.hasAttribute(name)) node.setAttribute(name, next.getAttribute(name));
     else node.removeAttribute(name);
   }
-  const [children, wanted] = [[...node.childNodes], [...next.childNodes]];
-  for (const extra of children.slice(wanted.length)) extra.remove();
-  for (const [i, child] of wanted.entries()) children[i] ? morph(children[i], child) : node.append(child);
+  morphChildren(node, next, frozen);
 }
 
-/** Rows must not move under a tick, a selection of text, or a row's button that is about to be pressed. */
-const isHeld = () =>
-  stopped ||
-  main.querySelector('input:checked, td button:hover, td button:focus') !== null ||
-  !getSelection().isCollapsed;
+/** Gives the focus back to an element that `change` moved, or else to the nearest thing around it that is left. */
+function keepingFocus(change) {
+  const around = [];
+  for (let node = document.activeElement; main.contains(node); node = node.parentNode) around.push(node);
+  change();
+  const target = around.find((node) => node.isConnected && !node.disabled);
+  if (!target || target === document.activeElement) return;
+  if (target.tabIndex < 0) target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+}
+
+/** The figures change under the pointer, but the row whose button it rests on stays where it is. */
+function morphUnderPointer(next) {
+  const button = main.querySelector('tr[data-key] button:hover');
+  const top = button?.getBoundingClientRect().top;
+  morph(main, next, button?.closest('tbody'));
+  if (button?.isConnected) scrollBy(0, button.getBoundingClientRect().top - top);
+}
+
+/** Rows must not leave while they are being ticked, nor text change while it is selected. */
+const isHeld = () => stopped || main.querySelector('input:checked') !== null || !getSelection().isCollapsed;
+
+function stateOf(offline) {
+  const { services } = outages.dataset;
+  if (signedOut) return ['Signed out', 'bad'];
+  if (offline) return ['Offline', 'bad'];
+  if (services) return [`No ${services}`, 'bad'];
+  return isHeld() ? ['Held', 'warn'] : ['Live', 'good'];
+}
 
 function showState(offline = false) {
-  const { services } = outages.dataset;
-  const [text, tone] = offline
-    ? ['Offline', 'bad']
-    : services
-      ? [`No ${services}`, 'bad']
-      : isHeld()
-        ? ['Held', 'warn']
-        : ['Live', 'good'];
+  const [text, tone] = stateOf(offline);
   toggle.textContent = text;
   toggle.className = tone;
 }
@@ -63,15 +110,22 @@ function showNotice(text, failed) {
 /** The address may hold the user name and password that it was opened with, which `fetch` refuses. */
 async function load(path, options = { signal: AbortSignal.timeout(TIMEOUT_MS) }) {
   const response = await fetch(location.origin + path, { headers: { accept: 'text/html' }, ...options });
+  signedOut = response.status === 401;
+  if (signedOut) throw new Error(SIGNED_OUT);
   return { response, page: new DOMParser().parseFromString(await response.text(), 'text/html') };
 }
 
 /** During an outage the last content stays, under the cause. */
-function show({ response, page }, withContent) {
+function show({ response, page }, withContent, change = (next) => morph(main, next)) {
   morph(outages, page.querySelector('#outages'));
   const unavailable = response.status === 503 && outages.dataset.services !== '';
-  if (withContent && !unavailable) morph(main, page.querySelector('main'));
+  if (withContent && !unavailable) keepingFocus(() => change(page.querySelector('main')));
   showState();
+}
+
+function showNoAnswer() {
+  showState(true);
+  if (signedOut) showNotice(SIGNED_OUT, true);
 }
 
 /** What is left of the address is worth sharing. */
@@ -83,13 +137,13 @@ function setAddress(path, fields) {
 async function update() {
   const [asked, withContent] = [generation, !isHeld() && !main.hasAttribute('data-still')];
   const answer = await load(withContent ? location.pathname + location.search : '/outages');
-  if (asked === generation && !acting) show(answer, withContent && !isHeld());
+  if (asked === generation && !acting) show(answer, withContent && !isHeld(), morphUnderPointer);
 }
 
 async function keepUpdating() {
   for (;;) {
     await sleep(main.querySelector('[data-waiting]') ? WAITING_MS : EVERY_MS);
-    if (!document.hidden && !acting) await update().catch(() => showState(true));
+    if (!document.hidden && !acting && !signedOut) await update().catch(showNoAnswer);
   }
 }
 
@@ -99,7 +153,8 @@ async function act(form) {
   const buttons = main.querySelectorAll('button');
   const setActing = (value) => {
     acting = value;
-    for (const button of buttons) button.disabled = value;
+    // A button that is given `disabled` loses the focus.
+    for (const button of buttons) button.ariaDisabled = value ? 'true' : null;
   };
   generation++;
   setActing(true);
@@ -114,6 +169,7 @@ async function act(form) {
     showNotice(textContent || answer.page.querySelector('.empty strong').textContent, !textContent || className !== '');
   } catch {
     showNotice('The dashboard did not answer, so that may not have been done.', true);
+    showNoAnswer();
   }
   setActing(false);
 }
@@ -140,7 +196,7 @@ document.addEventListener('submit', (event) => {
 document.addEventListener('input', ({ target: { form } }) => {
   if (!form?.hasAttribute('data-as-you-type')) return;
   clearTimeout(typingTimer);
-  typingTimer = setTimeout(() => submitInPlace(form).catch(() => showState(true)), TYPING_MS);
+  typingTimer = setTimeout(() => submitInPlace(form).catch(showNoAnswer), TYPING_MS);
 });
 document.addEventListener('click', async ({ target }) => {
   if (!target.matches('[data-copy]')) return;

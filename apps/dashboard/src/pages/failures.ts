@@ -2,7 +2,7 @@ import type { UrlGroup } from '@steadfetch/store';
 import { setOf, type UrlFilter } from '../api/url-filter.ts';
 import { count, plural } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
-import { counted, empty, expandable, link, note, runPath, section, table } from '../view/parts.ts';
+import { counted, empty, expandable, keyed, link, note, runPath, section, table } from '../view/parts.ts';
 import type { PageRequest, View } from './request.ts';
 import { retryButton } from './retry.ts';
 
@@ -25,19 +25,21 @@ export function groupTable(run: string, filter: UrlFilter, groups: UrlGroup[]): 
   const rows = groups.map((group) => {
     const { host, reason, layer, status, urls } = group;
     const ofHost: UrlFilter = { ...filter, host, match: 'exact' };
-    const ofGroup: UrlFilter = { ...ofHost, reason, layer: layer ?? 'none', status: String(status ?? 'none') };
+    const ofGroup: UrlFilter = { ...ofHost, reason, layer: layer ?? 'none' };
+    if (reason === 'http_status') ofGroup.status = String(status ?? 'none');
     return [
       link(runPath(run, '/urls', ofGroup), count(urls)),
       link(runPath(run, '/urls', ofHost), host),
-      html`<code>${reason}</code>`,
+      html`<code>${reason}</code> ${status}`,
       layer,
       causesOf(run, ofGroup, group),
       retryButton(run, 'Retry', ofGroup, urls),
     ];
   });
+  const keys = groups.map(({ host, reason, layer, status }) => [host, reason, layer, status].join(' '));
   const rest = (groups[0]?.total ?? 0) - groups.reduce((sum, group) => sum + group.urls, 0);
   return [
-    table(['#URLs', 'Host', 'Reason', 'Layer', '*Cause', '#'], rows),
+    table(['#URLs', 'Host', 'Reason', 'Layer', '*Cause', '#'], rows, keys),
     rest > 0 && note(`And ${plural(rest, 'URL')} in smaller groups; filter the failures to see them.`),
   ];
 }
@@ -55,10 +57,13 @@ export const failuresPage: View = async (request) => {
   const sections = failing
     .slice(0, RUNS)
     .map(async ({ run_id, failed }) =>
-      section(
+      keyed(
         run_id,
-        await largestFailures(request, run_id),
-        link(runPath(run_id, '/urls'), plural(failed, 'failed URL')),
+        section(
+          run_id,
+          await largestFailures(request, run_id),
+          link(runPath(run_id, '/urls'), plural(failed, 'failed URL')),
+        ),
       ),
     );
   const body = [

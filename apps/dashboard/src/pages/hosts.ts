@@ -26,23 +26,30 @@ function coveredNote(name: string, all: HostState[]): Content {
   return covered.length > 0 && note(`this pause covers ${covered.map(({ host }) => host).join(', ')}`);
 }
 
-/** A row for each pause of a wider name, such as `*.example.com`, since only that name lifts it. */
-function widerPauseRows(all: HostState[]): Content[][] {
+/** The pauses of wider names, such as `*.example.com`. Each gets a row, since only that name lifts it. */
+function widerPauses(all: HostState[]): string[] {
   const names = new Set(all.flatMap(({ paused_as }) => paused_as));
   for (const { host } of all) names.delete(host);
-  return [...names].map((name) => [
-    [html`<strong>${name}</strong> `, badge('paused'), coveredNote(name, all)],
-    ...Array(5).fill(null),
-    action('/resume', 'Resume', { host: name }),
-  ]);
+  return [...names];
 }
 
-function pauseNotes({ host, paused_as, paused_by_policy, paused_until }: HostState, all: HostState[]): Content {
+const widerPauseRow = (name: string, all: HostState[]): Content[] => [
+  [html`<strong>${name}</strong> `, badge('paused'), coveredNote(name, all)],
+  ...Array(5).fill(null),
+  action('/resume', 'Resume', { host: name }),
+];
+
+function pauseNotes(
+  { host, paused_as, paused_by_policy, paused_in, paused_until }: HostState,
+  all: HostState[],
+): Content {
   const wider = paused_as.filter((name) => name !== host);
   return [
     coveredNote(host, all),
     wider.length > 0 && note(`covered by the pause of ${wider.join(' and ')}`),
-    paused_by_policy && note('its policy says paused: true'),
+    paused_by_policy
+      ? note('its policy says paused: true')
+      : paused_in.length > 0 && note(`paused only for ${paused_in.join(' and ')}, whose policy says paused: true`),
     paused_until && note(`asked for a pause, which ends ${upcoming(paused_until)}`),
   ];
 }
@@ -71,11 +78,20 @@ function hostRow(host: HostState, _: number, all: HostState[]): Content[] {
     ],
     [limits(host.max_concurrency, host.max_rate), note(policyLinks(host))],
     (learnt || delay !== null) && [
-      learnt && [learnt, note('learnt from its 429 or 503 answers')],
+      learnt && [learnt, note('estimated from its 429 or 503 answers')],
       delay !== null && [`one every ${duration(delay)}`, note('the Crawl-delay in its robots.txt')],
     ],
     pauseButton(host),
   ];
+}
+
+function hostTable(hosts: HostState[]): Content {
+  const wider = widerPauses(hosts);
+  return table(
+    ['*Host', '#Backlog', '#In flight', '*Breaker', '*Configured', '*Set by the host', '#'],
+    [...wider.map((name) => widerPauseRow(name, hosts)), ...hosts.map(hostRow)],
+    [...wider, ...hosts.map(({ host }) => host)],
+  );
 }
 
 export const hostsPage: View = async ({ client, recent }) => {
@@ -83,10 +99,7 @@ export const hostsPage: View = async ({ client, recent }) => {
     hosts.length === 0
       ? empty('No host is busy', 'A host appears here while it has URLs pending, is paused, or has taught a limit.')
       : [
-          table(
-            ['Host', '#Backlog', '#In flight', '*Breaker', 'Configured', 'Set by the host', '#'],
-            [...widerPauseRows(hosts), ...hosts.map(hostRow)],
-          ),
+          hostTable(hosts),
           hosts.length >= MOST_HOSTS &&
             note(`The ${MOST_HOSTS} busiest are shown. Any other can be paused by its name.`),
         ],

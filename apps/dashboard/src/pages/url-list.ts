@@ -47,14 +47,15 @@ const urlCell = (run: string, row: UrlRow): Content => [
 function outcomeTable(run: string, filter: UrlFilter, rows: UrlRow[]): Content {
   const cells = rows.map((row) => [
     canRetry(filter) &&
-      html`<input type="checkbox" name="position" value="${row.position}" aria-label="Select ${clipped(row.url)}">`,
+      html`<input type="checkbox" autocomplete="off" name="position" value="${row.position}" aria-label="Select ${clipped(row.url)}">`,
     urlCell(run, row),
     row.attempts,
     row.http_status,
     [expandable(row.error ?? ''), row.reason && note([row.reason, row.layer && `, at the ${row.layer}`])],
   ]);
+  const keys = rows.map((row) => row.position);
   return html`<form id="selection" method="post" action="${runPath(run, '/retry')}">${hidden({ ...filter, scope: 'selected' })}
-    ${table(['', '*URL', '#Attempts', '#Status', '*Cause'], cells)}</form>`;
+    ${table(['', '*URL', '#Attempts', '#Status', '*Cause'], cells, keys)}</form>`;
 }
 
 function listOf(run: string, filter: UrlFilter, { rows, data, previous, next }: Listed): Content {

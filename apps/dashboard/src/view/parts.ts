@@ -61,16 +61,22 @@ export const action = (
 ): Html =>
   html`<form method="post" action="${path}" data-confirm="${confirm}">${hidden(fields)}<button class="${primary && 'primary'}">${label}</button></form>`;
 
-/** A heading that starts with `#` is that of a column of numbers, one with `*` of long text, and one with `=` of a user's field. */
-export function table(head: string[], rows: Content[][]): Html {
+/**
+ * A heading that starts with `#` is that of a column of numbers, one with `*` of long text, and one with `=` of a user's field.
+ * Rows that can be ticked or pressed need `keys`, by which a live update knows each row again wherever it has moved.
+ */
+export function table(head: string[], rows: Content[][], keys: (string | number)[] = []): Html {
   const kind = (i: number): string => ({ '#': 'number', '*': 'long', '=': 'field' })[head[i]?.[0] ?? ''] ?? '';
   const name = (i: number): string => head[i]?.replace(/^[#*=]/, '') ?? '';
   const cell = (content: Content, i: number): Html =>
     html`<td class="${kind(i)}" data-label="${name(i)}">${content ? html`<div>${content}</div>` : content}</td>`;
   return html`<div class="card table"><table>
     <thead><tr>${head.map((_, i) => html`<th scope="col" class="${kind(i)}">${name(i)}</th>`)}</tr></thead>
-    <tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody></table></div>`;
+    <tbody>${rows.map((row, i) => html`<tr${i in keys && html` data-key="${keys[i]}"`}>${row.map(cell)}</tr>`)}</tbody></table></div>`;
 }
+
+/** One of several parts of a page that have buttons, and that a live update may put in another order. */
+export const keyed = (key: string, content: Content): Html => html`<div data-key="${key}">${content}</div>`;
 
 export const section = (title: string, content: Content, tools?: Content): Html =>
   html`<section><div class="heading"><h2>${title}</h2><div class="tools">${tools}</div></div>${content}</section>`;

@@ -74,12 +74,16 @@ export function countByDepth(db: Database, run: number): Promise<DepthCount[]> {
   ]);
 }
 
-/** A set of failed or skipped URLs by host, reason, layer and status, the largest groups first. */
+/**
+ * A set of failed or skipped URLs by host, reason and layer, the largest groups first. The status divides a group only
+ * where it is the reason. In an outage, for example, it says only whether a URL was tried before the breaker opened.
+ */
 export function urlGroups(db: Database, run: number, set: UrlSet, most: number): Promise<UrlGroup[]> {
   const values: unknown[] = [run, most];
   return db.rows(
     `with causes as materialized (
-       select host, reason, layer, http_status as status, error, count(*) as urls, min(seq) as first
+       select host, reason, layer, case when reason = 'http_status' then http_status end as status,
+         error, count(*) as urls, min(seq) as first
        from steadfetch.urls u where ${conditionOf(set, values)} group by 1, 2, 3, 4, 5)
      select host, reason, layer, status, urls, total, (select json_agg(c) from (
          select ${CAUSE_ID} as id, error, urls from causes where host = g.host and reason = g.reason
