@@ -10,6 +10,7 @@ export { changedItems, type EarlierPage } from './export/item-changes.ts';
 export { checkKey, checkKeyNames, firstOfEachKey } from './export/item-keys.ts';
 export { checkList, itemsOf, listName } from './export/items.ts';
 export { type Keys, keysOf } from './export/keys.ts';
+export { foundOnNames, pageKeyOf } from './export/page-columns.ts';
 export { type ExportRow, rejectedRow } from './export/result-fields.ts';
 export { writeLines, writeResults, writeRows } from './export/write.ts';
 export { LIMITS } from './limits.ts';

@@ -71,7 +71,10 @@ export async function checkNamesAhead(
   // A list that a JSON pointer takes has whatever fields the site gives its items.
   const itemsKnown = list === undefined || extracted(list).length > 0;
   if (!itemsKnown || !rereadable.every(Boolean)) return;
-  const findKeys = (): Promise<Keys> => keysOf(metaOf(sources, options), extracted(list));
+  const findKeys = async (): Promise<Keys> => ({
+    ...(await keysOf(metaOf(sources, options), extracted(list))),
+    page: list === undefined ? undefined : (await keysOf([], extracted())).data,
+  });
   if (choices.key.length > 0) {
     const { data, meta } = await findKeys();
     const names = choices.key.map((name) => name.replace(/^(?:data|meta)\./, ''));

@@ -5,10 +5,12 @@ import {
   checkList,
   type ExportRow,
   firstOfEachKey,
+  foundOnNames,
   itemsOf,
   type Keys,
   keysOf,
   listName,
+  pageKeyOf,
   rejectedRow,
   showsBodies,
   withFiles,
@@ -18,8 +20,10 @@ import { findRun } from '@steadfetch/producer';
 import { type Comparison, caveatOf, compare, differs, goneRows } from './changes.ts';
 import { checkExport } from './check.ts';
 import { extractRules } from './extracted.ts';
+import { withFoundOn } from './found-on.ts';
 import { itemChanges } from './item-changes.ts';
 import { type ExportedRun, joined } from './join.ts';
+import { namesFiles, withNamedFiles } from './named-files.ts';
 
 type Rows = AsyncIterable<ExportRow>;
 
@@ -86,19 +90,23 @@ async function findKeys(sources: Source[], options: ExportOptions): Promise<Keys
   let succeeded = false;
   const noted = where(pages, ({ state, data }) => {
     succeeded ||= state === 'ok';
-    if (!known.has(list)) for (const key of Object.keys(data)) known.add(key);
+    for (const key of Object.keys(data)) known.add(key);
     return true;
   });
   const itemRules = await rulesIn(sources, list);
   const keys = await keysOf(itemsOf(noted, list), fieldsOf(itemRules), itemRules);
   // Until a page has succeeded, nobody knows which fields a parser gives.
   if (succeeded || known.size > 0) checkList(list, [...known]);
-  return keys;
+  // The types of the pages' own keys take another pass, which is made only where one of them is wanted.
+  const wanted = options.fields?.some((name) => !keys.data.has(name.trim()) && known.has(pageKeyOf(name.trim())));
+  const ofPages = wanted ? await findKeys(sources, { ...options, rows: undefined }) : await keysOf([], [...known]);
+  return { ...keys, page: ofPages.data };
 }
 
 /** The pages that an export writes, or whose items it writes. */
 function pagesOf({ run, comparison }: Source, options: ExportOptions, choices: Choices): Rows {
-  const { state, files } = options;
+  const { state } = options;
+  const { files } = choices;
   const bodies = showsBodies(choices) || Boolean(options.unique) || files !== undefined;
   let rows = read(run, options, bodies, state === 'rejected' ? undefined : state);
   if (options.unique) rows = withoutCopies(rows, run, options);
@@ -132,6 +140,11 @@ async function* withoutCopies(rows: Rows, { store }: ExportedRun, { onWarning }:
 /** Writes the results of runs as `options` say, one run after another, and returns how many rows that made. */
 export async function exportRuns(runs: ExportedRun[], options: ExportOptions): Promise<number> {
   const choices = await checkExport(options);
+  const mayNameFiles = choices.rows !== undefined && choices.files !== undefined;
+  const namedFiles =
+    mayNameFiles && (await Promise.all(runs.map(namesFiles))).includes(true) ? choices.files : undefined;
+  // Those files take the place of the pages' own bodies, unless a column asks for these too.
+  if (namedFiles !== undefined && !choices.fields.includes('result.file')) choices.files = undefined;
   const sources: Source[] = [];
   for (const run of runs)
     sources.push({ run, comparison: options.changed ? await compare(run.store, run.name) : null });
@@ -139,7 +152,14 @@ export async function exportRuns(runs: ExportedRun[], options: ExportOptions): P
     await checkKey(itemsOf(allPages(sources, options), listName(choices.rows)), choices.key);
 
   async function* rows(): Rows {
-    for (const source of sources) yield* rowsOf(source, options, choices);
+    const ofFoundOn = foundOnNames(choices.fields);
+    for (const source of sources) {
+      let chosen = rowsOf(source, options, choices);
+      if (ofFoundOn.length > 0) chosen = withFoundOn(chosen, source.run.store, ofFoundOn);
+      if (namedFiles !== undefined)
+        chosen = withNamedFiles(chosen, source.run, { ...choices, files: namedFiles }, options.onWarning);
+      yield* chosen;
+    }
   }
   return writeResults(rows(), choices, () => findKeys(sources, options), options.stream ?? process.stdout);
 }

@@ -3,6 +3,7 @@ import { type Json, UsageError } from '@steadfetch/core';
 import type { Choices } from './choices.ts';
 import { type ColumnType, widen } from './column-types.ts';
 import { GROUPS, type Group, type Keys } from './keys.ts';
+import { pageColumn, pageColumnNames } from './page-columns.ts';
 import { BODY_FIELDS, type ExportRow, FIELD_TYPES, OUTCOME_FIELDS, TRAILING_FIELDS } from './result-fields.ts';
 
 export interface Column<Row = ExportRow> {
@@ -134,10 +135,17 @@ function named(name: string, keys: Keys, layout: Layout): Column {
   if (own) return field(own, name);
   const renamed = GROUPS.flatMap((group) => spread(group, keys, layout)).find((column) => column.name === name);
   if (renamed) return renamed;
+  const ofPage = pageColumn(name, keys);
+  if (ofPage) return ofPage;
   // Where every page failed there is no data, and the fields that a hook would have given are empty, not unknown.
   if (name.startsWith('data.') && keys.data.size === 0) return member(keys, 'data', name.slice('data.'.length), name);
   if (name === 'file') throw new UsageError('--fields: "file" names the files that --files writes; add --files DIR');
-  const known = [...reserved, ...members.flatMap(({ key, path }) => [key, path]), ...yielding];
+  const known = [
+    ...reserved,
+    ...members.flatMap(({ key, path }) => [key, path]),
+    ...yielding,
+    ...pageColumnNames(keys),
+  ];
   throw new UsageError(`--fields: there is no field "${name}"; ${suggestion(name, known)}`);
 }
 

@@ -20,7 +20,8 @@ export function itemsIn(data: JsonObject, name: string): JsonObject[] {
 /** A row for each item of each page. The row's `data` is the item, so the page's `was` does not describe it. */
 export async function* itemsOf(pages: AsyncIterable<ExportRow>, name: string): AsyncGenerator<ExportRow> {
   for await (const page of pages)
-    for (const data of itemsIn(page.data, name)) yield { ...page, data, was: undefined, page_url: page.url };
+    for (const data of itemsIn(page.data, name))
+      yield { ...page, data, was: undefined, page_url: page.url, page_data: page.data };
 }
 
 /** Refuses a list that is not among the `known` fields of `data`. */

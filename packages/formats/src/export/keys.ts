@@ -7,7 +7,11 @@ export const GROUPS = ['meta', 'data'] as const;
 export type Group = (typeof GROUPS)[number];
 
 /** The keys that a run's `meta` and `data` have, in the order in which they first appear, each with its type. */
-export type Keys = Record<Group, Map<string, ColumnType>> & { was?: Map<string, ColumnType> };
+export type Keys = Record<Group, Map<string, ColumnType>> & {
+  was?: Map<string, ColumnType>;
+  /** Where the rows are items, the keys of their pages' `data`. */
+  page?: Map<string, ColumnType>;
+};
 
 function declaredType(rule: ExtractRule): ColumnType {
   const [inner, listed] = Array.isArray(rule) ? [rule[0], true] : [rule, false];
@@ -29,7 +33,7 @@ export async function keysOf(
   rules: [name: string, rule: ExtractRule][] = [],
 ): Promise<Keys> {
   const declared = declaredTypes(rules);
-  const keys: Required<Keys> = { meta: new Map(), data: new Map(), was: new Map() };
+  const keys: Required<Omit<Keys, 'page'>> = { meta: new Map(), data: new Map(), was: new Map() };
   for await (const row of rows) {
     for (const group of [...GROUPS, 'was'] as const) {
       for (const [key, value] of Object.entries(row[group] ?? {})) {

@@ -51,6 +51,9 @@ export type ExportRow = Omit<Result, 'state' | 'idem_key' | 'was' | TrailingFiel
   file?: string | null;
   /** With `rows`, the page that the item is on. */
   page_url?: string;
+  page_data?: JsonObject;
+  /** The keys that `--fields` names of the `data` of the page in `found_on`. */
+  found_on_data?: JsonObject;
 } & { [Name in Exclude<TrailingField, 'change'>]?: Result[Name] | null };
 
 /** The row for a line of an input that has no result. */

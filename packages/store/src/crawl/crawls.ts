@@ -4,6 +4,7 @@ import type { Bodies, BodyId } from '../results/bodies.ts';
 import { BODY_ID, HEADERS } from '../results/responses.ts';
 import type { LinkCounts, LinkGroup, LinkingPage } from './link-groups.ts';
 import { LINKING_PAGE } from './linking-page.ts';
+import { Related } from './related.ts';
 
 /** A run's options, and a hash of its policy's rules for links. */
 export type CrawlBounds = RunOptions & { linkRules?: string };
@@ -25,10 +26,14 @@ const BATCH_LINK_BYTES = 256 << 10;
 
 /** What the ledger keeps about the links of a run. */
 export class Crawls {
+  readonly related: Related;
+
   constructor(
     private readonly db: Database,
     private readonly bodies: Bodies,
-  ) {}
+  ) {
+    this.related = new Related(db);
+  }
 
   async exists(run: number): Promise<boolean> {
     return (await this.db.rows('select from steadfetch.crawls where run = $1', [run])).length > 0;

@@ -1,7 +1,8 @@
-import { type Result, UsageError } from '@steadfetch/core';
+import { hasFileRule, type Result, UsageError } from '@steadfetch/core';
 import { groupLinks, type Revision, rulesHashOf, type StoredDetails } from '@steadfetch/store';
 import type { LoadedRun } from '../process/controls.ts';
 import { hasHook } from '../process/named-hooks.ts';
+import { settingsOfUrl } from './file-settings.ts';
 import { filledOf } from './filled.ts';
 import { parsersOf, type UserHooks } from './hooks.ts';
 import { crawlOf, NO_LINKS, storedData } from './read.ts';
@@ -30,11 +31,14 @@ export class StoredPageReader {
     const { run } = this;
     const { body: text, body_base64, data: _, ...rest } = result;
     const { seq, finalUrl, status, headers, change, fetched_at } = details;
-    const settings = run.rules.forPage(result.url, finalUrl, details.request?.route);
+    const settings = settingsOfUrl(run.rules, result.url, finalUrl, { ...details, found_on: result.found_on });
     if (settings.parser !== null) this.#require(settings.parser);
     const body = body_base64 === undefined ? Buffer.from(text ?? '') : Buffer.from(body_base64, 'base64');
-    // The links of an `ok` page are stored already, but they are kept together with what its parser follows.
-    const crawl = result.state !== 'ok' || settings.parser !== null ? crawlOf(run, details, details) : null;
+    // The links of an `ok` page are stored already, but they are kept together with its files and what its parser follows.
+    const crawl =
+      result.state !== 'ok' || settings.parser !== null || hasFileRule(settings.extract)
+        ? crawlOf(run, details, details)
+        : null;
     // Only a sign-in sees the site's login form, so what the worker found stands.
     const isLoginForm = result.error === LOGIN_FORM_IN_PLACE;
     const reading = await this.#reader.read(
