@@ -1,6 +1,6 @@
 // The archive's code is loaded only when a run has one.
 import type { Archives } from '@steadfetch/archive';
-import { ArchiveError, type Environment, UsageError } from '@steadfetch/core';
+import { ArchiveError, type Environment, type RecordLocation, UsageError } from '@steadfetch/core';
 import type { ArchivedBody, Body } from '@steadfetch/store';
 
 /** One process's use of archives. */
@@ -8,7 +8,7 @@ export class ArchiveAccess {
   #open?: Promise<Archives>;
   #readers?: Promise<[typeof import('@steadfetch/archive'), typeof import('@steadfetch/content')]>;
 
-  constructor(readonly env: Environment) {}
+  constructor(private readonly env: Environment) {}
 
   open(): Promise<Archives> {
     this.#open ??= import('@steadfetch/archive').then(({ Archives }) => new Archives(this.env));
@@ -22,6 +22,10 @@ export class ArchiveAccess {
     const body = await (Buffer.isBuffer(source) ? bodyOf(source) : (await this.open()).read(source));
     const headers = { 'content-type': content_type ?? undefined };
     return new Page('about:blank', { type: 'answer', status: 200, headers, body }, charset).stored();
+  }
+
+  async *readLarge(location: RecordLocation): AsyncGenerator<Buffer> {
+    yield* (await this.open()).readLarge(location);
   }
 
   /**

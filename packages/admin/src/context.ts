@@ -63,7 +63,11 @@ export class Context {
     const services = await openServices(env, { say: (line) => logger.info({}, line) });
     const archive = new ArchiveAccess(env);
     const [store, redis] = await Promise.allSettled([
-      Store.open(services.databaseUrl, { readArchived: (body) => archive.read(body), log: logger }),
+      Store.open(services.databaseUrl, {
+        readArchived: (body) => archive.read(body),
+        readLarge: (location) => archive.readLarge(location),
+        log: logger,
+      }),
       RedisConnection.open(services.redisUrl),
     ]);
     if (store.status === 'fulfilled' && redis.status === 'fulfilled')

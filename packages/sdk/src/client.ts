@@ -151,13 +151,10 @@ export class Client implements Steadfetch {
   }
 
   async export(runs: string, options: ExportOptions = {}): Promise<number> {
-    const { store, archive, log } = this.context;
+    const { store, env, log } = this.context;
     const { onWarning = (message: string): void => log.warn({ run_id: runs }, message) } = options;
-    const chosen = await runsToExport(store, runs, onWarning);
-    return exportRuns(
-      chosen.map((run) => ({ ...run, archive })),
-      { ...options, onWarning },
-    );
+    const all = { ...options, onWarning, env };
+    return exportRuns(await runsToExport(store, runs, onWarning), all);
   }
 
   async prune(options: Parameters<Steadfetch['prune']>[0]): ReturnType<Steadfetch['prune']> {

@@ -69,9 +69,10 @@ export class RunHandle implements Run {
   }
 
   export(options: ExportOptions = {}): Promise<number> {
-    const { store, archive, log } = this.#context;
+    const { store, env, log } = this.#context;
     const { onWarning = (message: string): void => log.warn({ run_id: this.id }, message) } = options;
-    return exportRuns([{ store, archive, id: this.key, name: this.id }], { ...options, onWarning });
+    const all = { ...options, onWarning, env };
+    return exportRuns([{ store, id: this.key, name: this.id }], all);
   }
 
   links(options?: { broken?: boolean }): AsyncIterable<Link>;

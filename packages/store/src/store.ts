@@ -11,7 +11,7 @@ import { Ledger } from './ledger/ledger.ts';
 import { Progress } from './reports/progress.ts';
 import { Bodies, type ReadArchived } from './results/bodies.ts';
 import { Changes } from './results/changes.ts';
-import { type PageDetails, pageDetails } from './results/export-details.ts';
+import { type PageDetails, pageDetails, type ReadLarge } from './results/export-details.ts';
 import { Responses } from './results/responses.ts';
 import { Results } from './results/results.ts';
 import { Revisions } from './revisions/revisions.ts';
@@ -20,12 +20,15 @@ import { Series } from './runs/series.ts';
 import { Singles } from './runs/singles.ts';
 import { CHECKSUM, migrate } from './schema/schema.ts';
 
-const noArchive: ReadArchived = () => Promise.reject(new Error('this store was opened with no reader of archives'));
+function noArchive(): never {
+  throw new Error('this store was opened with no reader of archives');
+}
 
 const SILENT: Log = { debug() {}, info() {}, warn() {}, error() {} };
 
 interface StoreOptions {
   readArchived?: ReadArchived;
+  readLarge?: ReadLarge;
   /** It is told how far an upgrade has got. */
   log?: Log;
 }
@@ -53,6 +56,7 @@ export class Store {
     readonly db: Database,
     private readonly heartbeats: Database,
     readArchived: ReadArchived,
+    private readonly readLarge: ReadLarge,
   ) {
     const bodies = new Bodies(db, readArchived);
     this.archiving = new Archiving(db);
@@ -74,7 +78,10 @@ export class Store {
   }
 
   /** Connects, and brings the schema up to date. */
-  static async open(url: string, { readArchived = noArchive, log = SILENT }: StoreOptions = {}): Promise<Store> {
+  static async open(
+    url: string,
+    { readArchived = noArchive, readLarge = noArchive, log = SILENT }: StoreOptions = {},
+  ): Promise<Store> {
     const db = new Database(url);
     try {
       await migrate(db, log);
@@ -82,11 +89,11 @@ export class Store {
       await db.close();
       throw error;
     }
-    return new Store(db, new Database(url, 1), readArchived);
+    return new Store(db, new Database(url, 1), readArchived, readLarge);
   }
 
   pageDetails(keys: string[]): Promise<Map<string, PageDetails>> {
-    return pageDetails(this.db, keys);
+    return pageDetails(this.db, keys, this.readLarge);
   }
 
   async close(): Promise<void> {

@@ -24,9 +24,9 @@ import type { Store } from '@steadfetch/store';
 import { extractedFields } from './extracted.ts';
 import { withOutput } from './out.ts';
 
-/** Refuses the options that are wrong for any run, and a place that cannot be written to. */
-export async function checkExport(options: ExportOptions, env: Environment = process.env): Promise<Choices> {
-  const { state, join, stream = process.stdout } = options;
+/** Refuses the options that are wrong for any run, and a place that cannot be written to. `env` is for an `out` in S3. */
+export async function checkExport(options: ExportOptions & { env?: Environment }): Promise<Choices> {
+  const { state, join, env = process.env, stream = process.stdout } = options;
   if (state !== undefined && !(RESULT_STATES as readonly string[]).includes(state) && !(state === 'rejected' && join)) {
     throw new UsageError(`there is no state "${state}"; use ${RESULT_STATES.join(', ')}, or with --join rejected`);
   }

@@ -3,12 +3,9 @@ import type { ListOptions } from '@steadfetch/core';
 import { type ExportRow, readInput, rejectedRow } from '@steadfetch/formats';
 import { Additions, findRun } from '@steadfetch/producer';
 import type { Store, UrlSet } from '@steadfetch/store';
-import type { ArchiveAccess } from '../archive.ts';
 
 export interface ExportedRun {
   store: Store;
-  /** Reads large bodies for `files`, and has the variables for an `out` in S3. */
-  archive?: ArchiveAccess;
   id: number;
   name: string;
   /** Only the results of this set are written. It does not apply to `join`. */

@@ -92,7 +92,9 @@ export function targetShape(): { [Key in keyof Required<Target>]: z.ZodType<Requ
       optional({
         connect_seconds: number(0.001, DAY).describe('The time allowed to connect, including the proxy and TLS.'),
         read_seconds: number(0.001, DAY).describe('The longest silence while a response is awaited or read.'),
-        total_seconds: number(0.001, DAY).describe('The time allowed for one whole request.'),
+        total_seconds: number(0.001, DAY).describe(
+          'The time allowed for one whole request. Each 100 kB of its body adds a second.',
+        ),
       }),
     ).describe('Time limits of one request.'),
     tls: tlsSchema(),

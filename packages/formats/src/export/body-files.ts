@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { constants } from 'node:fs';
 import { access, lstat, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, ServiceError, UsageError } from '@steadfetch/core';
+import { ArchiveError, messageOf, ServiceError, UsageError } from '@steadfetch/core';
 import { LRUCache } from 'lru-cache';
 import { inBatches } from './batches.ts';
 import type { ExportRow } from './result-fields.ts';
@@ -55,8 +55,10 @@ export async function* withFiles(
   warn?: (message: string) => void,
 ): AsyncGenerator<ExportRow> {
   // The table of media types is loaded only where it is needed.
-  const { pathOf } = await import('./file-names.ts');
+  const [{ pathOf }, { default: pLimit }] = await Promise.all([import('./file-names.ts'), import('p-limit')]);
   let bodiless = 0;
+  // Each stream has megabytes in flight.
+  const oneAtATime = pLimit(1);
   const folders = new LRUCache<string, Promise<boolean>>({ max: 10_000, memoMethod: (path) => makeFolder(path) });
 
   async function save(row: ExportRow, details: FileDetails | undefined): Promise<ExportRow> {
@@ -74,8 +76,10 @@ export async function* withFiles(
         if (!(await folders.memo(join(root, ...made, folder)))) break;
         made.push(folder);
       }
-      await replaceFile(join(root, ...made), name, body);
+      const write = (): Promise<void> => replaceFile(join(root, ...made), name, body);
+      await (whole === null ? oneAtATime(write) : write());
     } catch (error) {
+      if (error instanceof ArchiveError) throw error;
       throw new ServiceError(`--files ${root} cannot be written: ${messageOf(error)}`, { cause: error });
     }
     return { ...row, file: [...made, name].join('/') };

@@ -12,11 +12,13 @@ type RunRules = Pick<LoadedRun, 'options' | 'rules'>;
 export const sharedBody = ({ form, charset, archive }: EarlierPage, { rules }: RunRules): NewBody | undefined =>
   form && (rules.archive ? archive === rules.archive : !charset) ? { type: 'stored', form, charset } : undefined;
 
+/** No rule reads a large body, and it cannot be read whole. */
+const isLarge = ({ form }: EarlierPage): boolean => form?.startsWith('large ') === true;
+
 /** Whether a 304 can be stored without the body being read. A parser's code may have changed, and a crawl needs the links and the files. */
 export const standsAsItIs = (earlier: EarlierPage, settings: Settings, run: RunRules): boolean =>
-  earlier.rules_hash === rulesHashOf(settings) &&
-  settings.parser === null &&
-  !readsLinks(run) &&
+  (isLarge(earlier) ||
+    (earlier.rules_hash === rulesHashOf(settings) && settings.parser === null && !readsLinks(run))) &&
   !hasFileRule(settings.extract) &&
   (settings.store !== 'body' || sharedBody(earlier, run) !== undefined);
 
@@ -27,7 +29,8 @@ export function validatorsOf(
   run: RunRules,
 ): Record<string, string> | undefined {
   const { etag, last_modified } = earlier;
-  if (!(etag || last_modified) || !(earlier.form || standsAsItIs(earlier, settings, run))) return undefined;
+  if (!(etag || last_modified) || !((earlier.form && !isLarge(earlier)) || standsAsItIs(earlier, settings, run)))
+    return undefined;
   return { ...(etag && { 'if-none-match': etag }), ...(last_modified && { 'if-modified-since': last_modified }) };
 }
 
