@@ -18,6 +18,11 @@ export const LIMITS = {
   sheet: 1024 * MIB,
   /** Any other part of a workbook, such as its shared text, unpacked. These are held in memory. */
   workbookPart: 128 * MIB,
+  /** A Parquet file is read one row group at a time. This is its size unpacked. */
+  rowGroup: 512 * MIB,
+  rowGroupRows: 20_000_000,
+  /** A Parquet file that comes through a pipe or gzip, and so is held in memory. */
+  pipedParquet: 100 * MIB,
   /** A fetched sitemap, unpacked. The protocol allows 50 MiB. */
   sitemap: 128 * MIB,
   /** How many times its own size a gzip file or a part of a workbook may unpack to. Real lists stay below 100. */

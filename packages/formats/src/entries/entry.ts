@@ -1,4 +1,4 @@
-import { bigintsAsText, isObject, type JsonObject, type UrlRecord, VARIABLE } from '@steadfetch/core';
+import { bigintsAsText, isObject, type JsonObject, type UrlRecord, VARIABLE, withoutFragment } from '@steadfetch/core';
 import { inMib, LIMITS } from '../limits.ts';
 import { parseUrl, shown, trim } from '../url.ts';
 import { isAbsent, objectIn, REQUEST_FIELDS, type RequestField, setField } from './fields.ts';
@@ -74,7 +74,7 @@ export function fromDraft({ url, fields, meta }: Draft, place: string, source: S
   if (!prefix) return { type: 'record', record, place };
   return record.method || record.body !== undefined
     ? rejected(place, 'a sitemap is read with GET, and takes no method or body', url, meta)
-    : { type: 'sitemap', ...record, place };
+    : { type: 'sitemap', ...record, url: withoutFragment(record.url), place };
 }
 
 /** What is left of `room` after a value, roughly as JSON. Throws a reason, which also ends a cycle. */

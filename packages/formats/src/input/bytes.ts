@@ -12,6 +12,8 @@ import { lookAhead } from './ahead.ts';
 /** An input's bytes, and the first of them as Latin-1, by which its kind is told. */
 export interface Bytes {
   start: string;
+  /** They have been unpacked, so they are not those of the file. */
+  wasGzipped?: boolean;
   chunks: AsyncIterable<Buffer>;
 }
 
@@ -21,7 +23,7 @@ const UNREADABLE: [magic: string, what: string][] = [
   ['\xd0\xcf\x11\xe0', 'an .xls workbook, or one with a password; save it as CSV, or as .xlsx with no password'],
   ['%PDF-', `a PDF; ${SAVE}`],
   ['{\\rtf', `rich text; ${SAVE}`],
-  ['PAR1\x15', `a Parquet file; ${SAVE}`],
+  ['PARE\x15', 'an encrypted Parquet file; write it again without encryption'],
   ['SQLite format 3\0', `an SQLite database; ${SAVE}`],
   ['\x89PNG', `an image; ${SAVE}`],
   ['\xff\xd8\xff', `an image; ${SAVE}`],
@@ -97,7 +99,7 @@ export async function unpack(source: AsyncIterable<Buffer | string>, name: strin
       const what = UNREADABLE.find(([magic]) => start.startsWith(magic))?.[1];
       if (what) throw new InputError(`${name} is ${what}`);
       if (start.startsWith('ustar', 257)) throw new InputError(`${name} is a tar archive; ${UNPACK}`);
-      return { start, chunks: all };
+      return { start, chunks: all, wasGzipped: layers > 0 };
     }
     if (layers === 2) throw new InputError(`${name} is gzipped more than twice; ${UNPACK}`);
     chunks = sliced(gunzip(all, name, read), `${name} is a damaged or incomplete gzip file, and must be made again`);

@@ -18,6 +18,9 @@ export interface InputOptions {
 
 type Form = 'xml' | 'json' | 'lines';
 
+/** A control character follows the magic word, which tells it from a header such as `PAR1,url`. */
+const PARQUET = /^PAR1(?![\t\r\n])\p{Cc}/u;
+
 const isAddress = (input: string): boolean => /^(?:sitemap:|https?:|[a-z][a-z\d+.-]+:\/\/)/i.test(unwrap(input));
 const isStdin = (input: string): boolean => input === '-' || input === '/dev/stdin';
 
@@ -57,12 +60,13 @@ async function sniff(
 }
 
 interface Opened {
-  form: Form | 'workbook';
+  form: Form | 'workbook' | 'parquet';
   batches: AsyncIterable<Entry[]>;
 }
 
 // Each parser is loaded when its form is met, which keeps the start of a command short.
-async function open(stream: Readable, name: string, options: InputOptions): Promise<Opened> {
+async function open(stream: Readable, input: string, options: InputOptions): Promise<Opened> {
+  const name = isStdin(input) ? 'stdin' : input;
   const { urlColumn, encoding } = options;
   const bytes = await unpack(stream, name);
   if (bytes.start.startsWith('PK\x03\x04')) {
@@ -70,6 +74,11 @@ async function open(stream: Readable, name: string, options: InputOptions): Prom
       form: 'workbook',
       batches: (await import('../excel/workbook.ts')).readWorkbook(bytes.chunks, name, options),
     };
+  }
+  if (PARQUET.test(bytes.start)) {
+    const path = !bytes.wasGzipped && (await isRereadable(input)) ? input : undefined;
+    const { readParquet } = await import('../tables/parquet.ts');
+    return { form: 'parquet', batches: readParquet({ chunks: bytes.chunks, path }, name, urlColumn) };
   }
   const { form, all } = await sniff(bytes, name, { encoding });
   if (form === 'xml') return { form, batches: (await import('./sitemap.ts')).readXmlSitemap(all, name) };
@@ -86,7 +95,7 @@ export async function* readInput(input: string, options: InputOptions = {}): Asy
   if (isAddress(input)) return yield [toEntry(input, 'argument')];
   const stream = isStdin(input) ? (options.stdin ?? process.stdin) : await openFile(input);
   try {
-    yield* nonEmpty((await open(stream, isStdin(input) ? 'stdin' : input, options)).batches);
+    yield* nonEmpty((await open(stream, input, options)).batches);
   } finally {
     stream.destroy();
   }
