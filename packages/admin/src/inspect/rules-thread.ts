@@ -7,7 +7,7 @@ import { type Extract, type Json, type JsonObject, PolicyError } from '@steadfet
 export interface ThreadInput {
   /** YAML, as it stands under `extract`. */
   rules: string;
-  pages: { url: string; contentType: string | null; charset: string; body: Uint8Array }[];
+  pages: { url: string; contentType: string | null; charset: string; locale: string | null; body: Uint8Array }[];
 }
 
 export interface Extracted {
@@ -32,9 +32,9 @@ function shortened(value: Json): Json {
   return text.length > MOST_VALUE_CHARS ? text.slice(0, MOST_VALUE_CHARS) : value;
 }
 
-function applyTo({ url, contentType, charset, body }: ThreadInput['pages'][number], rules: Extract): Extracted {
+function applyTo({ url, contentType, charset, locale, body }: ThreadInput['pages'][number], rules: Extract): Extracted {
   const headers = { 'content-type': contentType ?? '' };
-  const page = new Page(url, { type: 'answer', status: 200, headers, body: Buffer.from(body) }, charset);
+  const page = new Page(url, { type: 'answer', status: 200, headers, body: Buffer.from(body) }, charset, locale);
   const fields = Object.entries(extract(page, rules)).map(([name, value]) => [name, shortened(value)]);
   return { data: Object.fromEntries(fields), problem: page.pastLimit };
 }

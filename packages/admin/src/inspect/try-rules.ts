@@ -88,8 +88,8 @@ export async function tryRules(store: Store, name: string, set: UrlSet, text: st
     const body = result && bodyBytes(result);
     if (!result || !body) continue;
     bytes += body.length;
-    const { charset } = rules.for(row.host).settings;
-    pages.push({ row, url: result.final_url ?? row.url, contentType: result.content_type, charset, body });
+    const { charset, locale } = rules.forPage(row.url, result.final_url ?? row.url);
+    pages.push({ row, url: result.final_url ?? row.url, contentType: result.content_type, charset, locale, body });
   }
   const output = await runThread({ rules: text, pages });
   if ('refusal' in output) throw new UsageError(output.refusal);

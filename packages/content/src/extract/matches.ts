@@ -3,7 +3,7 @@ import type { Source } from '@steadfetch/config';
 import type { Json } from '@steadfetch/core';
 import { articleOf } from '../article/article.ts';
 import { imageOf } from '../html/image.ts';
-import { type Search, selectAll, selectOne } from '../html/query.ts';
+import { findElements, type Search, selectAll, selectOne } from '../html/query.ts';
 import { tableOf, withoutStruck } from '../html/table.ts';
 import { isStruck, textOf } from '../html/text.ts';
 import { ancestorsOf, attributeOf, type Element, type Parent } from '../html/tree.ts';
@@ -67,7 +67,8 @@ export function* textsOf(
   }
   // A match that holds only a former price gives way to the next one.
   const where = current
-    ? (element: Element) => isCurrent(element) && (textOf(element, isStruck) !== '' || textOf(element) === '')
+    ? (element: Element) =>
+        isCurrent(element) && (findElements(element, isStruck, 1).length === 0 || textOf(element, isStruck) !== '')
     : undefined;
   const roots = source.selector || item ? elementsOf(page, source.selector, item, { where, limit }) : bodyOf(page);
   for (const root of roots) {
