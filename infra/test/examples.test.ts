@@ -164,6 +164,24 @@ test('markdown: a section comes without its menu, its copies or the rest of the 
   expect(pages[1].text).toMatch(/^(?!.*Home).*Run `make`\./s);
 });
 
+test('price-table: a row has its types, the category of its listing and the path of its photo', async () => {
+  const { shell, table, read } = await user();
+  const pages = {
+    '/': { body: '<h1 class=category>Tee</h1><a class=product href=/pot></a>' },
+    '/pot': {
+      body: `<main class=product><h1>Kanne</h1><p class=price><s>1.400,00 €</s> 1.299,50 €</p><time>3. Mai 2026</time>
+        <p class="stock stock--in"></p><img class=main src="data:," data-src=/pot.png></main>`,
+    },
+    '/pot.png': { headers: { 'content-type': 'image/png' }, body: 'a pot' },
+  };
+  await shell('price-table/run.sh', await startOrigin(({ path }) => pages[path]));
+  const rows = await table('prices.parquet');
+  expect(rows).toMatchObject([
+    { price: 1299.5, currency: 'EUR', released: new Date('2026-05-03'), in_stock: true, 'found_on.category': 'Tee' },
+  ]);
+  expect(read(path.join('photos', rows[0].photo))).toBe('a pot');
+});
+
 test('regulator: a table with spans becomes typed rows, and a PDF its text', async () => {
   const { shell, table } = await user();
   const fines = `<table id=fines><tr><th rowspan=2>Region<th rowspan=2>Firm<th rowspan=2>Decided<th colspan=2>Fine<tr><th>Amount<th>Paid
