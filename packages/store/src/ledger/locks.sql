@@ -2,6 +2,7 @@
 -- call, so a frozen client holds no lock. Locks are taken in this order: the caller's own claims, the bodies' lock, a run's
 -- intake lock, the ledger lock. The holder of the ledger lock takes other claims only with SKIP LOCKED.
 -- A URL's row is changed under its claim, or else under the intake lock if it has a result, and the ledger lock if it has none.
+-- Every write to a run's row needs the ledger lock: counters find that row by its ctid, and would miss one that had moved.
 create or replace function steadfetch.lock_ledger() returns void language plpgsql as $$
 begin
   perform steadfetch.require_read_committed();
