@@ -102,25 +102,36 @@ test('items: a missing price leaves the other rows in step', async () => {
   ]);
 });
 
-test('nightly: the same command lists what is new, changed and gone', async () => {
+test('nightly: a bad night is not published, and the next one tells what changed since the last good one', async () => {
   const { shell, read } = await user();
-  let prices = { '/cup': '1.00', '/jug': '2.00' };
-  const shop = await startOrigin(({ path }) => ({
-    body:
-      path === '/'
-        ? Object.keys(prices)
-            .map((link) => `<a href="${link}"></a>`)
-            .join('')
-        : `<p class="price">${prices[path]}`,
-  }));
+  let products: Record<string, number[]> = { cup: [1, 5], jug: [2, 5], pan: [4, 5] };
+  let broken = false;
+  const entry = ([name, [price]]) =>
+    `<url><loc>${shop.url(`/${name}`)}</loc><lastmod>200${price}-01-01</lastmod></url>`;
+  const asked = [];
+  const shop = await startOrigin(({ path }) => {
+    const name = path.slice(1);
+    asked.push(name);
+    if (name === 'sitemap.xml') return { body: `<urlset>${Object.entries(products).map(entry).join('')}</urlset>` };
+    if (!products[name]) return 404;
+    const [price, stock] = products[name];
+    const size = `<p class="size"><b class="sku">${name}-S</b><b class="stock">${stock}</b>`;
+    return { body: broken ? 'Back soon' : `<p class="price">${price}</p>${size}` };
+  });
+  const rowsOf = (file) => parse(read(file).replaceAll(shop.url(), ''), { from: 2 }).map(String);
   await shell('nightly/run.sh', shop);
-  prices = { '/jug': '2.50', '/pot': '3.00' };
-  expect(await shell('nightly/run.sh', shop)).toContain('1 new, 1 changed, 1 gone, 1 the same');
-  expect(parse(read('changes.csv'), { from: 2 })).toEqual([
-    ['changed', shop.url('/jug'), '2.50'],
-    ['new', shop.url('/pot'), '3.00'],
-    ['gone', shop.url('/cup'), '1.00'],
-  ]);
+  const first = read('changes.csv');
+
+  [products, broken] = [{ jug: [3, 4], pan: [4, 5], pot: [3, 9] }, true];
+  await expect(shell('nightly/run.sh', shop)).rejects.toThrow('price has a value in 1 of 3 pages');
+  expect(read('changes.csv')).toBe(first);
+
+  broken = false;
+  await shell('nightly/run.sh', shop);
+  expect(rowsOf('changes.csv')).toEqual(['changed,jug,3,2', 'new,pot,3,', 'gone,cup,1,1']);
+  expect(rowsOf('sizes.csv')).toEqual(['changed,jug-S,4,5', 'new,pot-S,9,', 'gone,cup-S,5,5']);
+  expect(rowsOf('history.csv')).toHaveLength(6);
+  expect(asked.filter((name) => name === 'pan')).toHaveLength(1);
 });
 
 test('queues: a BullMQ client adds URLs and takes their results', async () => {
