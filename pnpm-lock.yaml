@@ -200,9 +200,6 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
-      aws4:
-        specifier: ^1.13.2
-        version: 1.13.2
       bullmq:
         specifier: ^6.9.0
         version: 6.9.0(ioredis@6.2.0)(pg@8.23.1)
@@ -327,6 +324,9 @@ importers:
       '@types/yauzl':
         specifier: ^3.4.0
         version: 3.4.0
+      aws4:
+        specifier: ^1.13.2
+        version: 1.13.2
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2

@@ -91,3 +91,19 @@ test('no record has a credential that a body repeats, whether that is compressed
   expect(bodies).toEqual([1, large.length / line.length].map((count) => digestOf('[redacted:KEY] '.repeat(count))));
   expect(fs.readdirSync(to)).toHaveLength(2);
 });
+
+test('a disk that takes no large body blocks the run, and costs its URL no attempt', async () => {
+  const to = folder()('warc');
+  const site = await serve((_, nth) => {
+    fs.rmSync(to, { recursive: true, force: true });
+    if (nth === 1) fs.writeFileSync(to, 'in the way');
+    return { bytes: Buffer.alloc(33 << 20) };
+  });
+  const { steadfetch } = await start();
+  const options = { run: 'r', policy: quick({ max_body_bytes: 1e9, max_attempts: 1 }, { archive: { to } }) };
+  const blocked = await (await steadfetch.fetch([site.url('/f')], options)).status();
+  expect([blocked.state, JSON.stringify(blocked)]).toEqual(['blocked', expect.stringContaining('make room there')]);
+  fs.rmSync(to);
+  const run = await steadfetch.fetch([site.url('/f')], options);
+  expect(await collect(run.results())).toMatchObject([{ state: 'ok', attempts: 1 }]);
+});
