@@ -36,10 +36,10 @@ export async function measureExtract(
     ];
     const running = start({ ...steadfetch(words, nodeFlags), cwd: folder }, LIMIT_SECONDS);
     const { code, seconds, peakMb } = await running.ended;
-    const { filled } = await sql<{ filled: number }>(
-      "select coalesce(min(filled), -1) as filled from steadfetch.field_counts where name = 'text'",
+    const { filled, ok } = await sql<{ filled: number; ok: number }>(
+      "select coalesce(min(filled), -1)::int as filled, (select ok from steadfetch.runs where name = 'scale') from steadfetch.field_counts where name = 'text'",
     );
-    if (code !== 0 || filled !== (fails ? 0 : urls))
+    if (code !== 0 || (fails ? ok !== 0 : filled !== urls))
       throw new Error(`extract with ${name} filled ${filled} pages, and ended with ${code}:\n${running.lastWords()}`);
     const row = { extract: name, URLs: figure(urls), s: figure(seconds, 1), MB: figure(peakMb) };
     console.error(JSON.stringify(row));
