@@ -1,5 +1,5 @@
 import { TransportError } from '../faults.ts';
-import { decode, decodeAtOnce } from './codings.ts';
+import { decode, decodeAtOnce, statedSize } from './codings.ts';
 import { type Download, LARGE_BYTES } from './download.ts';
 import { noteEncoded } from './encoded.ts';
 
@@ -85,22 +85,20 @@ export class IncomingBody {
     this.#wake?.();
   }
 
+  /** A body that has to wait for memory waits compressed. */
   #decodeSmall(): void {
-    const { codings, download } = this.rules;
+    const { codings, maxBytes, download } = this.rules;
     const bytes = joined(this.#waiting);
-    const body = decodeAtOnce(codings, bytes);
-    if (!body || body.length > this.rules.maxBytes) {
-      this.#stream();
-      return;
-    }
-    if (download?.isArchived) noteEncoded(body, codings, bytes);
-    const wait = body.length > 0 ? this.owner.kept(body.length) : undefined;
-    if (!wait) this.owner.finish(body);
-    else
-      wait.then(
-        () => this.owner.finish(body),
-        (error: unknown) => this.owner.fail(error),
-      );
+    const size = statedSize(codings, bytes);
+    const finish = (): void => {
+      const body = size === null || size > maxBytes ? null : decodeAtOnce(codings, bytes, size);
+      if (body && download?.isArchived) noteEncoded(body, codings, bytes);
+      if (body) this.owner.finish(body);
+      else this.#stream();
+    };
+    const wait = size ? this.owner.kept(size) : undefined;
+    if (wait) wait.then(finish).catch((error: unknown) => this.owner.fail(error));
+    else finish();
   }
 
   #stream(): void {

@@ -29,15 +29,19 @@ export function codingsOf(headers: Headers): string[] {
   return names.match(/\b(?:gzip|deflate|br|zstd|compress)\b/g)?.reverse() ?? [];
 }
 
-/** The short way for a small body with nothing odd about it. Null leaves it to `decode`. */
-export function decodeAtOnce(codings: string[], bytes: Buffer): Buffer | null {
-  if (codings.length === 0) return bytes;
+/** The decoded size of a small body with nothing odd about it, by its gzip trailer. Null leaves the body to `decode`. */
+export function statedSize(codings: string[], bytes: Buffer): number | null {
+  if (codings.length === 0) return bytes.length;
   if (codings.length > 1 || bytes.length < 18 || !isGzip(bytes)) return null;
-  // The trailer gives the size, so one buffer is enough. It may lie, so it is no limit.
   const size = bytes.readUInt32LE(bytes.length - 4);
-  if (size > MAX_AT_ONCE_BYTES) return null;
+  return size > MAX_AT_ONCE_BYTES ? null : size;
+}
+
+/** The short way, into one buffer. Null where the body is broken, or is larger than it has stated. */
+export function decodeAtOnce(codings: string[], bytes: Buffer, size: number): Buffer | null {
+  if (codings.length === 0) return bytes;
   try {
-    return zlib.gunzipSync(bytes, { chunkSize: size + 64, maxOutputLength: size + 1 });
+    return zlib.gunzipSync(bytes, { chunkSize: size + 64, maxOutputLength: Math.max(size, 1) });
   } catch {
     return null;
   }
