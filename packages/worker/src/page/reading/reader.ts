@@ -1,9 +1,11 @@
 import { isDocument, Page } from '@steadfetch/content';
 import { type Settings, UnusableError } from '@steadfetch/core';
+import { usableCores } from '../../process/cores.ts';
 import type { LoadedHooks } from '../../process/named-hooks.ts';
 import { isEmpty, type PageInput, type Reading, type ResultFields, readContent } from './content.ts';
 import type { Documents } from './documents.ts';
 import { parserHook } from './parser.ts';
+import { ReadingQueue } from './queue.ts';
 import type { Threads } from './threads.ts';
 
 /** Below this size, handing a page to a thread costs about as much as reading it. */
@@ -12,9 +14,6 @@ const SMALL_BYTES = 4 << 10;
 const LARGE_BYTES = 1 << 20;
 /** Markdown and the article cost about this many times what selectors do. */
 const PROSE_COST = 2;
-/** The main thread reads pages for at most this share of its time, after a first burst of this length. */
-const MAIN_SHARE = 0.1;
-const BURST_MS = 300;
 
 const readsProse = (extract: Settings['extract']): boolean => /::(markdown|article)/.test(JSON.stringify(extract));
 
@@ -29,8 +28,7 @@ function costOf({ answer, rules: { extract, expect }, crawl, document }: PageInp
 export class PageReader {
   #threads?: Promise<Threads>;
   #documents?: Promise<Documents>;
-  /** The time spent reading in place beyond the main thread's share, as it stood at `at`. */
-  #excess = { ms: 0, at: 0 };
+  readonly #queue = new ReadingQueue(usableCores() - 1, (input) => this.#onThread(input, 'readShared'));
 
   /** `signal` ends the threads, and rejects what they were reading. */
   constructor(
@@ -67,17 +65,13 @@ export class PageReader {
   async #byRules(input: PageInput): Promise<Reading> {
     const cost = costOf(input);
     if (cost < SMALL_BYTES) return readContent(input);
-    const began = performance.now();
-    const excessMs = Math.max(0, this.#excess.ms - (began - this.#excess.at) * MAIN_SHARE);
-    if (cost < LARGE_BYTES && excessMs < BURST_MS) {
-      // With no hook, the work is all done by the time that the call returns.
-      const reading = readContent(input);
-      this.#excess = { ms: excessMs + performance.now() - began, at: began };
-      return reading;
-    }
+    return cost < LARGE_BYTES ? this.#queue.read(input) : this.#onThread(input, 'readAlone');
+  }
+
+  async #onThread(input: PageInput, how: 'readShared' | 'readAlone'): Promise<Reading> {
     const threads = await this.#started().catch(() => null);
     try {
-      if (threads) return await (cost < LARGE_BYTES ? threads.readShared(input) : threads.readAlone(input));
+      if (threads) return await threads[how](input);
     } catch (error) {
       if (!(error instanceof UnusableError)) throw error;
     }

@@ -4,10 +4,9 @@ import { usableCores } from '../../process/cores.ts';
 import type { PageInput, Reading } from './content.ts';
 import { tooSlow } from './parser.ts';
 import { ThreadPool } from './pool.ts';
+import { PAGES_AHEAD } from './queue.ts';
 import type { FileParser, ThreadTask } from './thread.ts';
 
-/** A shared thread is handed this many pages ahead, so that it has work while the main thread is busy. */
-const PAGES_AHEAD = 32;
 /** A page that has had a thread to itself for this long no longer keeps other hosts' pages from starting. */
 const SLOW_MS = 1000;
 /** The threads beyond one for each core, which are started only while slow pages hold the others. */
@@ -17,8 +16,7 @@ const SPARE_THREADS = 4;
 export class Threads {
   readonly #cores = usableCores();
   readonly #onStart = new Map<number, () => void>();
-  readonly #shared = new ThreadPool(this.#cores, PAGES_AHEAD);
-  readonly #sharedPlaces = pLimit(this.#cores * PAGES_AHEAD);
+  readonly #shared = new ThreadPool(Math.max(1, this.#cores - 1), PAGES_AHEAD);
   readonly #own = new ThreadPool(this.#cores + SPARE_THREADS, 1, (id) => this.#onStart.get(id)?.());
   readonly #ownThreads = pLimit(this.#cores + SPARE_THREADS);
   readonly #turns = pLimit(this.#cores);
@@ -33,8 +31,7 @@ export class Threads {
 
   /** If the thread dies, each page that it held is read again alone, so that only the one at fault fails. */
   readShared(input: PageInput): Promise<Reading> {
-    const reading = this.#sharedPlaces(() => this.#run(this.#shared, input));
-    return reading.catch(() => this.readAlone(input));
+    return this.#run(this.#shared, input).catch(() => this.readAlone(input));
   }
 
   /** One host has at most a thread for each core, so that others are read beside its slow pages. */
