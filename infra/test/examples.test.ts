@@ -87,6 +87,13 @@ test('mirror: the second night downloads only the page that changed', async () =
   ]);
 });
 
+test('large-file: a body that is too large for memory arrives as a file', async () => {
+  const { shell, results, read } = await user();
+  const body = 'a line of a dump\n'.repeat(2_000_000);
+  await shell('large-file/run.sh', (await startOrigin(() => ({ body }))).url('/dump.txt'));
+  expect(read(`files/${results('files.jsonl')[0].file}`) === body).toBe(true);
+});
+
 test('items: a missing price leaves the other rows in step', async () => {
   const { shell, read } = await user();
   const item = (name, price) => `<li class="item"><h3>${name}</h3>${price ? `<p class="price">${price}</p>` : ''}`;
