@@ -11,6 +11,7 @@ import {
 } from '@steadfetch/config';
 import { type Bound, type FoundLink, type FoundLinks, hostOf, type RunOptions, type UrlRecord } from '@steadfetch/core';
 import { type Addition, additionOf, type RequestDetails } from '../addition.ts';
+import { digestOf } from '../results/bodies.ts';
 
 /** The ledger applies max_depth and max_pages itself. */
 type PageBound = Exclude<Bound, 'max_depth' | 'max_pages'>;
@@ -106,7 +107,13 @@ export function groupLinks(
   /** The next page of a POST. Its body cannot be read without its type, so that goes to any origin. */
   const repeatedAt = (url: string, body: string | undefined): UrlRecord => {
     const type = page.request?.headers?.['content-type'];
-    const headers = { ...inherited(url).headers, ...(type && { 'content-type': type }) };
+    const headers: Record<string, string> = { ...inherited(url).headers, ...(type && { 'content-type': type }) };
+    // A server answers a key that it knows with its first answer, so each page needs a key of its own.
+    if ('idempotency-key' in headers)
+      headers['idempotency-key'] = digestOf(`${seed.request?.headers?.['idempotency-key']} ${url} ${body}`).slice(
+        0,
+        32,
+      );
     return { url, method: page.request?.method, headers, body };
   };
   const add = ({ url, ...own }: UrlRecord, kind: LinkGroup['kind'], step: 0 | 1, text = '', ruledOut = false): void => {

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isS3Url } from '@steadfetch/core';
 import { type Fault, pastDeadline } from '@steadfetch/policy';
 import { type Download, earnedMs } from '@steadfetch/transport';
+import { settingsOfUrl } from '../page/file-settings.ts';
 import type { Attempt } from './attempt.ts';
 import type { Sent } from './round-trip.ts';
 
@@ -14,7 +15,7 @@ const PAUSE_MS = 250;
 export function downloadOf({ download, run, url, hop, claim, memory }: Attempt): Download | undefined {
   const { archive } = run.rules;
   if (!download) return undefined;
-  if (archive && run.rules.forPage(url, hop.url, claim?.request?.route).store === 'body') {
+  if (archive && settingsOfUrl(run.rules, url, hop.url, claim).store === 'body') {
     // The temporary folder may be small, or in memory. An archive's own folder is meant for such files.
     download.archiving = { folder: isS3Url(archive) ? os.tmpdir() : archive, onSpooled: memory.free };
   } else if (download.archiving) {
