@@ -26,6 +26,7 @@ async function user() {
     fleet,
     read,
     table: (name) => parquetReadObjects({ file: new Uint8Array(fs.readFileSync(path.join(cwd, name))).buffer }),
+    bytes: (name) => fs.readFileSync(path.join(cwd, name)),
     results: (name) => linesOf(read(name)).map((line) => JSON.parse(line)),
     shell: (name, site, more = {}) => run([example(name), site.url?.() ?? site], { cwd, env: { ...env, ...more } }),
     // In the root folder, `steadfetch` is the built package.
@@ -64,6 +65,21 @@ test('api-pages: every page is fetched with the token', async () => {
   });
   await shell('api-pages/run.sh', api, { API_TOKEN: 'open-sesame' });
   expect(results('items.jsonl').flatMap(({ data }) => data.items)).toEqual(['item 0', 'item 1', 'item 2']);
+});
+
+test('search-api: each POST is paged to its end, past a 503', async () => {
+  const { shell, bytes } = await user();
+  const api = await startOrigin(({ body, nth }) => {
+    if (nth === 3) return 503;
+    const { zip, after = 0 } = JSON.parse(body).variables;
+    const stores = [{ id: Number(zip + after), name: 'Shop', rating: 4.5 }];
+    const data = { stores, pageInfo: { endCursor: after + 1, hasNextPage: after < 1 } };
+    return { headers: { 'content-type': 'application/json' }, body: JSON.stringify({ data }) };
+  });
+  await shell('search-api/run.sh', api);
+  const rows = await parquetReadObjects({ file: new Uint8Array(bytes('stores.parquet')).buffer });
+  expect(rows.map(({ id }) => id).sort()).toEqual([101150n, 101151n, 803310n, 803311n]);
+  expect(rows[0]).toMatchObject({ zip: '10115', rating: 4.5 });
 });
 
 test('mirror: the second night downloads only the page that changed', async () => {
