@@ -30,7 +30,12 @@ test('pages go from failed to ok and back with their bodies, the counters and no
   await expect(interrupted).rejects.toThrow(/abort/);
   expect(await run.status()).toMatchObject({ ok: 251, failed: 11 });
   expect(await run.extract()).toMatchObject({ now_ok: 10, now_failed: 1 });
-  expect(await run.status()).toMatchObject({ state: 'done', ok: 260, failed: 2, fields: { price: { pages: 260 } } });
+  expect(await run.status()).toMatchObject({
+    state: 'done',
+    ok: 260,
+    failed: 2,
+    fields: { price: { pages: 261, filled: 260 } },
+  });
   expect((await results(run)).slice(259)).toMatchObject([
     { state: 'ok', reason: null, error: null, data: { price: '£259' }, change: 'new' },
     { state: 'failed', reason: 'invalid_content', body: '<p class=b>£1', data: {} },

@@ -83,7 +83,9 @@ test('names that differ only in letter case count as one name', async () => {
 
 test('results that must not replace a file get a name beside it', async () => {
   const names = ['a.b.csv', 'a.jsonl.gz', 'plain', '.hidden'].map((name) => save(name, ''));
-  const partial = await Promise.all([...names, `${folder}/absent.csv`, '/dev/null', '-'].map(partialNameOf));
+  const partial = await Promise.all(
+    [...names, `${folder}/absent.csv`, '/dev/null', '-'].map((name) => partialNameOf(name)),
+  );
   expect(partial.map((name) => name?.slice(folder.length + 1))).toEqual([
     'a.b.partial.csv',
     'a.partial.jsonl.gz',

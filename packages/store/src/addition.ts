@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { hostnameOf, type Rules, registrableDomain, withoutWww } from '@steadfetch/config';
 import type { UrlRecord } from '@steadfetch/core';
 import { domainConcurrencyOf, isRepeatable, limitsOf, windowSize } from '@steadfetch/policy';
-import type { Reuse } from './copies/reuse.ts';
+import type { Reuse } from './reuse.ts';
 
 /** `listedBy` is the input sitemap's origin, where that has listed a URL on another site or over plain HTTP. */
 export type ListedRecord = UrlRecord & {

@@ -1,6 +1,5 @@
 export { type Addition, additionOf, type ListedRecord, laneShape } from './addition.ts';
 export type { Copy, CopyState } from './copies/copies.ts';
-export { reuseOf, rulesHashOf } from './copies/reuse.ts';
 export type { CrawlBounds, StoredLinks } from './crawl/crawls.ts';
 export {
   groupLinks,
@@ -31,6 +30,7 @@ export type { Committed } from './ledger/ledger.ts';
 export * from './reports/index.ts';
 export type { LaneRow, RunRow } from './reports/progress.ts';
 export { type ArchivedBody, type Body, digestOf, inlineForm, type NewBody, recordForm } from './results/bodies.ts';
+export { reuseOf, rulesHashOf } from './reuse.ts';
 export type { Revision, StoredDetails } from './revisions/revisions.ts';
 export { type Pruned, type PruneOptions, prune, unusedQueues } from './runs/prune.ts';
 export type { FoundRun } from './runs/runs.ts';

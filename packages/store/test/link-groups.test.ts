@@ -8,7 +8,7 @@ const run = { rules: rulesOf({}, { policy: {}, options }), options };
 const requestOf = (key, body) => ({ method: 'POST', body, headers: { 'idempotency-key': key } });
 
 function keyOfNext(pageKey, body) {
-  const seed = { url: URL, request: requestOf('mine', 'page=1'), inSession: false };
+  const seed = { url: URL, finalUrl: URL, request: requestOf('mine', 'page=1'), inSession: false };
   const page = { url: URL, finalUrl: URL, request: requestOf(pageKey, ''), session: null, sameBody: false, seed };
   const found = { links: [{ url: URL, kind: 'cursor', repeats: { body } }], nofollow: false, rules: {} };
   return JSON.parse(groupLinks(page, found, [], run).groups[0].request).headers['idempotency-key'];

@@ -124,7 +124,7 @@ test('a mended links rule applies to the stored pages, and what a cap hides is n
   expect(
     await capped.export({ changed: true, stream: new PassThrough(), onWarning: (one) => warnings.push(one) }),
   ).toBe(0);
-  expect(warnings).toEqual([expect.stringMatching(/did not reach 2 .* --max-depth/)]);
+  expect(warnings).toEqual([expect.stringMatching(/learnt nothing of 2 .* --max-depth/)]);
 });
 
 test('the shallowest URL of a host goes first, also one that was found late or has moved up', async () => {

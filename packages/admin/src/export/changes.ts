@@ -24,10 +24,12 @@ export const differs = ({ change }: ExportRow): boolean =>
 
 /** What a reader of the changes must know that they leave out, given how many copies are `unreached`. */
 export function caveatOf({ run }: Comparison, unreached: number): string | null {
-  const { since, sincePattern } = run.options;
+  const { since, sincePattern, maxDepth, maxPages } = run.options;
   if (!since && !sincePattern) return `the run "${run.name}" was fetched without --since, so every page is new`;
   if (unreached === 0) return null;
-  const why = run.state === 'done' ? 'it was cut short, or its request for them failed' : `it is ${run.state}`;
+  const caps = [maxDepth !== undefined && '--max-depth', maxPages !== undefined && '--max-pages'].filter(Boolean);
+  const cut = caps.length > 0 ? `${caps.join(' or ')} cut it short` : 'it was cut short';
+  const why = run.state === 'done' ? `${cut}, or its request for them failed` : `it is ${run.state}`;
   return `the run has learnt nothing of ${unreached} of the earlier pages, because ${why}; the next run keeps their copies`;
 }
 

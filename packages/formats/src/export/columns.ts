@@ -1,18 +1,11 @@
 import { nearest } from '@steadfetch/config';
-import { type Json, UsageError } from '@steadfetch/core';
+import { UsageError } from '@steadfetch/core';
 import type { Choices } from './choices.ts';
-import { type ColumnType, widen } from './column-types.ts';
+import type { Column } from './column.ts';
+import { widen } from './column-types.ts';
 import { GROUPS, type Group, type Keys } from './keys.ts';
 import { pageColumn, pageColumnNames } from './page-columns.ts';
 import { BODY_FIELDS, type ExportRow, FIELD_TYPES, OUTCOME_FIELDS, TRAILING_FIELDS } from './result-fields.ts';
-
-export interface Column<Row = ExportRow> {
-  name: string;
-  type: ColumnType;
-  /** Set for a key of `meta` or `data`. */
-  member?: { group: Group; key: string };
-  of(row: Row): Json | undefined;
-}
 
 /** Which columns a kind of table has, and who gets a name that several could have. */
 interface Layout {

@@ -1,6 +1,6 @@
 // The columns that `--fields` can take from the `data` of an item's page, and of the page that a row's page was found on.
 import type { Json, JsonObject } from '@steadfetch/core';
-import type { Column } from './columns.ts';
+import type { Column } from './column.ts';
 import type { Keys } from './keys.ts';
 
 const FOUND_ON = 'found_on.';

@@ -1,7 +1,7 @@
 import { type Json, UsageError } from '@steadfetch/core';
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
+import type { Column } from './column.ts';
 import { type ColumnType, isList, itemType, type Scalar, typeOf, widen } from './column-types.ts';
-import type { Column } from './columns.ts';
 
 /** A row group is held in memory at several times its size, so it ends at about this many bytes. */
 const GROUP_BYTES = 4 << 20;

@@ -1,5 +1,5 @@
 import { inKeyOrder, type Json } from '@steadfetch/core';
-import type { Column } from './columns.ts';
+import type { Column } from './column.ts';
 
 const FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 /** With no operator, bracket or cell's address in them, these are values to a spreadsheet: `-`, `-$4.00`, `-5 °C`. */

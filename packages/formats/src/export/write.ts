@@ -1,6 +1,7 @@
 import type { Writable } from 'node:stream';
 import { type Choices, isWhole } from './choices.ts';
-import { type Column, chooseColumns } from './columns.ts';
+import type { Column } from './column.ts';
+import { chooseColumns } from './columns.ts';
 import { bytesOf, type Chunks, toFile, toStream } from './destination.ts';
 import type { Keys } from './keys.ts';
 import type { ExportRow } from './result-fields.ts';

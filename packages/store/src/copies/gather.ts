@@ -2,8 +2,8 @@
 import type { RunOptions } from '@steadfetch/core';
 import { isSound } from '@steadfetch/policy';
 import type { Database } from '../database/database.ts';
+import { likePattern } from '../database/like.ts';
 import { Progress } from '../reports/progress.ts';
-import { likePattern } from '../runs/series.ts';
 import { type EarlierRun, sourcesOf } from './sources.ts';
 
 /** How many places of a run one statement covers. */

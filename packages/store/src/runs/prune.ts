@@ -1,6 +1,6 @@
 import { removeResults } from '../copies/prune.ts';
 import type { Database } from '../database/database.ts';
-import { likePattern } from './series.ts';
+import { likePattern } from '../database/like.ts';
 
 export interface PruneOptions {
   /** Only the runs whose names match, such as `shop-*`. The default is all runs. */

@@ -1,6 +1,7 @@
 import type { Baseline } from '@steadfetch/core';
 import { countsOf, isSound } from '@steadfetch/policy';
 import type { Database } from '../database/database.ts';
+import { likePattern } from '../database/like.ts';
 import { RUN, type RunRow } from '../reports/progress.ts';
 
 /** Which of the matching runs are wanted, and in which order. */
@@ -11,9 +12,6 @@ export interface SeriesQuery {
 }
 
 const LARGEST_BATCH = 64;
-
-/** A pattern in which `*` stands for any characters, as the operand of `like`. */
-export const likePattern = (pattern: string): string => pattern.replace(/[\\%_]/g, '\\$&').replace(/\*+/g, '%');
 
 /** What a run that follows this one is measured against. A run with a problem hands on its own baseline. */
 export const baselineAfter = (run: RunRow | null): Baseline | null =>

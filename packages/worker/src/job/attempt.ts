@@ -2,11 +2,11 @@ import { routeNameOf } from '@steadfetch/config';
 import { hostOf, type UrlJob, withoutWww } from '@steadfetch/core';
 import type { Checkpoint, Descent, History } from '@steadfetch/policy';
 import type { Claim, ClaimId } from '@steadfetch/store';
-import { settingsOfUrl } from '../page/file-settings.ts';
 import type { LoadedRun } from '../process/controls.ts';
 import type { Runtime } from '../process/runtime.ts';
 import { Attempt, descentFromSitemap, type Scope } from '../request/attempt.ts';
 import { Cookies } from '../request/cookies.ts';
+import { settingsOfUrl } from '../request/file-settings.ts';
 import { Session } from '../request/session.ts';
 
 const STATUS_ONLY = { store: 'status', render: false, expect: {}, extract: {} } as const;

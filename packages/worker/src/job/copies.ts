@@ -2,11 +2,11 @@
 import { type Answer, ArchiveError, type EarlierPage, type Settings } from '@steadfetch/core';
 import type { Known, NotSent } from '@steadfetch/policy';
 import { rulesHashOf, type Store, ungroupLinks } from '@steadfetch/store';
-import { settingsOfUrl } from '../page/file-settings.ts';
 import type { PageHooks } from '../page/hooks.ts';
 import { linksToCommit, readsLinks } from '../page/links.ts';
 import { type PageToStore, readPage } from '../page/read.ts';
 import { confirmedAnswer, confirmedPage, sharedBody, standsAsItIs } from '../page/since.ts';
+import { settingsOfUrl } from '../request/file-settings.ts';
 import type { JobAttempt } from './attempt.ts';
 import { skipIfDuplicate } from './duplicates.ts';
 

@@ -12,12 +12,12 @@ import {
 } from '@steadfetch/policy';
 import { isPage } from '@steadfetch/transport';
 import { BrowserVisit } from '../browser/visit.ts';
-import { settingsOfUrl } from '../page/file-settings.ts';
 import { type PageHooks, requireHooks } from '../page/hooks.ts';
 import { largePage } from '../page/large.ts';
 import { readsLinks } from '../page/links.ts';
 import { canReject, type PageToStore, readPage } from '../page/read.ts';
 import { confirmedPage, standsAsItIs, validatorsOf } from '../page/since.ts';
+import { settingsOfUrl } from '../request/file-settings.ts';
 import { followRedirects } from '../request/redirects.ts';
 import { reportCheck } from '../request/report.ts';
 import type { Sent } from '../request/round-trip.ts';

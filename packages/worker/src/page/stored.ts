@@ -2,7 +2,7 @@ import { hasFileRule, type Result, UsageError } from '@steadfetch/core';
 import { groupLinks, type Revision, rulesHashOf, type StoredDetails } from '@steadfetch/store';
 import type { LoadedRun } from '../process/controls.ts';
 import { hasHook } from '../process/named-hooks.ts';
-import { settingsOfUrl } from './file-settings.ts';
+import { settingsOfUrl } from '../request/file-settings.ts';
 import { filledOf } from './filled.ts';
 import { parsersOf, type UserHooks } from './hooks.ts';
 import { crawlOf, NO_LINKS, storedData } from './read.ts';

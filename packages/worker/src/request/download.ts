@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isS3Url } from '@steadfetch/core';
 import { type Fault, pastDeadline } from '@steadfetch/policy';
 import { type Download, earnedMs } from '@steadfetch/transport';
-import { settingsOfUrl } from '../page/file-settings.ts';
 import type { Attempt } from './attempt.ts';
+import { settingsOfUrl } from './file-settings.ts';
 import type { Sent } from './round-trip.ts';
 
 /** Tries are at least this far apart, less the time that their bytes earn, so a host that sends little is not hammered. */
