@@ -58,7 +58,7 @@ export const fleetMetrics =
     ]);
     gauge(registry, 'queue_jobs', "Jobs in the fleet's queues.", jobs);
     if (routes) {
-      const exits = routes.flatMap((route) => route.exits);
+      const exits = [...new Map(routes.flatMap((route) => route.exits).map((exit) => [exit.key, exit])).values()];
       const healths = ['healthy', 'untried', 'failing', 'resting', 'limited', 'refused'];
       const samples = healths.map(
         (health): Sample => [{ health }, exits.filter((one) => one.health === health).length],

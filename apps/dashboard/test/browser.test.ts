@@ -203,13 +203,13 @@ test('the pages say what holds runs, hosts and routes back, and how long that wi
   await page.getByLabel('Host to pause').fill('shop test');
   expect(await press('Pause host')).toContain('"shop test" is not a host');
   await page.getByLabel('Host to pause').fill(' 127.0.0.1 ');
-  expect(await press('Pause host')).toContain('Paused 127.0.0.1.');
+  expect(await press('Pause host')).toContain('Paused host 127.0.0.1.');
   await page.getByText('covered by the pause of 127.0.0.1').first().waitFor();
   for (let n = 0; n < 9; n++) await client.enqueue(slow.urls(1), { run: `more ${n}` });
   await visit('/');
   await expect.poll(async () => (await text()).match(/paused by an operator/g)?.length, SOON).toBe(10);
   await visit('/hosts');
-  expect(await press('Resume')).toBe('Resumed 127.0.0.1.');
+  expect(await press('Resume')).toBe('Resumed host 127.0.0.1.');
 
   await proxied.wait();
   await visit('/routes');

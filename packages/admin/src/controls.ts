@@ -2,13 +2,18 @@ import { BUILT_IN_ROUTES } from '@steadfetch/config';
 import { type Filter, NotFoundError, REASONS, type Scope, type Steered } from '@steadfetch/core';
 import type { GateControls } from '@steadfetch/gate';
 import { checkChoice, checkScope, findRun } from '@steadfetch/producer';
-import { type Store, setOfFilter, type UrlSet } from '@steadfetch/store';
+import { type Hold, type RunControls, type Store, setOfFilter, type UrlSet } from '@steadfetch/store';
 import { hostPattern, normalised } from './filters.ts';
+import { holdObstacle, hostObstacles } from './obstacles.ts';
+import { rowOf } from './status.ts';
 
 export interface Retried {
   retried: number;
   redelivered: number;
 }
+
+const withObstacles = (steered: Steered, obstacles: string[]): Steered =>
+  obstacles.length > 0 ? { ...steered, obstacles } : steered;
 
 /** What an operator can do to runs, hosts and routes. Workers follow within a heartbeat. */
 export class OperatorActions {
@@ -31,20 +36,36 @@ export class OperatorActions {
   async resume(scope: Scope): Promise<Steered> {
     checkScope(scope);
     const { store, gate } = this;
-    if ('host' in scope) return this.#hold(scope, false);
+    if ('host' in scope) {
+      const steered = await this.#hold(scope, false);
+      return withObstacles(steered, await hostObstacles(store, hostPattern(scope.host)));
+    }
     const run = 'run' in scope ? (await findRun(store, scope.run)).id : null;
     await gate.resetExits('route' in scope ? scope : {});
+    const before = (await store.fleet.controls(-1)).runs;
     if ('route' in scope) {
       const { changed } = await this.#hold(scope, false);
-      const runs: string[] = [];
+      const moved: string[] = [];
       for (const id of await store.runs.blockedByRoute(scope.route))
-        runs.push(...(await store.runs.changeState(id, ['blocked'], 'running')));
-      return { changed: changed || runs.length > 0, runs };
+        moved.push(...(await store.runs.changeState(id, ['blocked'], 'running')));
+      return this.#resumed(changed, moved, before);
     }
     const held = run === null && (await store.fleet.hold({ kind: 'all', name: '' }, false));
-    const runs = await store.runs.changeState(run, ['paused', 'blocked'], 'running');
+    const moved = await store.runs.changeState(run, ['paused', 'blocked'], 'running');
     if (run !== null) await store.fleet.announce(run);
-    return { changed: held || runs.length > 0, runs };
+    return this.#resumed(held, moved, before, run === null ? (await store.fleet.controls()).holds : []);
+  }
+
+  /** A run whose budget is used up is blocked again as it resumes, so each run's new state is read back. */
+  async #resumed(lifted: boolean, moved: string[], before: RunControls[], holds: Hold[] = []): Promise<Steered> {
+    const runs: string[] = [];
+    const obstacles: string[] = [];
+    for (const name of moved) {
+      const { state, blocked_reason } = await rowOf(this.store, name);
+      if (state !== before.find((run) => run.name === name)?.state) runs.push(name);
+      if (blocked_reason) obstacles.push(`run ${name} is blocked: ${blocked_reason}`);
+    }
+    return withObstacles({ changed: lifted || runs.length > 0, runs }, [...obstacles, ...holds.map(holdObstacle)]);
   }
 
   /** Skips a run's pending URLs, or one host's. Returns how many. */

@@ -6,7 +6,7 @@ import type { Context } from './context.ts';
 import { crawlDelays } from './crawl-delays.ts';
 
 /** The gate's own rate is no finding about the host, as the search for a higher limit may take it to twice the estimate. */
-function learntRate({ rate, pace }: SavedState): number | null {
+export function learntRate({ rate, pace }: SavedState): number | null {
   if (rate === undefined) return null;
   const { estimate }: Partial<Pace> = JSON.parse(pace ?? '{}');
   return Number(Math.min(rate, estimate?.limit ?? rate).toPrecision(3));

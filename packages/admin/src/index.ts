@@ -11,6 +11,7 @@ export { hostPattern, normalised } from './filters.ts';
 export { hostStates } from './hosts.ts';
 export * from './inspect/inspector.ts';
 export { chosenLinks, exportLinks } from './links.ts';
+export { cancelNotice, pauseNotice, resumeNotice } from './notices.ts';
 export { omissionsOf } from './omissions.ts';
 export { changedPolicyText } from './policy-text.ts';
 export { checkProxies, type RouteCheck } from './proxy-check/check-proxies.ts';

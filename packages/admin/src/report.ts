@@ -1,9 +1,9 @@
-import { rulesOf } from '@steadfetch/config';
+import { type Rules, rulesOf } from '@steadfetch/config';
 import type { Advice, Report } from '@steadfetch/core';
 import { adviseHost, adviseRoute, adviseSessions, isOftenLimited } from '@steadfetch/policy';
 import { answersBySecond, routeBlocks, runTotals } from '@steadfetch/store';
 import type { Context } from './context.ts';
-import { currentExits } from './inspect/routes.ts';
+import { currentExits, exitsOf } from './inspect/routes.ts';
 import { changedPolicyText } from './policy-text.ts';
 import { rowOf } from './status.ts';
 import { urlPatternsOf } from './url-patterns.ts';
@@ -16,11 +16,13 @@ const ratio = (part: number, whole: number): number => (whole > 0 ? rounded(part
 const priced = <Row extends { cost: number }>(row: Row): Row => ({ ...row, cost: rounded(row.cost) });
 
 /** Advice on the route that blocks the run, and on its other routes that have an exit whose credentials are refused. */
-async function routeAdvice({ store, gate }: Context, name: string, routes: string[]): Promise<Advice[]> {
+async function routeAdvice({ store, gate }: Context, name: string, rules: Rules, routes: string[]): Promise<Advice[]> {
   const blocks = (await routeBlocks(store.db)).filter(({ run }) => run === name);
   // The rest of the report needs only Postgres, so it is given also while Redis is down.
   const exits = routes.some((route) => route !== 'direct') ? await currentExits(gate).catch(() => []) : [];
-  const refused = exits.filter(({ route, health }) => health === 'refused' && routes.includes(route));
+  const refused = routes
+    .flatMap((route) => exitsOf(exits, route, rules.routes[route]))
+    .filter(({ health }) => health === 'refused');
   const problems = new Map([
     ...refused.map(({ route, id, error }): [string, string] => [route, `its exit ${id} is refused (${error})`]),
     ...blocks.map(({ route, reason }): [string, string] => [route, reason]),
@@ -41,6 +43,7 @@ export async function reportOf(context: Context, name: string, most = SAMPLE_URL
     ...(await routeAdvice(
       context,
       name,
+      rules,
       totals.by_route.map(({ route }) => route),
     )),
     ...hosts.flatMap((one) =>

@@ -18,6 +18,7 @@ export * from './problems.ts';
 export * from './records.ts';
 export * from './redis-url.ts';
 export * from './reports.ts';
+export * from './route-digest.ts';
 export * from './run-options.ts';
 export * from './runs.ts';
 export * from './scraping-api.ts';

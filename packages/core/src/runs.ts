@@ -41,8 +41,10 @@ export interface Intake {
 export type Scope = { run: string } | { host: string } | { route: string } | { all: true };
 
 export interface Steered {
-  /** False where it was so already. */
+  /** False where it was so already, or where a run's budget blocked it again at once. */
   changed: boolean;
   /** The runs that changed state. */
   runs: string[];
+  /** What still holds work back after a resume, such as a budget or a wider pause. It is absent if nothing does. */
+  obstacles?: string[];
 }

@@ -14,6 +14,8 @@ const RENEW_MS = 2000;
 const STALE_MS = 1000;
 const DURABLE = { durable: true };
 
+const exitIdOf = ({ id, routeDigest = '' }: Ask['exit']): string => `${id}@${routeDigest}`;
+
 /** One worker's side of the gate, which grants or refuses each request under limits that hold for the whole fleet. */
 export class Gate {
   readonly client: ScriptClient;
@@ -72,9 +74,14 @@ export class Gate {
   }
 
   /** Rests an exit that failed where the permit's exit then got an answer, unless it has answered since. */
-  async blame({ terms, admitted }: Permit, { id, key }: Ask['exit'], error: string): Promise<void> {
-    if (key !== null)
-      await this.client.send({ op: 'blameExit', terms: { ...terms, exit: key, exitId: id }, admitted, error });
+  async blame({ terms, admitted }: Permit, exit: Ask['exit'], error: string): Promise<void> {
+    if (exit.key !== null)
+      await this.client.send({
+        op: 'blameExit',
+        terms: { ...terms, exit: exit.key, exitId: exitIdOf(exit) },
+        admitted,
+        error,
+      });
   }
 
   /** Notes that an open breaker was given up on, so that URLs which come later start with a closed one. */
@@ -102,7 +109,7 @@ export class Gate {
       rate: ask.limits.rate ?? undefined,
       failures: breaker.failures,
       exit: ask.exit.key ?? undefined,
-      exitId: ask.exit.key ? ask.exit.id : undefined,
+      exitId: ask.exit.key ? exitIdOf(ask.exit) : undefined,
     };
     const giveUp = breaker.give_up_seconds * 1000;
     const began = performance.now();

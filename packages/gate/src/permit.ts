@@ -16,7 +16,7 @@ export interface Ask {
   ageMs: number;
   settings: Settings;
   limits: Limits;
-  exit: { id: string; key: string | null };
+  exit: { id: string; key: string | null; routeDigest?: string };
   /** Whether the request may serve as the probe of an open breaker. */
   probe?: boolean;
 }

@@ -29,6 +29,7 @@ export interface Terms extends HostKeys {
   /** This many failures in a row open a breaker. */
   failures: number;
   exit?: string;
+  /** Its name in a route, and that route's digest, as in `pool#2@9f86d081884c`. */
   exitId?: string;
 }
 
@@ -186,7 +187,8 @@ export interface Inspection extends SavedState {
 }
 
 export interface ExitHealth {
-  id: string;
+  /** When each route last used it, by `exitId`. */
+  listings?: Record<string, number>;
   failures: number;
   seenAt: number;
   answeredAt?: number;

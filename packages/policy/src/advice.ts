@@ -7,9 +7,8 @@ export type { Second };
 export interface HostTotals {
   host: string;
   requests: number;
-  /** Answers of 403, 407 and 429. */
+  /** Answers of 403 and 429. */
   forbidden: number;
-  refused: number;
   limited: number;
   /** From the second attempt on, in order. */
   recovery: { attempt: number; tried: number; recovered: number }[];
@@ -60,18 +59,11 @@ function tooFast(totals: HostTotals, settings: Settings, seconds: Second[]): Fin
   };
 }
 
-function forbidden({ requests, forbidden }: HostTotals, { max_concurrency }: Settings): Finding {
+/** No figure ties a 403 to a limit, so no key is advised. A lower limit would be advised again after each change. */
+function forbidden({ requests, forbidden }: HostTotals): Finding {
   if (requests < ENOUGH || forbidden < Math.max(ENOUGH_FAULTS, requests / 5)) return null;
   return {
     text: `${percent(forbidden, requests)} of requests got 403. Read the excerpts in the evidence, and check the site's terms and your credentials before you send more.`,
-    policy: max_concurrency > 1 && forbidden < requests ? { max_concurrency: Math.floor(max_concurrency / 2) } : null,
-  };
-}
-
-function refusedCredentials({ refused }: HostTotals): Finding {
-  if (refused === 0) return null;
-  return {
-    text: 'A proxy answered 407. Check its credentials and credit with `steadfetch proxy check`.',
     policy: null,
   };
 }
@@ -92,12 +84,12 @@ const adviceOf = (target_host: string | null, { text, policy }: NonNullable<Find
 
 /** What the figures support for one host, which is often nothing. */
 export function adviseHost(totals: HostTotals, settings: Settings, seconds: Second[] = []): Advice[] {
-  return [refusedCredentials, tooFast, forbidden, futileRetries, fruitfulRetries]
+  return [tooFast, forbidden, futileRetries, fruitfulRetries]
     .flatMap((rule) => rule(totals, settings, seconds) ?? [])
     .map((finding) => adviceOf(totals.host, finding));
 }
 
-/** For a route that cannot be used. A request for robots.txt leaves no evidence, so its 407 shows only here. */
+/** For a route that cannot be used now. A past 407 gives no advice, since its cause may have been mended. */
 export const adviseRoute = (route: string, problem: string): Advice =>
   adviceOf(null, {
     text: `The route ${route} has a fault: ${problem}. Check it with \`steadfetch proxy check\`.`,

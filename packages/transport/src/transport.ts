@@ -70,7 +70,9 @@ export class Transport {
         if (outcome.kind === 'local') this.#pool.drop();
       }
       const { bytesSent, bytesReceived } = bill;
-      const cost = bill.cost + ((bytesSent + bytesReceived) / 1e9) * plan.exitSettings.costPerGb;
+      // A proxy that refuses the credentials has no account to charge the request to.
+      const isRefused = outcome.type === 'failure' && outcome.kind === 'proxy_auth';
+      const cost = isRefused ? 0 : bill.cost + ((bytesSent + bytesReceived) / 1e9) * plan.exitSettings.costPerGb;
       return { outcome, bytesSent, bytesReceived, durationMs: performance.now() - started, cost };
     } finally {
       deadline.clear();

@@ -1,4 +1,5 @@
-import { type Filter, REASONS, type Scope, type Steered, UsageError } from '@steadfetch/core';
+import { cancelNotice, pauseNotice, resumeNotice, statusOf } from '@steadfetch/admin';
+import { type Filter, REASONS, type Scope, type Status, UsageError } from '@steadfetch/core';
 import type { Client } from '@steadfetch/sdk/client';
 import { type Command, Option } from 'commander';
 import { example, jsonOption } from '../options.ts';
@@ -19,35 +20,18 @@ function scopeOf(run: string | undefined, { host, route, all }: ScopeFlags): Sco
   throw new UsageError('name exactly one of: a run, --host HOST, --route NAME, --all');
 }
 
-const nameOf = (scope: Scope): string => ('all' in scope ? 'all runs' : Object.entries(scope).flat().join(' '));
-
-async function sayWhoWorks(client: Client, id: string): Promise<void> {
-  const status = await (await client.run(id)).status();
+async function sayWhoWorks(client: Client, status: Status): Promise<void> {
   const next = await whoWorks(client, status);
-  if (status.blocked_reason) warn(`the run ${id} is blocked: ${status.blocked_reason}`);
-  if (next) say(`nobody is working on ${id} now; run: ${commandLine(...next)}`);
+  if (next) say(`nobody is working on ${status.run_id} now; run: ${commandLine(...next)}`);
   const byFleet = await fleetInstead(client, next);
   if (byFleet) say(`or hand it to the fleet: ${byFleet}`);
-}
-
-async function steeredText(
-  client: Client,
-  verb: 'Paused' | 'Resumed',
-  scope: Scope,
-  { changed }: Steered,
-): Promise<string> {
-  if (changed) return `${verb} ${nameOf(scope)}.`;
-  if ('run' in scope)
-    return `Nothing changed: run ${scope.run} is ${(await (await client.run(scope.run)).status()).state}.`;
-  if (verb === 'Paused') return `Already paused: ${nameOf(scope)}.`;
-  return `No operator had paused ${nameOf(scope)}.${'host' in scope ? '' : ' Refused exits will be tried again.'}`;
 }
 
 function pause(run: string | undefined, flags: ScopeFlags): Promise<void> {
   const scope = scopeOf(run, flags);
   return connected(async (client) => {
     const steered = await client.pause(scope);
-    const text = await steeredText(client, 'Paused', scope, steered);
+    const text = await pauseNotice(client.context.store, scope, steered);
     report(flags.json, steered, () => text);
   });
 }
@@ -56,24 +40,19 @@ function resume(run: string | undefined, flags: ScopeFlags): Promise<void> {
   const scope = scopeOf(run, flags);
   return connected(async (client) => {
     const steered = await client.resume(scope);
-    const text = await steeredText(client, 'Resumed', scope, steered);
+    const text = await resumeNotice(client.context.store, scope, steered);
     report(flags.json, steered, () => text);
-    for (const id of run === undefined ? steered.runs : [run]) await sayWhoWorks(client, id);
-    if (!flags.all) return;
-    for (const { kind, name } of (await client.context.store.fleet.controls()).holds) {
-      say(`${kind} ${name} stays paused; to go on: ${commandLine('resume', `--${kind}`, name)}`);
-    }
+    for (const id of run === undefined ? steered.runs : [run])
+      await sayWhoWorks(client, await statusOf(client.context.store, id));
+    for (const obstacle of steered.obstacles ?? []) warn(obstacle);
   });
 }
 
 const cancel = (id: string, { host, json }: ScopeFlags): Promise<void> =>
   connected(async (client) => {
     const skipped = await (await client.run(id)).cancel({ host });
-    report(
-      json,
-      { run_id: id, skipped },
-      () => `Cancelled ${plural(skipped, 'pending URL')} of run ${id}${host ? ` on ${host}` : ''}.`,
-    );
+    const text = await cancelNotice(client.context.store, id, skipped, host);
+    report(json, { run_id: id, skipped }, () => text);
   });
 
 const retry = (id: string, { json, ...filter }: Filter & { json?: boolean }): Promise<void> =>
@@ -85,7 +64,10 @@ const retry = (id: string, { json, ...filter }: Filter & { json?: boolean }): Pr
         ? `${plural(retried, 'URL')} will be tried again${deliveries}.`
         : `No failed URL of run ${id} matches.`;
     report(json, { run_id: id, retried, redelivered }, () => text);
-    if (retried + redelivered > 0) await sayWhoWorks(client, id);
+    if (retried + redelivered === 0) return;
+    const status = await statusOf(client.context.store, id);
+    if (status.blocked_reason) warn(`run ${id} is blocked: ${status.blocked_reason}`);
+    await sayWhoWorks(client, status);
   });
 
 const withScope = (command: Command): Command =>

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { createBullBoard } from '@bull-board/api';
 import { BullMQAdapter } from '@bull-board/api/bullMQAdapter';
 import { FastifyAdapter } from '@bull-board/fastify';
@@ -6,15 +7,18 @@ import type { FastifyInstance } from 'fastify';
 import { CONTENT_POLICY } from '../guard.ts';
 import type { Health } from '../health.ts';
 import { UrlQueue } from './url-queue.ts';
+import { rewordedMessages, reworkedPage } from './wording.ts';
 
 const BASE = '/queues';
 const RETRY_ONE = `${BASE}/api/queues/:queueName/:jobId/retry`;
 const RETRY_ALL = `${BASE}/api/queues/:queueName/retry/:queueStatus`;
-const OUTSIDE_FONT = /<link href="https:\/\/fonts\.[^>]*>/g;
+const MESSAGES = /^\/queues\/static\/locales\/[\w-]+\/messages\.json/;
 /** The board styles its elements inline. Its scripts are held to the same rule as ours. */
 const BOARD_POLICY = CONTENT_POLICY.replace("style-src 'self'", "style-src 'self' 'unsafe-inline'; font-src 'self'");
 const REFUSED =
   'Only Retry works here, as the ledger decides what is queued. Pause or cancel on the Runs and Hosts pages.';
+const UNSAFE =
+  'This request may have reached the site, and sending it again can repeat its effect. Retry it from the Failures page, which asks first.';
 
 /** An intake job's records and policy may hold credentials, so the board shows only what it is. */
 const intakeSummary = (data: { run_id?: unknown; urls?: unknown } | null): object => ({
@@ -41,6 +45,9 @@ export async function board(app: FastifyInstance, jobs: Jobs, health: Health): P
     const route = request.routeOptions.url;
     const refuse = (status: number, key: string): unknown => reply.status(status).send({ error: { key } });
     reply.header('content-security-policy', BOARD_POLICY);
+    // A browser may still hold the messages as they are on disk, and must not be told that they are current.
+    if (MESSAGES.test(request.url))
+      for (const name of ['if-none-match', 'if-modified-since']) delete request.raw.headers[name];
     if (!route?.startsWith(`${BASE}/api/`)) return;
     const reads = request.method === 'GET' || request.method === 'HEAD';
     // BullMQ's connection would hold the request until Redis is back.
@@ -54,7 +61,7 @@ export async function board(app: FastifyInstance, jobs: Jobs, health: Health): P
     if (queueName !== queues.fetch.name) return;
     if (route === RETRY_ALL) {
       const failed = await queues.fetch.getFailed(0, -1);
-      // The board cannot ask about a POST that may have arrived, so it leaves those to be retried one by one.
+      // The board cannot ask about a POST that may have arrived, so it leaves those to the Failures page.
       const safe = [...(await jobs.urlsOf(failed))]
         .filter(([job, url]) => !url.unsafe && job.data.seq > 0)
         .map(([job]) => job);
@@ -66,14 +73,18 @@ export async function board(app: FastifyInstance, jobs: Jobs, health: Health): P
     if (!job?.failedReason || !isUrlJob(job)) return;
     if (job.data.seq < 0)
       return refuse(409, 'This is a link check, which is made once in a run. A new run checks it again.');
+    if ((await jobs.urlsOf([job])).get(job)?.unsafe) return refuse(409, UNSAFE);
     await jobs.retry([job]);
     await urls.follow();
     return reply.status(204).send();
   });
-  app.addHook('onSend', async (_, reply, payload) =>
-    typeof payload === 'string' && String(reply.getHeader('content-type')).startsWith('text/html')
-      ? payload.replace(OUTSIDE_FONT, '')
-      : payload,
-  );
+  app.addHook('onSend', async (request, reply, payload) => {
+    if (payload instanceof Readable && reply.statusCode === 200 && MESSAGES.test(request.url)) {
+      reply.removeHeader('content-length');
+      return rewordedMessages(payload);
+    }
+    const isPage = typeof payload === 'string' && String(reply.getHeader('content-type')).startsWith('text/html');
+    return isPage ? reworkedPage(payload) : payload;
+  });
   await app.register(serverAdapter.registerPlugin(), { prefix: BASE });
 }

@@ -2,11 +2,11 @@ import { BullMQAdapter } from '@bull-board/api/bullMQAdapter';
 import type { Jobs, QueueJob } from '@steadfetch/admin';
 import type { ResultState } from '@steadfetch/core';
 import { LRUCache } from 'lru-cache';
+import { plural } from '../view/format.ts';
 
 type Queue = Awaited<ReturnType<Jobs['queues']>>['fetch'];
 
-const DESCRIPTION =
-  'The URLs that hosts can take soon; the rest of each run waits in Postgres. Failures that ended without a job are only on the Failures page.';
+const DESCRIPTION = 'The URLs that hosts can take soon; the rest of each run waits in Postgres.';
 const JOB_STATES = {
   ok: 'completed',
   skipped: 'completed',
@@ -18,12 +18,13 @@ const JOB_STATES = {
 export class UrlQueue extends BullMQAdapter {
   /** Failed jobs that were removed after a retry. The board may still have one's page open. */
   readonly #removed = new LRUCache<string, QueueJob>({ max: 10_000, ttl: 3_600_000 });
+  #failedUrls = 0;
 
   constructor(
     private readonly urlQueue: Queue,
     private readonly jobs: Jobs,
   ) {
-    super(urlQueue, { description: DESCRIPTION });
+    super(urlQueue);
     this.setFormatter('name', ({ data }: { data?: { method?: string; url?: unknown } }) =>
       [data?.method !== 'GET' && data?.method, data?.url ?? 'not a URL'].filter(Boolean).join(' '),
     );
@@ -32,6 +33,13 @@ export class UrlQueue extends BullMQAdapter {
   /** Brings the failed jobs in line with the ledger. */
   async follow(): Promise<void> {
     for (const job of await this.jobs.removeOutdated()) this.#removed.set(job.id ?? '', job);
+    this.#failedUrls = await this.jobs.failedUrls();
+  }
+
+  /** Redis forgets failed jobs when it restarts, and some failures never had one, so the ledger's count is given too. */
+  override getDescription(): string {
+    if (this.#failedUrls === 0) return DESCRIPTION;
+    return `The Failures page has ${plural(this.#failedUrls, 'failed URL')}. ${DESCRIPTION}`;
   }
 
   /** The job as it was added, also if it has been removed since. */

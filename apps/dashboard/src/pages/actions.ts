@@ -1,4 +1,4 @@
-import { hostPattern } from '@steadfetch/admin';
+import { cancelNotice, pauseNotice, resumeNotice } from '@steadfetch/admin';
 import { z } from 'zod';
 import { words } from '../api/schemas.ts';
 import { parsed } from '../failure.ts';
@@ -8,28 +8,28 @@ import { retry } from './retry.ts';
 
 const hostOrRoute = z.union([z.object({ host: words }), z.object({ route: words })], 'name a host or a route');
 
-const UNCHANGED = 'Nothing changed: it was so already.';
-
 const redeliver: Action = async ({ client, params }) => {
   const { key } = await client.run(params.run ?? '');
   return { done: `${plural(await client.context.store.deliveries.retry(key, {}), 'result')} will be sent again.` };
 };
 
-const cancel: Action = async ({ client, params }) => ({
-  done: `Cancelled: ${plural(await (await client.run(params.run ?? '')).cancel(), 'URL')} skipped.`,
-});
+const cancel: Action = async ({ client, params }) => {
+  const run = await client.run(params.run ?? '');
+  return { done: await cancelNotice(client.context.store, run.id, await run.cancel()) };
+};
 
 const pause: Action = async ({ client, params: { run }, query }) => {
   const scope = run === undefined ? parsed(hostOrRoute, query) : { run };
-  if (!(await client.pause(scope)).changed) return { done: UNCHANGED };
-  if (!('host' in scope)) return { done: `Paused ${Object.values(scope)}.` };
-  return { done: `Paused ${hostPattern(scope.host)}. Its row shows which hosts that covers.` };
+  return { done: await pauseNotice(client.context.store, scope, await client.pause(scope)) };
 };
 
 const resume: Action = async ({ client, params: { run }, query }) => {
   const scope = run === undefined ? parsed(hostOrRoute, query) : { run };
-  if ((await client.resume(scope)).changed) return { done: `Resumed ${Object.values(scope)}.` };
-  return { done: 'route' in scope ? `The exits of ${scope.route} will be tried again.` : UNCHANGED };
+  const steered = await client.resume(scope);
+  const text = await resumeNotice(client.context.store, scope, steered);
+  if (!steered.obstacles) return { done: text };
+  const sentences = steered.obstacles.map((clause) => `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`);
+  return { hindered: [text, ...sentences].join(' ') };
 };
 
 export const ACTIONS: Record<string, Action> = {

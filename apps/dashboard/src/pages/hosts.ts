@@ -49,7 +49,8 @@ function pauseNotes(
     wider.length > 0 && note(`covered by the pause of ${wider.join(' and ')}`),
     paused_by_policy
       ? note('its policy says paused: true')
-      : paused_in.length > 0 && note(`paused only for ${paused_in.join(' and ')}, whose policy says paused: true`),
+      : paused_in.length > 0 &&
+        note(`paused only for the run ${paused_in.join(' and the run ')}, whose policy says paused: true`),
     paused_until && note(`asked for a pause, which ends ${upcoming(paused_until)}`),
   ];
 }

@@ -141,7 +141,10 @@ export function pages(app: FastifyInstance, client: Client, inspector: Inspector
       try {
         const outcome = await health.whileUp(POSTGRES, () => act(given));
         if ('ask' in outcome) return reply.redirect(withField(outcome.ask, 'back', back), 303);
-        notices.set(id, { text: outcome.done, failed: false });
+        notices.set(
+          id,
+          'done' in outcome ? { text: outcome.done, failed: false } : { text: outcome.hindered, failed: true },
+        );
       } catch (error) {
         const { status, message } = failureOf(error, request);
         if (status === 500 || !acceptsHtml(request)) throw error;

@@ -15,5 +15,5 @@ export interface PageRequest {
 
 export type View = (request: PageRequest) => Promise<HtmlPage>;
 
-/** Does what a form asks. It says what came of it, or gives the address of a question to answer first. */
-export type Action = (request: PageRequest) => Promise<{ done: string } | { ask: string }>;
+/** Does what a form asks. It says what came of it or what still hinders it, or gives the address of a question to answer first. */
+export type Action = (request: PageRequest) => Promise<{ done: string } | { hindered: string } | { ask: string }>;

@@ -1,3 +1,4 @@
+import { rowOf } from '@steadfetch/admin';
 import type { UrlSet } from '@steadfetch/store';
 import { z } from 'zod';
 import { MOST_POSITION, whole } from '../api/schemas.ts';
@@ -52,7 +53,9 @@ export const retry: Action = async ({ client, inspector, params, query }) => {
   if (retried + redelivered === 0) return { done: 'Nothing was retried: those URLs have been retried already.' };
   const sessions = retried > urls ? ', counting the earlier steps of their sessions' : '';
   const deliveries = redelivered > 0 ? `, and ${plural(redelivered, 'result')} sent again` : '';
-  return { done: `${plural(retried, 'URL')} will be tried again${sessions}${deliveries}.` };
+  const now = await rowOf(store, run.id);
+  const wait = now.state === 'paused' || now.state === 'blocked' ? ` That waits while the run is ${now.state}.` : '';
+  return { done: `${plural(retried, 'URL')} will be tried again${sessions}${deliveries}.${wait}` };
 };
 
 /** Asks before a retry that would repeat an unsafe request, or take more URLs than its button said. */

@@ -40,6 +40,11 @@ export class Jobs {
     return new Map(ours.flatMap((job, i) => (urls[i] ? [[job, urls[i]]] : [])));
   }
 
+  /** How many URLs the ledger has as failed, with a job or without. */
+  async failedUrls(): Promise<number> {
+    return (await fleetTotals(this.context.store.db)).failed;
+  }
+
   /** Retries the failed URLs of these jobs in the ledger, which needs no worker. */
   async retry(jobs: QueueJob[]): Promise<void> {
     for (const run of new Set<number>(jobs.map((job) => job.data.run))) {

@@ -3,8 +3,20 @@
 local FIRST_REST, LONGEST_REST = 1000, 60000
 -- An exit that has never answered gets TRIALS requests in each TRIAL_SPAN, so that wrong credentials are seldom sent.
 local TRIALS, TRIAL_SPAN = 4, 250
+local FORGET_LISTING = 86400000
 
 local exits = {}
+
+-- Several routes may have the same exit, so it keeps when each of them last used it.
+local function list(exit, name)
+  exit.listings = exit.listings or {}
+  if not exit.listings[name] then
+    for other, seenAt in pairs(exit.listings) do
+      if seenAt < now - FORGET_LISTING then exit.listings[other] = nil end
+    end
+  end
+  exit.listings[name], exit.seenAt = now, now
+end
 
 local function loadExit(op)
   if not exits[op.exit] then
@@ -12,7 +24,7 @@ local function loadExit(op)
     exits[op.exit] = json and cjson.decode(json) or { failures = 0 }
   end
   local exit = exits[op.exit]
-  exit.id, exit.seenAt = op.exitId, now
+  list(exit, op.exitId)
   return exit
 end
 

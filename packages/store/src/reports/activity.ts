@@ -1,4 +1,4 @@
-import { FLEET_QUEUE, type RunState } from '@steadfetch/core';
+import { FLEET_QUEUE, type RouteDefinition, type RunState } from '@steadfetch/core';
 import type { Database } from '../database/database.ts';
 
 /** A run's outcomes in the `seconds` from `at`, which is in seconds since 1970. */
@@ -49,12 +49,27 @@ export async function recentRate(db: Database, run: number): Promise<number> {
   return row?.rate ?? 0;
 }
 
+export interface RouteSpend {
+  route: string;
+  /** As its runs' own policies define it. It is null for the fleet's route, or a built-in one. */
+  definition: RouteDefinition | null;
+  /** The latest few of them. */
+  runs: string[];
+  requests: number;
+  bytes: number;
+  cost: number;
+}
+
+const MOST_RUN_NAMES = 4;
+
 /** What each route has carried, over all runs that are kept. */
-export function routeSpend(db: Database): Promise<{ route: string; requests: number; bytes: number; cost: number }[]> {
+export function routeSpend(db: Database): Promise<RouteSpend[]> {
   return db.rows(
-    `select route, sum(requests) as requests, sum(bytes) as bytes, sum(cost) as cost from steadfetch.route_spend
-     where run not in (select id from steadfetch.runs where expires_at is not null)
-     group by route order by cost desc, bytes desc limit 200`,
+    `select route, definition::json, sum(requests) as requests, sum(bytes) as bytes, sum(cost) as cost,
+       (array_agg(name order by id desc))[1:${MOST_RUN_NAMES}] as runs
+     from (select s.*, r.id, r.name, (r.policy -> 'routes' -> s.route)::text as definition
+           from steadfetch.route_spend s join steadfetch.runs r on r.id = s.run where r.expires_at is null) spend
+     group by route, spend.definition order by cost desc, bytes desc limit 200`,
   );
 }
 

@@ -50,7 +50,7 @@ const totalsOf = (evidence: string): string => `
       count(*) filter (where not counted and http_status = 407) as uncounted
     from e group by 1, 2
   ), hosts as (
-    select host, sum(requests) as requests, sum(forbidden) as forbidden, sum(refused) as refused, sum(limited) as limited
+    select host, sum(requests) as requests, sum(forbidden) as forbidden, sum(limited) as limited
     from classes group by 1 order by sum(requests + uncounted) desc, 1 limit ${MOST_HOSTS}
   ), retries as materialized (
     select host, attempt, count(*) as tried, count(*) filter (where stored) as recovered

@@ -7,6 +7,7 @@ import {
   messageOf,
   type RouteDefinition,
   readCertificates,
+  routeDigest,
   UnusableError,
 } from '@steadfetch/core';
 import { type Api, openApi } from './api.ts';
@@ -36,6 +37,8 @@ export class Exit {
     /** A hash of the resolved address and credentials, so that corrected credentials are a new exit. */
     readonly key: string | null,
     settings: ExitSettings,
+    /** That of the route which lists it. */
+    readonly routeDigest?: string,
   ) {
     this.#settings = settings;
   }
@@ -110,16 +113,27 @@ export function openRoute(name: string, definition: RouteDefinition, env: Enviro
     costPerGb: definition.cost_per_gb ?? 0,
     costPerRequest: definition.cost_per_request ?? 0,
   };
+  const digest = routeDigest(definition);
   if (definition.api) {
     const api = openApi(name, definition.api, env);
-    const exit = new Exit(`${name}#1`, keyOf([api.endpoint, api.key, api.params, api.headers]), { api, ...terms });
+    const exit = new Exit(
+      `${name}#1`,
+      keyOf([api.endpoint, api.key, api.params, api.headers]),
+      { api, ...terms },
+      digest,
+    );
     return { name, type: 'api', gateway, exits: [exit] };
   }
 
   const listed = proxies.map((text, index) => ({ text, place: `entry ${index + 1} of the route ${name}` }));
   const exits = [...listed, ...(file ? readEntries(file) : [])].map((entry, index) => {
     const proxy = resolveEntry(entry, env);
-    return new Exit(`${name}#${index + 1}`, keyOf(terms.caFile ? [proxy, terms.caFile] : proxy), { proxy, ...terms });
+    return new Exit(
+      `${name}#${index + 1}`,
+      keyOf(terms.caFile ? [proxy, terms.caFile] : proxy),
+      { proxy, ...terms },
+      digest,
+    );
   });
   if (exits.length === 0) throw new UnusableError(`the route ${name} has no proxy; add one to ${file ?? 'proxies'}`);
   return { name, type: 'proxy', gateway, exits };
