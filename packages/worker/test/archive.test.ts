@@ -77,7 +77,8 @@ test('an unchanged page is not written again, and outlasts the run that wrote it
     { changed: false, body: 'night 3' },
   ]);
   expect((await collect(after.results()))[0]).toMatchObject({ body: pageOf('/tagged'), warc_file: null });
-  expect(await sql('select from steadfetch.bodies where warc_file is not null')).toHaveLength(3);
+  // The fourth is the copy that the second run compared /changing with.
+  expect(await sql('select from steadfetch.bodies where warc_file is not null')).toHaveLength(4);
 });
 
 test('a run waits for an archive that it cannot read or write, says so once, and holds up no other run', async () => {
