@@ -35,6 +35,17 @@ test('a retry that meets the commit of a cancelled URL leaves it with its page, 
   expect(await store.progress.run('r')).toMatchObject({ ok: 1, skipped: 0 });
 });
 
+test("a commit's counts survive an update of the run's row that asked for no lock", async () => {
+  const { store, sql, url } = await freshStore();
+  const { jobs } = await addRun(store, urls(2));
+  const release = await openTransaction(url, 'update steadfetch.runs set reads_sitemap = true');
+  const committing = commit(store, stored(jobs[0]));
+  await waiters(sql, 1);
+  await release();
+  await committing;
+  expect(await store.progress.run('r')).toMatchObject({ total: 2, ok: 1 });
+});
+
 test('prune spares a run that a new one has just chosen to be compared with', async () => {
   const { store, sql, url } = await freshStore();
   await drain(store, (await addRun(store, urls(1), 'monday')).jobs);

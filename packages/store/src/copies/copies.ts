@@ -46,8 +46,7 @@ export class Copies {
   /** Records what decides whether a URL that the run lacks is rechecked and reported. */
   async noteInput(run: number, input: { followsLinks: boolean; finished: boolean }): Promise<void> {
     await this.db.rows(
-      `update steadfetch.runs set follows_links = $2, input_unfinished = not $3, rechecked_to = 0
-       from steadfetch.lock_ledger() where id = $1`,
+      'update steadfetch.runs set follows_links = $2, input_unfinished = not $3, rechecked_to = 0 where id = $1',
       [run, input.followsLinks, input.finished],
     );
   }

@@ -60,17 +60,14 @@ export async function ensureCopies(db: Database, run: number): Promise<void> {
   );
   if (!earlier) return;
   await inRanges(db, earlier.total, 'take_copies', run, earlier.id);
-  await db.rows(
-    'update steadfetch.runs set copies_at = now() from steadfetch.lock_ledger() where id = $1 and copies_at is null',
-    [run],
-  );
+  await db.rows('update steadfetch.runs set copies_at = now() where id = $1 and copies_at is null', [run]);
 }
 
 /** It may be repeated, and then replaces the copies and compares the run's stored pages anew. */
 export async function gatherCopies(db: Database, run: number, { since, sincePattern }: RunOptions): Promise<void> {
   const [begun] = await db.rows<{ at: string; total: number }>(
     `update steadfetch.runs set copies_at = null, has_all_copies = false, rechecked_to = 0
-     from steadfetch.lock_ledger() where id = $1 returning now()::text as at, total`,
+     where id = $1 returning now()::text as at, total`,
     [run],
   );
   await releaseCopies(db, run);
@@ -90,9 +87,6 @@ export async function gatherCopies(db: Database, run: number, { since, sincePatt
       await inRanges(db, copies, 'inherit_copies', run, source.id);
     }
   }
-  await db.rows(
-    'update steadfetch.runs set copies_at = $2, has_all_copies = true from steadfetch.lock_ledger() where id = $1',
-    [run, begun?.at],
-  );
+  await db.rows('update steadfetch.runs set copies_at = $2, has_all_copies = true where id = $1', [run, begun?.at]);
   await inRanges(db, begun?.total ?? 0, 'compare_range', run);
 }

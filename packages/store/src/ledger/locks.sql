@@ -2,12 +2,22 @@
 -- call, so a frozen client holds no lock. Locks are taken in this order: the caller's own claims, the bodies' lock, a run's
 -- intake lock, the ledger lock. The holder of the ledger lock takes other claims only with SKIP LOCKED.
 -- A URL's row is changed under its claim, or else under the intake lock if it has a result, and the ledger lock if it has none.
--- Every write to a run's row needs the ledger lock: counters find that row by its ctid, and would miss one that had moved.
 create or replace function steadfetch.lock_ledger() returns void language plpgsql as $$
 begin
   perform steadfetch.require_read_committed();
   perform pg_advisory_xact_lock(hashtext('steadfetch.ledger'), 0);
 end $$;
+
+-- Counters find a run's row by its ctid, and would miss one that had moved. So every update of `runs` takes the ledger lock.
+-- The statement's snapshot is older than that, so one that finds rows by ctid, or reads other rows, takes the lock beforehand.
+create or replace function steadfetch.lock_ledger_for_update() returns trigger language plpgsql as $$
+begin
+  perform steadfetch.lock_ledger();
+  return null;
+end $$;
+
+create or replace trigger lock_ledger before update on steadfetch.runs
+for each statement execute function steadfetch.lock_ledger_for_update();
 
 -- At a stricter level the snapshot is older than a lock. The client answers this error by asking for read committed.
 create or replace function steadfetch.require_read_committed() returns void language plpgsql stable as $$

@@ -33,7 +33,7 @@ export class Changes {
       `update steadfetch.runs
        set reads_sitemap = true,
          unread_sitemaps = array_remove(unread_sitemaps, hash) || case when $3 then '{}' else array[hash] end
-       from steadfetch.lock_ledger(), hashtextextended($2, 0) hash where id = $1 and (not reads_sitemap or $3 = (hash = any(unread_sitemaps)))`,
+       from hashtextextended($2, 0) hash where id = $1 and (not reads_sitemap or $3 = (hash = any(unread_sitemaps)))`,
       [run, url, read],
     );
   }

@@ -77,7 +77,7 @@ export class Runs {
   async noteRejected(run: number, name: string, rows: number): Promise<void> {
     await this.db.rows(
       `update steadfetch.runs set rejected_rows = jsonb_strip_nulls(rejected_rows || jsonb_build_object(input, nullif($3, 0)))
-       from steadfetch.lock_ledger(), cast(hashtextextended($2, 0) as text) input where id = $1 and ($3 > 0 or rejected_rows ? input)`,
+       from cast(hashtextextended($2, 0) as text) input where id = $1 and ($3 > 0 or rejected_rows ? input)`,
       [run, name, rows],
     );
   }
