@@ -41,6 +41,11 @@ test('ticks, focus and rows stay with their URLs as a page changes, and the boar
   const { page, visit, press, surprises } = await openTab({ url, client });
   const focused = () => page.evaluate('document.activeElement.textContent');
 
+  // A browser whose cookie was made from an earlier token is refused just as one that has none.
+  const old = await openTab({ url, client }, { httpCredentials: { username: '', password: 'an earlier token' } });
+  await old.visit(`/?token=${encodeURIComponent(TOKEN)}`);
+  await old.page.context().clearCookies();
+
   // Some of the host's URLs got a 503, and the others were never tried.
   await visit('/runs/r/urls');
   expect(await page.getByRole('row', { name: 'circuit_open' }).getByRole('button').count()).toBe(1);
@@ -83,10 +88,6 @@ test('ticks, focus and rows stay with their URLs as a page changes, and the boar
   await page.getByText('unsafe_to_retry').waitFor();
   expect(surprises).toEqual([]);
 
-  // A browser whose cookie was made from an earlier token is refused just as one that has none.
-  const old = await openTab({ url, client }, { httpCredentials: { username: '', password: 'an earlier token' } });
-  await old.visit(`/?token=${encodeURIComponent(TOKEN)}`);
-  await old.page.context().clearCookies();
   await old.page.getByText('as the token has changed').waitFor();
   expect(await old.page.locator('#live').innerText()).toBe('Signed out');
 });
@@ -135,6 +136,14 @@ test('notices, hosts, routes and advice say what is so', async () => {
     const section = await page.locator('section', { hasText: `Defined by ${run}.` }).innerText();
     expect(section).toMatch(new RegExp(`^${name}.*Requests\\s+${requests}\\s.*1 of 1.*${name}#1\\s+healthy`, 's'));
   }
+
+  const broken = await startOrigin(() => 500);
+  const keys = { max_attempts: 2, headers: { authorization: 'Bearer hush' } };
+  const futile = { budget: { requests: 500 }, targets: { [broken.host]: keys } };
+  await (await client.enqueue(broken.urls(30), { run: 'futile', policy: futile })).wait();
+  await visit('/runs/futile/report');
+  expect(await page.locator('pre').innerText()).toMatch(/max_attempts: 1.*authorization: \$\{CRED.*requests: 500/s);
+  expect(await text()).not.toContain('hush');
 
   const host = `${'a-long-name.'.repeat(6)}test`;
   const slow = await startOrigin(() => 200, { robots: () => ({ body: 'User-agent: *\nCrawl-delay: 60' }) });
