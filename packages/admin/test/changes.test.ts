@@ -96,7 +96,7 @@ test('a run that was cut asks for nothing that it missed, and nor does one that 
   await night('shop_1');
   prices['/404'] = 404;
   delete prices['/cut'];
-  const cut = { list: ['/404 gone'], warnings: [expect.stringContaining('cut short')] };
+  const cut = { list: ['/404 gone'], warnings: [expect.stringContaining('--max-pages cut it short')] };
   expect(await changed(await night('few', { maxPages: 2 }))).toMatchObject(cut);
   expect(
     await changed(await night('list', { follow: undefined, maxPages: 1 }, ['/404', '/cut'].map(site.url))),
@@ -108,6 +108,57 @@ test('a run that was cut asks for nothing that it missed, and nor does one that 
   const exact = await night('exact', { maxPages: 3, maxDepth: 1, checkLinks: true });
   expect((await changed(exact)).list).toEqual(['/404 gone', '/cut gone']);
   expect(await exact.status()).toMatchObject({ total: 3, link_checks: { total: 0 } });
+});
+
+test.each(['page', 'sitemap'])(
+  'what a %s that failed had led to is not unlisted, though it can be gone',
+  async (kind) => {
+    const { steadfetch, changed } = await shop();
+    const pages: Record<string, string[] | number> = {
+      '/': ['/a', '/b'],
+      '/a': ['/dropped', '/kept', '/1', '/2', '/3'],
+      '/b': ['/child', '/sold'],
+      '/child': ['/grandchild'],
+    };
+    const site = await startOrigin(({ path }) => {
+      const links = pages[path] ?? [];
+      if (typeof links === 'number') return links;
+      if (kind === 'page' || !['/', '/a', '/b'].includes(path))
+        return { body: `<b>${path}</b>${links.map((link) => `<a href=${link}></a>`).join('')}` };
+      const [root, tag] = path === '/' ? ['sitemapindex', 'sitemap'] : ['urlset', 'url'];
+      return {
+        body: `<${root}>${links.map((link) => `<${tag}><loc>${site.url(link)}</loc></${tag}>`).join('')}</${root}>`,
+      };
+    });
+    const policy = { ...quick({ extract: { name: 'b' }, max_attempts: 1 }), require: { accept: ['sitemap'] } };
+    const input = [kind === 'page' ? site.url('/') : `sitemap:${site.url('/')}`];
+    const night = async (run) =>
+      changed(await steadfetch.fetch(input, { run, follow: 'links', since: 'shop_*', policy }));
+    await night('shop_1');
+
+    Object.assign(pages, { '/b': 500, '/sold': 404 });
+    expect(await night('shop_2')).toMatchObject({
+      list: ['/sold gone'],
+      warnings: expect.arrayContaining([expect.stringContaining('nothing of 2 of the earlier pages')]),
+    });
+    pages['/a'] = ['/kept', '/1', '/2', '/3'];
+    expect((await night('shop_3')).list).toEqual(['/dropped unlisted']);
+    Object.assign(pages, { '/b': ['/child'], '/child': [] });
+    expect((await night('shop_4')).list).toEqual(['/grandchild unlisted']);
+  },
+);
+
+test("a parser sees the data of its page's copy as `was`", async () => {
+  const { prices, night } = await shop();
+  const options = {
+    policy: quick({ parser: 'count' }),
+    hooks: { count: ({ was }) => ({ nights: was === null ? 1 : was.nights + 1 }) },
+  };
+  prices['/a'] = '';
+  await night('shop_1', options);
+  expect(await collect((await night('shop_2', options)).results())).toMatchObject(
+    Array(2).fill({ data: { nights: 2 } }),
+  );
 });
 
 test.each(['body', 'data'])(

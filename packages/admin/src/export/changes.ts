@@ -29,7 +29,8 @@ export function caveatOf({ run }: Comparison, unreached: number): string | null 
   if (unreached === 0) return null;
   const caps = [maxDepth !== undefined && '--max-depth', maxPages !== undefined && '--max-pages'].filter(Boolean);
   const cut = caps.length > 0 ? `${caps.join(' or ')} cut it short` : 'it was cut short';
-  const why = run.state === 'done' ? `${cut}, or its request for them failed` : `it is ${run.state}`;
+  const why =
+    run.state === 'done' ? `${cut}, or its request for them or for what lists them failed` : `it is ${run.state}`;
   return `the run has learnt nothing of ${unreached} of the earlier pages, because ${why}; the next run keeps their copies`;
 }
 

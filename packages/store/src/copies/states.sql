@@ -28,6 +28,7 @@ language plpgsql stable as $$
 declare
   r steadfetch.runs := (select runs from steadfetch.runs where id = _run);
   reached_all boolean := r.state = 'done' and steadfetch.is_uncut(r);
+  hidden jsonb := case when reached_all then steadfetch.hidden_copies(r, _after, _last) end;
 begin
   return query
   select c.key, c.copy_run, c.copy_seq, (old.u).url || (old.u).variant, own.seq, recheck.seq,
@@ -39,10 +40,10 @@ begin
       when own.seq is not null then 'failed'
       when not reached_all then 'unreached'
       when not r.has_all_copies then 'gone'
-      when not steadfetch.needs_recheck(r, old.u) then 'unlisted'
-      when recheck.state = 'ok' then
-        case when steadfetch.has_moved((old.u).url, old.final_url, recheck.final_url) then 'moved' else 'unlisted' end
+      when recheck.state = 'ok' and steadfetch.has_moved((old.u).url, old.final_url, recheck.final_url) then 'moved'
       when recheck.state = 'failed' and recheck.http_status in (404, 410) then 'gone'
+      when hidden ? (c.copy_run || ':' || c.copy_seq) then 'unreached'
+      when recheck.state = 'ok' or not steadfetch.needs_recheck(r, old.u) then 'unlisted'
       else 'unreached' end,
     coalesce(own.final_url, recheck.final_url)
   from steadfetch.copies c

@@ -4,6 +4,7 @@
 // probe for each row, also on a table that has no statistics or has grown a thousandfold since they were taken.
 import archive from '../archive/archive.sql?raw';
 import gather from '../copies/gather.sql?raw';
+import hiddenCopies from '../copies/hidden.sql?raw';
 import moves from '../copies/moves.sql?raw';
 import pruneCopies from '../copies/prune.sql?raw';
 import recheck from '../copies/recheck.sql?raw';
@@ -85,6 +86,7 @@ export const ROUTINES: string = [
   responses,
   evidence,
   revise,
+  hiddenCopies,
   copyStates,
   gather,
   recheck,
