@@ -1,4 +1,4 @@
-import { batched, type Headers } from '@steadfetch/core';
+import { batched, type Headers, type JsonObject } from '@steadfetch/core';
 import type { Database } from '../database/database.ts';
 import type { Bodies, BodyId } from './bodies.ts';
 
@@ -22,6 +22,16 @@ export class Responses {
     const body = found?.body && (await this.bodies.bytes(found.body));
     return body ? { headers: found.headers, body } : null;
   }
+
+  /** A response's `data`. Calls that come together share a query. */
+  readonly data: (url: { run: number; seq: number }) => Promise<JsonObject | undefined> = batched(async (urls) => {
+    const rows = await this.db.rows<{ data: JsonObject }>(
+      `select coalesce((select data from steadfetch.responses where run = u.run and seq = u.seq), '{}') as data
+       from unnest($1::int[], $2::int[]) with ordinality u (run, seq, n) order by n`,
+      [urls.map((url) => url.run), urls.map((url) => url.seq)],
+    );
+    return rows.map((row) => row.data);
+  });
 
   readonly #find = batched((urls: { run: number; seq: number }[]) =>
     this.db.rows<{ headers: Headers; body: BodyId | null }>(

@@ -54,12 +54,14 @@ export async function readPage(
   settings: Settings,
   hooks: PageHooks,
 ): Promise<PageReading> {
-  const { url, showsLoginForm: isLoginForm, run, claim } = attempt;
+  const { url, showsLoginForm: isLoginForm, run, claim, earlier, runtime } = attempt;
   const finalUrl = attempt.hop.url;
   const digest = settings.store === 'status' ? undefined : digestOf(answer.body);
   const crawl = claim ? crawlOf(run, { url, finalUrl }, claim) : null;
   const input = { url: finalUrl, askedUrl: url, isLoginForm, answer, crawl };
-  const reading = await hooks.reader.read(input, settings, () => resultFieldsOf(attempt, digest));
+  const was =
+    settings.parser !== null && earlier ? await runtime.withStore((store) => store.responses.data(earlier)) : null;
+  const reading = await hooks.reader.read(input, settings, () => resultFieldsOf(attempt, digest, was ?? null));
 
   const content = new Page(finalUrl, answer, settings.charset);
   const response: NewResponse = {
@@ -106,7 +108,11 @@ function bodyOf(
 export const storedData = (data: JsonObject | null, { parser }: Settings): string | undefined =>
   data === null || (isEmpty(data) && parser === null) ? undefined : safeJson(data);
 
-function resultFieldsOf({ url, run, claim, number, earlier }: Attempt, digest: string | undefined): ResultFields {
+function resultFieldsOf(
+  { url, run, claim, number, earlier }: Attempt,
+  digest: string | undefined,
+  was: JsonObject | null,
+): ResultFields {
   // The stored `change` goes by the data, which the parser has yet to return. Until then only the bodies can be compared.
   const change = !earlier ? 'new' : digest !== undefined && digest === earlier.digest ? 'same' : 'changed';
   return {
@@ -119,7 +125,7 @@ function resultFieldsOf({ url, run, claim, number, earlier }: Attempt, digest: s
     attempts: number,
     changed: change !== 'same',
     change,
-    was: null,
+    was,
     fetched_at: new Date().toISOString(),
     meta: claim?.meta ?? {},
     depth: claim?.depth ?? 0,
