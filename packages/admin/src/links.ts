@@ -37,14 +37,33 @@ export function chosenLinks(
   return leftOut ? leftOutOf(store, name) : linksOf(store, name, broken);
 }
 
-/** Writes those rows, and returns how many. */
-export async function exportLinks(store: Store, name: string, options: LinksOptions): Promise<number> {
-  const { leftOut, format, out, stream = process.stdout } = options;
+/** Writes rows of links with the columns `fields`, and returns how many. */
+async function writeLinks(
+  rows: AsyncIterable<Link | LeftOutLink>,
+  fields: readonly (keyof (Link & LeftOutLink))[],
+  { format, out, stream = process.stdout }: LinksOptions,
+): Promise<number> {
   const choices = await withOutput(choicesOf({ format, out }), stream, process.env);
-  const columns = (leftOut ? LEFT_OUT_FIELDS : FIELDS).map((field) => ({
+  const columns = fields.map((field) => ({
     name: field,
     type: field === 'http_status' ? ('integer' as const) : ('text' as const),
     of: (link: Partial<Link & LeftOutLink>) => link[field],
   }));
-  return writeRows(chosenLinks(store, name, options), columns, choices, stream);
+  return writeRows(rows, columns, choices, stream);
 }
+
+export const exportLinks = async (store: Store, name: string, options: LinksOptions): Promise<number> =>
+  writeLinks(chosenLinks(store, name, options), options.leftOut ? LEFT_OUT_FIELDS : FIELDS, options);
+
+/** One row for each page and dead link. A page that answered with success, and then failed `expect`, is not dead. */
+export async function* deadLinksOf(
+  store: Store,
+  run: { id: number; name: string },
+  through?: number,
+): AsyncGenerator<Link> {
+  for await (const link of store.crawls.links(run, true, through))
+    if (Math.floor((link.http_status ?? 0) / 100) !== 2) yield link;
+}
+
+export const exportDeadLinks = async (store: Store, name: string, options: LinksOptions): Promise<number> =>
+  writeLinks(deadLinksOf(store, await findRun(store, name)), FIELDS, options);

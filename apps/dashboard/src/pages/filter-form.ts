@@ -34,6 +34,6 @@ export function filterForm(run: string, query: Record<string, unknown>): Html {
     ${ofFailures && [choice('Reason', 'reason', ['', ...REASONS]), choice('Layer', 'layer', ['', ...LAYERS, 'none'])]}
     <label>Status<input name="status" value="${typed('status')}" placeholder="any, or 4xx" size="4"></label>
     ${hidden(Object.fromEntries(kept.map(([name]) => [name, typed(name)])))}
-    <button>Filter</button>${link(runPath(run, '/urls', { state: typed('state') }), 'Clear')}</form>
+    ${hidden({ rows: typed('rows') || undefined })}<button>Filter</button>${link(runPath(run, '/urls', { state: typed('state'), rows: typed('rows') || undefined }), 'Clear')}</form>
     <div>${kept.length > 0 && note(`Narrowed to ${kept.map(([name, describe]) => describe(typed(name))).join(', ')}.`)}</div>`;
 }

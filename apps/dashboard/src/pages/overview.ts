@@ -1,3 +1,4 @@
+import { listsOf } from '@steadfetch/admin';
 import { chart, progressBar } from '../view/chart.ts';
 import { count, figure, plural, price, size, upcoming } from '../view/format.ts';
 import { html } from '../view/html.ts';
@@ -5,16 +6,16 @@ import { action, badge, callout, counted, empty, link, note, runPath, section, t
 import { downloads } from './data-table.ts';
 import { largestFailures } from './failures.ts';
 import { retryButton } from './retry.ts';
-import { runView } from './run-page.ts';
+import { runView, warningsOf } from './run-page.ts';
 import { timeLeftText, urlsIn } from './runs.ts';
 
 const BARS = 90;
 
 export const overviewPage = runView(async (request) => {
-  const { inspector, recent, run, status, rate, timeLeft } = request;
+  const { inspector, recent, run, row, status, rate, timeLeft } = request;
   const [buckets, warnings, failures] = await Promise.all([
     recent.get(['outcomes', run.key], () => inspector.outcomes(run, BARS)),
-    recent.get(['warnings', run.key], () => run.warnings()),
+    warningsOf(request),
     status.failed > 0 && largestFailures(request, run.id),
   ]);
   const waiting = status.waiting.map(({ target_host, urls, cause, detail, until }) => [
@@ -24,8 +25,9 @@ export const overviewPage = runView(async (request) => {
     [detail, until && note(`next request ${upcoming(until)}`)],
   ]);
   const fields = Object.entries(status.fields).map(([name, { pages, filled }]) => [name, count(filled), count(pages)]);
+  const [list] = listsOf(row);
   const body = [
-    html`<div>${warnings?.value.map((warning) => callout('warn', warning))}</div>`,
+    warnings,
     progressBar(status),
     tiles(
       ['OK', urlsIn(status, 'ok')],
@@ -38,7 +40,7 @@ export const overviewPage = runView(async (request) => {
       ['Cost', price(status.cost)],
     ),
     html`<p class="tools">${timeLeft?.type === 'unknown' && html`<span class="muted">The time left depends on when ${timeLeft.slowest.target_host} can go on.</span>`}
-      ${downloads(run.id, 'Download the run as')}</p>`,
+      ${downloads(run.id, 'Download the run as')}${list && downloads(run.id, `or the ${plural(list.items, 'row')} of ${list.name} as`, { rows: list.name })}</p>`,
     section(
       'Outcomes over time',
       counted(buckets, (all) => (all.length > 0 ? chart(all) : empty('Nothing yet', 'No URL has been tried.'))),
@@ -60,7 +62,7 @@ export const overviewPage = runView(async (request) => {
       section(
         'Fields',
         table(['*Field', '#Pages that have it', '#Pages read'], fields),
-        link(runPath(run.id, '/urls', { state: 'ok' }), 'The data'),
+        link(runPath(run.id, '/urls', { state: 'ok', rows: list?.name }), 'The data'),
       ),
   ];
   return { tab: 'Overview', body };

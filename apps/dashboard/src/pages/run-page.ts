@@ -1,6 +1,5 @@
-import type { Forecast } from '@steadfetch/admin';
-import { FLEET_QUEUE, type RunOptions, type Status } from '@steadfetch/core';
-import { findRun } from '@steadfetch/producer';
+import { type Forecast, listsOf } from '@steadfetch/admin';
+import { FLEET_QUEUE, type Status } from '@steadfetch/core';
 import type { Client } from '@steadfetch/sdk/client';
 import { plural } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
@@ -10,7 +9,7 @@ import type { PageRequest, View } from './request.ts';
 
 export interface RunRequest extends PageRequest, Forecast {
   run: Awaited<ReturnType<Client['run']>>;
-  options: RunOptions;
+  isCrawl: boolean;
 }
 
 export type Tab = { tab: string } & Pick<HtmlPage, 'body' | 'status' | 'still'>;
@@ -50,26 +49,45 @@ function whyStopped({ run_id, state, workers, blocked_reason, outage }: Status, 
   return callout('warn', html`Nobody is working on this run. To go on, start ${cure}`);
 }
 
+/** A run that is `done` may still not be what was asked for, so this stands beside its state. */
+export const problemBadge = ({ problems }: Status): Content =>
+  problems.length > 0 && html`<span class="badge bad">${plural(problems.length, 'problem')}</span>`;
+
+/** Messages are written for a terminal, with commands between backticks. */
+export const messageText = (message: string): Content =>
+  message.split(/`([^`]+)`/).map((part, i) => (i % 2 === 1 ? html`<code>${part}</code>` : part));
+
+const problemsOf = ({ problems }: Status): Content =>
+  problems.map(({ code, message }) =>
+    callout('bad', [html`<strong>Problem (${code}):</strong> `, messageText(message)]),
+  );
+
+/** The warnings of the run's summary, without its problems, which every page of the run begins with. */
+export async function warningsOf({ recent, run, status }: RunRequest): Promise<Content> {
+  const warnings = await recent.get(['warnings', run.key], () => run.warnings());
+  const others = warnings?.value.filter((warning) => !status.problems.some(({ message }) => message === warning));
+  return html`<div>${others?.map((warning) => callout('warn', messageText(warning)))}</div>`;
+}
+
 /** A page about one run, under that run's heading, controls and tabs. */
 export const runView =
   (draw: (request: RunRequest) => Promise<Tab>): View =>
   async (given) => {
     const { client, inspector, params } = given;
     const run = await client.run(params.run ?? '');
-    const [forecast, { options, queue }] = await Promise.all([
-      inspector.forecast(run.id),
-      findRun(client.context.store, run.id),
-    ]);
-    const { status } = forecast;
+    const forecast = await inspector.forecast(run.id);
+    const { status, row } = forecast;
+    const { options, queue } = row;
+    const isCrawl =
+      Boolean(options.follow || options.checkLinks) || (await client.context.store.crawls.exists(run.key));
     const [{ tab, body, ...rest }, cancelled] = await Promise.all([
-      draw({ ...given, ...forecast, run, options }),
+      draw({ ...given, ...forecast, run, isCrawl }),
       cancelledLink(given, status),
     ]);
-    const isCrawl = options.follow || options.checkLinks || (await client.context.store.crawls.exists(run.key));
     const tabs = {
       Overview: runPath(run.id),
       Failures: runPath(run.id, '/urls'),
-      Data: runPath(run.id, '/urls', { state: 'ok' }),
+      Data: runPath(run.id, '/urls', { state: 'ok', rows: listsOf(row)[0]?.name }),
       ...(isCrawl && { Crawl: runPath(run.id, '/crawl') }),
       ...((options.since ?? options.sincePattern) && { Changes: runPath(run.id, '/changes') }),
       'Try rules': runPath(run.id, '/rules'),
@@ -79,8 +97,8 @@ export const runView =
     return {
       ...rest,
       title: `${tab} · ${run.id}`,
-      body: html`<div class="heading"><h1>${run.id} ${badge(status.state)}</h1><div class="tools">${controls(status)}</div></div>
+      body: html`<div class="heading"><h1>${run.id} ${badge(status.state)} ${problemBadge(status)}</h1><div class="tools">${controls(status)}</div></div>
         ${menu('Run', tabs, tab)}
-        <div>${whyStopped(status, queue)}${cancelled && callout('warn', html`This run has ${cancelled}, which it will not fetch unless you retry them.`)}</div>${body}`,
+        <div>${problemsOf(status)}${whyStopped(status, queue)}${cancelled && callout('warn', html`This run has ${cancelled}, which it will not fetch unless you retry them.`)}</div>${body}`,
     };
   };

@@ -1,11 +1,11 @@
 import type { Forecast, Inspector, TimeLeft } from '@steadfetch/admin';
 import type { ResultState, Status } from '@steadfetch/core';
 import { progressBar } from '../view/chart.ts';
-import { count, duration, figure, plural, price, size } from '../view/format.ts';
+import { clipped, count, duration, figure, plural, price, size } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
 import { badge, command, empty, link, note, runPath, table, when } from '../view/parts.ts';
 import type { View } from './request.ts';
-import { cancelledLink } from './run-page.ts';
+import { cancelledLink, messageText, problemBadge } from './run-page.ts';
 
 const MOST_RUNS = 100;
 
@@ -54,17 +54,23 @@ export const runsPage: View = async (request) => {
     const forecast = active.includes(run.run_id) ? forecasts?.value.get(run.run_id) : undefined;
     return [
       [html`<strong>${link(runPath(run.run_id), run.run_id)}</strong>`, note(when(run.created_at))],
-      [badge(run.state), cancelled[i] && note(cancelled[i])],
+      [badge(run.state), ' ', problemBadge(run), cancelled[i] && note(cancelled[i])],
       [progressBar(run), note((forecast && paceOf(forecast)) || plural(run.total, 'URL'))],
       ...(['ok', 'failed', 'skipped', 'pending'] as const).map((state) => urlsIn(run, state)),
       [size(run.bytes), run.cost > 0 && note(`cost ${price(run.cost)}`)],
-      limitOf(run, forecast),
+      [
+        run.problems.map(({ message }) => html`<div>${messageText(clipped(message.split(';')[0] ?? ''))}</div>`),
+        limitOf(run, forecast),
+      ],
     ];
   });
   const body =
     rows.length === 0
       ? empty('No runs yet', html`Add one with ${command('enqueue', 'urls.txt')}, and it appears here.`)
-      : table(['Run', 'State', 'Progress', '#OK', '#Failed', '#Skipped', '#Pending', '#Spend', '*Limited by'], rows);
+      : table(
+          ['Run', 'State', 'Progress', '#OK', '#Failed', '#Skipped', '#Pending', '#Spend', '*Problems and limits'],
+          rows,
+        );
   const more = rows.length === MOST_RUNS && note(`Unfinished runs and the newest are shown, ${MOST_RUNS} in all.`);
   return { title: 'Runs', body: html`<h1>Runs</h1>${body}${more}` };
 };

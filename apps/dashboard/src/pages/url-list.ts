@@ -1,7 +1,7 @@
 import type { UrlPage } from '@steadfetch/admin';
-import type { JsonObject } from '@steadfetch/core';
-import type { UrlRow } from '@steadfetch/store';
-import { MOST_POSITION, whole } from '../api/schemas.ts';
+import type { ResultState } from '@steadfetch/core';
+import type { Cursor, UrlRow } from '@steadfetch/store';
+import { MOST_POSITION, whole, words } from '../api/schemas.ts';
 import { setOf, type UrlFilter, urlFilter } from '../api/url-filter.ts';
 import { orRefusal, parsed } from '../failure.ts';
 import { clipped, count, plural, size } from '../view/format.ts';
@@ -22,8 +22,10 @@ import {
 import { dataTable, downloads } from './data-table.ts';
 import { groupTable } from './failures.ts';
 import { filterForm } from './filter-form.ts';
+import { itemsBody, rowSwitch } from './items.ts';
 import { canRetry, retryButton } from './retry.ts';
 import { type RunRequest, runView } from './run-page.ts';
+import { otherMatches } from './url-search.ts';
 
 const ROWS = 50;
 const GROUPS = 12;
@@ -34,9 +36,11 @@ const listQuery = urlFilter.extend({
   state: urlFilter.shape.state.unwrap(),
   after: whole(0, MOST_POSITION).default(0),
   before: whole(0, MOST_POSITION).optional(),
+  rows: words.optional(),
+  skip: whole(0, MOST_POSITION).default(0),
 });
 
-type Listed = UrlPage & { data: Map<string, JsonObject> };
+type Listed = UrlPage & { table: Content };
 
 const urlCell = (run: string, row: UrlRow): Content => [
   row.method !== 'GET' && html`<code class="method">${row.method}</code> `,
@@ -58,35 +62,45 @@ function outcomeTable(run: string, filter: UrlFilter, rows: UrlRow[]): Content {
     ${table(['', '*URL', '#Attempts', '#Status', '*Cause'], cells, keys)}</form>`;
 }
 
-function listOf(run: string, filter: UrlFilter, { rows, data, previous, next }: Listed): Content {
+/** Pages that are ok, with their data, and beside each value that has changed the earlier one. */
+export async function pageTable(request: RunRequest, rows: UrlRow[]): Promise<Content> {
+  const { inspector, run } = request;
+  const stored = (await inspector.withData(run, rows)).map(({ page, data, was }) => ({
+    cells: [urlCell(run.id, page), page.http_status, size(page.size)],
+    data,
+    was,
+    itemsAt: runPath(run.id, `/urls/${page.position}`),
+  }));
+  return dataTable(request, ['*URL', '#Status', '#Size'], stored);
+}
+
+function listOf(run: string, filter: UrlFilter, { rows, table: shown, previous, next }: Listed): Content {
   if (rows.length === 0)
     return empty(`No ${filter.state} URL matches`, 'Clear the filter, or choose another state, to see others.');
   const pageLink = (cursor: object | null, label: string): Content =>
     cursor && link(runPath(run, '/urls', { ...filter, ...cursor }), label);
-  const stored = (row: UrlRow) => ({
-    cells: [urlCell(run, row), row.http_status, size(row.size)],
-    data: data.get(row.idem_key) ?? {},
-  });
   return [
-    filter.state === 'ok' ? dataTable(['*URL', '#Status', '#Size'], rows.map(stored)) : outcomeTable(run, filter, rows),
+    shown,
     html`<p class="tools">${pageLink(previous && {}, 'First page')}${pageLink(previous, 'Previous page')}${pageLink(next, 'Next page')}</p>`,
   ];
 }
 
-async function listBody({ client, inspector, recent, run, status }: RunRequest, query: object): Promise<Content> {
-  const { after, before, ...filter } = parsed(listQuery, query);
+async function urlsBody(
+  request: RunRequest,
+  filter: UrlFilter & { state: ResultState },
+  cursor: Cursor,
+): Promise<Content> {
+  const { inspector, recent, run, status } = request;
   const set = setOf(filter);
-  const cursor = before === undefined ? { after } : { before };
   const read = async (): Promise<Listed> => {
     const page = await inspector.urls(run, set, cursor, ROWS);
-    const keys = filter.state === 'ok' ? page.rows.map((row) => row.idem_key) : [];
-    const results = await client.context.store.results.byKeys(run.key, keys, false);
-    return { ...page, data: new Map(results.map(({ idem_key, data }) => [idem_key, data])) };
+    const shown = filter.state === 'ok' ? await pageTable(request, page.rows) : outcomeTable(run.id, filter, page.rows);
+    return { ...page, table: shown };
   };
   const grouped = filter.state === 'failed' || filter.state === 'skipped';
   const narrowed = Object.keys(filter).length > 1;
   const [listed, groups] = await Promise.all([
-    recent.get(['urls', run.key, set, cursor], read),
+    recent.get(['urls', run.key, filter, cursor], read),
     grouped ? recent.get(['groups', run.key, set], () => inspector.groups(run, set, GROUPS)) : undefined,
   ]);
   const countAll = async (): Promise<number | undefined> => {
@@ -113,7 +127,21 @@ async function listBody({ client, inspector, recent, run, status }: RunRequest, 
       counted(groups, (found) => groupTable(run.id, filter, found)),
     );
   const list = counted(listed, (page) => listOf(run.id, filter, page));
-  return [html`<div>${summary}</div>`, section(total ? plural(total, 'URL') : 'URLs', list, tools)];
+  return [
+    html`<div>${summary}</div>`,
+    section(total ? plural(total, 'URL') : 'URLs', list, [filter.state === 'ok' && rowSwitch(request, filter), tools]),
+  ];
+}
+
+async function listBody(request: RunRequest, query: object): Promise<Content> {
+  const { after, before, rows, skip, ...filter } = parsed(listQuery, query);
+  const list = filter.state === 'ok' ? rows : undefined;
+  return Promise.all([
+    list === undefined
+      ? urlsBody(request, filter, before === undefined ? { after } : { before })
+      : itemsBody(request, filter, list, { after, skip }),
+    filter.search !== undefined && otherMatches(request, filter.search, list === undefined ? filter.state : undefined),
+  ]);
 }
 
 export const urlListPage = runView(async (request) => {

@@ -1,9 +1,23 @@
 import type { Evidence, Reason, Result } from '@steadfetch/core';
 import { duration, size, utc } from '../view/format.ts';
 import { type Content, type Html, html } from '../view/html.ts';
-import { action, badge, callout, empty, note, runPath, section, tiles, toneOf, urlLink, when } from '../view/parts.ts';
+import {
+  action,
+  badge,
+  callout,
+  empty,
+  link,
+  note,
+  runPath,
+  section,
+  tiles,
+  toneOf,
+  urlLink,
+  when,
+} from '../view/parts.ts';
 import { bodySection, longText, positionOf } from './body.ts';
 import { runView } from './run-page.ts';
+import { dataSections } from './url-data.ts';
 
 const MEANINGS: Record<Evidence['decision'], string> = {
   stored: 'The page was stored.',
@@ -69,7 +83,7 @@ export const urlPage = runView(async (request) => {
       ? empty('No attempt on record', whyNoAttempt(result))
       : html`<ol class="timeline">${attempts.map((attempt, i) => attemptItem(attempt, i === attempts.length - 1))}</ol>`;
   const body = [
-    html`<div class="heading"><h2 class="url">${method !== 'GET' && `${method} `}${url} ${badge(state)}</h2><div class="tools">${retry}</div></div>`,
+    html`<div class="heading"><h2 class="url">${method !== 'GET' && `${method} `}${url} ${badge(state)}</h2><div class="tools">${result.body !== null && link(runPath(run.id, '/rules', { search: url }), 'Try rules on it')}${retry}</div></div>`,
     html`<div>${reason && callout('bad', html`<code>${reason}</code> ${error}`)}
       ${final_url !== null && final_url !== url && note(`Redirected to ${final_url}`)}
       ${found_on && note(['Found on ', urlLink(run.id, found_on), `, at depth ${depth}`])}</div>`,
@@ -79,7 +93,7 @@ export const urlPage = runView(async (request) => {
       ['Type', result.content_type?.split(';')[0] ?? '–'],
       ['Stored', result.fetched_at ? when(result.fetched_at) : '–'],
     ),
-    html`<div>${json('Extracted data', 'data')}${json('Meta', 'meta')}${bodySection(result, path, query.view === 'preview')}</div>`,
+    html`<div>${await dataSections(request, result)}${json('Extracted data', 'data')}${json('Meta', 'meta')}${bodySection(result, path, query.view === 'preview')}</div>`,
     section('Attempts', timeline),
   ];
   // A stored page does not change, and reading its body again every two seconds would be waste.

@@ -3,6 +3,7 @@ import {
   type Choices,
   checkKey,
   checkList,
+  choicesOf,
   type ExportRow,
   firstOfEachKey,
   foundOnNames,
@@ -135,6 +136,15 @@ function rowsOf({ run, comparison }: Source, options: ExportOptions, choices: Ch
 
 async function* withoutCopies(rows: Rows, { store }: ExportedRun, { onWarning }: ExportOptions): Rows {
   yield* (await import('./unique.ts')).unique(rows, store, onWarning);
+}
+
+/** The rows that an export with `changed`, `rows` and `key` writes. */
+export async function* changedItemRows(run: ExportedRun, rows: string, key: string[]): Rows {
+  const options = { changed: true, rows, key };
+  const choices = choicesOf(options);
+  const source = { run, comparison: await compare(run.store, run.name) };
+  await checkKey(itemsOf(allPages([source], options), listName(rows)), choices.key);
+  yield* rowsOf(source, options, choices);
 }
 
 /** Writes the results of runs as `options` say, one run after another, and returns how many rows that made. */

@@ -9,6 +9,7 @@ import {
   hostSpeeds,
   listUrls,
   outcomesOverTime,
+  type RunRow,
   recentRate,
   type UrlCount,
   type UrlGroup,
@@ -23,8 +24,13 @@ import { readyUrls } from './ready.ts';
 import { type RouteState, routeStates } from './routes.ts';
 import { type TimeLeft, timeLeft } from './time-left.ts';
 
-export { type ChangeSummary, summariseChanges } from './changes.ts';
+export { exportDeadLinks } from '../links.ts';
+export { urlPatternsOf } from '../url-patterns.ts';
+export { type ChangeSummary, type ItemChanges, summariseChanges, summariseItemChanges } from './changes.ts';
+export { columnTypes, type ItemList, listsOf } from './data.ts';
 export { isUrlJob, type Jobs, type QueueJob } from './jobs.ts';
+export { type DeadLink, type Linked, type LinkList, listDeadLinks, listLeftOut, searchLeftOut } from './link-lists.ts';
+export { type Night, nightsUpTo } from './series.ts';
 export { bodyBytes, rulesInForce, type Trial, tryRules } from './try-rules.ts';
 export type { RouteState, TimeLeft };
 
@@ -35,6 +41,7 @@ export interface RunRef {
 }
 
 export interface Forecast {
+  row: RunRow;
   status: Status;
   /** URLs finished a second, of late. */
   rate: number;
@@ -48,6 +55,9 @@ export interface UrlPage {
   previous: Cursor | null;
   next: Cursor | null;
 }
+
+/** A URL with what its result holds. */
+export type UrlData = { page: UrlRow } & Pick<Result, 'data' | 'was' | 'final_url'>;
 
 const MOST_ATTEMPTS = 200;
 /** The time left is judged by this many hosts: those that wait, and those with the most URLs. */
@@ -82,9 +92,11 @@ export class Inspector {
   async forecast(name: string): Promise<Forecast> {
     const { store } = this.context;
     const { run, status, hosts } = await explainRun(store, name, FORECAST_HOSTS);
-    if (status.state !== 'running' || status.workers === 0 || status.outage) return { status, rate: 0, timeLeft: null };
+    if (status.state !== 'running' || status.workers === 0 || status.outage)
+      return { row: run, status, rate: 0, timeLeft: null };
     const [rate, speeds] = await Promise.all([recentRate(store.db, run.id), hostSpeeds(store.db, run.id)]);
     return {
+      row: run,
       status,
       rate,
       timeLeft: timeLeft(status.pending + status.link_checks.pending, rate, hosts, speeds, Date.now()),
@@ -111,6 +123,28 @@ export class Inspector {
       previous: (forwards ? behind : more) ? { before: shown[0]?.position ?? 0 } : null,
       next: (forwards ? more : behind) ? { after: shown.at(-1)?.position ?? 0 } : null,
     };
+  }
+
+  /** The URLs of a set past the place `after`, each with its data, read `batch` at a time. */
+  async *data(run: RunRef, set: UrlSet, after: number, batch: number): AsyncGenerator<UrlData> {
+    for (let last: number | undefined = after; last !== undefined; ) {
+      const rows: UrlRow[] = await listUrls(this.context.store.db, run.key, set, { after: last }, batch);
+      yield* await this.withData(run, rows);
+      last = rows[batch - 1]?.position;
+    }
+  }
+
+  async withData(run: RunRef, rows: UrlRow[]): Promise<UrlData[]> {
+    const results = await this.context.store.results.byKeys(
+      run.key,
+      rows.map((row) => row.idem_key),
+      false,
+    );
+    const byKey = new Map(results.map((result) => [result.idem_key, result]));
+    return rows.map((page) => {
+      const { data = {}, was = null, final_url = null } = byKey.get(page.idem_key) ?? {};
+      return { page, data, was, final_url };
+    });
   }
 
   count(run: RunRef, set: UrlSet): Promise<UrlCount> {

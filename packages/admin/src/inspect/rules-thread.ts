@@ -16,11 +16,12 @@ export interface Extracted {
   problem: string | null;
 }
 
-export type ThreadOutput = { pages: Extracted[] } | { refusal: string };
+export type ThreadOutput = { rules: Extract; pages: Extracted[] } | { refusal: string };
 
 const HEAD = ['defaults:', '  extract:'];
 /** The server has no memory limit of its own, so it is sent no more of a value than a page can show. */
 const MOST_VALUE_CHARS = 4000;
+const MOST_LIST_CHARS = 50_000;
 
 function parseRules(text: string): Extract {
   const policy = [...HEAD, ...text.split(/\r\n?|\n/).map((line) => `    ${line}`)].join('\n');
@@ -29,7 +30,9 @@ function parseRules(text: string): Extract {
 
 function shortened(value: Json): Json {
   const text = typeof value === 'string' ? value : JSON.stringify(value);
-  return text.length > MOST_VALUE_CHARS ? text.slice(0, MOST_VALUE_CHARS) : value;
+  return text.length > (Array.isArray(value) ? MOST_LIST_CHARS : MOST_VALUE_CHARS)
+    ? text.slice(0, MOST_VALUE_CHARS)
+    : value;
 }
 
 function applyTo({ url, contentType, charset, locale, body }: ThreadInput['pages'][number], rules: Extract): Extracted {
@@ -44,7 +47,7 @@ function run({ rules: text, pages }: ThreadInput): ThreadOutput {
     const rules = parseRules(text);
     loadParsers();
     parentPort?.postMessage(null);
-    return { pages: pages.map((page) => applyTo(page, rules)) };
+    return { rules, pages: pages.map((page) => applyTo(page, rules)) };
   } catch (error) {
     if (!(error instanceof PolicyError)) throw error;
     const inTyped = error.message.replace(/^rules:(\d+)/gm, (_, line) => `line ${Math.max(1, line - HEAD.length)}`);

@@ -3,12 +3,16 @@ import { Worker } from 'node:worker_threads';
 import { rulesOf } from '@steadfetch/config';
 import { type Result, UsageError } from '@steadfetch/core';
 import { findRun } from '@steadfetch/producer';
-import { listUrls, type Store, type UrlSet } from '@steadfetch/store';
+import { listUrls, type Store, type UrlRow, type UrlSet } from '@steadfetch/store';
+import { changedPolicyText } from '../policy-text.ts';
+import { changesOf, type Placement, placeRules } from './rule-targets.ts';
 import type { Extracted, ThreadInput, ThreadOutput } from './rules-thread.ts';
 
 export interface Trial {
-  pages: ({ url: string; position: number } & Extracted)[];
-  /** The rules, as the text of a policy file. */
+  /** `error` says why a page failed `expect`. */
+  pages: ({ url: string; position: number; error: string | null } & Extracted)[];
+  placements: Placement[];
+  /** The run's whole policy with the rules merged in, as the text of a file. */
   policy: string;
 }
 
@@ -63,15 +67,21 @@ async function runThread(input: ThreadInput): Promise<ThreadOutput> {
   }
 }
 
+/** Pages that failed `expect` are those that most need other rules, so they come first, with up to half of the places. */
 async function storedPages(store: Store, name: string, set: UrlSet, most: number) {
-  const [run, fleet] = await Promise.all([findRun(store, name), store.fleet.controls()]);
-  const rows = await listUrls(store.db, run.id, { ...set, state: 'ok' }, { after: 0 }, most);
-  return { id: run.id, rules: rulesOf(fleet.policy, run), rows };
+  const [run, { policy: fleet }] = await Promise.all([findRun(store, name), store.fleet.controls()]);
+  const firstIn = async (state: 'failed' | 'ok'): Promise<UrlRow[]> =>
+    (set.state ?? state) === state
+      ? listUrls(store.db, run.id, { ...set, state, withBody: true }, { after: 0 }, most)
+      : [];
+  const [failed, ok] = await Promise.all([firstIn('failed'), firstIn('ok')]);
+  const rows = [...failed.slice(0, Math.max(Math.ceil(most / 2), most - ok.length)), ...ok].slice(0, most);
+  return { run, fleet, rules: rulesOf(fleet, run), rows };
 }
 
-/** The `extract` that applies to a run's first stored page, as YAML to start from. */
-export async function rulesInForce(store: Store, name: string): Promise<string> {
-  const { rules, rows } = await storedPages(store, name, {}, 1);
+/** The `extract` that applies to the first stored page of a set, as YAML to start from. */
+export async function rulesInForce(store: Store, name: string, set: UrlSet): Promise<string> {
+  const { rules, rows } = await storedPages(store, name, set, 1);
   return Object.entries((rows[0] ? rules.forPage(rows[0].url) : rules.for('').settings).extract)
     .map(([field, rule]) => `${/^[a-z_]\w*$/i.test(field) ? field : JSON.stringify(field)}: ${JSON.stringify(rule)}`)
     .join('\n');
@@ -79,12 +89,12 @@ export async function rulesInForce(store: Store, name: string): Promise<string> 
 
 /** Applies rules, written as under `extract`, to the first stored pages of a set. Throws `UsageError` for bad or costly ones. */
 export async function tryRules(store: Store, name: string, set: UrlSet, text: string): Promise<Trial> {
-  const { id, rules, rows } = await storedPages(store, name, set, MOST_PAGES);
-  const pages: (ThreadInput['pages'][number] & { row: (typeof rows)[number] })[] = [];
+  const { run, fleet, rules, rows } = await storedPages(store, name, set, MOST_PAGES);
+  const pages: (ThreadInput['pages'][number] & { row: UrlRow })[] = [];
   let bytes = 0;
   for (const row of rows) {
     if (bytes > MOST_BODY_BYTES) break;
-    const result = await store.results.one(id, row.position);
+    const result = await store.results.one(run.id, row.position);
     const body = result && bodyBytes(result);
     if (!result || !body) continue;
     bytes += body.length;
@@ -94,16 +104,13 @@ export async function tryRules(store: Store, name: string, set: UrlSet, text: st
   const output = await runThread({ rules: text, pages });
   if ('refusal' in output) throw new UsageError(output.refusal);
 
-  const hosts = new Set(pages.map(({ row }) => row.host));
-  const target = set.hostPattern ?? (hosts.size === 1 ? [...hosts][0] : undefined);
-  const head =
-    target === undefined ? ['defaults:', '  extract:'] : ['targets:', `  ${JSON.stringify(target)}:`, '    extract:'];
-  const lines = text
-    .trimEnd()
-    .split(/\r?\n/)
-    .map((line) => '  '.repeat(head.length) + line);
-  return {
-    pages: pages.map(({ row: { url, position } }, i) => ({ url, position, ...(output.pages[i] as Extracted) })),
-    policy: [...head, ...lines].join('\n'),
-  };
+  const tried = pages.map(({ row: { url, position, error }, url: finalUrl }, i) => ({
+    url,
+    finalUrl,
+    position,
+    error,
+    ...(output.pages[i] as Extracted),
+  }));
+  const placements = placeRules({ fleet, run: run.policy }, output.rules, tried, set);
+  return { pages: tried, placements, policy: changedPolicyText(run.policy, changesOf(placements, output.rules)) };
 }

@@ -2,6 +2,7 @@ import { batched, type Headers, type LeftOutLink, type Link, type RunOptions, ty
 import { type Database, safeJson } from '../database/database.ts';
 import type { Bodies, BodyId } from '../results/bodies.ts';
 import { BODY_ID, HEADERS } from '../results/responses.ts';
+import { searchCondition, searchMatcher } from '../results/search.ts';
 import type { LinkCounts, LinkGroup, LinkingPage } from './link-groups.ts';
 import { LINKING_PAGE } from './linking-page.ts';
 import { Related } from './related.ts';
@@ -137,16 +138,49 @@ export class Crawls {
     );
   }
 
-  /** One row for each page and link of a run with --check-links, read a batch at a time. */
-  async *links(run: { id: number; name: string }, broken: boolean): AsyncGenerator<Link> {
-    for await (const [after, last] of this.#pageRanges(run.id))
+  /** One row for each page and link, read a batch at a time. `through` is the place of the last page that is read. */
+  async *links(run: { id: number; name: string }, broken: boolean, through?: number): AsyncGenerator<Link> {
+    for await (const [after, last] of this.#pageRanges(run.id, through))
       yield* await this.db.call<Link[]>('links_between', run.name, after, last, broken);
   }
 
+  /** The first URLs that failed with no successful answer, each with the page on which it was first found. */
+  deadLinks(run: number, most: number): Promise<Omit<Link, 'text'>[]> {
+    return this.db.rows(
+      `select url, state, reason, http_status, (select url from steadfetch.urls where run = $1 and seq = u.found_on) as found_on
+       from steadfetch.urls u
+       where run = $1 and reason is not null and state = 'failed' and found_on is not null
+         and coalesce(http_status, 0) not between 200 and 299
+       order by seq limit $2`,
+      [run, most],
+    );
+  }
+
   /** One row for each page and link that was not followed, read a batch at a time. */
-  async *leftOut(run: number): AsyncGenerator<LeftOutLink> {
-    for await (const [after, last] of this.#pageRanges(run))
+  async *leftOut(run: number, through?: number): AsyncGenerator<LeftOutLink> {
+    for await (const [after, last] of this.#pageRanges(run, through))
       yield* await this.db.call<LeftOutLink[]>('left_out_between', run, after, last);
+  }
+
+  /** Those of them that `search` finds, on the first `mostPages` whose links hold its text. `hasMore` says that others do. */
+  async searchLeftOut(
+    run: number,
+    search: string,
+    mostPages: number,
+  ): Promise<{ links: LeftOutLink[]; hasMore: boolean }> {
+    const values: unknown[] = [run, mostPages + 1];
+    const holdsText = searchCondition('links', search, (value) => `$${values.push(value)}`);
+    const pages = await this.db.rows<{ seq: number }>(
+      `select seq from steadfetch.page_links where run = $1 and ${holdsText} order by seq limit $2`,
+      values,
+    );
+    const matches = searchMatcher(search);
+    const links: LeftOutLink[][] = [];
+    for (const { seq } of pages.slice(0, mostPages)) {
+      const ofPage = await this.db.call<LeftOutLink[]>('left_out_between', run, seq - 1, seq);
+      links.push(ofPage.filter(({ url }) => matches(url)));
+    }
+    return { links: links.flat(), hasMore: pages.length > mostPages };
   }
 
   /** Up to `most` of a run's URLs, one from each equal part of it. The hash keeps the choice out of step with a site's own order. */
@@ -160,14 +194,14 @@ export class Crawls {
   }
 
   /** Ranges of a run's pages, each with about a batch of stored links. */
-  async *#pageRanges(run: number): AsyncGenerator<[after: number, last: number]> {
+  async *#pageRanges(run: number, through = 2 ** 31 - 1): AsyncGenerator<[after: number, last: number]> {
     for (let after = 0; ; ) {
       const [range] = await this.db.rows<{ last: number | null }>(
         `select max(seq) as last from (
            select seq, sum(octet_length(links)) over (order by seq) - octet_length(links) as before
-           from (select * from steadfetch.page_links where run = $1 and seq > $2 order by seq limit ${BATCH_PAGES}) next) l
+           from (select * from steadfetch.page_links where run = $1 and seq > $2 and seq <= $3 order by seq limit ${BATCH_PAGES}) next) l
          where before < ${BATCH_LINK_BYTES}`,
-        [run, after],
+        [run, after, through],
       );
       if (!range?.last) return;
       yield [after, range.last];

@@ -6,6 +6,7 @@ export interface UrlRow {
   position: number;
   idem_key: string;
   url: string;
+  state: ResultState;
   host: string;
   method: string;
   attempts: number;
@@ -49,7 +50,7 @@ export function listUrls(db: Database, run: number, set: UrlSet, cursor: Cursor,
   const [side, order, position] = 'after' in cursor ? ['>', 'asc', cursor.after] : ['<', 'desc', cursor.before];
   const values: unknown[] = [run, position, most];
   return db.rows(
-    `select seq as position, encode(key, 'hex') as idem_key, url, host, ${METHOD} as method, attempts, reason, layer, error,
+    `select seq as position, encode(key, 'hex') as idem_key, url, state, host, ${METHOD} as method, attempts, reason, layer, error,
        http_status, size, depth, (select json_build_object('url', url, 'position', seq) from steadfetch.urls
          where run = $1 and seq = u.found_on) as found_on
      from (select * from steadfetch.urls u where ${conditionOf(set, values)} and seq ${side} $2 order by seq ${order} limit $3) u

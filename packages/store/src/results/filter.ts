@@ -1,6 +1,6 @@
 import { hostRegex } from '@steadfetch/config';
 import type { Change, Filter, Layer, Reason, ResultState } from '@steadfetch/core';
-import { searchTerms } from './search.ts';
+import { searchCondition } from './search.ts';
 
 /**
  * A set of a run's URLs. Lists, counts, retries and exports all turn it into SQL with `conditionOf`, so they cannot
@@ -22,10 +22,14 @@ export interface UrlSet {
   contains?: string;
   /** Text that the URL contains, in any letter case and percent-encoded or not. */
   search?: string;
+  /** As `search`, for the address at which a URL's redirects ended. */
+  redirectedTo?: string;
+  /** Its body is stored, whether or not the page passed `expect`. */
+  withBody?: true;
+  /** The list of this name in its data is not empty. */
+  withItems?: string;
   positions?: number[];
   depth?: number;
-  /** Whether a link led to it. */
-  found?: boolean;
   change?: Change;
   /** Whether a retry would send again a request that the site may have acted on. */
   unsafe?: boolean;
@@ -53,6 +57,9 @@ export const setOfFilter = ({ host, reason, layer, url, search, positions }: Fil
   positions,
 });
 
+const ofResponse = (condition: string): string =>
+  `(select ${condition} from steadfetch.responses where run = u.run and seq = u.seq)`;
+
 /** The condition on `steadfetch.urls u`, in a query whose `$1` is the run. Its parameters are appended to `values`. */
 export function conditionOf(set: UrlSet, values: unknown[]): string {
   const place = (value: unknown): string => `$${values.push(value)}`;
@@ -70,7 +77,6 @@ export function conditionOf(set: UrlSet, values: unknown[]): string {
     ...equal('u.layer', set.layer),
     ...equal('u.url', set.url),
     ...equal('u.depth', set.depth),
-    ...equal('(u.found_on is not null)', set.found),
     ...equal(CAUSE_ID, set.cause),
     ...equal(UNSAFE, set.unsafe),
     ...equal('(select change from steadfetch.stored_results where run = u.run and seq = u.seq)', set.change),
@@ -80,11 +86,15 @@ export function conditionOf(set: UrlSet, values: unknown[]): string {
     ...test(set.hostPattern, (pattern) => `u.host ~ ${place(hostRegex(pattern))}`),
     ...test(set.positions, (positions) => `u.seq = any(${place(positions)})`),
     ...test(set.contains, (text) => `strpos(u.url, ${place(text)}) > 0`),
-    ...test(set.search, (text) => {
-      const { plain, encoded } = searchTerms(text);
-      const asTyped = plain.map((term) => `strpos(lower(u.url collate "C"), ${place(term)}) > 0`);
-      // A regular expression costs several times as much, so only URLs that hold an escape are given to it.
-      return `(${asTyped.join(' or ')} or (strpos(u.url, '%') > 0 and u.url collate "C" ~* ${place(encoded)}))`;
-    }),
+    ...test(set.search, (text) => searchCondition('u.url', text, place)),
+    ...test(
+      set.redirectedTo,
+      (text) => `u.seq in (
+        select seq from steadfetch.responses where run = $1 and ${searchCondition('final_url', text, place)}
+        union all select seq from steadfetch.urls
+        where run = $1 and reason is not null and final_url <> url and ${searchCondition('final_url', text, place)})`,
+    ),
+    ...test(set.withBody, () => ofResponse('form is not null')),
+    ...test(set.withItems, (list) => ofResponse(`coalesce(data::json ->> ${place(list)}::text, '[]') <> '[]'`)),
   ].join(' and ');
 }

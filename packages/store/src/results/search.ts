@@ -14,7 +14,7 @@ function spellingsOf(character: string): string {
  * What to look for in stored URLs, which are ASCII, when a user types `text`. `plain` has lower-case texts for URLs
  * that hold no percent-escape, and `encoded` is a regular expression for those that do.
  */
-export function searchTerms(text: string): { plain: string[]; encoded: string } {
+function searchTerms(text: string): { plain: string[]; encoded: string } {
   const decoded = percentDecode(text).replaceAll('\0', '%00');
   const punycode = decoded.replace(/[\p{L}\p{N}-]+/gu, (label) =>
     /^[ -~]*$/.test(label) ? label : domainToASCII(label) || label,
@@ -26,4 +26,19 @@ export function searchTerms(text: string): { plain: string[]; encoded: string } 
     plain: [...new Set(plain.map((term) => term.toLowerCase()))],
     encoded: [...decoded].map(spellingsOf).join(''),
   };
+}
+
+/** The SQL condition that the URL in `column` is found by `text`. `place` gives the parameter for a value. */
+export function searchCondition(column: string, text: string, place: (value: string) => string): string {
+  const { plain, encoded } = searchTerms(text);
+  const asTyped = plain.map((term) => `strpos(lower(${column} collate "C"), ${place(term)}) > 0`);
+  // A regular expression costs several times as much, so only URLs that hold an escape are given to it.
+  return `(${asTyped.join(' or ')} or (strpos(${column}, '%') > 0 and ${column} collate "C" ~* ${place(encoded)}))`;
+}
+
+/** The same test, for URLs that have been read already. */
+export function searchMatcher(text: string): (url: string) => boolean {
+  const { plain, encoded } = searchTerms(text);
+  const spellings = new RegExp(encoded, 'i');
+  return (url) => plain.some((term) => url.toLowerCase().includes(term)) || spellings.test(url);
 }
