@@ -314,7 +314,7 @@ test('stored pages can be browsed, previewed, downloaded, tried with rules, and 
   const rules = page.getByLabel('Extraction rules');
   await rules.fill('count: b');
   await page.getByRole('row', { name: `${site.url('/a')} 3` }).waitFor();
-  expect(await page.locator('pre').innerText()).toBe(`targets:\n  "${site.host}":\n    extract:\n      count: b`);
+  expect(await page.locator('pre').innerText()).toMatch(/title: h1\n.*targets:.*extract:\s+count: b$/s);
   await rules.fill('count: b\nbad: "a::nothing"');
   await page.getByText(/line 2: .*unknown ending/).waitFor();
   await rules.fill(
@@ -326,7 +326,9 @@ test('stored pages can be browsed, previewed, downloaded, tried with rules, and 
   await visit('/runs/monday/crawl');
   expect(await page.getByRole('row').allInnerTexts()).toEqual(
     expect.arrayContaining(
-      [/^\s*1\s+3\s+1\s/, /deeper than --max-depth/, /\/missing\s+404\s+http/].map((row) => expect.stringMatching(row)),
+      [/^\s*1\s+3\s+1\s/, /deeper than --max-depth/, /\/missing\s+404\s+1\s+http/].map((row) =>
+        expect.stringMatching(row),
+      ),
     ),
   );
   await visit('/runs/tuesday/changes');

@@ -17,7 +17,7 @@ import { empty, localPath } from '../view/parts.ts';
 import { ACTIONS } from './actions.ts';
 import { FILES, positionOf } from './body.ts';
 import { changesPage } from './changes.ts';
-import { crawlPage } from './crawl.ts';
+import { crawlPage, sendBrokenLinks } from './crawl.ts';
 import { failuresPage } from './failures.ts';
 import { hostsPage } from './hosts.ts';
 import { overviewPage } from './overview.ts';
@@ -131,6 +131,8 @@ export function pages(app: FastifyInstance, client: Client, inspector: Inspector
       return reply.headers(headers).send(content);
     });
   }
+
+  app.get('/runs/:run/broken-links', (request, reply) => sendBrokenLinks(requestOf(request, request.query), reply));
 
   // Every action ends on a page, with a notice of what came of it. The browser never stays at an action's address.
   for (const [path, act] of Object.entries(ACTIONS)) {

@@ -22,9 +22,14 @@ const trialQuery = pagesQuery.extend({
   rules: z.string().max(MOST_RULE_CHARS, `they are over ${MOST_RULE_CHARS} characters; try fewer at a time`),
 });
 
+const WHY_NOT_SET = {
+  unchanged: 'Unchanged',
+  empty: 'Left out, as it gave no value on these pages',
+  overridden: "Left out, as a target in the fleet's policy has this field and would override it; change it there",
+};
+
 function placeOf(placement: Placement): Content {
-  if (placement.type !== 'set')
-    return placement.type === 'empty' ? 'Left out, as it gave no value on these pages' : 'Unchanged';
+  if (placement.type !== 'set') return WHY_NOT_SET[placement.type];
   return ['Set in ', placement.targets.map((target, i) => [i > 0 && ', ', html`<code>${target ?? 'defaults'}</code>`])];
 }
 

@@ -30,6 +30,7 @@ export { type ChangeSummary, type ItemChanges, summariseChanges, summariseItemCh
 export { columnTypes, type ItemList, listsOf } from './data.ts';
 export { isUrlJob, type Jobs, type QueueJob } from './jobs.ts';
 export { type DeadLink, type Linked, type LinkList, listDeadLinks, listLeftOut, searchLeftOut } from './link-lists.ts';
+export type { Placement } from './rule-targets.ts';
 export { type Night, nightsUpTo } from './series.ts';
 export { bodyBytes, rulesInForce, type Trial, tryRules } from './try-rules.ts';
 export type { RouteState, TimeLeft };

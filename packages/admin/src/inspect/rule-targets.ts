@@ -8,14 +8,15 @@ import type { TargetChange } from '../policy-text.ts';
 export interface TriedPage {
   url: string;
   finalUrl: string;
-  /** What the rules gave on it. */
+  /** What the rules gave on it, and what the run has stored for it. */
   data: JsonObject;
+  stored: JsonObject;
 }
 
 /** What becomes of one field's rule. A target that is null is `defaults`. */
 export type Placement = { field: string } & (
   | { type: 'set'; targets: (string | null)[] }
-  | { type: 'unchanged' | 'empty' }
+  | { type: 'unchanged' | 'empty' | 'overridden' }
 );
 
 type Scope = Pick<UrlSet, 'hostPattern' | 'search'>;
@@ -31,21 +32,29 @@ const ownerOf = (policy: Policy, field: string, page: TriedPage): string | null 
     (name) => policy.targets?.[name]?.extract?.[field] !== undefined,
   ) ?? null;
 
+/** `/product/*` for a search such as `/product`, `/product/` or `/product/12`, if the path begins with it. */
+function folderOf(path: string, search = ''): string | null {
+  const end = path.startsWith(search) ? path.lastIndexOf('/', search.length) : 0;
+  return end > 0 ? `${path.slice(0, end)}/*` : null;
+}
+
 /** The target for pages like this one: the folder that was searched for, the policy's own path target, or the host. */
 function narrowTargetOf(policy: Policy, page: TriedPage, { hostPattern, search }: Scope): string {
   const finalHost = hostOf(page.finalUrl);
   const narrowest = pathTargetsOf(policy, page).at(-1);
   const existing = splitTarget(narrowest ?? '');
-  const isFolder =
-    search?.startsWith('/') && !/[*?]/.test(search) && new URL(page.finalUrl).pathname.startsWith(search);
-  if (isFolder && `${search}*`.length > existing.path.length) return `${finalHost}${search}*`;
+  const folder = folderOf(new URL(page.finalUrl).pathname, search);
+  if (folder && folder.length > existing.path.length) return finalHost + folder;
   if (narrowest === undefined) return hostOf(page.url);
   // A target of many hosts would carry the rule past the one that was chosen.
   const isWider = hostPattern !== undefined && existing.host.startsWith('*') && existing.host !== hostPattern;
   return isWider ? finalHost + existing.path : narrowest;
 }
 
-/** A rule is set only for pages on which it gave a value. One that is in force on a tried page was not edited. */
+/**
+ * A rule is set only for pages on which it gave a value. One that is in force on a tried page may not have been edited,
+ * so it replaces no value on the others, and adds a field to them only if they were chosen by a filter.
+ */
 export function placeRules(
   policies: { fleet: Policy; run: Policy },
   tried: Extract,
@@ -53,17 +62,22 @@ export function placeRules(
   scope: Scope,
 ): Placement[] {
   const rules = new Rules(policies.fleet, policies.run);
-  const spansHosts = !scope.hostPattern && !scope.search && new Set(pages.map(({ url }) => hostOf(url))).size > 1;
+  const isFiltered = Boolean(scope.hostPattern ?? scope.search);
+  const spansHosts = !isFiltered && new Set(pages.map(({ url }) => hostOf(url))).size > 1;
   return Object.entries(tried).map(([field, rule]): Placement => {
-    if (pages.some(({ url, finalUrl }) => isDeepStrictEqual(rules.forPage(url, finalUrl).extract[field], rule)))
-      return { field, type: 'unchanged' };
-    const filled = pages.filter(({ data }) => hasValue(data[field]));
+    const ruleOn = ({ url, finalUrl }: TriedPage): unknown => rules.forPage(url, finalUrl).extract[field];
+    const others = pages.filter((page) => !isDeepStrictEqual(ruleOn(page), rule));
+    const isInForce = others.length < pages.length;
+    const lacksValue = (page: TriedPage): boolean =>
+      !hasValue(page.stored[field]) && (isFiltered || ruleOn(page) !== undefined);
+    const filled = others.filter((page) => hasValue(page.data[field]) && (!isInForce || lacksValue(page)));
+    if (filled.length === 0) return { field, type: isInForce ? 'unchanged' : 'empty' };
+    if (filled.every((page) => ownerOf(policies.fleet, field, page) !== null)) return { field, type: 'overridden' };
     // Only a rule that works on every page of several hosts may take the place of one that other hosts share.
     const isGeneral = spansHosts && filled.length === pages.length;
     const targetOf = (page: TriedPage): string | null =>
       isGeneral ? ownerOf(policies.run, field, page) : narrowTargetOf(policies.run, page, scope);
-    const targets = [...new Set(filled.map(targetOf))];
-    return targets.length > 0 ? { field, type: 'set', targets } : { field, type: 'empty' };
+    return { field, type: 'set', targets: [...new Set(filled.map(targetOf))] };
   });
 }
 

@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { rulesOf } from '@steadfetch/config';
-import { type Result, UsageError } from '@steadfetch/core';
+import { type JsonObject, type Result, UsageError } from '@steadfetch/core';
 import { findRun } from '@steadfetch/producer';
 import { listUrls, type Store, type UrlRow, type UrlSet } from '@steadfetch/store';
 import { changedPolicyText } from '../policy-text.ts';
@@ -90,7 +90,7 @@ export async function rulesInForce(store: Store, name: string, set: UrlSet): Pro
 /** Applies rules, written as under `extract`, to the first stored pages of a set. Throws `UsageError` for bad or costly ones. */
 export async function tryRules(store: Store, name: string, set: UrlSet, text: string): Promise<Trial> {
   const { run, fleet, rules, rows } = await storedPages(store, name, set, MOST_PAGES);
-  const pages: (ThreadInput['pages'][number] & { row: UrlRow })[] = [];
+  const pages: (ThreadInput['pages'][number] & { row: UrlRow; stored: JsonObject })[] = [];
   let bytes = 0;
   for (const row of rows) {
     if (bytes > MOST_BODY_BYTES) break;
@@ -99,14 +99,23 @@ export async function tryRules(store: Store, name: string, set: UrlSet, text: st
     if (!result || !body) continue;
     bytes += body.length;
     const { charset, locale } = rules.forPage(row.url, result.final_url ?? row.url);
-    pages.push({ row, url: result.final_url ?? row.url, contentType: result.content_type, charset, locale, body });
+    pages.push({
+      row,
+      stored: result.data,
+      url: result.final_url ?? row.url,
+      contentType: result.content_type,
+      charset,
+      locale,
+      body,
+    });
   }
   const output = await runThread({ rules: text, pages });
   if ('refusal' in output) throw new UsageError(output.refusal);
 
-  const tried = pages.map(({ row: { url, position, error }, url: finalUrl }, i) => ({
+  const tried = pages.map(({ row: { url, position, error }, url: finalUrl, stored }, i) => ({
     url,
     finalUrl,
+    stored,
     position,
     error,
     ...(output.pages[i] as Extracted),
