@@ -1,6 +1,6 @@
 # From the repository's root:  docker build -f infra/Dockerfile -t steadfetch .
 # With Chromium, for `render: true`, add:  --target browser
-ARG NODE_IMAGE=node:22-bookworm-slim
+ARG NODE_IMAGE=node:24-bookworm-slim
 
 FROM ${NODE_IMAGE} AS build
 WORKDIR /src
@@ -19,7 +19,7 @@ FROM base AS browser
 RUN apt-get update \
   && apt-get install -y --no-install-recommends chromium tini \
   && rm -rf /var/lib/apt/lists/*
-# Chromium's sandbox needs a seccomp profile that allows user namespaces; see "The sandbox" in docs/routes.md.
+# Chromium's sandbox needs a seccomp profile that allows user namespaces; see "The sandbox" in docs/browser.md.
 # Chromium leaves orphans, which Node as process 1 would not reap, and writes under HOME.
 ENV HOME=/tmp
 ENTRYPOINT ["tini", "--", "steadfetch"]

@@ -16,7 +16,7 @@ spec:
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
-        # For `render: true`, this profile keeps Chromium's sandbox from starting; see "The sandbox" in docs/routes.md.
+        # For `render: true`, this profile keeps Chromium's sandbox from starting; see "The sandbox" in docs/browser.md.
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: worker
