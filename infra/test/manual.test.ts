@@ -88,6 +88,13 @@ test("the README's job, the spider's policy and the guide's commands print what 
       setDate('2026-03-02');
       Object.assign(products, { jug: ['Jug', '7.90'], pot: undefined });
     }
+    if (block.code.includes('--out shop.csv')) {
+      // The README's command is run twice, and the second run must not export the first one's prices.
+      const { cup } = products;
+      products.cup = ['Cup', '2.00'];
+      await follow(block);
+      products.cup = cup;
+    }
     if (block.code.startsWith('steadfetch retry')) products.vase = ['Vase', '15.00'];
     await follow(block);
   }
