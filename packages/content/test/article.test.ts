@@ -122,6 +122,41 @@ test.each(['class=has-sidebar', 'class=tag-cookies', 'id=how-to-plan-a-menu', 'h
   },
 );
 
+const long = (word) => `<p>${sentences(word)} ${sentences(word)}</p>`;
+
+test.each(['footer', 'dialog', 'div role=dialog'])('a long <%s> is not the content of a short page', (tag) => {
+  const html = `<div><h1>Shop</h1><p>We open at nine.</div><${tag}>${long('law')}${long('cookie')}`;
+  expect(articleOf(html).join(' ')).toMatch(/^(# Shop )?We open at nine\.$/);
+});
+
+test('a dialog is the content of a page that has no other', () => {
+  expect(articleOf(`<div role=dialog><h1>The flood</h1><p>${sentences('river')}</div>`)).toContain(sentences('river'));
+});
+
+test('a card with the role of a button is content, and a control is not', () => {
+  const html = `<main><h1>China</h1>${cards.replaceAll('<div ', '<div role=button ')}<div role=button>Load more</div></main>`;
+  expect(articleOf(html)).toEqual(articleOf(`<main><h1>China</h1>${cards}</main>`));
+});
+
+test('a passage in <main> is content whatever its class, and a short line is not', () => {
+  const html = `<main>${long('river')}${long('sea')}<div class=tabs-menu>${long('lake')}</div><p class=menu>Go up.</main>`;
+  expect(articleOf(html).map((text) => text.split(' ')[1])).toEqual(['river', 'sea', 'lake']);
+});
+
+test.each(['<button><b>Add to bag</b></button>', '<input type=submit name=add-to-cart>'])(
+  'a page with %s is a product, without its reviews and its links to other pages',
+  (button) => {
+    const html = `<div><h1>Cup</h1><p>3.00 EUR</p>${button}<p>${sentences('cup')}<p><a href=/all>See all our cups</a>
+      <div class=reviews>${long('buyer')}</div></div>`;
+    expect(articleOf(html)).toEqual(['# Cup', '3.00 EUR', sentences('cup')]);
+  },
+);
+
+test('a listing with a button to buy in each card is still a listing', () => {
+  const html = `<main><h1>China</h1>${cards.replaceAll('EUR', 'EUR<button>Add to cart</button>')}</main>`;
+  expect(articleOf(html)).toEqual(articleOf(`<main><h1>China</h1>${cards}</main>`));
+});
+
 test('a wrapper with a misleading name is the content, and the clutter within it is not', () => {
   const html = `<div class=sidebar-layout><p>${sentences('river')}<p>${sentences('sea')}<p class=share>Tell all.</div>`;
   expect(articleOf(html)).toEqual([sentences('river'), sentences('sea')]);

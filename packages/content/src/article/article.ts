@@ -5,13 +5,22 @@ import type { Node, Parent } from '../html/tree.ts';
 import { markdownOf } from '../markdown/markdown.ts';
 import type { Page } from '../page/page.ts';
 import { findCards } from './cards.ts';
-import { dropClutter, isBoilerplate, isHidden, isNamed, isNote, isQuotedPost } from './clutter.ts';
+import {
+  dropClutter,
+  dropFootersAndDialogs,
+  dropSiteParts,
+  isBoilerplate,
+  isHidden,
+  isNamed,
+  isNote,
+  isQuotedPost,
+} from './clutter.ts';
 import { findContainer, withTitle } from './container.ts';
 import { type Declared, declaredBy } from './declared.ts';
-import { isComment, isListing, isManual, isOneText, isThread, type PageKind } from './kind.ts';
+import { isComment, isListing, isManual, isOneText, isThread, type PageKind, sellsOneProduct } from './kind.ts';
 import { Mark } from './marks.ts';
 import { type Box, Outline, type Paragraph } from './outline.ts';
-import { isAdvertLabel, withoutEdges, withoutLabels, withoutRepeats, withoutTeasers } from './paragraphs.ts';
+import { isAdvertLabel, withoutEdges, withoutRepeats, withoutTeasers } from './paragraphs.ts';
 
 /** How far each mark is believed. It is overruled where it would drop this many times the prose that it leaves. */
 const TRUST = { boilerplate: 9, hidden: 9, site: 3, aside: 3, story: 1, reviews: 20 };
@@ -40,11 +49,12 @@ export function articleOf(root: Parent, page: Page): string {
 
 /** Drops what surrounds the content, and returns the kind of page. Each of the two depends on the other. */
 function dropSurroundings(outline: Outline, declared: Declared): PageKind {
+  dropFootersAndDialogs(outline);
   dropClutter(outline, isBoilerplate, TRUST.boilerplate);
   dropClutter(outline, isHidden, TRUST.hidden);
   const thread = isThread(outline, declared);
   if (!thread) outline.drop(isComment);
-  dropClutter(outline, (box) => isNamed(box, Mark.site), TRUST.site);
+  dropSiteParts(outline, TRUST.site);
   const manual = isManual(outline);
   const isAside = (box: Box): boolean =>
     isNamed(box, Mark.related) || (isNamed(box, Mark.aside) && !(manual && isNote(box)));
@@ -52,6 +62,7 @@ function dropSurroundings(outline: Outline, declared: Declared): PageKind {
   if (thread) return 'thread';
   findCards(outline);
   if (manual) return 'manual';
+  if (declared.type !== 'story' && !declared.mayBeStory && sellsOneProduct(outline)) return 'product';
   if (isListing(outline, declared)) return 'listing';
   return declared.type ?? (declared.mayBeStory ? 'story' : 'other');
 }
@@ -64,6 +75,7 @@ function trim(outline: Outline, container: Box, kind: PageKind, { title }: Decla
   if (kind === 'thread') dropWithin((box) => isNamed(box, Mark.story) || isQuotedPost(box), TRUST.story);
   if (kind === 'product') dropWithin((box) => isNamed(box, Mark.reviews) || box.card === box, TRUST.reviews);
   const paragraphs = outline.kept.filter((paragraph) => container.holds(paragraph.block) && !isAdvertLabel(paragraph));
-  if (kind === 'story') return withoutEdges(withoutLabels(withoutTeasers(paragraphs)), title);
+  if (kind === 'story') return withoutEdges(withoutTeasers(paragraphs), title);
+  if (kind === 'product') return withoutRepeats(withoutTeasers(paragraphs));
   return kind === 'manual' ? paragraphs : withoutRepeats(paragraphs);
 }

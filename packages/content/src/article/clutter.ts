@@ -12,6 +12,8 @@ const MIN_CONTENT_PROSE = 100;
 const MIN_TITLED_SHARE = { shown: 0.1, hidden: 0.5 };
 /** An `<aside>` in a manual is a note if it has this many plain characters for each link. */
 const NOTE_CHARS_PER_LINK = 40;
+/** A passage has this many characters of prose, and they are this share of its text. */
+const PASSAGE = { minProse: 300, minShare: 0.7 };
 
 export const isNote = (box: Box): boolean => box.links * NOTE_CHARS_PER_LINK <= box.chars - box.linkChars;
 
@@ -21,8 +23,26 @@ export const isQuotedPost = (box: Box): boolean => box.name === 'blockquote' && 
 /** A closed tab or fold is content, and so is the button that opens it. A hidden example is one of a set of tabs. */
 export const isHidden = ({ marks, codeBlocks }: Box): boolean =>
   (marks & Mark.hidden) !== 0 && !(marks & Mark.panel) && codeBlocks === 0;
-export const isBoilerplate = ({ marks, name }: Box): boolean =>
-  (marks & Mark.boilerplate) !== 0 && !(marks & Mark.panel && name === 'button');
+/** A whole card may have the role of a button, and its link tells it from a control. */
+const isControl = ({ marks, name, links }: Box): boolean =>
+  (marks & Mark.button) !== 0 && (name === 'button' ? !(marks & Mark.panel) : links === 0);
+export const isBoilerplate = (box: Box): boolean =>
+  (box.marks & (Mark.boilerplate | Mark.apart)) !== 0 || isControl(box);
+
+/** Terms and cookie notices may be far longer than the content. They are doubted only if nothing else looks like it. */
+export function dropFootersAndDialogs(outline: Outline): void {
+  const isApart = (box: Box): boolean => (box.marks & Mark.apart) !== 0 && !box.hasMain;
+  const landmark = outline.boxes.find((box) => box.marks & Mark.main || (box.name === 'h1' && box.hasTitle));
+  if (landmark) outline.drop((box) => isApart(box) && !box.holds(landmark));
+}
+
+/** Within `<main>`, a passage of sentences is content, though its class has a word such as "menu" or "filter". */
+export function dropSiteParts(outline: Outline, trust: number): void {
+  const prose = outline.totals(proseOf);
+  const isPassage = (box: Box): boolean =>
+    box.isInMain && prose(box) > Math.max(PASSAGE.minProse, PASSAGE.minShare * box.chars);
+  dropClutter(outline, (box) => isNamed(box, Mark.site) && !isPassage(box), trust);
+}
 
 /** A date or an author within a sentence or a table's row is part of it. */
 export const isNamed = (box: Box, marks: number): boolean => (box.marks & marks) !== 0 && !box.isInSentence;

@@ -10,8 +10,6 @@ const PARTS = new Set('p pre code ul ol dl li table tbody tr blockquote'.split('
 const WORTH = { dropped: -0.2, teaser: -0.3, menu: -0.5, listedLink: 0.4 };
 /** An inner element is preferred if it has this share of the best one's worth. A story has the sharpest edges. */
 const INNER_SHARE = { story: 0.8, other: 0.9 };
-/** The `<article>` that has a story's headline holds the story, unless it has less than this share of the worth. */
-const MIN_ARTICLE_SHARE = 0.3;
 
 function worthOf(paragraph: Paragraph, kind: PageKind): number {
   const { block, chars, linkChars, prose } = paragraph;
@@ -26,11 +24,7 @@ export function findContainer(outline: Outline, kind: PageKind): Box {
   const candidates = outline.boxes.filter(
     (box) => !box.isDropped && box.end > box.index + 1 && (!PARTS.has(box.name) || box.hasTitle),
   );
-  const bestIn = (around: Box): Box =>
-    candidates.reduce((one, other) => (around.holds(other) && worth(other) > worth(one) ? other : one), around);
-  const article = candidates.find(({ name, hasTitle }) => kind === 'story' && name === 'article' && hasTitle);
-  const [ofPage, ofArticle] = [bestIn(outline.root), article && bestIn(article)];
-  const best = ofArticle && worth(ofArticle) > MIN_ARTICLE_SHARE * worth(ofPage) ? ofArticle : ofPage;
+  const best = candidates.reduce((one, other) => (worth(other) > worth(one) ? other : one), outline.root);
   if (worth(best) <= 0) return outline.root;
 
   const least = worth(best) * (kind === 'story' ? INNER_SHARE.story : INNER_SHARE.other);

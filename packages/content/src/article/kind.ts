@@ -1,5 +1,7 @@
 // Kinds of page differ in what their content is. Comments are a thread's content, and links are a listing's.
 
+import { textOf } from '../html/text.ts';
+import { isElement } from '../html/tree.ts';
 import type { Declared } from './declared.ts';
 import { Mark } from './marks.ts';
 import { type Box, type Outline, proseOf, sum } from './outline.ts';
@@ -12,6 +14,10 @@ const MIN_INLINE_CODE = 5;
 const MAX_OPENING_PROSE = { story: 300, other: 1000 };
 /** A page is a listing if its links have this many times the characters of its prose. Cards need only equal it. */
 const LINKS_PER_PROSE = 4;
+/** A product's page repeats its button for other sizes of screen. A page with more of them sells several things. */
+const MAX_BUY_BUTTONS = 3;
+const MAX_BUTTON_CHARS = 40;
+const BUY = /add.?to.?(cart|bag|basket)/i;
 
 export const isComment = (box: Box): boolean => (box.marks & Mark.comments) !== 0 && !box.hasTitle && !box.hasMain;
 
@@ -33,6 +39,15 @@ export function isThread(outline: Outline, { type }: Declared): boolean {
 export function isManual({ boxes }: Outline): boolean {
   const code = boxes.filter(({ name, chars, isDropped }) => (name === 'pre' || name === 'code') && chars && !isDropped);
   return code.length >= MIN_INLINE_CODE || code.some(({ name }) => name === 'pre');
+}
+
+/** A page is about one product if it has one button to buy with, outside its cards. A label or an attribute names it. */
+export function sellsOneProduct({ boxes }: Outline): boolean {
+  const buttons = boxes.filter(({ name, node, chars }) => {
+    if ((name !== 'button' && name !== 'input') || !isElement(node)) return false;
+    return node.attrs.some(({ value }) => BUY.test(value)) || (chars < MAX_BUTTON_CHARS && BUY.test(textOf(node)));
+  });
+  return buttons.length <= MAX_BUY_BUTTONS && buttons.some(({ card }) => !card);
 }
 
 export function isListing({ kept }: Outline, { type }: Declared): boolean {

@@ -3,7 +3,7 @@ import { attributeOf, type Element } from '../html/tree.ts';
 
 /** What an element says about itself. These are bits, since an element may say several things. */
 export const Mark = {
-  /** A menu, a footer or a control, by its element or its role. */
+  /** A menu or a toolbar, by its element or its role. */
   boilerplate: 1,
   hidden: 2,
   /** Named as something that surrounds the content on any kind of page. */
@@ -19,13 +19,18 @@ export const Mark = {
   panel: 256,
   reviews: 512,
   forum: 1024,
+  /** A footer or a dialog, by its element or its role. Unlike other clutter, it is never a wrapper of the content. */
+  apart: 2048,
+  button: 4096,
 } as const;
 
 const marking = (lists: [number, string][]): ReadonlyMap<string, number> =>
   new Map(lists.flatMap(([mark, list]) => list.split(/\s+/).map((word) => [word, mark] as const)));
 
 const TAGS = marking([
-  [Mark.boilerplate, 'nav footer button dialog'],
+  [Mark.boilerplate, 'nav'],
+  [Mark.apart, 'footer dialog'],
+  [Mark.button, 'button'],
   [Mark.hidden, 'noscript'],
   [Mark.site, 'label'],
   [Mark.story, 'figcaption time header form'],
@@ -33,7 +38,9 @@ const TAGS = marking([
   [Mark.main, 'main'],
 ]);
 const ROLES = marking([
-  [Mark.boilerplate, 'navigation banner contentinfo search dialog alertdialog menu menubar toolbar tooltip button'],
+  [Mark.boilerplate, 'navigation banner search menu menubar toolbar tooltip'],
+  [Mark.apart, 'contentinfo dialog alertdialog'],
+  [Mark.button, 'button'],
   [Mark.aside, 'complementary'],
   [Mark.panel, 'tabpanel region'],
   [Mark.main, 'main'],
@@ -64,6 +71,7 @@ const HIDDEN_CLASS = /^(sr-only|visually-?hidden|screen-reader-(text|only)|eleme
 const NOT_A_NAME = /^(has|no|with|is|tag|category)-|[:[]|-enabled/;
 /** React sends a part of the page that was late in a hidden element with such an id, and then moves it into place. */
 const STREAMED = /^S:[\da-f]+$/;
+const SPACE = /\s+/;
 const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 
 function marksOfName(name: string): number {
@@ -95,8 +103,9 @@ export class MarkReader {
   #ofNames(names: string): number {
     let marks = this.#known.get(names);
     if (marks === undefined) {
-      const list = names.split(/\s+/);
-      marks = list.length > 1 ? list.reduce((all, name) => all | this.#ofNames(name), 0) : marksOfName(names);
+      marks = SPACE.test(names)
+        ? names.split(SPACE).reduce((all, name) => all | this.#ofNames(name), 0)
+        : marksOfName(names);
       this.#known.set(names, marks);
     }
     return marks;

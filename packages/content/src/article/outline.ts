@@ -19,6 +19,7 @@ export class Box {
   codeBlocks = 0;
   hasTitle = false;
   hasMain = false;
+  readonly isInMain: boolean;
   /** It is a small part of a paragraph, of a list's item or of a table's row. */
   isInSentence = false;
   isDropped = false;
@@ -31,7 +32,9 @@ export class Box {
     readonly parent: Box | undefined,
     readonly index: number,
     readonly marks: number,
-  ) {}
+  ) {
+    this.isInMain = !!parent && (parent.isInMain || (parent.marks & Mark.main) !== 0);
+  }
 
   get className(): string {
     return ('attrs' in this.node && attributeOf(this.node, 'class')) || '';
@@ -130,7 +133,7 @@ function measure({ root, boxes, paragraphs }: Outline): void {
       if (isUnseen(element)) return false;
       const name = element.tagName;
       // Highlighters give the parts of code any class.
-      const marks = reader.of(element) & (code ? Mark.hidden | Mark.boilerplate : -1);
+      const marks = reader.of(element) & (code ? Mark.hidden | Mark.boilerplate | Mark.button : -1);
       box = new Box(element, name, box, boxes.length, marks);
       boxes.push(box);
       if (BLOCKS.has(name)) {

@@ -12,9 +12,6 @@ const MIN_TEASER_SHARE = 0.7;
 /** A shorter text, such as a price, may well stand in a page twice. */
 const MIN_REPEAT_CHARS = 40;
 const SENTENCE_END = /[.!?。！？؟।]["'”’»)\]]{0,4}$/u;
-const BARE = /^(div|section|article|figure|header|center)$/;
-const MAX_BARE_SHARE = 0.2;
-const MAX_CAPTION_CHARS = 80;
 const MAX_LABEL_CHARS = 30;
 const ADVERT_LABEL =
   /^\W*(ad|advert|advertisement|sponsored|anzeige|werbung|publicidade?|publicité|pubblicità|реклама)\W*$/i;
@@ -38,13 +35,6 @@ function isTeaser(paragraph: Paragraph): boolean {
 export function withoutTeasers(paragraphs: Paragraph[]): Paragraph[] {
   const rest = paragraphs.filter((paragraph) => !isTeaser(paragraph));
   return sizeOf(rest) < sizeOf(paragraphs) / 2 ? paragraphs : rest;
-}
-
-/** Where a story is written in `<p>`, a short text that stands bare in another element is a caption or a label. */
-export function withoutLabels(paragraphs: Paragraph[]): Paragraph[] {
-  const isBare = ({ block, isQuoted }: Paragraph): boolean => !isQuoted && BARE.test(block.name);
-  if (sizeOf(paragraphs.filter(isBare)) > MAX_BARE_SHARE * sizeOf(paragraphs)) return paragraphs;
-  return paragraphs.filter((paragraph) => !isBare(paragraph) || paragraph.chars > MAX_CAPTION_CHARS);
 }
 
 /** Pages repeat a text for each size of screen, and a reply quotes a post. Each card keeps its own copy. */
