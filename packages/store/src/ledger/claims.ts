@@ -38,7 +38,7 @@ const CLAIMS = `
     encode(${FOUND_ON_DIGEST}, 'hex') as found_on_digest,
     coalesce((select linked from steadfetch.lanes where run = u.run and host = u.host and u.seed is not null), false) as linked,
     (u.attempts > 0 or u.http_status is not null) and (select seq from steadfetch.responses where run = u.run and seq = u.seq) is not null as has_response,
-    case when u.kind = 'page' and r.has_copies then steadfetch.earlier_page(u.run, u.key, u.url || u.variant, u.lastmod) end as earlier,
+    case when r.has_copies then steadfetch.earlier_pages(array[u.run], array[u.seq]) -> (u.run || ':' || u.seq) end as earlier,
     (select json_build_object('name', name, 'state', state,
        'last', (select seq from steadfetch.urls where session = s.id and seq > u.seq order by seq limit 1) is null,
        'missed', (select url from steadfetch.urls where session = s.id and seq < u.seq and reason is not null

@@ -20,16 +20,23 @@ end $$;
 create or replace function steadfetch.jobs(_claimed steadfetch.claimed) returns json language plpgsql stable as $$
 declare
   active int[] := steadfetch.active_runs();
-  all_queued bigint := (select sum(queued) from steadfetch.runs where closed_at is null and queue = _claimed.queue);
+  all_queued bigint;
+  comparing int[];
+  copies jsonb;
 begin
+  select sum(queued), array_agg(id) filter (where steadfetch.has_copies(runs)) into all_queued, comparing
+  from steadfetch.runs where closed_at is null and queue = _claimed.queue;
+  if comparing is not null then
+    select steadfetch.earlier_pages(array_agg(run), array_agg(seq)) into copies from unnest(_claimed.claims) where run = any(comparing);
+  end if;
   return (
     with of_runs as materialized (
-      select run, (select steadfetch.has_copies(runs) from steadfetch.runs where id = run limit 1) as has_copies,
+      select run,
         -- The queue is first in, first out, so a run with a few jobs would wait behind all those of a large one.
         (select queued * 20 < all_queued from steadfetch.runs where id = run limit 1) as is_small
       from (select distinct run from unnest(_claimed.claims)) c
     ), of_lanes as materialized (
-      select c.lane, l.host, steadfetch.ms(l.since)::bigint as since, steadfetch.ms(l.released_at)::bigint as released, r.has_copies, r.is_small,
+      select c.lane, l.host, steadfetch.ms(l.since)::bigint as since, steadfetch.ms(l.released_at)::bigint as released, r.is_small,
         case when active <> array[c.run] then steadfetch.other_runs(c.run, l.host, l.gate, active) end as other_runs
       from (select distinct run, lane from unnest(_claimed.claims)) c
       join of_runs r using (run),
@@ -39,12 +46,10 @@ begin
     from unnest(_claimed.claims) c
     join of_lanes l using (lane),
       lateral (
-        select key, url, variant, lastmod, kind, priority, is_retry,
+        select url, kind, priority, is_retry,
           session is not null or request is not null or checkpoint is not null or attempts > 0 as has_more
         from steadfetch.urls where run = c.run and seq = c.seq limit 1) u,
-      lateral (
-        select case when l.has_copies and u.kind = 'page' then steadfetch.earlier_page(c.run, u.key, u.url || u.variant, u.lastmod) end as page
-        offset 0) earlier,
+      lateral (select copies -> (c.run || ':' || c.seq) as page offset 0) earlier,
       -- A URL that a redirect led to may hold a token, so it is in no job.
       lateral (select u.has_more or earlier.page -> 'final_url' is not null as detailed offset 0) d,
       lateral (select (_claimed.probes ->> c.ticket::text)::boolean as last_ok) probe,

@@ -21,16 +21,19 @@ language sql stable as $$
     lateral (select * from steadfetch.responses where run = c.copy_run and seq = c.copy_seq limit 1) p
 $$;
 
--- That copy as an `EarlierPage`: what a worker needs to ask whether it has changed, and to store it again if it has not.
-create or replace function steadfetch.earlier_page(_run int, _key bytea, _request text, _lastmod text) returns json language plpgsql stable as $$
+-- The copies of these URLs as `EarlierPage`s, under the keys 'RUN:SEQ'. Each is what a worker needs to ask whether its page has
+-- changed, and to store it again if it has not. They are read together, because starting the query costs more than a row does.
+create or replace function steadfetch.earlier_pages(_runs int[], _seqs int[]) returns jsonb language plpgsql stable as $$
 begin
   return (
-    select json_strip_nulls(to_json(page)) from steadfetch.copy_of(_run, _key, _request) e,
+    select jsonb_strip_nulls(jsonb_object_agg(given.run || ':' || given.seq, page)) from unnest(_runs, _seqs) given (run, seq),
+      lateral (select key, url, variant, lastmod from steadfetch.urls where run = given.run and seq = given.seq and kind = 'page' limit 1) own,
+      lateral (select * from steadfetch.copy_of(given.run, own.key, own.url || own.variant) limit 1) e,
       lateral (select size, lastmod from steadfetch.urls where run = e.run and seq = e.seq limit 1) u,
       lateral (
         select e.run, e.seq, e.final_url, e.content_type, e.headers ->> 'etag' as etag, e.headers ->> 'last-modified' as last_modified,
           encode(e.digest, 'hex') as digest, e.form, e.charset, e.rules_hash, e.http_status, u.size,
-          case when steadfetch.lastmod_agrees(_lastmod, u.lastmod) then steadfetch.ms(e.fetched_at) end as confirmed_at,
+          case when steadfetch.lastmod_agrees(own.lastmod, u.lastmod) then steadfetch.ms(e.fetched_at) end as confirmed_at,
           (select archive from steadfetch.bodies where e.charset is not null and digest = e.digest and form = e.form)) page
     where e.accepted);
 end $$;
