@@ -133,12 +133,12 @@ export const crawlPage = runView(async (request) => {
       'Pages by depth',
       counted(depths, (all) => depthTable(run.id, all)),
     ),
+    broken,
     row.total > 0 &&
       section(
         'The commonest URLs',
         counted(patterns, (all) => patternTable(all, row.total)),
       ),
-    broken,
     leftOut,
   ];
   return { tab: 'Crawl', body };

@@ -1,5 +1,5 @@
 import type { Forecast, Inspector, TimeLeft } from '@steadfetch/admin';
-import type { ResultState, Status } from '@steadfetch/core';
+import type { ResultState, RunProblem, Status } from '@steadfetch/core';
 import { progressBar } from '../view/chart.ts';
 import { clipped, count, duration, figure, plural, price, size } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
@@ -21,6 +21,10 @@ function paceOf({ rate, timeLeft }: Forecast): string {
   const left = timeLeft?.type === 'unknown' ? 'time left unknown' : timeLeft && `${timeLeftText(timeLeft)} left`;
   return [rate > 0 && `${figure(rate)} a second`, left].filter(Boolean).join(', ');
 }
+
+/** What follows a message's semicolon is the way on, which the run's own page gives. */
+const briefProblem = ({ message }: RunProblem): Content =>
+  html`<div>${messageText(clipped(message.split(';')[0] ?? ''))}</div>`;
 
 function limitOf({ state, workers, blocked_reason, undelivered }: Status, forecast: Forecast | undefined): Content {
   if (blocked_reason) return blocked_reason;
@@ -52,16 +56,14 @@ export const runsPage: View = async (request) => {
   ]);
   const rows = runs.map((run, i) => {
     const forecast = active.includes(run.run_id) ? forecasts?.value.get(run.run_id) : undefined;
+    const limit = limitOf(run, forecast);
     return [
       [html`<strong>${link(runPath(run.run_id), run.run_id)}</strong>`, note(when(run.created_at))],
       [badge(run.state), ' ', problemBadge(run), cancelled[i] && note(cancelled[i])],
       [progressBar(run), note((forecast && paceOf(forecast)) || plural(run.total, 'URL'))],
       ...(['ok', 'failed', 'skipped', 'pending'] as const).map((state) => urlsIn(run, state)),
       [size(run.bytes), run.cost > 0 && note(`cost ${price(run.cost)}`)],
-      [
-        run.problems.map(({ message }) => html`<div>${messageText(clipped(message.split(';')[0] ?? ''))}</div>`),
-        limitOf(run, forecast),
-      ],
+      run.problems.length > 0 ? [run.problems.map(briefProblem), limit] : limit,
     ];
   });
   const body =

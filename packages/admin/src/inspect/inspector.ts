@@ -126,9 +126,12 @@ export class Inspector {
     };
   }
 
-  /** The URLs of a set past the place `after`, each with its data, read `batch` at a time. */
-  async *data(run: RunRef, set: UrlSet, after: number, batch: number): AsyncGenerator<UrlData> {
-    for (let last: number | undefined = after; last !== undefined; ) {
+  /**
+   * The URLs of a set past the place `after`, each with its data. Batches grow from one URL to `most`, since filling a
+   * large one may take a search of the whole run, when the caller needs only the first few.
+   */
+  async *data(run: RunRef, set: UrlSet, after: number, most: number): AsyncGenerator<UrlData> {
+    for (let last: number | undefined = after, batch = 1; last !== undefined; batch = Math.min(2 * batch, most)) {
       const rows: UrlRow[] = await listUrls(this.context.store.db, run.key, set, { after: last }, batch);
       yield* await this.withData(run, rows);
       last = rows[batch - 1]?.position;
