@@ -53,14 +53,14 @@ export async function itemChangesSection(request: RunRequest): Promise<Content> 
     const changes = await summariseItemChanges(client.context.store, row, { list, key: key.split(',') }, MOST_OF_EACH);
     return changesBody(request, list, changes);
   };
-  const { value, refusal } = await orRefusal(async () =>
-    key
-      ? counted(await recent.get(['item changes', run.key, list, key], compare), (body) => body)
-      : html`<section>${empty('Which field identifies an item?', 'Name it above. Items are then compared across all pages.')}</section>`,
-  );
+  // A refusal is kept like any answer, since finding that no item has the key also reads the whole run.
+  const answer = key ? await recent.get(['item changes', run.key, list, key], () => orRefusal(compare)) : null;
+  const body = key
+    ? counted(answer, ({ value, refusal }) => (refusal ? callout('bad', refusal) : value))
+    : html`<section>${empty('Which field identifies an item?', 'Name it above. Items are then compared across all pages.')}</section>`;
   return section(
     'Changes by item',
-    [keyForm(run.id, lists, chosen, key), html`<div>${refusal ? callout('bad', refusal) : value}</div>`],
-    key && !refusal && downloads(run.id, 'Download these as', { changed: 'true', rows: list, key }),
+    [keyForm(run.id, lists, chosen, key), html`<div>${body}</div>`],
+    key && !answer?.value.refusal && downloads(run.id, 'Download these as', { changed: 'true', rows: list, key }),
   );
 }

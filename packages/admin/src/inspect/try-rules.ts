@@ -70,11 +70,9 @@ async function runThread(input: ThreadInput): Promise<ThreadOutput> {
 /** Pages that failed `expect` are those that most need other rules, so they come first, with up to half of the places. */
 async function storedPages(store: Store, name: string, set: UrlSet, most: number) {
   const [run, { policy: fleet }] = await Promise.all([findRun(store, name), store.fleet.controls()]);
-  const firstIn = async (state: 'failed' | 'ok'): Promise<UrlRow[]> =>
-    (set.state ?? state) === state
-      ? listUrls(store.db, run.id, { ...set, state, withBody: true }, { after: 0 }, most)
-      : [];
-  const [failed, ok] = await Promise.all([firstIn('failed'), firstIn('ok')]);
+  const firstOf = async (part: UrlSet): Promise<UrlRow[]> =>
+    (set.state ?? part.state) === part.state ? listUrls(store.db, run.id, { ...set, ...part }, { after: 0 }, most) : [];
+  const [failed, ok] = await Promise.all([firstOf({ state: 'failed', withBody: true }), firstOf({ state: 'ok' })]);
   const rows = [...failed.slice(0, Math.max(Math.ceil(most / 2), most - ok.length)), ...ok].slice(0, most);
   return { run, fleet, rules: rulesOf(fleet, run), rows };
 }
@@ -89,7 +87,7 @@ export async function rulesInForce(store: Store, name: string, set: UrlSet): Pro
 
 /** Applies rules, written as under `extract`, to the first stored pages of a set. Throws `UsageError` for bad or costly ones. */
 export async function tryRules(store: Store, name: string, set: UrlSet, text: string): Promise<Trial> {
-  const { run, fleet, rules, rows } = await storedPages(store, name, set, MOST_PAGES);
+  const { run, fleet, rules, rows } = await storedPages(store, name, { ...set, withBody: true }, MOST_PAGES);
   const pages: (ThreadInput['pages'][number] & { row: UrlRow; stored: JsonObject })[] = [];
   let bytes = 0;
   for (const row of rows) {
