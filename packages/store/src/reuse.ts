@@ -1,7 +1,8 @@
 // What decides whether a copy can stand for its page.
+
 import { createHash } from 'node:crypto';
 import type { Rules } from '@steadfetch/config';
-import { type RunOptions, type Settings, VERSION } from '@steadfetch/core';
+import { hasFileRule, type RunOptions, type Settings, VERSION } from '@steadfetch/core';
 
 const hashes = new WeakMap<Settings, string>();
 
@@ -30,6 +31,7 @@ export function reuseOf(url: string, rules: Rules, { follow, checkLinks }: RunOp
   if (follow || checkLinks) return undefined;
   const settings = rules.forPage(url);
   const { max_age_seconds, parser, store } = settings;
-  if (max_age_seconds === 0 || parser !== null) return undefined;
+  // Only a worker adds the files that a page names, and the URLs that its parser follows.
+  if (max_age_seconds === 0 || parser !== null || hasFileRule(settings.extract)) return undefined;
   return { max_age_seconds, rules_hash: rulesHashOf(settings), keeps_body: store === 'body', archive: rules.archive };
 }
