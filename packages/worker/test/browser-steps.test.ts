@@ -29,6 +29,19 @@ it.each([
   expect([(await collect(run.results()))[0].reason, site.hitsOf('/order').length]).toEqual([reason, posts]);
 });
 
+it('does not load a page that timed out again, once its script has sent a POST', async () => {
+  const { steadfetch } = await start(ENV);
+  const site = await startOrigin(({ path }) =>
+    path === '/order' ? 200 : page('', "fetch('/order', { method: 'POST' }).then(() => { for (;;); })"),
+  );
+  const policy = quick({ render: true, max_attempts: 2, timeouts: { total_seconds: 4 } });
+  const run = await steadfetch.fetch([site.url()], { policy });
+  expect(await collect(run.results())).toMatchObject([
+    { reason: 'unsafe_to_retry', error: expect.stringContaining(`POST ${site.url('/order')}`) },
+  ]);
+  expect(site.hitsOf('/order')).toHaveLength(1);
+});
+
 it('takes the steps, fails a page that they leave short, and follows views', async () => {
   const { steadfetch } = await start(ENV);
   const add = "list.insertAdjacentHTML('beforeend', '<li style=height:900px>job')";

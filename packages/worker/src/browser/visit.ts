@@ -32,6 +32,8 @@ const NOT_MADE = failure('refused', 'the request was not made', false);
 export class BrowserVisit {
   /** The page went on after a request that is unsafe to repeat, such as a form's POST. */
   #pastUnsafe = false;
+  /** The first request of the page's scripts that is unsafe to repeat and may have arrived, as its method and URL. */
+  #scriptsUnsafe?: string;
   /** The main document's last request. */
   #main?: Sent<Success | Fault | Redirect>;
   /** Why a request that the page needs was not sent. */
@@ -104,9 +106,12 @@ export class BrowserVisit {
     const fault = this.#main?.type === 'fault' ? null : this.#data?.fault(isVouchedFor);
     const concluded = fault ? { ...fault, roundTrip: outcome.roundTrip } : outcome;
     if (concluded.type !== 'fault') return concluded;
-    // After a crash nobody knows what became of a script's POST. A page that has run its course is retried as any other.
     const isCutShort = concluded.remedy.type === 'hand_back' && this.attempt.sending;
-    return this.#pastUnsafe || isCutShort ? { ...concluded, pastUnsafe: true } : concluded;
+    if (this.#pastUnsafe || isCutShort) return { ...concluded, pastUnsafe: true };
+    if (!this.#scriptsUnsafe || concluded.remedy.type === 'stop') return concluded;
+    // Loading the page again sends its script's POST again. Only a failed data request is reason enough for that.
+    const error = `${concluded.error}; a new load of the page repeats its ${this.#scriptsUnsafe}`;
+    return { ...concluded, error, pastUnsafe: !fault };
   }
 
   /** Those of the document that has loaded, to whose path a redirect may have led. */
@@ -163,6 +168,8 @@ export class BrowserVisit {
     const capture = this.#captures.reserve(request, this.#settings);
     const outcome = await this.#send(request);
     if ('roundTrip' in outcome) {
+      if (!outcome.roundTrip.request.repeatable && (outcome.type !== 'fault' || outcome.mayHaveArrived))
+        this.#scriptsUnsafe ??= `${request.method} ${request.url.origin}${request.url.pathname}`;
       data?.note(request, outcome, capture !== null);
       capture?.(outcome);
       return outcome.roundTrip.reply;
