@@ -41,9 +41,13 @@ export const CAUSE_ID = "left(md5(coalesce(error, '')), 12)";
 /** `request` is matched as text, since a JSON operator fails on a body that holds a NUL. Its first key is the method. */
 export const METHOD = `coalesce(substring(u.request::text from '^[{]"method":"([^"]+)'), 'GET')`;
 
-/** Its request must not be sent twice, and may have left. */
-export const UNSAFE = `(u.reason is not null and (u.reason = 'unsafe_to_retry' or (u.unsafe
-  and (u.reason = 'worker_crashed' or u.retry_checkpoint is not null
+/**
+ * Its request must not be sent twice, and may have left. `unsafe` follows the policy's `idempotent`, but it speaks only
+ * for the URL's own request, and not for one that a script sent or a redirect led to.
+ */
+export const UNSAFE = `(u.reason is not null and ((u.reason = 'unsafe_to_retry' and (${METHOD} = 'GET' or exists (
+    select from steadfetch.evidence e where e.run = u.run and e.seq = u.seq and e.request_url <> u.url)))
+  or (u.unsafe and (u.reason in ('unsafe_to_retry', 'worker_crashed') or u.retry_checkpoint is not null
     or (u.attempts > 0 and u.reason not in ('dns', 'tls', 'blocked_address', 'proxy_refused'))))))`;
 
 /** The set that the filter of `retry` means: failed URLs, or with a reason also skipped ones. */
