@@ -11,7 +11,7 @@ test('a run is submitted, steered, read by cursor and reported', async () => {
   const submitted = await json('/api/runs', { run_id: 'a/b c', urls: [...site.urls(5), 'ftp://nothing'] });
   expect(submitted).toMatchObject({ added: 5, rejected: 1, pending: 5 });
   expect(await (await call(`${run}/pause`, 'POST')).json()).toMatchObject({ state: 'paused', changed: true });
-  expect(await json(`${run}/resume`, {})).toMatchObject({ state: 'running' });
+  expect(await json(`${run}/resume`, {})).toMatchObject({ state: 'running', obstacles: [] });
   await client.work({ concurrency: 8 });
   await expect.poll(() => json(run), SOON).toMatchObject({ state: 'done', ok: 4, failed: 1 });
 
@@ -90,4 +90,15 @@ test('the board retries through the ledger with no worker alive, and refuses eve
   expect(await run.status()).toMatchObject({ pending: 3, failed: 0 });
   expect(await failed()).toEqual([]);
   expect(await (await call('/queues')).text()).not.toContain('https://');
+});
+
+test('a resume that cannot work says what stands in its way', async () => {
+  const { client, json } = await serving();
+  const site = await startOrigin();
+  await client.fetch(site.urls(3), { run: 'spent', allowPrivate: true, policy: { budget: { requests: 1 } } });
+  expect(await json('/api/runs/spent/resume', {})).toMatchObject({
+    state: 'blocked',
+    changed: false,
+    obstacles: [expect.stringContaining('budget.requests')],
+  });
 });

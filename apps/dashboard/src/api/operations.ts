@@ -118,8 +118,11 @@ export const OPERATIONS: Operation[] = [
   onRun(
     'POST',
     'resume',
-    { summary: 'Let a paused or blocked run go on.', input: schemas.nothing, output: schemas.steered },
-    async (run) => ({ changed: (await run.resume()).changed }),
+    { summary: 'Let a paused or blocked run go on.', input: schemas.nothing, output: schemas.resumed },
+    async (run) => {
+      const { changed, obstacles = [] } = await run.resume();
+      return { changed, obstacles };
+    },
   ),
   onRun(
     'POST',

@@ -126,6 +126,7 @@ export const submitted = status.extend({
 });
 export const retried = status.extend(counts('retried', 'redelivered'));
 export const steered = status.extend({ changed: z.boolean() });
+export const resumed = steered.extend({ obstacles: z.array(z.string()) });
 export const cancelled = status.extend(counts('cancelled'));
 export const runs = z.object({ runs: z.array(status) });
 export const report = object;
