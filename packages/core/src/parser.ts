@@ -9,12 +9,18 @@ type TypedValue<Rule extends { as?: ValueType }> = Rule extends { as: 'boolean' 
 /** What a parser is given: the page's result, in which `data` is what the policy's `extract` found. */
 export interface ParserPage extends Result {
   headers: Headers;
-  /** Applies an extraction rule. Name the type where the rule gives JSON and not text. */
-  select<Value = string>(rule: string): Value | null;
-  select<Value = string>(rule: [string]): Value[];
-  select<Item = JsonObject>(rule: EachRule | [EachRule]): Item[];
-  select<Rule extends TypedRule>(rule: Rule): Rule['from'] extends unknown[] ? TypedValue<Rule>[] : TypedValue<Rule>;
-  select<Rule extends TypedRule>(rule: [Rule]): TypedValue<Rule>[];
+  /**
+   * Applies an extraction rule. Name the type where the rule gives JSON and not text.
+   * With `field`, the run counts a value that cannot be read under that key of the parser's data.
+   */
+  select<Value = string>(rule: string, field?: string): Value | null;
+  select<Value = string>(rule: [string], field?: string): Value[];
+  select<Item = JsonObject>(rule: EachRule | [EachRule], field?: string): Item[];
+  select<Rule extends TypedRule>(
+    rule: Rule,
+    field?: string,
+  ): Rule['from'] extends unknown[] ? TypedValue<Rule>[] : TypedValue<Rule>;
+  select<Rule extends TypedRule>(rule: [Rule], field?: string): TypedValue<Rule>[];
   /** Adds a URL or a record to the run, when the page is stored. Null and links such as `mailto:` are ignored. */
   follow(target: string | URL | UrlRecord | null | undefined): void;
 }

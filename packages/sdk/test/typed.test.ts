@@ -61,3 +61,44 @@ test('a damaged or encrypted document fails alone, and a parser can select the t
     { state: 'ok', data: { text: null } },
   ]);
 });
+
+test("a parser's dates are dates in Parquet, and its named values are counted where they cannot be read", async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(() => ({ body: '<p><b>ask us</b><i>2026-03-02</i></p>' }));
+  const fields = { price: { from: 'b', as: 'number' }, day: { from: 'i', as: 'date' } } as const;
+  const run = await steadfetch.fetch([site.url()], {
+    policy: quick({ parser: 'read' }),
+    hooks: {
+      read: (page) => ({
+        price: page.select(fields.price, 'price'),
+        day: page.select(fields.day),
+        code: '2026-01-01',
+        items: page.select({ each: 'p', fields }, 'items'),
+      }),
+    },
+  });
+  expect((await run.status()).fields).toMatchObject({ price: { unreadable: 1 }, day: { filled: 1, unreadable: 0 } });
+  const rowsOf = async (options) => {
+    const out = folder()('r.parquet');
+    await run.export({ out, ...options });
+    return parquetReadObjects({ file: new Uint8Array(fs.readFileSync(out)).buffer });
+  };
+  const day = new Date('2026-03-02');
+  expect(await rowsOf({ fields: ['day', 'code'] })).toEqual([{ day, code: '2026-01-01' }]);
+  expect(await rowsOf({ rows: 'items' })).toMatchObject([{ day }]);
+});
+
+test.each(['body', 'data'] as const)(
+  'a page within max_age_seconds keeps its files, under store: %s',
+  async (store) => {
+    const { steadfetch } = await start();
+    const site = await startOrigin(({ path }) => ({ body: path === '/p' ? '<img src="/cup.png">' : 'image' }));
+    const policy = quick({ store, max_age_seconds: 3600, extract: { photo: { from: 'img::image', as: 'file' } } });
+    await steadfetch.fetch([site.url('/p')], { run: 'first', policy });
+    const run = await steadfetch.fetch([site.url('/p')], { since: 'first', policy });
+    expect(await collect<Result>(run.results())).toMatchObject([
+      { change: 'same', attempts: 0 },
+      { url: site.url('/cup.png'), change: 'same', attempts: 0, body: 'image' },
+    ]);
+  },
+);

@@ -68,12 +68,20 @@ async function* allPages(sources: Source[], options: ExportOptions): Rows {
   }
 }
 
+/** Stands for the rules with `as: date` in a parser, which are in no policy. */
+async function parsersDateRules({ store, name }: ExportedRun, list?: string): Promise<ReturnType<typeof extractRules>> {
+  const prefix = list === undefined ? '' : `${list}[].`;
+  return ((await store.progress.run(name))?.date_fields ?? [])
+    .filter((field) => field.startsWith(prefix) && !field.includes('[].', prefix.length))
+    .map((field) => [field.slice(prefix.length), { from: '', as: 'date' }]);
+}
+
 /** The runs' rules, each with its field: those of `data`, or those of each item of `list`. */
 async function rulesIn(sources: Source[], list?: string): Promise<ReturnType<typeof extractRules>> {
   const rules: ReturnType<typeof extractRules> = [];
   for (const { run } of sources) {
     const [{ policy }, fleet] = await Promise.all([findRun(run.store, run.name), run.store.fleet.controls()]);
-    rules.push(...extractRules(policy, fleet.policy, list));
+    rules.push(...extractRules(policy, fleet.policy, list), ...(await parsersDateRules(run, list)));
   }
   return rules;
 }

@@ -76,6 +76,7 @@ function apply(page: Page, rule: ParsedRule, item: Item, { field, room }: Place)
       const converted = convert(page, value, conversion, isForPrograms(source, item));
       if (converted === undefined && field && !page.unreadable.has(field))
         page.unreadable.set(field, { example: exampleOf(value) });
+      if (converted && conversion.as === 'date') page.dates?.add(converted);
       return storable(converted ?? null);
     }, found);
   const current = conversions.some(({ as }) => as === 'number' || as === 'currency');

@@ -41,6 +41,8 @@ export class Page {
   pastLimit: string | null = null;
   /** By the field's name, as in `items.price`. */
   readonly unreadable = new Map<string, Unreadable>();
+  /** Where this is set, it collects the values that rules with `as: date` give. */
+  dates?: Set<Json>;
   /** A document is read in another process, so its text is set here before any rule is applied. */
   document?: DocumentText;
   /** Set, in words, once a rule has asked for the text of a document that could not be read. */

@@ -2,4 +2,6 @@
 alter table steadfetch.field_counts
   add unreadable int not null default 0,
   add example text,
-  add no_text int not null default 0;
+  add no_text int not null default 0,
+  -- The pages on which a parser gave it a value that `as: date` had read.
+  add dates int not null default 0;

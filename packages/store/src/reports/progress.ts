@@ -32,6 +32,8 @@ export interface RunRow extends Omit<CrawlStatus, 'not_followed'>, DataStatus {
   item_counts: Record<string, number>;
   /** The fields that have a value which cannot be read on some `pages`, or are null in documents with `no_text`. */
   unreadable: { field: string; pages: number; example: string | null; no_text: number }[];
+  /** The fields to which a parser gave dates, named like `day` or `items[].day`. */
+  date_fields: string[];
   requests: number;
   bytes: number;
   cost: number;
@@ -82,6 +84,8 @@ const UNREADABLE = `(
   select coalesce(json_agg(json_build_object('field', f.name, 'pages', unreadable, 'example', example, 'no_text', no_text) order by place, f.name), '[]')
   from (select * from steadfetch.field_counts where run = r.id and unreadable + no_text > 0 order by place limit ${MOST_FIELDS}) f)`;
 
+const DATE_FIELDS = `array(select name from steadfetch.field_counts where run = r.id and dates > 0 order by place limit ${MOST_FIELDS})`;
+
 const ITEM_COUNTS = `(
   select coalesce(json_object_agg(f.name, filled order by place, f.name), '{}')
   from (select * from steadfetch.field_counts where run = r.id and pages > 0 and of_items
@@ -98,7 +102,7 @@ export const RUN = `select id, name, queue, state, blocked_reason, policy, optio
     (select count(*) from steadfetch.urls where run = c.run and kind = 'check' and reason is not null and state = 'failed')) as link_checks,
   (select min(archive_outages ->> r.id::text) from steadfetch.live_workers) as archive_outage,
   steadfetch.archive_is_behind(archive_bytes) as archive_behind,
-  ${FIELDS} as fields, ${ITEM_COUNTS} as item_counts, ${UNREADABLE} as unreadable
+  ${FIELDS} as fields, ${ITEM_COUNTS} as item_counts, ${UNREADABLE} as unreadable, ${DATE_FIELDS} as date_fields
   from steadfetch.runs r left join lateral (
     select run, not_followed
       || jsonb_build_object('max_pages', coalesce((not_followed ->> 'max_pages')::bigint, 0) + capped_inputs) as not_followed

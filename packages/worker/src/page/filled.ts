@@ -56,7 +56,7 @@ const withinLimits = <Value>(fields: [string, Value][]): [string, Value][] =>
 export function filledOf(
   data: JsonObject | null,
   { extract }: Settings,
-  unreadable?: UnreadableFields,
+  { unreadable = [], dateFields = [] }: { unreadable?: UnreadableFields; dateFields?: string[] } = {},
 ): Filled | undefined {
   if (data === null) return undefined;
   const own = Object.entries(data).map(([name, value]): Field => [name, !isBlank(value)]);
@@ -64,7 +64,13 @@ export function filledOf(
     ...withinLimits([...own, ...itemFieldsOf(extract, [data])]),
     ...withinLimits(itemCountsOf([data])),
   ]);
-  for (const [name, why] of unreadable ?? [])
-    if (Object.hasOwn(filled, name)) filled[name] = { filled: filled[name] === true, ...why };
+  const note = (name: string, notes: object): void => {
+    const field = Object.hasOwn(filled, name) ? filled[name] : undefined;
+    if (field !== undefined) filled[name] = { ...(typeof field === 'object' ? field : { filled: field }), ...notes };
+  };
+  // The fields of a parser's items are counted only by item.
+  for (const [name, why] of unreadable)
+    note(Object.hasOwn(filled, name) ? name : name.replace(/\.(?=[^.]*$)/, '[].'), why);
+  for (const name of dateFields) note(name, { has_dates: true });
   return filled;
 }

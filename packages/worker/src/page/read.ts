@@ -76,7 +76,7 @@ export async function readPage(
     page.body = bodyOf(attempt, content, digest, settings);
     if (!page.body) page.toArchive = answer;
   }
-  if (reading.type !== 'unreadable') response.filled = filledOf(reading.data ?? null, settings, reading.unreadable);
+  if (reading.type !== 'unreadable') response.filled = filledOf(reading.data ?? null, settings, reading);
   if (reading.type !== 'read')
     return settings.store === 'body' || response.filled ? { ...reading, rejected: page } : reading;
 

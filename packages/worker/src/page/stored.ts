@@ -54,8 +54,7 @@ export class StoredPageReader {
         fetched_at: fetched_at.toISOString(),
       }),
     );
-    const filled =
-      reading.type === 'unreadable' ? undefined : filledOf(reading.data ?? null, settings, reading.unreadable);
+    const filled = reading.type === 'unreadable' ? undefined : filledOf(reading.data ?? null, settings, reading);
     const seen = { seq, attempts: result.attempts, filled };
     if (reading.type !== 'read')
       return { ...seen, state: 'failed', error: reading.why, layer: reading.type === 'invalid' ? 'origin' : null };

@@ -101,11 +101,12 @@ export interface NewResponse {
 }
 
 /** For a field of a page, whether it has a value. For a list or a field of its items, a number of items. */
-export type Filled = Record<string, boolean | number | UnreadableField>;
+export type Filled = Record<string, boolean | number | NotedField>;
 
-/** A field with a value that cannot be read: an `example` of it, or a document that has `no_text`. */
-interface UnreadableField {
-  filled: boolean;
+/** A field with an `example` of a value that cannot be read, a document that has `no_text`, or a parser's date. */
+interface NotedField {
+  filled: boolean | number;
+  has_dates?: true;
   example?: string;
   no_text?: true;
 }

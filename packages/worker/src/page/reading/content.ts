@@ -52,6 +52,8 @@ export type Reading =
       type: 'read';
       data: JsonObject | null;
       unreadable?: UnreadableFields;
+      /** The fields to which its parser gave a date. No rule of the policy tells an export of those. */
+      dateFields?: string[];
       links: FoundLinks | null;
       followed: UrlRecord[];
     }
@@ -65,7 +67,8 @@ export type Hook = (
   page: Page,
   data: JsonObject,
 ) => Promise<
-  { type: 'data'; data: JsonObject; followed: UrlRecord[]; files: string[] } | Exclude<Reading, { type: 'read' }>
+  | { type: 'data'; data: JsonObject; followed: UrlRecord[]; files: string[]; dateFields: string[] }
+  | Exclude<Reading, { type: 'read' }>
 >;
 
 export const LOGIN_FORM_IN_PLACE =
@@ -100,6 +103,7 @@ export async function readContent(input: PageInput, hook?: Hook): Promise<Readin
     type: 'read',
     data,
     unreadable,
+    dateFields: hooked?.dateFields,
     links,
     followed: hooked?.followed ?? [],
   };

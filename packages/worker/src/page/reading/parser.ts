@@ -1,6 +1,14 @@
 // Calls the parser that a policy names on a page.
 import { type Page, select } from '@steadfetch/content';
-import { type ExtractRule, filesIn, type Json, type JsonObject, type UrlRecord, within } from '@steadfetch/core';
+import {
+  type ExtractRule,
+  filesIn,
+  isObject,
+  type Json,
+  type JsonObject,
+  type UrlRecord,
+  within,
+} from '@steadfetch/core';
 import { escapeTemplates, toEntry } from '@steadfetch/formats/entry';
 import { explainError, type LoadedHooks, namedHook } from '../../process/named-hooks.ts';
 import { type Hook, type ResultFields, resultOf } from './content.ts';
@@ -66,6 +74,21 @@ function recordOf(target: unknown, page: Page): UrlRecord | null {
   return entry.type === 'record' ? entry.record : null;
 }
 
+/** The fields of `data` that have one of these values. Those of a list's items are named like `items[].day`. */
+function fieldsHolding(values: Set<Json>, data: JsonObject): string[] {
+  const names = new Set<string>();
+  const visit = (object: JsonObject, list?: string): void => {
+    for (const [name, value] of Object.entries(object)) {
+      if (values.has(value)) names.add(list === undefined ? name : `${list}[].${name}`);
+      if (!Array.isArray(value)) continue;
+      for (const item of value)
+        if (isObject(item)) visit(item as JsonObject, list === undefined ? name : `${list}.${name}`);
+    }
+  };
+  if (values.size > 0) visit(data);
+  return [...names];
+}
+
 export function parserHook({ named, file }: LoadedHooks, { name, fields, seconds }: ParserCall): Hook {
   const parser = namedHook(named, name);
   return async (page, extracted) => {
@@ -77,15 +100,18 @@ export function parserHook({ named, file }: LoadedHooks, { name, fields, seconds
         throw new Error(`page.follow was called more than ${MOST_FOLLOWED} times for one page`);
     };
     const files: string[][] = [];
-    const selectNotingFiles = (rule: ExtractRule): Json => {
-      const value = select(page, rule);
+    const selectNotingFiles = (rule: ExtractRule, field?: unknown): Json => {
+      // As the callback of `map`, it gets an index in place of a name.
+      const value = select(page, rule, typeof field === 'string' ? field : undefined);
       files.push(filesIn(value, rule));
       return value;
     };
+    const dates = new Set<Json>();
+    page.dates = dates;
     const given = { ...resultOf(fields, page, extracted), select: selectNotingFiles, follow };
     const explain = (error: unknown): string => explainError(error, file);
     const data = await dataFrom(() => parser(given), extracted, seconds, explain);
     if (typeof data === 'string') return { type: 'unreadable', why: `the parser ${name} failed: ${data}` };
-    return { type: 'data', data, followed, files: files.flat() };
+    return { type: 'data', data, followed, files: files.flat(), dateFields: fieldsHolding(dates, data) };
   };
 }
