@@ -78,7 +78,8 @@ function textOf(found: Report): string {
 export function reportCommand(program: Command): void {
   const command = program
     .command('report')
-    .description("show a run's outcome metrics, and advice for its policy")
+    .summary("show a run's outcome metrics, and advice for its policy")
+    .description("Shows a run's rates, latencies and spend, and advice for its policy.")
     .argument('<run>')
     .option('--sample <n>', 'judge a larger run by this many of its URLs (default: 50000)', wholeNumber(100))
     .addOption(jsonOption())
