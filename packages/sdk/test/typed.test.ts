@@ -102,3 +102,18 @@ test.each(['body', 'data'] as const)(
     ]);
   },
 );
+
+test('a file is unlisted when its page stops naming it, and not while that page fails', async () => {
+  const { steadfetch } = await start();
+  const site = await startOrigin(({ path, nth }) => {
+    if (path.endsWith('.png') || nth === 1) return { body: `<img src="${path}.png">` };
+    return path === '/down' ? 500 : { body: '<p>No photo</p>' };
+  });
+  const urls = ['/down', '/bare'].map(site.url);
+  const policy = quick({ max_attempts: 1, extract: { photo: { from: 'img::image', as: 'file' } } });
+  await steadfetch.fetch(urls, { run: 'first', policy });
+  const run = await steadfetch.fetch(urls, { since: 'first', policy });
+  const out = folder()('changes.csv');
+  await run.export({ out, changed: true, fields: ['url', 'change'] });
+  expect(fs.readFileSync(out, 'utf8').match(/\S+unlisted/g)).toEqual([`${site.url('/bare.png')},unlisted`]);
+});

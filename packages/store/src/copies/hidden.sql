@@ -6,7 +6,7 @@ declare
   broken text[];
   found_from jsonb;
 begin
-  if r.unread_sitemaps = '{}' and not (r.follows_links and r.failed + r.skipped > 0) then return '{}'; end if;
+  if r.unread_sitemaps = '{}' and r.failed + r.skipped = 0 then return '{}'; end if;
 
   -- Pages share their ways, so all of them are walked at once: up to the first page that the run has, and then down again.
   with recursive ways (run, seq) as (
@@ -14,7 +14,7 @@ begin
       and not exists (select from steadfetch.urls where key = c.key offset 0)
     union
     select w.run, old.found_on from ways w, lateral (select * from steadfetch.urls where run = w.run and seq = w.seq limit 1) old
-    where r.follows_links and old.found_on is not null
+    where old.found_on is not null
       and not exists (select from steadfetch.urls where key = steadfetch.key_in(r.name, old.url || old.variant) offset 0)
   ), pages as (
     select w.run || ':' || w.seq as page, case when own.state is null then w.run || ':' || old.found_on end as found_on,
