@@ -83,6 +83,10 @@ test('the data pages serve a policy with path targets, each, expect and two host
   await visit('/runs/night-3');
   expect(await tab.locator('.callout').first().innerText()).toMatch(/^Problem \(require\).*price fell from 12 to 1/);
   expect((await text()).match(/price fell from/g)).toHaveLength(1);
+  expect(await section('Fields').locator('.at-fault').allInnerTexts()).toEqual(['price']);
+  expect(await tab.locator('.callout .word').allInnerTexts()).toContain('--run');
+  await follow('Try other rules on the stored pages');
+  await tab.getByLabel('Extraction rules').waitFor();
 
   // The items of a list are a typed table, which goes on in the middle of a page, and a file.
   await visit('/runs/night-1');
@@ -127,6 +131,7 @@ test('the data pages serve a policy with path targets, each, expect and two host
     `changed ${shop.url('/list/1')} sku-50 50.5 → 999.5`,
     `gone ${shop.url('/list/0')} sku-7 7.5`,
   ]);
+  expect(await rowsOf('Changed pages')).toContainEqual(expect.stringMatching(/List 1 .*45 items, changed/));
   expect(await csvOf('Changes by item')).toHaveLength(1 + 2);
   await follow(shop.url('/product/1'));
   expect(await rowsOf('What changed')).toEqual(['price 11 77']);
@@ -137,6 +142,12 @@ test('the data pages serve a policy with path targets, each, expect and two host
   await visit('/runs/night-3/changes');
   const chart = tab.getByRole('img', { name: 'price: 12; 12; 1', exact: true });
   expect(await chart.locator('rect.bad').count()).toBe(1);
+  expect(
+    await tab
+      .getByRole('img', { name: /^items\.sku:/ })
+      .locator('rect.busy')
+      .count(),
+  ).toBe(3);
 
   // Rules are tried on the pages that failed, and the policy that is offered mends them and changes nothing else.
   await visit('/runs/night-3/rules?state=failed');
@@ -144,6 +155,7 @@ test('the data pages serve a policy with path targets, each, expect and two host
   await rules.fill((await rules.inputValue()).replace('.price', '.cost'));
   await tab.getByRole('heading', { name: 'What they give on 12 pages' }).waitFor();
   expect(await rowsOf('To use them')).toEqual(['title Unchanged', `price Set in ${shop.host}/product/*`]);
+  expect(await rowsOf('Values found')).toEqual(['title 12 of 12 pages', 'price 12 of 12 pages']);
   const mended = parse(await tab.locator('pre').innerText());
   const run = await client.run('night-3');
   const dataOf = async () =>
@@ -162,5 +174,15 @@ test('the data pages serve a policy with path targets, each, expect and two host
     `title Set in ${other.host}/product/*`,
     expect.stringMatching(/^none Left out/),
   ]);
+
+  // In a run of one host, a rule under `defaults` is mended where it stands.
+  await client.fetch([shop.url('/list/0')], { run: 'one', policy: { defaults: { extract: { items: ['q'] } } } });
+  await visit(`/runs/one/rules?${new URLSearchParams({ rules: 'items: { each: li, fields: { sku: b, none: q } }' })}`);
+  expect(await rowsOf('Values found')).toEqual([
+    'items 1 of 1 page',
+    'items.sku 44 of 44 items',
+    'items.none 0 of 44 items',
+  ]);
+  expect(await rowsOf('To use them')).toEqual(['items Set in defaults']);
   expect(surprises).toEqual([]);
 });

@@ -32,6 +32,15 @@ test.each([
   ['the host, where the search is no folder', 'price: .new', { search: 'offer' }, [page('a.test/offer/1')], ['a.test']],
   ['one host of a wildcard', 'price: .new', { hostPattern: 'x.b.test' }, [page('x.b.test/p/1')], ['x.b.test/p/*']],
   ['defaults, if it works on all hosts', 'title: h3', {}, [page('a.test/'), page('c.test/')], [null]],
+  ["defaults, for the run's only host", 'title: h3', { onlyHost: 'c.test' }, [page('c.test/')], [null]],
+  [
+    'a folder of the only host',
+    'title: h3',
+    { onlyHost: 'c.test', search: '/p/' },
+    [page('c.test/p/1')],
+    ['c.test/p/*'],
+  ],
+  ['the only host, for a new field', 'sku: b', { onlyHost: 'c.test' }, [page('c.test/')], ['c.test']],
   ['one host, if others would lose the field', 'title: h3', {}, [page('a.test/', null), page('c.test/')], ['c.test']],
   [
     'nowhere, if it was not edited',

@@ -11,7 +11,7 @@ export * from './pace/index.ts';
 export * from './problems.ts';
 export { type Quota, quotaOf } from './quota.ts';
 export * from './redirect.ts';
-export { countsOf } from './requirements.ts';
+export { countsOf, sharesOf, shortCountsOf } from './requirements.ts';
 export type { Interruption, SessionStep } from './session.ts';
 export * from './step.ts';
 export * from './waits.ts';

@@ -46,7 +46,7 @@ function firstFew(clauses: string[]): string[] {
 }
 
 /** For each field, how many of its pages or items have a value. */
-function sharesOf({ fields, item_counts }: Figures): Map<string, { filled: number; of: number; unit: string }> {
+export function sharesOf({ fields, item_counts }: Figures): Map<string, { filled: number; of: number; unit: string }> {
   const shares = new Map(
     Object.entries(fields).map(([name, { filled, pages }]) => [name, { filled, of: pages, unit: 'pages' }]),
   );
@@ -76,9 +76,9 @@ function tooFewOk(run: Figures): string[] {
   ];
 }
 
-function tooFewFilled(run: Figures): string[] {
+function underfilled(run: Figures): { name: string; clause: string }[] {
   const shares = sharesOf(run);
-  const clauses = Object.entries(run.require?.filled ?? {}).flatMap(([name, percentage]) => {
+  return Object.entries(run.require?.filled ?? {}).flatMap(([name, percentage]) => {
     const least = numberOf(percentage);
     const { filled, of, unit } = shares.get(name) ?? { filled: 0, of: 0, unit: '' };
     const share = percentOf(filled, of);
@@ -87,35 +87,56 @@ function tooFewFilled(run: Figures): string[] {
       of === 0
         ? `no page has the field ${name}`
         : `${name} has a value in ${shown(filled)} of ${shown(of)} ${unit} (${shownShare(share)})`;
-    return [`${found}, and require.filled asks for ${least}%`];
+    return [{ name, clause: `${found}, and require.filled asks for ${least}%` }];
   });
+}
+
+function tooFewFilled(run: Figures): string[] {
+  const clauses = underfilled(run).map(({ clause }) => clause);
   if (clauses.length === 0) return [];
   return [
     `${firstFew(clauses).join('; ')}; if a rule is at fault, mend it with \`steadfetch extract ${run.name} --policy FILE\`, and otherwise lower the percentage`,
   ];
 }
 
-function fallenTooFar(run: Figures): string[] {
+const maxDropOf = (run: Figures): number => numberOf(run.require?.max_drop ?? DEFAULT_MAX_DROP);
+
+/** The counts that fell by more than is allowed. The one with no name is that of the ok pages. */
+function fallsOf(run: Figures): { name: string | null; before: number; now: number; drop: number }[] {
   const { baseline } = run.options;
   if (!baseline) return [];
-  const most = numberOf(run.require?.max_drop ?? DEFAULT_MAX_DROP);
   const values = new Map(Object.entries(countsOf(run).values));
   const { mayHave } = fieldsOfPolicies(run.policy);
   // A field that the user has taken out of the policy has not fallen.
   const fields = Object.entries(baseline.values).filter(([name]) => values.has(name) || mayHave(name));
-  const falls = [
-    { what: 'the ok pages', before: baseline.ok, now: run.ok },
-    ...fields.map(([name, before]) => ({ what: `the values of ${name}`, before, now: values.get(name) ?? 0 })),
+  return [
+    { name: null, before: baseline.ok, now: run.ok },
+    ...fields.map(([name, before]) => ({ name, before, now: values.get(name) ?? 0 })),
   ]
     .map((count) => ({ ...count, drop: percentOf(count.before - count.now, count.before) }))
-    .filter(({ before, drop }) => before >= LEAST_COUNT && drop > most);
-  if (falls.length === 0) return [];
-  const clauses = falls.map(({ what, before, now }) => `${what} fell from ${shown(before)} to ${shown(now)}`);
+    .filter(({ before, drop }) => before >= LEAST_COUNT && drop > maxDropOf(run));
+}
+
+function fallenTooFar(run: Figures): string[] {
+  const { baseline } = run.options;
+  const falls = fallsOf(run);
+  if (!baseline || falls.length === 0) return [];
+  const clauses = falls.map(
+    ({ name, before, now }) =>
+      `${name === null ? 'the ok pages' : `the values of ${name}`} fell from ${shown(before)} to ${shown(now)}`,
+  );
   const enough = Math.ceil(Math.max(...falls.map(({ drop }) => drop)));
   return [
-    `since ${baseline.run}, ${firstFew(clauses).join(', and ')}, which is more than the ${most}% that require.max_drop allows; ` +
+    `since ${baseline.run}, ${firstFew(clauses).join(', and ')}, which is more than the ${maxDropOf(run)}% that require.max_drop allows; ` +
       `if the fall is real, repeat the command once with --run ${run.name} and \`require: { max_drop: ${enough} }\` in its policy, which fetches nothing again`,
   ];
+}
+
+/** What a run's shortfall is about: its ok pages, some of its fields, or both. */
+export function shortCountsOf(run: Figures): { ok: boolean; fields: string[] } {
+  if (run.state !== 'done') return { ok: false, fields: [] };
+  const names = [...underfilled(run), ...fallsOf(run)].map(({ name }) => name);
+  return { ok: tooFewOk(run).length > 0 || names.includes(null), fields: names.filter((name) => name !== null) };
 }
 
 /** How a run falls short, with its figures and the way on. Shares mean little until it is done. */

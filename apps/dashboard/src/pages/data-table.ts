@@ -45,6 +45,8 @@ export function cellOf(value: Json | undefined, itemsAt?: string): Content {
 function comparedCell({ data, was, itemsAt }: DataRow, field: string): Content {
   const [before, now] = [valueIn(was ?? data, field) ?? null, valueIn(data, field)];
   if (isDeepStrictEqual(before, now ?? null)) return cellOf(now, itemsAt);
+  if (itemsAt && isItemList(before) && isItemList(now) && before.length === now.length)
+    return link(itemsAt, `${plural(now.length, 'item')}, changed`);
   return html`<del>${cellOf(before, itemsAt)}</del> → <ins>${cellOf(now ?? null, itemsAt)}</ins>`;
 }
 

@@ -1,4 +1,4 @@
-import { listsOf } from '@steadfetch/admin';
+import { listsOf, sharesOf, shortCountsOf } from '@steadfetch/admin';
 import { chart, progressBar } from '../view/chart.ts';
 import { count, figure, plural, price, size, upcoming } from '../view/format.ts';
 import { html } from '../view/html.ts';
@@ -24,7 +24,12 @@ export const overviewPage = runView(async (request) => {
     badge(cause),
     [detail, until && note(`next request ${upcoming(until)}`)],
   ]);
-  const fields = Object.entries(status.fields).map(([name, { pages, filled }]) => [name, count(filled), count(pages)]);
+  const short = shortCountsOf(row).fields;
+  const fields = [...sharesOf(row)].map(([name, { filled, of, unit }]) => [
+    short.includes(name) ? html`<span class="at-fault">${name}</span> <span class="badge bad">problem</span>` : name,
+    count(filled),
+    `${count(of)} ${unit}`,
+  ]);
   const [list] = listsOf(row);
   const body = [
     warnings,
@@ -61,7 +66,7 @@ export const overviewPage = runView(async (request) => {
     fields.length > 0 &&
       section(
         'Fields',
-        table(['*Field', '#Pages that have it', '#Pages read'], fields),
+        table(['*Field', '#With a value', '#Of'], fields),
         link(runPath(run.id, '/urls', { state: 'ok', rows: list?.name }), 'The data'),
       ),
   ];

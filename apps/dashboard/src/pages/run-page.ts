@@ -1,10 +1,10 @@
-import { type Forecast, listsOf } from '@steadfetch/admin';
+import { type Forecast, listsOf, shortCountsOf } from '@steadfetch/admin';
 import { FLEET_QUEUE, type Status } from '@steadfetch/core';
 import type { Client } from '@steadfetch/sdk/client';
 import { plural } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
 import { type HtmlPage, menu } from '../view/layout.ts';
-import { action, badge, callout, command, link, runPath } from '../view/parts.ts';
+import { action, badge, callout, command, commandText, link, runPath } from '../view/parts.ts';
 import type { PageRequest, View } from './request.ts';
 
 export interface RunRequest extends PageRequest, Forecast {
@@ -53,13 +53,23 @@ function whyStopped({ run_id, state, workers, blocked_reason, outage }: Status, 
 export const problemBadge = ({ problems }: Status): Content =>
   problems.length > 0 && html`<span class="badge bad">${plural(problems.length, 'problem')}</span>`;
 
-/** Messages are written for a terminal, with commands between backticks. */
+/** Messages are written for a terminal, with commands between backticks and flags bare. */
 export const messageText = (message: string): Content =>
-  message.split(/`([^`]+)`/).map((part, i) => (i % 2 === 1 ? html`<code>${part}</code>` : part));
+  message
+    .split(/(`[^`]+`|(?<!\S)--[a-z][a-z-]*)/)
+    .map((part, i) => (i % 2 === 1 ? commandText(part.replaceAll('`', '')) : part));
 
-const problemsOf = ({ problems }: Status): Content =>
-  problems.map(({ code, message }) =>
-    callout('bad', [html`<strong>Problem (${code}):</strong> `, messageText(message)]),
+const problemsOf = ({ status, row }: Forecast): Content =>
+  status.problems.map(({ code, message }) =>
+    callout('bad', [
+      html`<strong>Problem (${code}):</strong> `,
+      messageText(message),
+      code === 'require' &&
+        shortCountsOf(row).fields.length > 0 && [
+          '. ',
+          link(runPath(status.run_id, '/rules'), 'Try other rules on the stored pages'),
+        ],
+    ]),
   );
 
 /** The warnings of the run's summary, without its problems, which every page of the run begins with. */
@@ -99,6 +109,6 @@ export const runView =
       title: `${tab} · ${run.id}`,
       body: html`<div class="heading"><h1>${run.id} ${badge(status.state)} ${problemBadge(status)}</h1><div class="tools">${controls(status)}</div></div>
         ${menu('Run', tabs, tab)}
-        <div>${problemsOf(status)}${whyStopped(status, queue)}${cancelled && callout('warn', html`This run has ${cancelled}, which it will not fetch unless you retry them.`)}</div>${body}`,
+        <div>${problemsOf(forecast)}${whyStopped(status, queue)}${cancelled && callout('warn', html`This run has ${cancelled}, which it will not fetch unless you retry them.`)}</div>${body}`,
     };
   };

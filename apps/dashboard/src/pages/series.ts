@@ -9,13 +9,18 @@ const MOST_FIELDS = 23;
 const FEWEST_BARS = 10;
 
 /** A bar for each run, which leads to that run. Its foot shows even where the count is zero. */
-function nightChart(title: string, nights: Night[], countIn: (night: Night) => number): Content {
+function nightChart(
+  title: string,
+  nights: Night[],
+  countIn: (night: Night) => number,
+  isAtFault: (night: Night) => boolean,
+): Content {
   const counts = nights.map(countIn);
   const peak = Math.max(1, ...counts);
   const bar = (night: Night, i: number): Content => {
     const height = 2 + (98 * countIn(night)) / peak;
     const words = `${night.run}: ${count(countIn(night))}${night.sound ? '' : ', not done or with a problem'}`;
-    return html`<a href="${runPath(night.run)}" tabindex="-1"><title>${words}</title><rect class="${night.sound ? 'busy' : 'bad'}" x="${i + 0.1}" y="${(100 - height).toFixed(1)}" width="0.8" height="${height.toFixed(1)}"/></a>`;
+    return html`<a href="${runPath(night.run)}" tabindex="-1"><title>${words}</title><rect class="${isAtFault(night) ? 'bad' : 'busy'}" x="${i + 0.1}" y="${(100 - height).toFixed(1)}" width="0.8" height="${height.toFixed(1)}"/></a>`;
   };
   return html`<figure class="card chart">
     <figcaption><code>${title}</code><span><strong>${count(counts.at(-1) ?? 0)}</strong>, after ${count(counts.at(-2) ?? 0)}</span></figcaption>
@@ -23,14 +28,22 @@ function nightChart(title: string, nights: Night[], countIn: (night: Night) => n
     <div class="axis"><span>From ${nights[0]?.run}</span><span>Up to ${count(peak)}</span></div></figure>`;
 }
 
+/** A run that is unsound through no field's fault is unfinished, or has missed pages. */
+const lacksPages = ({ sound, short }: Night): boolean => short.ok || (!sound && short.fields.length === 0);
+
 function chartsOf(nights: Night[]): Content {
   const fields = [...new Set(nights.toReversed().flatMap(({ values }) => Object.keys(values)))];
   const ofField = (field: string): Content =>
-    nightChart(field, nights, ({ values }) => (Object.hasOwn(values, field) && values[field]) || 0);
+    nightChart(
+      field,
+      nights,
+      ({ values }) => (Object.hasOwn(values, field) && values[field]) || 0,
+      ({ short }) => short.fields.includes(field),
+    );
   return [
-    html`<div class="charts">${nightChart('ok pages', nights, ({ ok }) => ok)}${fields.slice(0, MOST_FIELDS).map(ofField)}</div>`,
+    html`<div class="charts">${nightChart('ok pages', nights, ({ ok }) => ok, lacksPages)}${fields.slice(0, MOST_FIELDS).map(ofField)}</div>`,
     note([
-      'Each bar is a run, and this one is the last. A red one has a problem, or is not done.',
+      'Each bar is a run, and this one is the last. A red bar is a count that its run’s problem is about, or the pages of a run that is not done.',
       fields.length > MOST_FIELDS && ` The first ${MOST_FIELDS} of ${fields.length} fields are shown.`,
     ]),
   ];

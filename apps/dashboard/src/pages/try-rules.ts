@@ -3,7 +3,7 @@ import { itemsIn } from '@steadfetch/formats';
 import { z } from 'zod';
 import { setOf, urlFilter } from '../api/url-filter.ts';
 import { orRefusal, parsed } from '../failure.ts';
-import { plural } from '../view/format.ts';
+import { count, plural } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
 import { callout, command, empty, note, policyToCopy, runPath, section, table, urlLink } from '../view/parts.ts';
 import { dataTable, isItemList } from './data-table.ts';
@@ -11,6 +11,7 @@ import { type RunRequest, runView } from './run-page.ts';
 
 /** The rules travel in the address, so that a trial can be shared, and Node takes 16 KB of headers. */
 const MOST_RULE_CHARS = 4000;
+const MOST_RULE_LINES = 18;
 const MOST_LISTS = 3;
 const ITEMS_OF_A_PAGE = 3;
 const EXAMPLE = 'title: h1\nprice: ".price"\nlinks: ["a@href"]';
@@ -47,7 +48,7 @@ function itemSections(request: RunRequest, { pages }: Trial): Promise<Content> {
 }
 
 async function trialBody(request: RunRequest, trial: Trial): Promise<Content> {
-  const { pages, placements, policy } = trial;
+  const { pages, filled, placements, policy } = trial;
   const run = request.run.id;
   if (pages.length === 0)
     return section(
@@ -62,7 +63,12 @@ async function trialBody(request: RunRequest, trial: Trial): Promise<Content> {
   // The types are those of the values that the trial gave, and not of the run's own rules.
   const untyped = { ...request, row: { ...request.row, policy: {} } };
   const places = placements.map((placement) => [html`<code>${placement.field}</code>`, placeOf(placement)]);
+  const counts = filled.map((one) => [
+    html`<code>${one.field}</code>`,
+    html`<span class="${one.filled === 0 && 'at-fault'}">${count(one.filled)} of ${plural(one.of, one.unit)}</span>`,
+  ]);
   return [
+    section('Values found', table(['Field', '*Has a value in'], counts)),
     section(`What they give on ${plural(pages.length, 'page')}`, await dataTable(untyped, ['*URL'], rows)),
     html`<div id="items">${await itemSections(untyped, trial)}</div>`,
     section('To use them', [
@@ -96,7 +102,7 @@ export const tryRulesPage = runView(async (request) => {
   );
   const body = html`<form class="filters" action="${runPath(run.id, '/rules')}" data-as-you-type>
     <label class="whole">Extraction rules, as under <code>extract</code> in a policy
-      <textarea name="rules" rows="6" maxlength="${MOST_RULE_CHARS}" spellcheck="false" placeholder="${EXAMPLE}">${rules}</textarea></label>
+      <textarea name="rules" rows="${Math.min(MOST_RULE_LINES, Math.max(6, rules.split('\n').length + 1))}" maxlength="${MOST_RULE_CHARS}" spellcheck="false" placeholder="${EXAMPLE}">${rules}</textarea></label>
     <label class="wide">On pages whose URL contains<input type="search" name="search" value="${typed('search')}" placeholder="any"></label>
     <label class="medium">Host<input name="host" value="${typed('host')}" placeholder="any"></label>
     <label class="medium">Pages<select name="state">${states}</select></label>

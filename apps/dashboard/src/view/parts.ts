@@ -91,10 +91,14 @@ export const callout = (tone: 'bad' | 'warn', content: Content): Html =>
 export const empty = (title: string, next: Content): Html =>
   html`<div class="card empty"><strong>${title}</strong><p>${next}</p></div>`;
 
+/** A command, whose lines break between its words. */
+export const commandText = (text: string): Html =>
+  html`<code>${text.split(' ').map((word, i) => [i > 0 && ' ', html`<span class="word">${word}</span>`])}</code>`;
+
 /** A command to paste, with each word as a shell reads it back. */
 export function command(...words: string[]): Html {
   const quoted = words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`));
-  return html`<code>steadfetch ${quoted.join(' ')}</code>`;
+  return commandText(`steadfetch ${quoted.join(' ')}`);
 }
 
 /** Shows an answer that may be some seconds old, or not there yet, and says so. */

@@ -24,6 +24,7 @@ import { readyUrls } from './ready.ts';
 import { type RouteState, routeStates } from './routes.ts';
 import { type TimeLeft, timeLeft } from './time-left.ts';
 
+export { sharesOf, shortCountsOf } from '@steadfetch/policy';
 export { exportDeadLinks } from '../links.ts';
 export { urlPatternsOf } from '../url-patterns.ts';
 export { type ChangeSummary, type ItemChanges, summariseChanges, summariseItemChanges } from './changes.ts';

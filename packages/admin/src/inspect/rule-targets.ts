@@ -4,6 +4,7 @@ import { PathTargets, patternsFor, Rules, splitTarget } from '@steadfetch/config
 import { type Extract, hostOf, type JsonObject, type Policy } from '@steadfetch/core';
 import type { UrlSet } from '@steadfetch/store';
 import type { TargetChange } from '../policy-text.ts';
+import { hasValue } from './filled.ts';
 
 export interface TriedPage {
   url: string;
@@ -19,9 +20,8 @@ export type Placement = { field: string } & (
   | { type: 'unchanged' | 'empty' | 'overridden' }
 );
 
-type Scope = Pick<UrlSet, 'hostPattern' | 'search'>;
-
-const hasValue = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : (value ?? '') !== '');
+/** The filter that chose the pages, and the run's host if it has only one. */
+type Scope = Pick<UrlSet, 'hostPattern' | 'search'> & { onlyHost?: string };
 
 const pathTargetsOf = ({ targets = {} }: Policy, { finalUrl }: TriedPage): string[] =>
   new PathTargets(Object.keys(targets)).matching(hostOf(finalUrl), finalUrl);
@@ -75,8 +75,13 @@ export function placeRules(
     if (filled.every((page) => ownerOf(policies.fleet, field, page) !== null)) return { field, type: 'overridden' };
     // Only a rule that works on every page of several hosts may take the place of one that other hosts share.
     const isGeneral = spansHosts && filled.length === pages.length;
-    const targetOf = (page: TriedPage): string | null =>
-      isGeneral ? ownerOf(policies.run, field, page) : narrowTargetOf(policies.run, page, scope);
+    const targetOf = (page: TriedPage): string | null => {
+      const owner = ownerOf(policies.run, field, page);
+      const narrow = narrowTargetOf(policies.run, page, scope);
+      // A target for the run's only host would hide the broken rule, and leave it in the policy.
+      const replacesDefault = narrow === scope.onlyHost && policies.run.defaults?.extract?.[field] !== undefined;
+      return isGeneral || (replacesDefault && owner === null) ? owner : narrow;
+    };
     return { field, type: 'set', targets: [...new Set(filled.map(targetOf))] };
   });
 }

@@ -3,6 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { parsePolicy } from '@steadfetch/config';
 import { extract, loadParsers, Page } from '@steadfetch/content';
 import { type Extract, type Json, type JsonObject, PolicyError } from '@steadfetch/core';
+import { countFilled, type Filled } from './filled.ts';
 
 export interface ThreadInput {
   /** YAML, as it stands under `extract`. */
@@ -16,7 +17,7 @@ export interface Extracted {
   problem: string | null;
 }
 
-export type ThreadOutput = { rules: Extract; pages: Extracted[] } | { refusal: string };
+export type ThreadOutput = { rules: Extract; pages: Extracted[]; filled: Filled[] } | { refusal: string };
 
 const HEAD = ['defaults:', '  extract:'];
 /** The server has no memory limit of its own, so it is sent no more of a value than a page can show. */
@@ -38,8 +39,12 @@ function shortened(value: Json): Json {
 function applyTo({ url, contentType, charset, locale, body }: ThreadInput['pages'][number], rules: Extract): Extracted {
   const headers = { 'content-type': contentType ?? '' };
   const page = new Page(url, { type: 'answer', status: 200, headers, body: Buffer.from(body) }, charset, locale);
-  const fields = Object.entries(extract(page, rules)).map(([name, value]) => [name, shortened(value)]);
-  return { data: Object.fromEntries(fields), problem: page.pastLimit };
+  return { data: extract(page, rules), problem: page.pastLimit };
+}
+
+function shortenedPage({ data, problem }: Extracted): Extracted {
+  const fields = Object.entries(data).map(([name, value]) => [name, shortened(value)]);
+  return { data: Object.fromEntries(fields), problem };
 }
 
 function run({ rules: text, pages }: ThreadInput): ThreadOutput {
@@ -47,7 +52,8 @@ function run({ rules: text, pages }: ThreadInput): ThreadOutput {
     const rules = parseRules(text);
     loadParsers();
     parentPort?.postMessage(null);
-    return { rules, pages: pages.map((page) => applyTo(page, rules)) };
+    const whole = pages.map((page) => applyTo(page, rules));
+    return { rules, pages: whole.map(shortenedPage), filled: countFilled(whole.map(({ data }) => data)) };
   } catch (error) {
     if (!(error instanceof PolicyError)) throw error;
     const inTyped = error.message.replace(/^rules:(\d+)/gm, (_, line) => `line ${Math.max(1, line - HEAD.length)}`);

@@ -1,9 +1,9 @@
 import type { Baseline } from '@steadfetch/core';
-import { countsOf, isSound } from '@steadfetch/policy';
+import { countsOf, isSound, shortCountsOf } from '@steadfetch/policy';
 import type { RunRow, Store } from '@steadfetch/store';
 
 /** One run of a series, with the counts that `require.max_drop` compares. */
-export type Night = Baseline & { sound: boolean };
+export type Night = Baseline & { sound: boolean; short: ReturnType<typeof shortCountsOf> };
 
 /** The runs before this one, the newest first: those that its pattern matches, or else each one's `--since` in turn. */
 async function* earlierRuns(store: Store, run: RunRow): AsyncGenerator<RunRow> {
@@ -20,5 +20,5 @@ async function* earlierRuns(store: Store, run: RunRow): AsyncGenerator<RunRow> {
 export async function nightsUpTo(store: Store, run: RunRow, most: number): Promise<Night[]> {
   const runs = [run];
   for await (const earlier of earlierRuns(store, run)) if (runs.unshift(earlier) >= most) break;
-  return runs.map((one) => ({ ...countsOf(one), sound: isSound(one) }));
+  return runs.map((one) => ({ ...countsOf(one), sound: isSound(one), short: shortCountsOf(one) }));
 }

@@ -1,16 +1,18 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { rulesOf } from '@steadfetch/config';
+import { rulesOf, yaml } from '@steadfetch/config';
 import { type JsonObject, type Result, UsageError } from '@steadfetch/core';
 import { findRun } from '@steadfetch/producer';
-import { listUrls, type Store, type UrlRow, type UrlSet } from '@steadfetch/store';
+import { hasOtherHost, listUrls, type Store, type UrlRow, type UrlSet } from '@steadfetch/store';
 import { changedPolicyText } from '../policy-text.ts';
+import type { Filled } from './filled.ts';
 import { changesOf, type Placement, placeRules } from './rule-targets.ts';
 import type { Extracted, ThreadInput, ThreadOutput } from './rules-thread.ts';
 
 export interface Trial {
   /** `error` says why a page failed `expect`. */
   pages: ({ url: string; position: number; error: string | null } & Extracted)[];
+  filled: Filled[];
   placements: Placement[];
   /** The run's whole policy with the rules merged in, as the text of a file. */
   policy: string;
@@ -80,9 +82,9 @@ async function storedPages(store: Store, name: string, set: UrlSet, most: number
 /** The `extract` that applies to the first stored page of a set, as YAML to start from. */
 export async function rulesInForce(store: Store, name: string, set: UrlSet): Promise<string> {
   const { rules, rows } = await storedPages(store, name, set, 1);
-  return Object.entries((rows[0] ? rules.forPage(rows[0].url) : rules.for('').settings).extract)
-    .map(([field, rule]) => `${/^[a-z_]\w*$/i.test(field) ? field : JSON.stringify(field)}: ${JSON.stringify(rule)}`)
-    .join('\n');
+  const { extract } = rows[0] ? rules.forPage(rows[0].url) : rules.for('').settings;
+  if (Object.keys(extract).length === 0) return '';
+  return yaml().stringify(extract, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
 }
 
 /** Applies rules, written as under `extract`, to the first stored pages of a set. Throws `UsageError` for bad or costly ones. */
@@ -118,6 +120,13 @@ export async function tryRules(store: Store, name: string, set: UrlSet, text: st
     error,
     ...(output.pages[i] as Extracted),
   }));
-  const placements = placeRules({ fleet, run: run.policy }, output.rules, tried, set);
-  return { pages: tried, placements, policy: changedPolicyText(run.policy, changesOf(placements, output.rules)) };
+  const host = rows[0]?.host;
+  const onlyHost = host && !(await hasOtherHost(store.db, run.id, host)) ? host : undefined;
+  const placements = placeRules({ fleet, run: run.policy }, output.rules, tried, { ...set, onlyHost });
+  return {
+    pages: tried,
+    filled: output.filled,
+    placements,
+    policy: changedPolicyText(run.policy, changesOf(placements, output.rules)),
+  };
 }

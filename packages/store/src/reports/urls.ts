@@ -68,6 +68,15 @@ export async function countUrls(db: Database, run: number, set: UrlSet): Promise
   return count as UrlCount;
 }
 
+/** Whether the run has a URL of any host but this one. */
+export async function hasOtherHost(db: Database, run: number, host: string): Promise<boolean> {
+  const rows = await db.rows(`select 1 from steadfetch.urls u where ${conditionOf({}, [])} and host <> $2 limit 1`, [
+    run,
+    host,
+  ]);
+  return rows.length > 0;
+}
+
 export function countByDepth(db: Database, run: number): Promise<DepthCount[]> {
   const states = RESULT_STATES.map((state) => `count(*) filter (where state = '${state}') as ${state}`);
   return db.rows(`select depth, ${states} from steadfetch.urls u where ${conditionOf({}, [])} group by 1 order by 1`, [
