@@ -22,5 +22,20 @@ export async function changesSection(client: Client, { run_id, total }: Status, 
   const rare = (['moved', 'unlisted'] as const).filter((change) => counts[change] > 0);
   const parts = (['new', 'changed', 'gone', ...rare] as const).map((change) => `${count(counts[change])} ${change}`);
   const caveat = caveatOf(comparison, unreached);
-  return [`Since ${earlier}: ${parts.join(', ')}, ${count(same)} the same.${caveat ? `\nNote: ${caveat}.` : ''}`];
+  return [
+    `Since ${earlier}: ${parts.join(', ')}, ${count(same)} the same. These are counts of pages.${caveat ? `\nNote: ${caveat}.` : ''}`,
+  ];
+}
+
+/** What to do with the changes of a run whose data was extracted again. Null if no later night will build on them. */
+export async function changesAdvice(client: Client, { run_id, state, problems }: Status): Promise<string | null> {
+  const { store } = client.context;
+  const run = await store.runs.find(run_id);
+  const { since, sincePattern } = run?.options ?? {};
+  if (!run || (!since && !sincePattern) || state !== 'done' || problems.length > 0) return null;
+  const newest = sincePattern ? (await store.series.sound(sincePattern, { first: 'newest' }).next()).value : null;
+  if (newest && newest.id > run.id)
+    return `The next night will be compared with the later run ${newest.name}, so this run's changes may have been told already.`;
+  const next = sincePattern ? 'The next night' : 'A night that names it in --since';
+  return `${next} will be compared with this run and will not tell its changes, so export them now: ${commandLine('export', run_id, '--changed', '--out', 'changes.csv')}`;
 }

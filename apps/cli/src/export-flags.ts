@@ -1,7 +1,7 @@
 // The flags that `export` and `fetch --out` share.
 
 import { stat } from 'node:fs/promises';
-import { checkExport, checkNamesAhead, partialOut } from '@steadfetch/admin';
+import { checkExport, checkNamesAhead, partialOut, withheldOut } from '@steadfetch/admin';
 import { EXPORT_FORMATS, type ExportOptions, type Policy, RESULT_STATES, UsageError } from '@steadfetch/core';
 import type { Client } from '@steadfetch/sdk/client';
 import { type Command, Option } from 'commander';
@@ -51,7 +51,7 @@ async function checkApart(out: string, inputs: string[]): Promise<void> {
 export async function checkOut(inputs: string[], flags: ExportOptions): Promise<void> {
   if (flags.out !== undefined) {
     await Promise.all([checkApart(flags.out, inputs), checkExport(flags)]);
-    const partial = await partialOut(flags.out, process.env);
+    const partial = await (flags.changed ? withheldOut(flags.out) : partialOut(flags.out, process.env));
     return partial === undefined ? undefined : checkApart(partial, inputs);
   }
   const [flag] = Object.keys(exportFlagsIn(flags));

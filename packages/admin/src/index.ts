@@ -4,7 +4,7 @@ export { diagnose } from './doctor/diagnose.ts';
 export { caveatOf, compare, countChanges } from './export/changes.ts';
 export { checkExport, checkNamesAhead } from './export/check.ts';
 export { exportRuns } from './export/export.ts';
-export { partialOut } from './export/out.ts';
+export { partialOut, withheldOut } from './export/out.ts';
 export { isPattern, runsToExport } from './export/runs.ts';
 export { type ExtractRequest, extractRun, sampleRun } from './extract.ts';
 export { hostPattern, normalised } from './filters.ts';

@@ -5,7 +5,7 @@ export { withFiles } from './export/body-files.ts';
 export { type Choices, checkOutput, choicesOf, showsBodies } from './export/choices.ts';
 export type { ColumnType } from './export/column-types.ts';
 export { chooseColumns } from './export/columns.ts';
-export { partialNameOf } from './export/destination.ts';
+export { namesPlainFile, partialNameOf } from './export/destination.ts';
 export { DigestSet } from './export/digest-set.ts';
 export { changedItems, type EarlierPage } from './export/item-changes.ts';
 export { checkKey, checkKeyNames, firstOfEachKey } from './export/item-keys.ts';

@@ -154,7 +154,7 @@ export class Client implements Steadfetch {
     const { store, env, log } = this.context;
     const { onWarning = (message: string): void => log.warn({ run_id: runs }, message) } = options;
     const all = { ...options, onWarning, env };
-    return exportRuns(await runsToExport(store, runs, onWarning), all);
+    return exportRuns(await runsToExport(store, runs, all), all);
   }
 
   async prune(options: Parameters<Steadfetch['prune']>[0]): ReturnType<Steadfetch['prune']> {

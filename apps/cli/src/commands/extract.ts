@@ -2,6 +2,7 @@ import { type Extraction, FLEET_QUEUE, type Status } from '@steadfetch/core';
 import type { Run } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
+import { changesAdvice } from '../changes.ts';
 import { EXIT } from '../exit.ts';
 import { keepHeapSmall } from '../heap.ts';
 import { example, hooksOption, jsonOption, wholeNumber } from '../options.ts';
@@ -59,7 +60,12 @@ async function extractAll(client: Client, run: Run, flags: Flags, signal: AbortS
   const onProgress = progressOf((await run.status()).total);
   const done = await run.extract({ ...flags, signal, onProgress, onWarning: warn }).finally(clearLive);
   const status = await run.status();
-  const text = `${await describe(client, done, status, flags)}\n\n${await summaryOf(client, run, status)}`;
+  const sections = [
+    await describe(client, done, status, flags),
+    await summaryOf(client, run, status),
+    await changesAdvice(client, status),
+  ];
+  const text = sections.filter(Boolean).join('\n\n');
   if (flags.json) say(text);
   report(flags.json, { ...status, ...done }, () => text);
 }

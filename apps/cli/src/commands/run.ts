@@ -1,6 +1,6 @@
-import { partialOut, statusOf } from '@steadfetch/admin';
+import { partialOut, statusOf, withheldOut } from '@steadfetch/admin';
 import { loadPolicy } from '@steadfetch/config';
-import { RUN_OPTIONS, type Status, UsageError } from '@steadfetch/core';
+import { type ExportOptions, RUN_OPTIONS, type Status, UsageError } from '@steadfetch/core';
 import type { EnqueueOptions, Input, Run } from '@steadfetch/sdk';
 import type { Client } from '@steadfetch/sdk/client';
 import type { Command } from 'commander';
@@ -32,7 +32,7 @@ function nothingFetchedLine(before: Status | undefined, now: Status): string {
   return `Run ${now.run_id} had finished at ${finished}, so nothing was fetched. To fetch its URLs again, give --run a new name.\n`;
 }
 
-async function fetch(files: string[], flags: Flags): Promise<void> {
+async function fetch(files: string[], flags: Flags & ExportOptions): Promise<void> {
   const { out, json } = flags;
   if (out === '-' && json) throw new UsageError('--json and --out - would both write to stdout; give --out a file');
   await checkOut(files, flags);
@@ -57,7 +57,9 @@ async function fetch(files: string[], flags: Flags): Promise<void> {
 
     const status = await run.status();
     const exitCode = exitCodeFor(status);
-    const partial = out === undefined || exitCode === EXIT.finished ? undefined : await partialOut(out, process.env);
+    // The next night tells the changes of a run with a problem again, so they never get the real name.
+    const nameAside = flags.changed && status.problems.length > 0 ? withheldOut : partialOut;
+    const partial = out === undefined || exitCode === EXIT.finished ? undefined : await nameAside(out, process.env);
     const savedTo = partial ? `${partial} (${out} is as it was, since the run fell short)` : out;
     // The export comes last, so that no later error can follow a file that has been replaced.
     const outcome = await summaryOf(client, run, status, { savedTo: out === '-' ? 'on stdout' : savedTo });

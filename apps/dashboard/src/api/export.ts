@@ -41,7 +41,7 @@ export async function sendExport(client: Client, name: string, given: unknown, r
   const options = { format, state, fields: fields?.split(','), rows, key: key?.split(','), changed, unique };
   const onWarning = (message: string): void => log.warn({ run_id: name }, message);
   const only = setOf({ ...filter, state });
-  const runs = (await runsToExport(store, name, onWarning)).map((run) => ({ ...run, only }));
+  const runs = (await runsToExport(store, name, { changed, onWarning })).map((run) => ({ ...run, only }));
   return sendDownload(reply, name, format, (stream, signal) =>
     exportRuns(runs, { ...options, onWarning, stream, signal }),
   );

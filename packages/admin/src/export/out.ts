@@ -1,6 +1,6 @@
 // Where an export goes: a stream, a file, or an object in S3. The archive's code is loaded only for the last.
 import { ArchiveError, type Environment, isS3Url, UsageError } from '@steadfetch/core';
-import { type Choices, checkOutput, partialNameOf, type writeRows } from '@steadfetch/formats';
+import { type Choices, checkOutput, namesPlainFile, partialNameOf, type writeRows } from '@steadfetch/formats';
 
 type Upload = Pick<Parameters<typeof writeRows>[2], 'upload'>;
 
@@ -32,3 +32,7 @@ export const partialOut = (out: string, env: Environment): Promise<string | unde
       ? async () => (await import('@steadfetch/archive')).withS3Object(out, env, (store, name) => store.exists(name))
       : undefined,
   );
+
+/** The same name, for results that must not be taken for `out` even if there is none yet. Undefined for a stream. */
+export const withheldOut = (out: string): Promise<string | undefined> =>
+  partialNameOf(out, isS3Url(out) ? async () => true : namesPlainFile);

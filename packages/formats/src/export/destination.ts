@@ -59,8 +59,11 @@ export async function targetOf(out: string): Promise<Target> {
   return { path, replace, mode: stats && stats.mode & 0o777 };
 }
 
+/** Whether `out` is a plain file or would become one, unlike stdout, a FIFO or a device. */
+export const namesPlainFile = async (out: string): Promise<boolean> => out !== '-' && (await targetOf(out)).replace;
+
 const isReplacedFile = async (out: string): Promise<boolean> =>
-  out !== '-' && (await stat(out).catch(() => undefined)) !== undefined && (await targetOf(out)).replace;
+  (await stat(out).catch(() => undefined)) !== undefined && namesPlainFile(out);
 
 /** The name for results that must not replace `out`: `pages.partial.csv`. Undefined if there is no such file. */
 export async function partialNameOf(out: string, exists = isReplacedFile): Promise<string | undefined> {
