@@ -287,7 +287,7 @@ test('stored pages can be browsed, previewed, downloaded, tried with rules, and 
   expect(await page.getByRole('row', { name: 'title' }).getByRole('cell').allInnerTexts()).toEqual([
     'title',
     `${filled}`,
-    `${pages}`,
+    `${pages} pages`,
   ]);
   await visit('/runs/monday/urls?state=ok');
   expect(await page.getByRole('columnheader').allInnerTexts()).toEqual(['URL', 'Status', 'Size', 'title']);
