@@ -41,7 +41,11 @@ test('bodies leave Postgres with their headers and no credential, and read as th
   for (const { final_url: url, http_status: status, warc_offset: offset, warc_length: length } of results)
     expect(responses.find((response) => response.url === url)).toMatchObject({ status, offset, length });
   const zipped = responses.find(({ url }) => url === urls[0]);
-  expect(zipped.headers).toMatchObject({ server: 'test', 'content-encoding': 'gzip', 'content-length': '31' });
+  expect(zipped.headers).toMatchObject({
+    server: 'test',
+    'content-encoding': 'gzip',
+    'content-length': String(gzipSync('<h1>é</h1>').length),
+  });
   expect([String(zipped.body), JSON.stringify(zipped.headers)]).toEqual([
     '<h1>é</h1>',
     expect.not.stringMatching(/secret|cookie/),

@@ -1,7 +1,7 @@
 // Slow hosts need thousands of URLs in hand. On fast ones, as many would only wait in memory and hold sockets open.
 
-/** This many keep a core busy on hosts that answer within a tenth of a second. */
-const FEWEST_SLOTS = 256;
+/** With fewer, commits are smaller, and Postgres spends more on sharing the slots out than the worker saves. */
+const FEWEST_SLOTS = 512;
 
 /** How a worker has fared since its last heartbeat. */
 export interface Strain {
