@@ -44,7 +44,7 @@ test('bodies leave Postgres with their headers and no credential, and read as th
   expect(zipped.headers).toMatchObject({
     server: 'test',
     'content-encoding': 'gzip',
-    'content-length': String(gzipSync('<h1>é</h1>').length),
+    'content-length': String(zlib.gzipSync('<h1>é</h1>').length),
   });
   expect([String(zipped.body), JSON.stringify(zipped.headers)]).toEqual([
     '<h1>é</h1>',
