@@ -66,10 +66,10 @@ const RULES = {
   article: { what: 'The title and the article of', rules: { title: 'title', article: '::article' } },
 };
 
-/** The same three selectors, each with a type. Most of these texts cannot be read, which is the costlier case. */
+/** The same three selectors, each with a type. Most headings cannot be read, which is the costlier case. */
 const TYPED_RULES = {
-  title: { from: 'title', as: 'date' },
-  heading: { from: 'h1', match: '\\w+$' },
+  title: { from: 'title', match: '\\w.*' },
+  heading: { from: 'h1', as: 'date' },
   sections: { from: ['h2'], as: 'number' },
 };
 
