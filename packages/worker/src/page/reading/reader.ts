@@ -15,7 +15,8 @@ const LARGE_BYTES = 1 << 20;
 /** Markdown and the article cost about this many times what selectors do. */
 const PROSE_COST = 2;
 
-const readsProse = (extract: Settings['extract']): boolean => /::(markdown|article)/.test(JSON.stringify(extract));
+const readsProse = (extract: Settings['extract']): boolean =>
+  !isEmpty(extract) && /::(markdown|article)/.test(JSON.stringify(extract));
 
 /** The work that a page's rules mean, in bytes to parse. */
 function costOf({ answer, rules: { extract, expect }, crawl, document }: PageInput): number {
@@ -45,12 +46,8 @@ export class PageReader {
     const { hooks } = this;
     const input: PageInput = { ...page, rules: { charset, locale, extract, expect } };
     // A parser's `select` cannot wait, so a document is read ahead for any parser.
-    const mayNeedText = parser !== null || !isEmpty(extract);
-    if (
-      mayNeedText &&
-      isDocument(new Page(page.url, page.answer, charset)) &&
-      (parser !== null || readsProse(extract))
-    ) {
+    const mayNeedText = parser !== null || readsProse(extract);
+    if (mayNeedText && isDocument(new Page(page.url, page.answer, charset))) {
       this.#documents ??= import('./documents.ts').then(({ Documents }) => new Documents(this.signal));
       input.document = await (await this.#documents).read(page.url, page.answer.body, timeouts.total_seconds);
     }
