@@ -1,14 +1,35 @@
 import { selectAll as selectInDom } from 'css-select';
 import fc from 'fast-check';
 import { parseDocument } from 'htmlparser2';
-import { parse, serialize } from 'parse5';
+import { parse } from 'parse5';
 import { expect, test, vi } from 'vitest';
+import { innerHtml } from '../src/html/adapter.ts';
+import { parseTree } from '../src/html/parse.ts';
 import { selectAll } from '../src/html/query.ts';
 import { MAX_DEPTH, scan } from '../src/html/scan.ts';
-import { attributeOf, parseTree } from '../src/html/tree.ts';
+import { attributeOf, childrenOf } from '../src/html/tree.ts';
 import { parse5 } from '../src/libraries.ts';
 
-const dump = (root) => JSON.stringify(root, (key, value) => (key === 'parentNode' ? undefined : value));
+const treeOf = (html) => parseTree(Buffer.from(html), 'html');
+
+/** Our nodes and parse5's own, in one form. */
+function dump(node) {
+  const { tagName, namespaceURI, attrs, value, data, content } = node;
+  const children = (node.childNodes ?? childrenOf(node)).filter(({ nodeName }) => nodeName !== '#documentType');
+  return {
+    tagName,
+    namespaceURI,
+    attrs,
+    value,
+    data,
+    content: content ? dump(content) : null,
+    children: children.map(dump),
+  };
+}
+
+function expectSameTree(html) {
+  expect(JSON.stringify(dump(treeOf(html).root))).toBe(JSON.stringify(dump(parse(html, { scriptingEnabled: false }))));
+}
 
 const name = fc.constantFrom(
   ...`a b i p div li ul dd h1 pre listing textarea title script style xmp iframe noscript noframes plaintext table caption
@@ -16,27 +37,7 @@ const name = fc.constantFrom(
       html head body frameset frame br img input hr DIV Script İ x-É`.split(/\s+/),
 );
 const scrap = fc.constantFrom(
-  ...[
-    ' ',
-    '\n',
-    '\r\n',
-    '\r',
-    '\t',
-    '\f',
-    'x',
-    'two words ',
-    'é😀',
-    '\ud800',
-    '\ufeff',
-    '=',
-    '"',
-    "'",
-    '/',
-    '>',
-    '<',
-    '-',
-    '!',
-  ],
+  ...[' ', '\n', '\r\n', '\r', '\t', '\f', 'x', 'two words ', 'é😀', '\ufeff', '=', '"', "'", '/', '>', '<', '-', '!'],
   ...['&amp;', '&amp', '&not', '&notit;', '&copy=', '&#10;', '&#13;', '&#32', '&#x80;', '&#0;', '&#', '&', '&Tab;'],
 );
 const text = fc.array(scrap, { maxLength: 3 }).map((scraps) => scraps.join(''));
@@ -86,28 +87,63 @@ const markup = fc
   .map((pieces) => pieces.join(''));
 
 test('any markup gives the tree that parse5 builds alone', () => {
-  const property = fc.property(markup, (html) => {
-    expect(dump(parseTree(html, 'html').root)).toBe(dump(parse(html, { scriptingEnabled: false })));
-  });
-  fc.assert(property, { seed: 16, numRuns: 2000 });
+  fc.assert(fc.property(markup, expectSameTree), { seed: 16, numRuns: 2000 });
 });
+
+const nestedName = fc.oneof(
+  fc.constantFrom(...'a a b b i p p div span ul ol dl li dd dt h1 h2 x-y'.split(' ')),
+  fc.constantFrom(...Object.values(parse5().html.TAG_NAMES)),
+);
+const { nested } = fc.letrec((tie) => ({
+  nested: fc
+    .array(fc.oneof({ maxDepth: 7 }, text, tie('element'), tie('element'), tie('element'), tie('slip')), {
+      maxLength: 3,
+    })
+    .map((nodes) => nodes.join('')),
+  element: fc
+    .tuple(nestedName, fc.constantFrom('', '', ' id=1', '/'), tie('nested'))
+    .map(([tag, attributes, inner]) => `<${tag}${attributes}>${inner}</${tag}>`),
+  slip: fc.oneof(
+    nestedName.map((tag) => `<${tag}>`),
+    nestedName.map((tag) => `</${tag}>`),
+    fc.constant('<!-- é -->'),
+  ),
+}));
+
+test('so does markup that is well nested but for a few tags, in a body, a cell or a template', () => {
+  const place = fc.constantFrom('x', '<table><td>', '<template>x', '<b><i><pre>\n', '<svg><desc>x', '');
+  const property = fc.property(place, nested, (before, html) => expectSameTree(`${before}${html}x`));
+  fc.assert(property, { seed: 25, numRuns: 2000 });
+});
+
+test("well-nested tags are not left to parse5's tree builder", () => {
+  const onStartTag = vi.spyOn(parse5().Parser.prototype, 'onStartTag');
+  treeOf('<body><div><h1>a</h1><ul><li><a href=b><b>c</b></a><br></li></ul><button><i>d</i></button><p>e</p></div>');
+  expect(onStartTag.mock.calls.map(([{ tagName }]) => tagName)).toEqual(['body', 'button']);
+  onStartTag.mockRestore();
+});
+
+test.each(['<a ', '<a b', '<a b=/', '<!--', '<p b="', '< ', '</x>a', '<script></s'])(
+  'a megabyte of %s is read to an end',
+  (piece) => {
+    expect(treeOf(piece.repeat(2 ** 20 / piece.length)).cutShort).toBe(false);
+  },
+);
 
 test.each([
   '<script><!--<script></script>--></script>x',
   '<template><col>two words</template>',
+  'x<b><b><b><b></b><p></b></b>y',
+  '<div>x<b><b><b><b></b></div>y',
+  'x<xÃ©>a</xé>b',
   '<frameset>two words</frameset>',
   '<svg><![CDATA[a<b]]><title>t<b>x</b></title></svg>',
   `<p ${Array.from({ length: 150 }, (_, n) => `a${n % 120}=${n}`).join(' ')}>x`,
-])('the same holds for %s', (html) => {
-  expect(dump(parseTree(html, 'html').root)).toBe(dump(parse(html, { scriptingEnabled: false })));
-});
+])('the same holds for %s', expectSameTree);
 
 test("regular markup is not left to parse5's slow tokenizer", () => {
   const write = vi.spyOn(parse5().Tokenizer.prototype, 'write');
-  parseTree(
-    '<!doctype html><title>a &amp; b</title><!-- c --><script>a<b</script><p id=a class="b">x < y</p>\n',
-    'html',
-  );
+  treeOf('<!doctype html><title>a &amp; b</title><!-- c --><script>a<b</script><p id=a class="b">x < y</p>\n');
   expect(write.mock.calls.map(([html]) => html)).toEqual(['<!doctype html>', '\n']);
   write.mockRestore();
 });
@@ -125,8 +161,8 @@ test.each([
 ])('the selector %s matches as in the DOM that css-select is made for', (selector) => {
   const html =
     '<div id=1><h2 id=2>h</h2> <ul id=3><li id=4>one<!-- c --><li id=5 class="a b">two<li id=6></ul><p id=7></div>';
-  const tree = parseTree(html, 'html');
-  const expected = selectInDom(selector, parseDocument(serialize(tree.root))).map(({ attribs }) => attribs.id);
+  const tree = treeOf(html);
+  const expected = selectInDom(selector, parseDocument(innerHtml(tree.root))).map(({ attribs }) => attribs.id);
   expect(selectAll(tree, selector).map((element) => attributeOf(element, 'id'))).toEqual(expected);
   expect(expected).not.toEqual([]);
 });

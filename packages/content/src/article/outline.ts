@@ -1,7 +1,7 @@
 // One pass over the tree measures it. All later steps read the two flat lists that it makes.
 
 import { BLOCKS } from '../html/text.ts';
-import { attributeOf, type Element, type Node, type Parent } from '../html/tree.ts';
+import { attributeOf, childrenOf, type Element, type Node, type Parent } from '../html/tree.ts';
 import { walk } from '../html/walk.ts';
 import { headingLevel, isUnseen } from '../markdown/markdown.ts';
 import { Mark, MarkReader } from './marks.ts';
@@ -114,7 +114,7 @@ function measure({ root, boxes, paragraphs }: Outline): void {
   // These are the outermost of their kinds that are open.
   let [link, code, quote]: (Box | undefined)[] = [];
 
-  walk(root.node.childNodes, {
+  walk(childrenOf(root.node), {
     text(value, node) {
       const chars = value.trim().length;
       if (chars === 0) return;

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '@steadfetch/core';
 import { findElements } from '../html/query.ts';
 import { textOf } from '../html/text.ts';
-import { attributeOf, type Element, type Parent, PastLimit } from '../html/tree.ts';
+import { attributeOf, type Element, isElement, type Parent, PastLimit } from '../html/tree.ts';
 import { entities } from '../libraries.ts';
 import { keysOf, MAX_JSON_DEPTH, pointAtKey } from '../page/json.ts';
 import type { Page } from '../page/page.ts';
@@ -19,7 +19,7 @@ const isBlock = (element: Element): boolean =>
 
 /** The objects of the blocks at or below a node, in order, with arrays and `@graph` opened. */
 function topObjects(root: Parent): JsonObject[] {
-  const blocks = 'tagName' in root && isBlock(root) ? [root] : findElements(root, isBlock);
+  const blocks = isElement(root) && isBlock(root) ? [root] : findElements(root, isBlock);
   return blocks.flatMap((block) => {
     const inBlock = parsed.get(block) ?? embeddedJson(textOf(block)).flatMap((value) => opened(decoded(value, 0)));
     parsed.set(block, inBlock);

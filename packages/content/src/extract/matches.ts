@@ -2,12 +2,12 @@
 import type { Source } from '@steadfetch/config';
 import type { Json } from '@steadfetch/core';
 import { articleOf } from '../article/article.ts';
+import { innerHtml } from '../html/adapter.ts';
 import { imageOf } from '../html/image.ts';
 import { findElements, type Search, selectAll, selectOne } from '../html/query.ts';
 import { tableOf, withoutStruck } from '../html/table.ts';
 import { isStruck, textOf } from '../html/text.ts';
 import { ancestorsOf, attributeOf, type Element, type Parent } from '../html/tree.ts';
-import { parse5 } from '../libraries.ts';
 import { markdownOf } from '../markdown/markdown.ts';
 import { pointAt } from '../page/json.ts';
 import type { Page } from '../page/page.ts';
@@ -73,14 +73,14 @@ export function* textsOf(
   const roots = source.selector || item ? elementsOf(page, source.selector, item, { where, limit }) : bodyOf(page);
   for (const root of roots) {
     if (source.kind === 'text') yield textOf(root, current ? isStruck : undefined);
-    else if (source.kind === 'html') yield parse5().serialize(root, { scriptingEnabled: false });
+    else if (source.kind === 'html') yield innerHtml(root);
     else if (source.kind === 'markdown') yield markdownOf(root, page.base);
     else yield articleOf(root, page);
   }
 }
 
 function bodyOf(page: Page): Parent[] {
-  if (page.text === null) return [];
+  if (page.utf8 === null) return [];
   return [(page.tree.xml ? undefined : selectOne(page.tree, 'body')) ?? page.tree.root];
 }
 

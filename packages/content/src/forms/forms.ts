@@ -2,7 +2,7 @@
 
 import { findElements } from '../html/query.ts';
 import { textOf } from '../html/text.ts';
-import { ancestorsOf, attributeOf, type Element, isText } from '../html/tree.ts';
+import { ancestorsOf, attributeOf, childrenOf, type Element, isText } from '../html/tree.ts';
 import type { Page } from '../page/page.ts';
 import { resolveOn } from '../urls.ts';
 
@@ -50,7 +50,7 @@ function isDisabled(control: Element): boolean {
   const disables = (group: Element): boolean =>
     ['fieldset', 'optgroup'].includes(group.tagName) &&
     has(group, 'disabled') &&
-    !around.includes(group.childNodes.find(({ nodeName }) => nodeName === 'legend') as Element);
+    !around.includes(childrenOf(group).find(({ nodeName }) => nodeName === 'legend') as Element);
   return has(control, 'disabled') || around.some(disables);
 }
 
@@ -78,7 +78,11 @@ function entriesOf(control: Element): FormEntry[] {
   if (type === 'file') return [[name, null]];
   if (type === 'submit') return [[name, value ?? (control.tagName === 'input' ? 'Submit' : '')]];
   const isTextArea = control.tagName === 'textarea';
-  const text = isTextArea ? control.childNodes.map((node) => (isText(node) ? node.value : '')).join('') : (value ?? '');
+  const text = isTextArea
+    ? childrenOf(control)
+        .map((node) => (isText(node) ? node.value : ''))
+        .join('')
+    : (value ?? '');
   const own: FormEntry = [name, isTextArea || type === 'hidden' ? text : text.replace(/[\r\n]/g, '')];
   const direction = attributeOf(control, 'dirname');
   return direction ? [own, [direction, 'ltr']] : [own];
@@ -94,7 +98,7 @@ function controlsByForm(page: Page): Map<Element, Element[]> {
   let emptied: Element | undefined;
   for (const element of elements) {
     if (isForm(element)) {
-      emptied = element.childNodes.length === 0 ? element : undefined;
+      emptied = element.firstChild ? undefined : element;
       continue;
     }
     const id = attributeOf(element, 'form');

@@ -2,7 +2,7 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import { findElements } from '../html/query.ts';
 import { NOT_SHOWN } from '../html/text.ts';
-import { ancestorsOf, attributeOf, type Element, isElement, isText, type Parent } from '../html/tree.ts';
+import { ancestorsOf, attributeOf, childrenOf, type Element, isElement, isText, type Parent } from '../html/tree.ts';
 import type { Page } from '../page/page.ts';
 
 /** A whole part of an address, such as `login`, `sign_in`, `wp-login.php` or `ServiceLogin`, but not `login-tips`. */
@@ -61,7 +61,7 @@ const isAroundTheContent = (element: Element): boolean =>
 /** How much text a page has outside its forms, links, header and so on. */
 function contentChars(parent: Parent): number {
   let chars = 0;
-  for (const child of parent.childNodes) {
+  for (const child of childrenOf(parent)) {
     if (isText(child)) chars += child.value.trim().length;
     if (!isElement(child) || NOT_SHOWN.has(child.tagName) || ['head', 'form', 'a'].includes(child.tagName)) continue;
     if (!isAroundTheContent(child)) chars += contentChars(child);

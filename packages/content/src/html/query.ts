@@ -2,7 +2,7 @@
 import type { Options } from 'css-select';
 import { LRUCache } from 'lru-cache';
 import { cssSelect } from '../libraries.ts';
-import { attributeOf, type Element, isElement, isText, type Node, type Parent, type Tree } from './tree.ts';
+import { attributeOf, childrenOf, type Element, isElement, isText, type Node, type Parent, type Tree } from './tree.ts';
 
 type Test = (element: Element) => boolean;
 
@@ -11,16 +11,16 @@ const SIBLINGS = /(^|,|:scope)\s*[+~]/;
 const compiled = new LRUCache<string, Test>({ max: 2000 });
 /** The element that `:scope` stands for. Compiled selectors read it at each match, so they serve every item of a list. */
 const scope: Node[] = [];
-const places = new WeakMap<Node, number>();
+/** css-select asks for them once for each sibling, as in `li:nth-child(2)`. */
+const siblingLists = new WeakMap<Parent, Node[]>();
 
-const childrenOf = (node: Node): Node[] => ('childNodes' in node ? node.childNodes : []);
-const siblingsOf = (node: Node): Node[] => ('parentNode' in node && node.parentNode?.childNodes) || [node];
 const rawText = (node: Node): string => (isText(node) ? node.value : childrenOf(node).map(rawText).join(''));
 
-/** A node's index among its siblings. Searching for it each time would make `dt + dd` quadratic. */
-function placeOf(node: Node): number {
-  if (!places.has(node)) for (const [index, sibling] of siblingsOf(node).entries()) places.set(sibling, index);
-  return places.get(node) ?? 0;
+function siblingsOf(node: Node): Node[] {
+  const parent = node.parentNode;
+  if (!parent) return [node];
+  if (!siblingLists.has(parent)) siblingLists.set(parent, childrenOf(parent));
+  return siblingLists.get(parent) as Node[];
 }
 
 const adapter: Options<Node, Element>['adapter'] = {
@@ -33,11 +33,8 @@ const adapter: Options<Node, Element>['adapter'] = {
   getSiblings: siblingsOf,
   getText: rawText,
   prevElementSibling: (node) => {
-    const siblings = siblingsOf(node);
-    for (let index = placeOf(node) - 1; index >= 0; index--) {
-      const sibling = siblings[index];
-      if (sibling && isElement(sibling)) return sibling;
-    }
+    for (let sibling = (node as Element).previousSibling; sibling; sibling = sibling.previousSibling)
+      if (isElement(sibling)) return sibling;
     return null;
   },
   removeSubsets: (nodes) => nodes,
@@ -58,11 +55,10 @@ function compile(selector: string, xmlMode: boolean, within: Element | undefined
 
 /** The first `limit` elements below `parent` that pass a test, in document order. */
 export function findElements(parent: Parent, test: Test, limit = Infinity, found: Element[] = []): Element[] {
-  for (const child of parent.childNodes) {
-    if (found.length >= limit) break;
+  for (let child = parent.firstChild; child && found.length < limit; child = child.nextSibling) {
     if (!isElement(child)) continue;
     if (test(child)) found.push(child);
-    if (child.childNodes.length > 0) findElements(child, test, limit, found);
+    if (child.firstChild) findElements(child, test, limit, found);
   }
   return found;
 }
@@ -81,12 +77,14 @@ export function selectAll(tree: Tree, selector: string, { within, where, limit =
     const test: Test = where ? (element) => matches(element) && where(element) : matches;
     const found = findElements(within ?? tree.root, test, limit);
     if (!within || !SIBLINGS.test(selector)) return found;
-    const siblings = siblingsOf(within);
     // Each `+` reaches one element further, and a `~` reaches them all.
     let reach = selector.includes('~') ? Infinity : selector.split('+').length - 1;
-    for (let index = placeOf(within) + 1; index < siblings.length && reach > 0 && found.length < limit; index++) {
-      const sibling = siblings[index];
-      if (!sibling || !isElement(sibling)) continue;
+    for (
+      let sibling = within.nextSibling;
+      sibling && reach > 0 && found.length < limit;
+      sibling = sibling.nextSibling
+    ) {
+      if (!isElement(sibling)) continue;
       reach--;
       if (test(sibling)) found.push(sibling);
       findElements(sibling, test, limit, found);

@@ -2,7 +2,7 @@
 import type { JsonObject } from '@steadfetch/core';
 import { findElements } from './query.ts';
 import { isStruck, textOf } from './text.ts';
-import { attributeOf, type Element, isElement, type Parent, PastLimit } from './tree.ts';
+import { attributeOf, childrenOf, type Element, isElement, type Parent, PastLimit } from './tree.ts';
 
 const MAX_CELLS = 2_000_000;
 /** Each row repeats the header's names, and a span repeats its text. */
@@ -25,8 +25,10 @@ const currentRows = new WeakMap<object, JsonObject>();
 /** A table's row without its struck-out text. Any other value stays as it is. */
 export const withoutStruck = <Value>(row: Value): Value | JsonObject => currentRows.get(row as object) ?? row;
 
-const childrenOf = (parent: Parent, ...names: string[]): Element[] =>
-  parent.childNodes.filter(isElement).filter(({ tagName }) => names.includes(tagName));
+const childrenNamed = (parent: Parent, ...names: string[]): Element[] =>
+  childrenOf(parent)
+    .filter(isElement)
+    .filter(({ tagName }) => names.includes(tagName));
 
 function tooLarge(limit: string): never {
   throw new PastLimit(`a table is too large for ::table: with its spans filled in, it would have over ${limit}`);
@@ -44,11 +46,11 @@ function cellOf(element: Element): Cell {
 
 /** The rows of one `<thead>`, `<tbody>` or `<tfoot>`. As in a browser, no span reaches past its group. */
 function gridOf(group: Parent, room: { cells: number }): Row[] {
-  const lines = childrenOf(group, 'tr');
+  const lines = childrenNamed(group, 'tr');
   const grid = lines.map((): Row => []);
   for (const [top, line] of lines.entries()) {
     let left = 0;
-    for (const element of childrenOf(line, 'td', 'th')) {
+    for (const element of childrenNamed(line, 'td', 'th')) {
       while (grid[top]?.[left]) left++;
       const width = Math.min(spanOf(element, 'colspan') || 1, MAX_COLSPAN);
       const rows = grid.slice(top, top + (spanOf(element, 'rowspan') || lines.length));
@@ -105,9 +107,9 @@ export function tableOf(root: Parent): JsonObject[] | null {
   if (!table) return null;
   const room = { cells: MAX_CELLS };
   const rowsOf = (groups: Parent[]): Row[] => groups.flatMap((group) => gridOf(group, room));
-  const [head] = childrenOf(table, 'thead');
-  const bodies = childrenOf(table, 'thead', 'tbody').filter((group) => group !== head);
-  const rows = rowsOf([table, ...bodies, ...childrenOf(table, 'tfoot')]);
+  const [head] = childrenNamed(table, 'thead');
+  const bodies = childrenNamed(table, 'thead', 'tbody').filter((group) => group !== head);
+  const rows = rowsOf([table, ...bodies, ...childrenNamed(table, 'tfoot')]);
   const stated = rowsOf(head ? [head] : []);
   const header = stated.length > 0 ? stated : rows.splice(0, headerLength(rows));
 

@@ -34,7 +34,7 @@ export function textOf(root: Parent, isLeftOut?: (element: Element) => boolean):
     gap = '';
   };
   const visit = (parent: Parent): void => {
-    for (const child of parent.childNodes) {
+    for (let child = parent.firstChild; child; child = child.nextSibling) {
       if (isText(child)) add(child.value);
       if (!isElement(child) || NOT_SHOWN.has(child.tagName)) continue;
       if (isLeftOut?.(child)) {

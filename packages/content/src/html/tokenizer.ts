@@ -2,67 +2,61 @@
 // This one cuts out whole tags and texts, and gives them to parse5's tree builder. It knows only regular markup: at
 // anything else, such as CDATA or a tag that never ends, parse5's own tokenizer takes over for the rest of the page.
 // parse5 does not document the builder's interface, so its version is pinned, and tokenizer.test.ts compares the trees.
-import type { DefaultTreeAdapterMap, Parser, Token } from 'parse5';
-import { entities, parse5 } from '../libraries.ts';
+import type { Token } from 'parse5';
+import { parse5 } from '../libraries.ts';
+import type { Builder } from './adapter.ts';
+import { isSpace, Markup } from './markup.ts';
+import { tagAt } from './tags.ts';
+import { Comment, insert, type Parent, Text } from './tree.ts';
+import { WellNested } from './well-nested.ts';
 
-type Builder = Parser<DefaultTreeAdapterMap>;
-
-const [TAB, LINE_FEED, FORM_FEED, RETURN, SPACE] = [9, 10, 12, 13, 32];
-const [BANG, QUOTE, APOSTROPHE, SLASH, EQUALS, GREATER, QUESTION] = [33, 34, 39, 47, 61, 62, 63];
-/** The search for a repeated name is quadratic in this. */
-const MAX_ATTRIBUTES = 100;
-const COMMENT = /<!--(?:-?>|(.*?)--!?>)|<(?:!(?!--|\[CDATA\[|doctype)|(?=\?))([^>]*)>/isy;
+const [BANG, SLASH, LESS, QUESTION] = [33, 47, 60, 63];
+const COMMENT = /<!--(?:-?>|(.*?)--!?>)|<(?:!(?!--|\[CDATA\[|doctype)|(?=\?))([^>]*)>/disy;
 const DOCTYPE = /<!doctype[^>]*>/iy;
 /** After these two, a `</script>` may not be the script's end. */
-const SCRIPT_IN_COMMENT = /<script[\t\n\f />]/i;
-const endTags = new Map<string, RegExp>();
+const mayHideItsEnd = (script: string): boolean => script.includes('<!--') && /<script[\t\n\f\r />]/i.test(script);
 
-const isSpace = (code: number): boolean =>
-  code <= SPACE && (code === SPACE || code === LINE_FEED || code === TAB || code === FORM_FEED || code === RETURN);
 const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
 
-export function tokenize(source: string, builder: Builder): void {
-  const html = source.includes('\r') ? source.replace(/\r\n?/g, '\n') : source;
-  const reached = html.includes('\0') ? 0 : new Tokenizer(html, builder).run();
-  builder.tokenizer.write(html.slice(reached), true);
+export function tokenize(utf8: Buffer, builder: Builder): void {
+  const reached = utf8.includes(0) ? 0 : new Tokenizer(new Markup(utf8), builder).run();
+  builder.tokenizer.write(utf8.toString('utf8', reached), true);
 }
 
 /** Each step emits one thing and moves past it, or returns false having emitted nothing. */
 class Tokenizer {
   readonly #parse5 = parse5();
-  readonly #entities = entities();
-  readonly #html: string;
-  readonly #builder: Builder;
-  /** The current tag's attributes are the first `#count` here. A copy of them is smaller than an array that grew. */
-  readonly #attrs: Token.Attribute[] = [];
-  #count = 0;
+  readonly #nested: WellNested;
   #at = 0;
 
-  constructor(html: string, builder: Builder) {
-    this.#html = html;
-    this.#builder = builder;
+  constructor(
+    private readonly markup: Markup,
+    private readonly builder: Builder,
+  ) {
+    this.#nested = new WellNested(markup, builder);
   }
 
-  /** Returns how many characters it read. */
+  /** Returns how many bytes it read. */
   run(): number {
     const { DATA } = this.#parse5.TokenizerMode;
-    const { tokenizer } = this.#builder;
-    for (;;) {
-      // The builder changes the state after a tag such as <script> or <title>.
-      if (!(tokenizer.state === DATA ? this.#text() && this.#markup() : this.#rawText())) return this.#at;
-    }
+    const { tokenizer } = this.builder;
+    // The builder changes the state after a tag such as <script> or <title>.
+    while (tokenizer.state === DATA ? this.#text() && this.#markup() : this.#rawText());
+    this.#nested.end();
+    return this.#at;
   }
 
   #text(): boolean {
-    const html = this.#html;
-    let end = html.indexOf('<', this.#at);
-    for (; end >= 0; end = html.indexOf('<', end + 1)) {
-      const next = html.charCodeAt(end + 1);
+    const { markup } = this;
+    const from = this.#at;
+    let end = markup.at(from) === LESS ? from : markup.chars.indexOf('<', from);
+    for (; end >= 0; end = markup.chars.indexOf('<', end + 1)) {
+      const next = markup.at(end + 1);
       if (next === SLASH || isLetter(next) || next === BANG || next === QUESTION) break;
     }
-    if (end <= this.#at) return end >= 0;
-    const text = html.slice(this.#at, end);
-    if (!this.#characters(text.includes('&') ? this.#entities.decodeHTML(text) : text)) return false;
+    if (end <= from) return end >= 0;
+    const text = new Text(markup, from, end, 'text');
+    if (!this.#nested.add(text) && !this.#characters(text.value)) return false;
     this.#at = end;
     return true;
   }
@@ -70,7 +64,7 @@ class Tokenizer {
   /** The builder must be told of leading white space apart. Once a word has come, it treats all characters alike. */
   #characters(text: string): boolean {
     const { Token, InsertionMode } = this.#parse5;
-    const builder = this.#builder;
+    const { builder } = this;
     let spaces = 0;
     while (spaces < text.length && isSpace(text.charCodeAt(spaces))) spaces++;
     // Within <colgroup> it may instead drop words, and keep the spaces between them.
@@ -87,107 +81,91 @@ class Tokenizer {
 
   #rawText(): boolean {
     const { DATA, RCDATA, SCRIPT_DATA, PLAINTEXT } = this.#parse5.TokenizerMode;
-    const { tokenizer } = this.#builder;
-    const { state, lastStartTagName: name } = tokenizer;
-    if (state === PLAINTEXT) return false;
-    const endTag = endTags.get(name) ?? new RegExp(`</${name}[\\t\\n\\f />]`, 'gi');
-    endTags.set(name, endTag);
-    endTag.lastIndex = this.#at;
-    const end = endTag.exec(this.#html)?.index;
-    if (end === undefined) return false;
-    const text = this.#html.slice(this.#at, end);
-    if (state === SCRIPT_DATA && text.includes('<!--') && SCRIPT_IN_COMMENT.test(text)) return false;
-    this.#characters(state === RCDATA ? this.#entities.decodeHTML(text) : text);
+    const { markup, builder } = this;
+    const { state, lastStartTagName: name } = builder.tokenizer;
+    const from = this.#at;
+    const end = state === PLAINTEXT ? -1 : this.#endTag(name);
+    if (end < 0) return false;
+    if (state === SCRIPT_DATA && mayHideItsEnd(markup.chars.slice(from, end))) return false;
+    // A <textarea> loses its first line break.
+    if (state === RCDATA) this.#characters(markup.text(from, end, 'text'));
+    else if (end > from) insert(builder.openElements.current as Parent, new Text(markup, from, end));
     this.#at = end;
-    tokenizer.state = DATA;
+    builder.tokenizer.state = DATA;
     return true;
   }
 
+  /** The place of the next end tag with this name, or -1. */
+  #endTag(name: string): number {
+    const { markup } = this;
+    for (let at = markup.chars.indexOf('</', this.#at); at >= 0; at = markup.chars.indexOf('</', at + 2)) {
+      const end = at + 2 + name.length;
+      if (end >= markup.bytes.length) break;
+      if (markup.endsName(end) && markup.name(at + 2, end) === name) return at;
+    }
+    return -1;
+  }
+
   #markup(): boolean {
-    const html = this.#html;
-    const next = html.charCodeAt(this.#at + 1);
+    const { markup } = this;
+    const next = markup.at(this.#at + 1);
     if (isLetter(next)) return this.#tag(this.#at + 1, true);
-    if (next === SLASH) return isLetter(html.charCodeAt(this.#at + 2)) && this.#tag(this.#at + 2, false);
-    COMMENT.lastIndex = DOCTYPE.lastIndex = this.#at;
-    const found = COMMENT.exec(html) ?? DOCTYPE.exec(html);
+    if (next === SLASH) return isLetter(markup.at(this.#at + 2)) && this.#tag(this.#at + 2, false);
+    return this.#comment() || this.#doctype();
+  }
+
+  #comment(): boolean {
+    COMMENT.lastIndex = this.#at;
+    const found = COMMENT.exec(this.markup.chars)?.indices;
     if (!found) return false;
-    const type = this.#parse5.Token.TokenType.COMMENT;
-    if (found.length > 1) this.#builder.onComment({ type, data: found[1] ?? found[2] ?? '', location: null });
-    else new this.#parse5.Tokenizer({}, this.#builder).write(found[0], false);
-    this.#at += found[0].length;
+    const [from, to] = found[1] ?? found[2] ?? [0, 0];
+    const data = this.markup.text(from, to, 'none');
+    if (!this.#nested.add(new Comment(data)))
+      this.builder.onComment({ type: this.#parse5.Token.TokenType.COMMENT, data, location: null });
+    this.#at = COMMENT.lastIndex;
+    return true;
+  }
+
+  #doctype(): boolean {
+    DOCTYPE.lastIndex = this.#at;
+    if (!DOCTYPE.test(this.markup.chars)) return false;
+    const doctype = this.markup.text(this.#at, DOCTYPE.lastIndex, 'none');
+    new this.#parse5.Tokenizer({}, this.#nested.end()).write(doctype, false);
+    this.#at = DOCTYPE.lastIndex;
     return true;
   }
 
   #tag(start: number, opens: boolean): boolean {
-    const html = this.#html;
-    let at = endOfName(html, start + 1, GREATER);
-    const tagName = lowerCase(html.slice(start, at));
-    // From <frameset> on, the builder drops words and keeps the spaces between them.
-    if (tagName === 'frameset') return false;
-    this.#count = 0;
-    let selfClosing = false;
-    for (let code = html.charCodeAt(at); code !== GREATER; code = html.charCodeAt(at)) {
-      if (at >= html.length || this.#count > MAX_ATTRIBUTES) return false;
-      selfClosing = code === SLASH;
-      at = selfClosing || isSpace(code) ? at + 1 : this.#attribute(at);
-    }
-    this.#at = at + 1;
-    const attrs = this.#attrs.slice(0, this.#count);
-    const { START_TAG, END_TAG } = this.#parse5.Token.TokenType;
-    const [type, tagID] = [opens ? START_TAG : END_TAG, this.#parse5.html.getTagID(tagName)] as const;
-    const token: Token.TagToken = { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: null };
-    if (opens) {
-      this.#builder.tokenizer.lastStartTagName = tagName;
-      this.#builder.onStartTag(token);
-    } else {
-      this.#builder.onEndTag(token);
-    }
+    const { markup } = this;
+    const endOfName = markup.endOfName(start + 1);
+    const end = markup.readTag(endOfName, null);
+    if (end < 0) return false;
+    const isBuilt = opens
+      ? this.#nested.open(tagAt(markup, start, endOfName), endOfName)
+      : this.#nested.close(start, endOfName);
+    if (!isBuilt && !this.#tagToBuilder(start, endOfName, opens)) return false;
+    this.#at = end;
     return true;
   }
 
-  /** Adds the attribute that begins at `start`, unless its name is a repeat, and returns where it ends. */
-  #attribute(start: number): number {
-    const html = this.#html;
-    let at = endOfName(html, start + 1, EQUALS);
-    const name = lowerCase(html.slice(start, at));
-    let value = '';
-    while (isSpace(html.charCodeAt(at))) at++;
-    if (html.charCodeAt(at) === EQUALS) {
-      do at++;
-      while (isSpace(html.charCodeAt(at)));
-      const [from, first] = [at, html.charCodeAt(at)];
-      if (first === QUOTE || first === APOSTROPHE) {
-        at = html.indexOf(first === QUOTE ? '"' : "'", from + 1) + 1 || html.length;
-        value = html.slice(from + 1, at - 1);
-      } else {
-        while (at < html.length && html.charCodeAt(at) !== GREATER && !isSpace(html.charCodeAt(at))) at++;
-        value = html.slice(from, at);
-      }
+  #tagToBuilder(start: number, endOfName: number, opens: boolean): boolean {
+    const { markup } = this;
+    const { name: tagName, id: tagID } = tagAt(markup, start, endOfName);
+    // From <frameset> on, the builder drops words and keeps the spaces between them.
+    if (tagName === 'frameset') return false;
+    const attrs: Token.Attribute[] = [];
+    markup.readTag(endOfName, attrs);
+    const { selfClosing } = markup;
+    const { START_TAG, END_TAG } = this.#parse5.Token.TokenType;
+    const type = opens ? START_TAG : END_TAG;
+    const token: Token.TagToken = { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: null };
+    const builder = this.#nested.end();
+    if (opens) {
+      builder.tokenizer.lastStartTagName = tagName;
+      builder.onStartTag(token);
+    } else {
+      builder.onEndTag(token);
     }
-    for (let index = 0; index < this.#count; index++) if (this.#attrs[index]?.name === name) return at;
-    this.#attrs[this.#count++] = {
-      name,
-      value: value.includes('&') ? this.#entities.decodeHTMLAttribute(value) : value,
-    };
-    return at;
+    return true;
   }
-}
-
-/** A name ends at white space, a slash, a `>` or the character `also`. */
-function endOfName(html: string, from: number, also: number): number {
-  let at = from;
-  for (; at < html.length; at++) {
-    const code = html.charCodeAt(at);
-    if (code <= GREATER && (code === GREATER || code === also || code === SLASH || isSpace(code))) break;
-  }
-  return at;
-}
-
-/** HTML changes the case of ASCII letters only. */
-function lowerCase(name: string): string {
-  for (let at = 0; at < name.length; at++) {
-    const code = name.charCodeAt(at);
-    if (code >= 65 && code <= 90) return name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-  }
-  return name;
 }

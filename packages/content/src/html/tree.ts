@@ -1,16 +1,14 @@
-import type { DefaultTreeAdapterTypes } from 'parse5';
-import { parse5 } from '../libraries.ts';
-import type { Format } from './media.ts';
-import { MAX_DEPTH, scan } from './scan.ts';
-import { tokenize } from './tokenizer.ts';
+// The nodes of a page's tree. Their fields have the names that parse5 gives them.
+import type { html, Token } from 'parse5';
+import type { Markup, References } from './markup.ts';
 
-export type Node = DefaultTreeAdapterTypes.Node;
-export type Parent = DefaultTreeAdapterTypes.ParentNode;
-export type Element = DefaultTreeAdapterTypes.Element;
+export type Child = Element | Text | Comment;
+export type Parent = Element | Root;
+export type Node = Child | Root;
 
 /** Every rule of a page reads the same tree, so none may change it. */
 export interface Tree {
-  readonly root: DefaultTreeAdapterTypes.Document;
+  readonly root: Root;
   readonly xml: boolean;
   /** It holds only the first `MAX_ELEMENTS`. */
   readonly cutShort: boolean;
@@ -22,8 +20,90 @@ export const MAX_ELEMENTS = 500_000;
 /** Stops the reading of a page that is too large. Its message says which limit the page is past. */
 export class PastLimit extends Error {}
 
-export const isElement = (node: Node): node is Element => (node as Element).tagName !== undefined;
-export const isText = (node: Node): node is DefaultTreeAdapterTypes.TextNode => node.nodeName === '#text';
+/** A document, or the content of a `<template>`. */
+export class Root {
+  readonly nodeName = '#document';
+  readonly parentNode = null;
+  firstChild: Child | null = null;
+  lastChild: Child | null = null;
+  mode = 'no-quirks' as html.DOCUMENT_MODE;
+}
+
+export class Element {
+  parentNode: Parent | null = null;
+  previousSibling: Child | null = null;
+  nextSibling: Child | null = null;
+  firstChild: Child | null = null;
+  lastChild: Child | null = null;
+  /** Of a `<template>`. */
+  content: Root | null = null;
+
+  /** `attributes` is their list, or else the page in which they are written from the place `from` on. */
+  constructor(
+    readonly tagName: string,
+    readonly namespaceURI: html.NS,
+    private attributes: Token.Attribute[] | Markup,
+    private readonly from = 0,
+  ) {}
+
+  get nodeName(): string {
+    return this.tagName;
+  }
+
+  get attrs(): Token.Attribute[] {
+    if (Array.isArray(this.attributes)) return this.attributes;
+    const read: Token.Attribute[] = [];
+    this.attributes.readTag(this.from, read);
+    this.attributes = read;
+    return read;
+  }
+}
+
+export class Text {
+  parentNode: Parent | null = null;
+  previousSibling: Child | null = null;
+  nextSibling: Child | null = null;
+
+  /** `text` is the text, or else the page in which it is written between the places `from` and `to`. */
+  constructor(
+    private text: string | Markup,
+    private readonly from = 0,
+    private readonly to = 0,
+    private readonly references: References = 'none',
+  ) {}
+
+  get nodeName(): string {
+    return '#text';
+  }
+
+  get value(): string {
+    if (typeof this.text !== 'string') this.text = this.text.text(this.from, this.to, this.references);
+    return this.text;
+  }
+
+  add(more: string): void {
+    this.text = this.value + more;
+  }
+}
+
+export class Comment {
+  readonly nodeName = '#comment';
+  parentNode: Parent | null = null;
+  previousSibling: Child | null = null;
+  nextSibling: Child | null = null;
+
+  constructor(readonly data: string) {}
+}
+
+export const isElement = (node: Node): node is Element => node instanceof Element;
+export const isText = (node: Node): node is Text => node instanceof Text;
+
+export function childrenOf(node: Node): Child[] {
+  const children: Child[] = [];
+  const first = 'firstChild' in node ? node.firstChild : null;
+  for (let child = first; child; child = child.nextSibling) children.push(child);
+  return children;
+}
 
 export function attributeOf(element: Element, name: string): string | undefined {
   for (const attribute of element.attrs) if (attribute.name === name) return attribute.value;
@@ -33,73 +113,32 @@ export function attributeOf(element: Element, name: string): string | undefined 
 /** The elements around a node, the nearest first. */
 export function ancestorsOf(node: Node): Element[] {
   const ancestors: Element[] = [];
-  for (let at = (node as Element).parentNode; at && isElement(at); at = at.parentNode) ancestors.push(at);
+  for (let at = node.parentNode; at && isElement(at); at = at.parentNode) ancestors.push(at);
   return ancestors;
 }
 
-/** HTML gets the tree that a browser builds. XML, and HTML past that algorithm's limits, is taken as it is written. */
-export function parseTree(text: string, format: Format): Tree {
-  const markup = format === 'unknown' && /^<\?xml(?!.{0,500}<html)/s.test(text) ? 'xml' : format;
-  const root = markup === 'xml' || markup === 'xhtml' ? null : asInBrowser(text);
-  return root ? { root, xml: false, cutShort: false } : asWritten(text, markup);
-}
-
-/** Most elements have one child, and V8 answers a push onto an empty array by making room for 17. */
-function appendChild(parent: Parent, child: DefaultTreeAdapterTypes.ChildNode): void {
-  if (parent.childNodes.length > 0) parent.childNodes.push(child);
-  else parent.childNodes = [child];
+/** Adds a node before a parent's child `next`, or else after its last. A text that follows a text becomes part of it. */
+export function insert(parent: Parent, child: Child, next: Child | null = null): void {
+  const previous = next ? next.previousSibling : parent.lastChild;
+  if (isText(child) && previous && isText(previous)) {
+    previous.add(child.value);
+    return;
+  }
   child.parentNode = parent;
+  child.previousSibling = previous;
+  child.nextSibling = next;
+  if (previous) previous.nextSibling = child;
+  else parent.firstChild = child;
+  if (next) next.previousSibling = child;
+  else parent.lastChild = child;
 }
 
-function asInBrowser(text: string): Tree['root'] | null {
-  const { Parser, defaultTreeAdapter } = parse5();
-  let [depth, elements] = [0, 0];
-  const treeAdapter: typeof defaultTreeAdapter = {
-    ...defaultTreeAdapter,
-    createElement: (name, namespace, attributes) => {
-      if (depth >= MAX_DEPTH || ++elements > MAX_ELEMENTS) throw new PastLimit();
-      return defaultTreeAdapter.createElement(name, namespace, attributes);
-    },
-    appendChild,
-    insertText: (parent, value) => {
-      if (parent.childNodes.length > 0) defaultTreeAdapter.insertText(parent, value);
-      else appendChild(parent, defaultTreeAdapter.createTextNode(value));
-    },
-    onItemPush: () => depth++,
-    onItemPop: () => depth--,
-  };
-  // With scripting off, what is in <noscript> is elements, not text.
-  const builder = new Parser({ treeAdapter, scriptingEnabled: false });
-  try {
-    tokenize(text, builder);
-    return builder.document;
-  } catch {
-    return null;
-  }
-}
-
-function asWritten(text: string, format: Format): Tree {
-  const { defaultTreeAdapter: adapter, html } = parse5();
-  const [root, xml] = [adapter.createDocument(), format === 'xml'];
-  const open: Parent[] = [root];
-  let elements = 0;
-  try {
-    scan(text, format, {
-      onopentag: (tagName, attributes) => {
-        if (++elements > MAX_ELEMENTS) throw new PastLimit();
-        const attrs = Object.entries(attributes).map(([name, value]) => ({ name, value }));
-        // Outside HTML's namespace, an element such as a feed's <link> is written out with its content.
-        const element = adapter.createElement(tagName, xml ? html.NS.XML : html.NS.HTML, attrs);
-        adapter.appendChild(open.at(-1) ?? root, element);
-        const content = !xml && tagName === 'template' ? adapter.createDocumentFragment() : undefined;
-        if (content) Object.assign(element, { content });
-        open.push(content ?? element);
-      },
-      ontext: (data) => adapter.insertText(open.at(-1) ?? root, data),
-      onclosetag: () => open.pop(),
-    });
-    return { root, xml, cutShort: false };
-  } catch {
-    return { root, xml, cutShort: true };
-  }
+export function detach(child: Child): void {
+  const { parentNode: parent, previousSibling: previous, nextSibling: next } = child;
+  if (!parent) return;
+  if (previous) previous.nextSibling = next;
+  else parent.firstChild = next;
+  if (next) next.previousSibling = previous;
+  else parent.lastChild = previous;
+  child.parentNode = null;
 }

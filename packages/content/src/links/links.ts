@@ -112,9 +112,9 @@ export function findLinks(
     if (checkLinks && element) link.text ||= labelOf(element);
     return link;
   };
-  const isMarkup = page.format !== 'text' && page.text;
+  const isMarkup = page.format !== 'text' && page.utf8?.length;
   const names = checkLinks ? FOR_CHECKING : FOR_FOLLOWING;
-  const elements = !isMarkup ? [] : checkLinks || signedIn ? page.elements(names) : page.tags(names);
+  const elements = isMarkup ? page.elements(names) : [];
   const urlOf = resolverFor(page, elements);
   const { next } = settings;
   const rules = follow === 'links' ? settings.links : [];

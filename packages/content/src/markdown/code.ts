@@ -1,6 +1,6 @@
 import { DigitMarks } from '../html/digit-marks.ts';
 import { BLOCKS } from '../html/text.ts';
-import { attributeOf, type Element, isElement } from '../html/tree.ts';
+import { attributeOf, childrenOf, type Element, isElement } from '../html/tree.ts';
 import { walk } from '../html/walk.ts';
 import { fenceFor } from './writer.ts';
 
@@ -16,7 +16,7 @@ export function codeOf(root: Element, isLeftOut: (element: Element) => boolean):
     lineEnded = false;
     parts.push(marks.text(text));
   };
-  walk(root.childNodes, {
+  walk(childrenOf(root), {
     text: add,
     enter(element) {
       if (element.tagName === 'button' || isLeftOut(element)) return false;
@@ -24,10 +24,10 @@ export function codeOf(root: Element, isLeftOut: (element: Element) => boolean):
       marks.open(element.tagName);
       return true;
     },
-    leave({ tagName, childNodes }) {
+    leave({ tagName, firstChild }) {
       marks.close(tagName);
       if (!BLOCKS.has(tagName)) return;
-      if (childNodes.length === 0) add('\n');
+      if (!firstChild) add('\n');
       lineEnded = !parts.at(-1)?.endsWith('\n');
     },
   });
@@ -44,7 +44,7 @@ export function codeBlock(pre: Element, code: string): string[] {
 /** Highlighters name the language on the `<code>`, on the `<pre>`, or on one of the two elements around that. */
 function languageOf(pre: Element): string {
   const around = pre.parentNode;
-  const places = [pre.childNodes.find(({ nodeName }) => nodeName === 'code'), pre, around];
+  const places = [childrenOf(pre).find(({ nodeName }) => nodeName === 'code'), pre, around];
   for (const place of [...places, around && isElement(around) ? around.parentNode : null]) {
     if (!place || !isElement(place)) continue;
     const named = attributeOf(place, 'data-language') ?? attributeOf(place, 'data-lang');

@@ -3,7 +3,16 @@
 import { DigitMarks } from '../html/digit-marks.ts';
 import { findElements } from '../html/query.ts';
 import { BLOCKS, NOT_SHOWN } from '../html/text.ts';
-import { attributeOf, type Element, isElement, isText, type Node, type Parent } from '../html/tree.ts';
+import {
+  attributeOf,
+  type Child,
+  childrenOf,
+  type Element,
+  isElement,
+  isText,
+  type Node,
+  type Parent,
+} from '../html/tree.ts';
 import { type Visitor, walk } from '../html/walk.ts';
 import { resolve } from '../urls.ts';
 import { codeBlock, codeOf } from './code.ts';
@@ -30,7 +39,7 @@ export const isUnseen = (element: Element): boolean => NO_TEXT.has(element.tagNa
 
 /** An element as GitHub's Markdown, with absolute links, and without the nodes that `skip` names. */
 export function markdownOf(root: Parent, base: string, skip: Skip = () => false): string {
-  const nodes = isElement(root) && WRITTEN_WHOLE.test(root.tagName) ? [root] : root.childNodes;
+  const nodes = isElement(root) && WRITTEN_WHOLE.test(root.tagName) ? [root] : childrenOf(root);
   return new Converter(new MarkdownWriter(), base, skip).convert(nodes);
 }
 
@@ -49,7 +58,7 @@ class Converter implements Visitor {
     readonly skip: Skip,
   ) {}
 
-  convert(nodes: Node[]): string {
+  convert(nodes: Child[]): string {
     walk(nodes, this);
     return this.writer.end();
   }
@@ -192,12 +201,12 @@ class Converter implements Visitor {
   /** A data table holds no other, so this goes one level deep. */
   #table(table: Element): void {
     walk(
-      table.childNodes.filter(({ nodeName }) => nodeName === 'caption'),
+      childrenOf(table).filter(({ nodeName }) => nodeName === 'caption'),
       this,
     );
     const rows = findElements(table, ({ tagName }) => tagName === 'tr').filter((row) => !this.skip(row));
     const contentOf = (cell: Element): string =>
-      new Converter(new MarkdownWriter(true), this.base, this.skip).convert(cell.childNodes);
+      new Converter(new MarkdownWriter(true), this.base, this.skip).convert(childrenOf(cell));
     this.#lines(tableLines(rows, contentOf));
   }
 
@@ -214,9 +223,10 @@ const leadsWithinPage = (link: Element): boolean => attributeOf(link, 'href')?.s
 /** A link to a place in the page whose only text is a sign such as ¶. */
 function isPermalink(link: Element): boolean {
   if (!leadsWithinPage(link)) return false;
-  const shows = ({ tagName, childNodes }: Element): boolean =>
-    tagName === 'img' ||
-    (tagName !== 'title' && childNodes.some((node) => isText(node) && !PERMALINK_SIGN.test(node.value)));
+  const shows = (element: Element): boolean =>
+    element.tagName === 'img' ||
+    (element.tagName !== 'title' &&
+      childrenOf(element).some((node) => isText(node) && !PERMALINK_SIGN.test(node.value)));
   return !shows(link) && findElements(link, (inner) => inner.tagName === 'a' || shows(inner), 1).length === 0;
 }
 

@@ -1,5 +1,5 @@
 import { findElements } from '../html/query.ts';
-import { attributeOf, type Element, isElement } from '../html/tree.ts';
+import { attributeOf, childrenOf, type Element, isElement } from '../html/tree.ts';
 
 /** A Markdown table's cell holds one line. A table with these in it is there for layout. */
 const NOT_IN_CELL = /^(table|pre|h[1-6])$/;
@@ -18,7 +18,7 @@ export function tableLines(rows: Element[], contentOf: (cell: Element) => string
   const takenUntil: number[] = [];
   const grid = rows.map((row, rowIndex) => {
     const cells: string[] = [];
-    for (const cell of row.childNodes.filter(isElement).filter(isCell)) {
+    for (const cell of childrenOf(row).filter(isElement).filter(isCell)) {
       while ((takenUntil[cells.length] ?? 0) > rowIndex) cells.push('');
       const span = (name: string): number => Math.max(1, Number.parseInt(attributeOf(cell, name) ?? '', 10) || 1);
       for (let column = 0; column === 0 || (column < span('colspan') && cells.length < MAX_COLUMNS); column++) {

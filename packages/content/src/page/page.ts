@@ -2,9 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import type { Answer, Json } from '@steadfetch/core';
 import { decodeBuffer, getEncoding } from 'encoding-sniffer';
 import { charsetOf, type Format, formatOf } from '../html/media.ts';
+import { parseTree } from '../html/parse.ts';
 import { findElements } from '../html/query.ts';
-import { skim } from '../html/skim.ts';
-import { attributeOf, type Element, MAX_ELEMENTS, parseTree, type Tree } from '../html/tree.ts';
+import { attributeOf, type Element, MAX_ELEMENTS, type Tree } from '../html/tree.ts';
 import { baseOf } from '../urls.ts';
 import type { DocumentText } from './document.ts';
 import { parseJson } from './json.ts';
@@ -51,6 +51,7 @@ export class Page {
   #base?: string;
   #encoding?: string;
   #text?: string | null;
+  #utf8?: Buffer | null;
   #tree?: Tree;
   #json?: { value: Json | undefined };
 
@@ -95,8 +96,18 @@ export class Page {
     return this.#text;
   }
 
+  /** The text in UTF-8. For most pages that is the body itself, which then need not be decoded. */
+  get utf8(): Buffer | null {
+    if (this.#utf8 !== undefined) return this.#utf8;
+    const { body } = this.answer;
+    // A BOM begins with 0xef.
+    const isText = this.format !== 'binary' && body[0] !== 0xef && isUtf8(body) && this.encoding === 'UTF-8';
+    this.#utf8 = isText ? body : this.text === null ? null : Buffer.from(this.text);
+    return this.#utf8;
+  }
+
   get tree(): Tree {
-    this.#tree ??= parseTree(this.text ?? '', this.format);
+    this.#tree ??= parseTree(this.utf8 ?? Buffer.alloc(0), this.format);
     if (this.#tree.cutShort)
       this.pastLimit ??= `the page is too large for selectors: it has over ${MAX_ELEMENTS} elements`;
     return this.#tree;
@@ -105,12 +116,6 @@ export class Page {
   /** The elements that have one of these names, in document order. */
   elements(names: ReadonlySet<string>): Element[] {
     return findElements(this.tree.root, (element) => names.has(element.tagName));
-  }
-
-  /** As `elements`, for a caller that reads only their attributes. Regular HTML then needs no tree. */
-  tags(names: ReadonlySet<string>): Element[] {
-    const skimmed = this.format === 'html' && !this.#tree ? skim(this.text ?? '', names) : null;
-    return skimmed ?? this.elements(names);
   }
 
   /** The URL that the page's links are relative to. */
@@ -131,13 +136,9 @@ export class Page {
 
   stored(): StoredBody {
     const { body } = this.answer;
-    if (this.format === 'binary') return { text: null, raw: body };
-    // Most pages are already what Postgres wants, and are stored without being decoded. A BOM begins with 0xef.
-    if (body[0] !== 0xef && isUtf8(body) && !body.includes(0) && this.encoding === 'UTF-8') {
-      return { text: body, raw: null };
-    }
-    if (this.text === null) return { text: null, raw: body };
-    const text = Buffer.from(this.text.replaceAll('\0', '\ufffd'));
-    return { text, raw: text.equals(body) ? null : body };
+    const { utf8 } = this;
+    if (utf8 === null) return { text: null, raw: body };
+    const text = utf8.includes(0) ? Buffer.from(utf8.toString().replaceAll('\0', '\ufffd')) : utf8;
+    return { text, raw: text === body || text.equals(body) ? null : body };
   }
 }

@@ -6,6 +6,10 @@ create or replace function steadfetch.rank(_priority int, _retry boolean) return
   select -(_priority::bigint * 2 + _retry::int)
 $$;
 
+create or replace function steadfetch.priority_of(_rank bigint) returns int language sql immutable as $$
+  select (-_rank >> 1)::int
+$$;
+
 -- The place behind every other URL of a backlog.
 create or replace function steadfetch.last_rank() returns bigint language sql immutable as $$ select 1::bigint << 32 $$;
 

@@ -38,21 +38,6 @@ begin
   return (select l from steadfetch.lanes l where run = _run and host = shape.host);
 end $$;
 
--- Makes a run's lanes candidates for the next claim. The caller holds the ledger lock.
-create or replace function steadfetch.wake_lanes(_run int, _lanes bigint[], _priorities int[] default null) returns void
-language plpgsql as $$
-begin
-  insert into steadfetch.starved_lanes as s (lane, run, priority, domain)
-  select lane, _run, coalesce(max(priority), 0), (select domain from steadfetch.lanes where id = lane)
-  from unnest(_lanes, _priorities) woken (lane, priority) group by lane
-  on conflict (lane) do update set priority = excluded.priority where _priorities is not null and excluded.priority > s.priority;
-end $$;
-
-create or replace function steadfetch.wake_run(_run int) returns void language plpgsql as $$
-begin
-  perform steadfetch.wake_lanes(_run, array(select id from steadfetch.lanes where run = _run and live));
-end $$;
-
 -- Brings lanes in line with a new policy: their gates, their windows, and whether their URLs share a session.
 create or replace function steadfetch.update_lanes(_run int, _lanes json) returns void language plpgsql as $$
 declare

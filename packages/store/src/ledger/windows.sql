@@ -1,5 +1,4 @@
--- A window is how many URLs of a gate, or of a domain's subdomains, may be jobs at once. A lane is starved when its window has
--- room that the queue could not take, and parked when it is its domain's window that is full. The caller holds the ledger lock.
+-- A window is how many URLs of a gate, or of a domain's subdomains, may be jobs at once. The caller holds the ledger lock.
 
 -- How many more jobs the subdomains of a lane's domain may have. A fast host's window includes spare jobs, which its
 -- domain's window must not take from it.
@@ -11,56 +10,19 @@ begin
       and ticket >= (select last_value from steadfetch.oldest_ticket)));
 end $$;
 
--- A run's parked lanes whose turn has come. Each domain is visited once, however many lanes are parked there.
-create or replace function steadfetch.lanes_to_unpark(_queue text, _run int, _most int) returns bigint[] language plpgsql stable as $$
-declare
-  head record;
-  last_domain text := '';
-  due bigint[] := '{}';
-begin
-  loop
-    select s.domain, steadfetch.domain_room(_queue, s.domain, l.domain_size, c.size) as room into head
-    from (select * from steadfetch.starved_lanes where run = _run and parked and domain > last_domain
-        order by domain, priority desc, since, lane limit 1) s,
-      lateral (select domain_size from steadfetch.lanes where id = s.lane limit 1) l,
-      steadfetch.counters_of(s.lane) c;
-    exit when not found;
-    last_domain := head.domain;
-    due := due || array(select lane from steadfetch.starved_lanes where run = _run and parked and domain = head.domain
-      order by priority desc, since, lane limit least(_most, head.room));
-  end loop;
-  return due;
-end $$;
-
--- The lanes that may have something to claim: those behind the named gates, and those that have been starved longest.
-create or replace function steadfetch.lanes_to_fill(_queue text, _gates text[], _capacity jsonb) returns steadfetch.lanes[]
-language plpgsql stable as $$
-begin
-  return array(
-    select found.lane from (select distinct unnest(_gates) as gate) g, lateral (
-      select l as lane from steadfetch.lanes l
-      where gate = g.gate and live and _capacity ? run::text
-        and not exists (select from steadfetch.waits w where w.gate = l.gate and w.queue = _queue and w.lane = l.id limit 1 offset 0)
-      limit 256) found -- a gate that more lanes share is served this many at a time
-    union
-    select found.lane from jsonb_each_text(_capacity) r,
-      lateral (
-        (select lane from steadfetch.starved_lanes where run = r.key::int and not parked order by priority desc, since, lane limit r.value::int)
-        union all
-        select unnest(steadfetch.lanes_to_unpark(_queue, r.key::int, r.value::int)) where r.value::int > 0) s,
-      lateral (select l as lane from steadfetch.lanes l where id = s.lane limit 1) found);
-end $$;
-
 -- Claims URLs for the windows that have room. Within a window priority goes first, then retries, then the lane that was
--- served longest ago.
-create or replace function steadfetch.fill_windows(_queue text, _gates text[], _capacity jsonb) returns steadfetch.claims[]
-language plpgsql as $$
+-- served longest ago. A first look reads only the starved lanes that are likely to be served, and a `_wide` one reads more.
+create or replace function steadfetch.fill_windows(_queue text, _gates text[], _capacity jsonb, _wide boolean default false)
+returns steadfetch.claims[] language plpgsql as $$
 declare
   oldest bigint := (select last_value from steadfetch.oldest_ticket);
-  candidates steadfetch.lanes[] := steadfetch.lanes_to_fill(_queue, _gates, _capacity);
+  candidates steadfetch.lanes[];
+  passed_over jsonb;
   issued steadfetch.claims[];
   full_domains text[];
+  look_again boolean;
 begin
+  select * into candidates, passed_over from steadfetch.lanes_to_fill(_queue, _gates, _capacity, _wide);
   if candidates = '{}' then return null; end if;
   with windows as materialized (
     select l.id, l.run, l.gate, l.domain, c.tid as counters, c.cursor, c.served_at, s.tid as starvation, s.since, s.priority, s.parked,
@@ -85,12 +47,14 @@ begin
       or row_number() over (partition by domain, fits_gate order by rank, n, served_at nulls first, id) <= domain_room) as fits
     from in_gates
   ), in_queue as materialized (
-    select *, fits and row_number() over (partition by run, fits order by rank, since, id, n) <= (_capacity ->> run::text)::int as granted
+    -- No URL overtakes a lane of higher priority that this look has passed over.
+    select *, fits and row_number() over (partition by run, fits order by rank, since, id, n) <= (_capacity ->> run::text)::int
+      and (rank <= steadfetch.rank((passed_over ->> run::text)::int, false)) is not false as granted
     from in_domains
   ), lanes_after as materialized (
     select id, run, domain, counters, starvation, priority as old_priority, parked as was_parked, bool_or(granted) as served,
       bool_or(could_start) as starved, bool_or(could_start and domain_is_full) as parked,
-      coalesce(floor(-min(rank) filter (where not granted) / 2.0)::int, 0) as priority,
+      coalesce(steadfetch.priority_of(min(rank) filter (where not granted)), 0) as priority,
       max(seq) filter (where granted and entry is null) as cursor
     from (
       select *, seq is not null and not granted and count(*) filter (where granted) over (partition by gate) < gate_room as could_start,
@@ -120,11 +84,13 @@ begin
   )
   select (select array_agg(c) from made), (select array_agg(distinct domain) from lanes_after where parked and not was_parked)
   into issued, full_domains;
-  if full_domains is null then return issued; end if;
 
-  -- Thousands of starved lanes of one full domain would hide other hosts' lanes, so all are parked before another look.
-  update steadfetch.starved_lanes set parked = true where domain = any(full_domains) and not parked and _capacity ? run::text;
-  if not found then return issued; end if;
-  return issued || steadfetch.fill_windows(_queue, '{}', (
-    select jsonb_object_agg(key, value::int - (select count(*) from unnest(issued) where run = key::int)) from jsonb_each_text(_capacity)));
+  select jsonb_object_agg(key, room), bool_or(room > 0 and passed_over ? key) into _capacity, look_again
+  from (select key, value::int - (select count(*) from unnest(issued) where run = key::int) as room from jsonb_each_text(_capacity)) r;
+  if full_domains is not null then
+    -- Thousands of starved lanes of one full domain would hide other hosts' lanes, so all are parked before another look.
+    update steadfetch.starved_lanes set parked = true where domain = any(full_domains) and not parked and _capacity ? run::text;
+    look_again := look_again or found;
+  end if;
+  return issued || case when look_again then steadfetch.fill_windows(_queue, '{}', _capacity, true) end;
 end $$;

@@ -40,6 +40,7 @@ import locks from '../ledger/locks.sql?raw';
 import probes from '../ledger/probes.sql?raw';
 import release from '../ledger/release.sql?raw';
 import reopen from '../ledger/reopen.sql?raw';
+import starved from '../ledger/starved.sql?raw';
 import sweep from '../ledger/sweep.sql?raw';
 import windows from '../ledger/windows.sql?raw';
 import bodies from '../results/bodies.sql?raw';
@@ -61,6 +62,7 @@ export const ROUTINES: string = [
   counters,
   lanes,
   backlog,
+  starved,
   windows,
   claim,
   probes,
