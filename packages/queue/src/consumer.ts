@@ -63,10 +63,16 @@ export class Consumer<Data> {
   /** Takes no more jobs, and resolves when those that it has are acknowledged, or else when it is closed. */
   async drain(): Promise<void> {
     // BullMQ's own ways to wait do not fit. `pause()` reconnects when the jobs end, even after `close`, and a `close()`
-    // that waits cannot be forced later. A paused Worker stops running once its wait for a job is cut and its jobs end.
+    // that waits cannot be forced later. A paused Worker stops running 100 ms after its wait for a job is cut and its jobs end.
     this.pause();
     await Promise.allSettled(this.#workers.map((worker) => worker.getBackend().disconnectBlocking(true)));
-    while (this.#state !== 'closed' && this.#workers.some((worker) => worker.isRunning())) await sleep(5);
+    await this.#while(() => this.#workers.some((worker) => worker.isRunning()));
+  }
+
+  /** As `drain`, but waits only for the handlers. It is for a queue that is about to be removed with its jobs. */
+  async finish(): Promise<void> {
+    this.pause();
+    await this.#while(() => this.#active > 0);
   }
 
   /** Drops its connections and timers, whatever is under way. */
@@ -75,12 +81,18 @@ export class Consumer<Data> {
     await Promise.all(this.#workers.map((worker) => worker.close(true)));
   }
 
+  async #while(isBusy: () => boolean): Promise<void> {
+    while (this.#state !== 'closed' && isBusy()) await sleep(5);
+  }
+
   #addWorker(): void {
     const { queues, options } = this;
     const [i, count] = [this.#workers.length, this.#maxWorkers];
+    // The first is narrow, since a Worker starts none of its jobs until it has taken all that it can.
+    const first = count === 1 ? options.concurrency : FEW_JOBS + 1;
     const worker = new Worker(options.queue, (job, token) => this.#run(job, token), {
       connection: queues.connection,
-      concurrency: Math.floor((options.concurrency + i) / count),
+      concurrency: i === 0 ? first : Math.floor((options.concurrency - first + i - 1) / (count - 1)),
       // A dead worker's jobs are back in 4 to 10 s. The ledger, not BullMQ, says when a job has crashed too often.
       lockDuration: 8000,
       lockRenewTime: 3000,

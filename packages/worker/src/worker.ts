@@ -54,7 +54,7 @@ export class Worker {
   readonly #dispatcher: Dispatcher;
   readonly #committer: Committer;
   readonly #jobs: JobRunner;
-  readonly #consumers: Pick<Consumer<never>, 'drain' | 'close'>[] = [];
+  readonly #consumers: Pick<Consumer<never>, 'drain' | 'finish' | 'close'>[] = [];
   #scheduling?: NodeJS.Timeout;
   readonly #reports = new Map<string, NodeJS.Timeout>();
   #stopping?: Promise<void>;
@@ -175,7 +175,9 @@ export class Worker {
     runtime.draining = true;
     clearInterval(this.#scheduling);
 
-    const drained = Promise.all(this.#consumers.map((consumer) => consumer.drain()));
+    const drained = Promise.all(
+      this.#consumers.map((consumer) => (queue === FLEET_QUEUE ? consumer.drain() : consumer.finish())),
+    );
     // With Redis down no job can be acknowledged, so only the commits are worth waiting for.
     const stuck = (): boolean => runtime.aborted.aborted || (runtime.redis.ongoing && this.#jobs.busy === 0);
     while (!(await within(50, drained)) && !stuck());

@@ -20,7 +20,7 @@ test('slow hosts get every slot, and never more than the limit', () => {
 });
 
 test('fast hosts, and a worker with little to do, give their slots back', () => {
-  expect([settled({ seconds: 0.01, from: 2048 }), settled({ seconds: 1, urls: 10, from: 2048 })]).toEqual([512, 512]);
+  expect([settled({ seconds: 0.01, from: 2048 }), settled({ seconds: 1, urls: 10, from: 2048 })]).toEqual([256, 256]);
 });
 
 test.each([0.3, 0.5, 0.8])('on hosts that take %f s, the slots are about what keeps the worker busy', (seconds) => {
@@ -30,5 +30,5 @@ test.each([0.3, 0.5, 0.8])('on hosts that take %f s, the slots are about what ke
 });
 
 test('pages do not pile up behind a slow Postgres', () => {
-  expect(settled({ seconds: 0.5, postgres: 400, from: 2048 })).toBe(512);
+  expect(settled({ seconds: 0.5, postgres: 400, from: 2048 })).toBeLessThan(400);
 });

@@ -50,7 +50,12 @@ const OWN: Partial<Adapter> & ThisType<Adapter> = {
   isElementNode: isElement,
 };
 
-const newAdapter = (): Adapter => ({ ...parse5().defaultTreeAdapter, ...OWN, elements: 0, depth: 0 }) as Adapter;
+let shared: Adapter | undefined;
+
+function newAdapter(): Adapter {
+  shared ??= { ...parse5().defaultTreeAdapter, ...OWN } as Adapter;
+  return Object.assign(Object.create(shared), { elements: 0, depth: 0 });
+}
 
 /** With scripting off, what is in `<noscript>` is elements, not text. */
 export const newBuilder = (): Builder =>

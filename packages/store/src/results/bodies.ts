@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { batched, type RecordLocation } from '@steadfetch/core';
 import type { Database } from '../database/database.ts';
 
@@ -45,7 +45,7 @@ const MOST_INLINE = 50;
 const MOST_ARCHIVED = 500;
 
 /** A body's SHA-256, in hex. Sites choose their bodies, so the digest must resist collisions. */
-export const digestOf = (bytes: Buffer | string): string => createHash('sha256').update(bytes).digest('hex');
+export const digestOf = (bytes: Buffer | string): string => hash('sha256', bytes);
 
 /** The same bytes give another text under another encoding, and no text under another type. */
 export const inlineForm = ({ text, raw }: Body): string =>

@@ -1,7 +1,7 @@
 // Slow hosts need thousands of URLs in hand. On fast ones, as many would only wait in memory and hold sockets open.
 
-/** With fewer, commits are smaller, and Postgres spends more on sharing the slots out than the worker saves. */
-const FEWEST_SLOTS = 512;
+/** With fewer, commits are smaller, and cost Postgres more than the worker saves. */
+const FEWEST_SLOTS = 256;
 
 /** How a worker has fared since its last heartbeat. */
 export interface Strain {

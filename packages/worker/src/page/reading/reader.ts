@@ -15,8 +15,12 @@ const LARGE_BYTES = 1 << 20;
 /** Markdown and the article cost about this many times what selectors do. */
 const PROSE_COST = 2;
 
-const readsProse = (extract: Settings['extract']): boolean =>
-  !isEmpty(extract) && /::(markdown|article)/.test(JSON.stringify(extract));
+const prose = new WeakMap<Settings['extract'], boolean>();
+
+function readsProse(extract: Settings['extract']): boolean {
+  if (!prose.has(extract)) prose.set(extract, /::(markdown|article)/.test(JSON.stringify(extract)));
+  return prose.get(extract) as boolean;
+}
 
 /** The work that a page's rules mean, in bytes to parse. */
 function costOf({ answer, rules: { extract, expect }, crawl, document }: PageInput): number {

@@ -14,12 +14,12 @@ export class Turns {
   readonly #turns = pLimit(this.#cores);
   readonly #hosts = new Map<string, { limit: LimitFunction; pages: number }>();
 
-  /** `pagesOfHost` are read at once at most, so that other hosts are read beside one that has slow pages. */
-  constructor(private readonly pagesOfHost = usableCores()) {}
+  /** `pagesOfHost` are read at once at most, by default one for each core, so that other hosts are read beside one that has slow pages. */
+  constructor(private readonly pagesOfHost?: number) {}
 
   /** `read` calls `onStart` when its work begins, so the start of a thread is not held against a page. */
   async take<Result>(name: string, read: (onStart: () => void) => Promise<Result>): Promise<Result> {
-    const host = this.#hosts.get(name) ?? { limit: pLimit(this.pagesOfHost), pages: 0 };
+    const host = this.#hosts.get(name) ?? { limit: pLimit(this.pagesOfHost ?? this.#cores), pages: 0 };
     this.#hosts.set(name, host);
     host.pages++;
     try {
