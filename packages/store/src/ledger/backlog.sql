@@ -23,6 +23,12 @@ returns table (entry tid, rank bigint, depth int, seq int) language sql stable a
   order by 2, 3, 4 limit _most
 $$;
 
+-- Whether the first of a lane's rows in the table `backlog` is a retry, which has an odd rank.
+create or replace function steadfetch.begins_with_retry(_lane bigint) returns boolean language plpgsql stable as $$
+begin
+  return coalesce((select rank % 2 <> 0 from steadfetch.backlog where lane = _lane order by rank limit 1), false);
+end $$;
+
 -- All the URLs of a backlog, in no order.
 create or replace function steadfetch.backlog_of(_lane bigint) returns table (seq int) language sql stable as $$
   select seq from steadfetch.backlog where lane = _lane

@@ -82,14 +82,19 @@ create or replace function steadfetch.lanes_to_fill(
   _queue text, _gates text[], _capacity jsonb, _wide boolean, out lanes steadfetch.lanes[], out passed_over jsonb
 ) language plpgsql as $$
 declare
-  -- These runs have lanes that an earlier claim could not serve, and their other lanes go behind those.
+  -- These runs have lanes that an earlier claim could not serve.
   crowded int[] := array(select key::int from jsonb_object_keys(_capacity) key
     where exists (select from steadfetch.starved_lanes where run = key::int and not parked and since < now() offset 0));
-  named steadfetch.lanes[] := steadfetch.lanes_behind(_queue, _gates, _capacity);
+  named steadfetch.lanes[];
+  behind steadfetch.lanes[];
   first_lanes steadfetch.lanes[];
 begin
-  perform steadfetch.wake_lanes(run, array_agg(id)) from unnest(named) l
-  where run = any(crowded) and not exists (select from steadfetch.starved_lanes where lane = l.id offset 0)
+  -- In a crowded run a lane goes behind the starved ones, unless it has a retry, whose deadline is running.
+  select array_agg(l) filter (where not must_wait), array_agg(l) filter (where must_wait) into named, behind
+  from unnest(steadfetch.lanes_behind(_queue, _gates, _capacity)) l,
+    lateral (select l.run = any(crowded) and not steadfetch.begins_with_retry(l.id) as must_wait offset 0) o;
+  perform steadfetch.wake_lanes(run, array_agg(id)) from unnest(behind) l
+  where not exists (select from steadfetch.starved_lanes where lane = l.id offset 0)
   group by run;
 
   with of_runs as materialized (
@@ -102,6 +107,5 @@ begin
 
   lanes := array(
     select distinct on (id) l from unnest(
-      array(select n from unnest(named) n where run <> all(crowded)) || first_lanes
-        || steadfetch.lanes_behind(_queue, array(select gate from unnest(first_lanes)), _capacity)) l);
+      named || first_lanes || steadfetch.lanes_behind(_queue, array(select gate from unnest(first_lanes)), _capacity)) l);
 end $$;
