@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { crawl } from './crawl.ts';
 import { dashboard } from './dashboard.ts';
 import { GOODPUT_ENTRANTS, goodput } from './goodput.ts';
+import { interfaces } from './interfaces.ts';
 import { names } from './names.ts';
 import { nights } from './nights.ts';
 import { onePage } from './one-page.ts';
@@ -77,6 +78,13 @@ raceCommand('site', "a crawl of the manual of Rust's std, against spider-rs, Cra
   'crawlee',
   'scrapy',
 ]).action(site);
+
+program
+  .command('interfaces')
+  .description('one job through the commands, the library, the HTTP API and a fleet; needs nginx')
+  .option('--pages <n,n>', 'the sizes', (text) => text.split(',').map(upTo(100_000)), [200, 20_000])
+  .option('--docs <folder>', "a folder of .html or .html.gz pages (default: Rust's documentation)")
+  .action(interfaces);
 
 program
   .command('scale')

@@ -2,24 +2,18 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { freePort, until } from '../../packages/testkit/src/servers.ts';
+import { until } from '../../packages/testkit/src/servers.ts';
+import { withApi } from './api.ts';
 import { addressOf, ROBOTS, serve, writeList } from './origins.ts';
-import { measure, scratchFolder, start } from './processes.ts';
+import { measure, scratchFolder, timed } from './processes.ts';
 import { withServices } from './services.ts';
 import { figure, printTable } from './table.ts';
 
-const TOKEN = randomUUID();
 const SITE_MS = 100;
 const LIST_MS = 500;
 const WARM_UP_CALLS = 5;
 /** Beside the list, a call begins this often, whether or not the last one has its answer. */
 const EVERY_MS = 250;
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
-}
 
 function rowOf(what: string, times: number[]): Record<string, string> {
   const sorted = times.map((ms) => ms - SITE_MS).sort((a, b) => a - b);
@@ -29,7 +23,7 @@ function rowOf(what: string, times: number[]): Record<string, string> {
 
 /** How much longer than the site a caller waits for one page: on an idle fleet, and from the first request of a large list. */
 export function onePage({ hosts, calls }: { hosts: number; calls: number }): Promise<void> {
-  return withServices(async ({ steadfetch }) => {
+  return withServices(async (services) => {
     let listHasBegun = false;
     // The last address is the site, and the others are the list's.
     const addresses = Array.from({ length: hosts + 1 }, (_, n) => addressOf(n));
@@ -37,38 +31,26 @@ export function onePage({ hosts, calls }: { hosts: number; calls: number }): Pro
       listHasBegun ||= n < hosts;
       setTimeout(() => response.end(url === '/robots.txt' ? ROBOTS : '<h1>A page</h1>'), n < hosts ? LIST_MS : SITE_MS);
     });
-    const [folder, port] = [scratchFolder(), await freePort()];
+    const folder = scratchFolder();
     const [list, policy] = [path.join(folder, 'list.txt'), path.join(folder, 'policy.yaml')];
     writeList(list, hosts * 100, hosts, 1, origin);
     fs.writeFileSync(policy, 'allow_private: true');
-    await measure(steadfetch(['policy', 'apply', policy]));
-    const { command, env } = steadfetch(['dashboard', '--port', String(port)]);
-    const running = [start({ command, env: { ...env, STEADFETCH_TOKEN: TOKEN } }), start(steadfetch(['worker']))];
-
-    const call = async (route: string, body?: object): Promise<{ state: string; run_id: string }> => {
-      const response = await fetch(`http://127.0.0.1:${port}/api/${route}`, {
-        method: body ? 'POST' : 'GET',
-        headers: { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' },
-        body: JSON.stringify(body),
-      });
-      if (!response.ok) throw new Error(`${route} answered ${response.status}: ${await response.text()}`);
-      return response.json() as Promise<{ state: string; run_id: string }>;
-    };
-    const newUrl = (): string => `http://${addressOf(hosts)}:${origin.port}/${randomUUID()}`;
-    const page = async (): Promise<void> => {
-      const { state } = await call('fetch', { url: newUrl() });
-      if (state !== 'ok') throw new Error(`a page ended as ${state}`);
-    };
-    const smallRun = async (): Promise<void> => {
-      const { run_id } = await call('runs', { urls: [newUrl()] });
-      while ((await call(`runs/${run_id}`)).state !== 'done') await sleep(50);
-    };
-    try {
-      await until('the dashboard', () => call('runs').catch(() => null));
+    await measure(services.steadfetch(['policy', 'apply', policy]));
+    await withApi(services, async ({ call, start }) => {
+      start(['worker']);
+      const newUrl = (): string => `http://${addressOf(hosts)}:${origin.port}/${randomUUID()}`;
+      const page = async (): Promise<void> => {
+        const { state } = await call('fetch', { url: newUrl() });
+        if (state !== 'ok') throw new Error(`a page ended as ${state}`);
+      };
+      const smallRun = async (): Promise<void> => {
+        const { run_id } = await call('runs', { urls: [newUrl()] });
+        while ((await call(`runs/${run_id}`)).state !== 'done') await sleep(50);
+      };
       const idle: number[] = [];
       for (let n = 0; n < WARM_UP_CALLS + calls; n++) idle.push(await timed(page));
 
-      running.push(start(steadfetch(['enqueue', list])));
+      start(['enqueue', list]);
       await until("the list's first request", () => listHasBegun, 60);
       const staggered = (work: () => Promise<void>, count: number, ms: number): Promise<number[]> =>
         Promise.all(Array.from({ length: count }, (_, n) => sleep(n * ms).then(() => timed(work))));
@@ -84,10 +66,6 @@ export function onePage({ hosts, calls }: { hosts: number; calls: number }): Pro
           rowOf('A run of one URL, beside the list', runs),
         ],
       );
-    } finally {
-      for (const { child } of running) child.kill('SIGKILL');
-      await Promise.all(running.map(({ ended }) => ended));
-      origin.close();
-    }
+    }).finally(() => origin.close());
   });
 }

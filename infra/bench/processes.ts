@@ -28,6 +28,9 @@ export interface Running {
 const TICKS_A_SECOND = 100;
 const LIMIT_SECONDS = 900;
 
+// Each process, server and folder of a benchmark listens for this one's exit.
+process.setMaxListeners(100);
+
 function read(pid: number | string | undefined, file: string): string {
   try {
     return fs.readFileSync(`/proc/${pid}/${file}`, 'utf8');
@@ -98,6 +101,13 @@ export async function measureTogether(launches: Launch[]): Promise<Cost> {
   // The figures of the last to end include the processor time of the others.
   const last = costs.reduce((a, b) => (a.cpuSeconds > b.cpuSeconds ? a : b));
   return { ...last, peakMb: costs.reduce((sum, { peakMb }) => sum + peakMb, 0) };
+}
+
+/** In milliseconds. */
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
 }
 
 /** A folder that is removed when this process ends. Others may read it, as nginx serves under another account. */
