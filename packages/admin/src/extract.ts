@@ -19,6 +19,7 @@ export interface ExtractRequest {
 
 /** A batch is one transaction under the ledger lock, so it is kept short. It also ends at 4 MB of bodies. */
 const BATCH_ROWS = 250;
+const BATCHES_AHEAD = 2;
 /** A sample stops looking after this many pages to which no rule applies. */
 const MOST_PASSED_OVER = 10_000;
 
@@ -55,11 +56,9 @@ interface Batch {
   last: number;
 }
 
-/** The next batch is read from the database and parsed while the caller stores this one. */
+/** A batch is read from the database while the one before it is parsed, and the caller stores the one before that. */
 async function* batchesOf(store: Store, run: number, reader: StoredPageReader, rows: number): AsyncGenerator<Batch> {
-  const read = async (after: number): Promise<Batch | null> => {
-    const { results, next: last } = await store.results.page(run, { after }, rows);
-    if (last === null) return null;
+  const revise = async (results: Result[], after: number, last: number): Promise<Batch> => {
     const details = await store.revisions.details(run, after, last);
     const revising = results.filter(hasBody).flatMap((result) => {
       const known = details.get(result.idem_key);
@@ -68,13 +67,17 @@ async function* batchesOf(store: Store, run: number, reader: StoredPageReader, r
     const withoutBody = results.filter((result) => result.state === 'ok' && !hasBody(result)).length;
     return { revised: await Promise.all(revising), withoutBody, last };
   };
-  for (let batch = await read(0); batch; ) {
-    const next = read(batch.last);
+  const underWay: Promise<Batch>[] = [];
+  for (let after = 0; ; ) {
+    const { results, next: last } = await store.results.page(run, { after }, rows);
+    if (last === null) break;
+    const batch = revise(results, after, last);
     // Its failure is thrown when its turn comes.
-    next.catch(() => {});
-    yield batch;
-    batch = await next;
+    batch.catch(() => {});
+    if (underWay.push(batch) > BATCHES_AHEAD) yield await (underWay.shift() as Promise<Batch>);
+    after = last;
   }
+  for (const batch of underWay) yield await batch;
 }
 
 async function replaceReadingKeys({ store, name, onWarning }: ExtractRequest, given: Policy): Promise<void> {

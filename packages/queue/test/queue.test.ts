@@ -104,6 +104,21 @@ test('a drain cuts the wait for a job, and a close ends a drain whose job never 
   expect(await counts()).toMatchObject({ active: 1, waiting: 1 });
 });
 
+test('a finish takes no new job, and ends when the handlers have', async () => {
+  const { add, consume } = await start();
+  const { ends, handle } = heldJobs();
+  await add({ ticket: 1 }, { ticket: 2 });
+  const consumer = consume(handle);
+  await expect.poll(() => ends).toHaveLength(1);
+  const events = [];
+  const finished = consumer.finish().then(() => events.push('finished'));
+  await add({ ticket: 3 });
+  events.push('handled');
+  ends[0]();
+  await finished;
+  expect([events, ends.length]).toEqual([['handled', 'finished'], 1]);
+});
+
 test("a result replaces an earlier one of its URL in a user's queue", async () => {
   const { queues } = await start();
   for (const result of [

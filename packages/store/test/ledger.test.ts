@@ -143,3 +143,16 @@ test('prune forgets hosts that no run has, but not a pause that still holds, and
   await store.fleet.heartbeat({ ...WORKER, queue: live });
   expect(await unusedQueues(store.db, [live, gone])).toEqual([gone]);
 });
+
+test('a page of results ends by the size of what is read: the bodies, or else only the data', async () => {
+  const { store } = await freshStore();
+  const { run, jobs } = await addRun(store, urls(12));
+  const data = JSON.stringify({ text: 'x'.repeat(2 << 20) });
+  await drain(store, jobs, (job) =>
+    stored(job, `${job.seq}`, { size: 3 << 20, response: job.seq > 6 ? { data } : {} }),
+  );
+  expect((await store.results.page(run, {})).next).toBe(2);
+  expect((await store.results.page(run, { bodies: false })).next).toBe(8);
+  expect((await store.results.page(run, { bodies: false }, 11)).next).toBe(11);
+  expect(await store.results.page(run, { after: 12 })).toEqual({ results: [], next: null });
+});

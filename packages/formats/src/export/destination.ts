@@ -70,12 +70,15 @@ export async function partialNameOf(out: string, exists = isReplacedFile): Promi
   return (await exists(out)) ? out.replace(/(?:(?<=[^/])\.[^./]+(?:\.gz)?)?$/i, '.partial$&') : undefined;
 }
 
+/** zlib stops after each chunk until this thread is free, so with small ones the two would take turns. */
+const GZIP = { chunkSize: 256 << 10, writableHighWaterMark: 4 << 20 };
+
 const isGzipName = (out: string): boolean => /\.gz$/i.test(out);
 
 /** The bytes of the file `out`. */
 export async function* bytesOf(chunks: Chunks, out: string): AsyncGenerator<Uint8Array> {
   // An error of the source destroys the last stream, and so is thrown from here.
-  yield* pipe(chunks, isGzipName(out) ? createGzip() : new PassThrough(), () => {});
+  yield* pipe(chunks, isGzipName(out) ? createGzip(GZIP) : new PassThrough(), () => {});
 }
 
 /** Writes under a temporary name and renames, so that `out` is whole or as it was. */
@@ -97,7 +100,7 @@ export async function toFile(chunks: Chunks, out: string): Promise<void> {
   const closed = new Promise<void>((resolve) => file.once('close', resolve));
   if (replace) process.once('exit', discard);
   try {
-    await (isGzipName(out) ? pipeline(source, createGzip(), file) : pipeline(source, file));
+    await (isGzipName(out) ? pipeline(source, createGzip(GZIP), file) : pipeline(source, file));
     if (replace) await rename(written, path);
   } catch (error) {
     await closed;

@@ -30,6 +30,22 @@ const PAGE_ROWS = 1000;
 /** A page of results stops at about this many bytes of bodies, so that large ones are read a few at a time. */
 const PAGE_BYTES = 4 << 20;
 
+/**
+ * The last place of a page that begins after `$3`, has `$4` places at most, and ends by size if `$6`. A URL's `size` is of its
+ * body and its data together, so where that is large and no body is read, the data is measured.
+ */
+const END_OF_PAGE = `
+  with recursive page (seq, bytes) as (
+    select $3::int, 0::bigint
+    union all
+    select u.seq, page.bytes + case
+        when not $6 or u.state <> $5 then 0
+        when $2 or u.size <= ${PAGE_BYTES} / ${PAGE_ROWS} then u.size
+        else coalesce((select octet_length(data::text) from steadfetch.responses where run = $1 and seq = u.seq), 0) end
+    from page, lateral (select seq, state, size from steadfetch.urls where run = $1 and seq > page.seq order by seq limit 1) u
+    where page.bytes < ${PAGE_BYTES} and u.seq <= $3::int + $4::int)
+  select nullif(max(seq), $3) as last from page`;
+
 /** `run` gives the run's id and `$2` says whether bodies are read; `urls` is a subquery that gives each `seq`. */
 const resultsOf = (urls: string, run = '$1'): string => `
   select (select name from steadfetch.runs where id = ${run}) as run_id, idem_key, url, final_url, state, reason, error, http_status, attempts,
@@ -62,14 +78,14 @@ export class Results {
    */
   async page(run: number, query: ResultQuery, rows?: number): Promise<{ results: Result[]; next: number | null }> {
     const { state, bodies = true, after = 0 } = query;
-    const [range] = await this.db.rows<{ last: number | null }>(
-      `select max(seq) as last from (
-         select seq, sum(case when $2 and state = coalesce($5, state) then size else 0 end)
-           over (order by seq rows between unbounded preceding and 1 preceding) as before
-         from steadfetch.urls where run = $1 and seq > $3 and seq <= $3::int + $4::int) u
-       where coalesce(before, 0) < ${PAGE_BYTES}`,
-      [run, bodies || rows === undefined, after, rows ?? PAGE_ROWS, state],
-    );
+    const [range] = await this.db.rows<{ last: number | null }>(END_OF_PAGE, [
+      run,
+      bodies,
+      after,
+      rows ?? PAGE_ROWS,
+      state,
+      bodies || rows === undefined,
+    ]);
     if (!range?.last) return { results: [], next: null };
     const values = [run, bodies, after, range.last];
     const condition = conditionOf({ state, ...query.only }, values);

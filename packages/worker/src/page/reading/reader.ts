@@ -9,11 +9,11 @@ import { ReadingQueue } from './queue.ts';
 import type { Threads } from './threads.ts';
 
 /** Below this size, handing a page to a thread costs about as much as reading it. */
-const SMALL_BYTES = 4 << 10;
+const SMALL_BYTES = 8 << 10;
 /** Above this size, reading a page would hold up the main thread for some 50 ms. */
-const LARGE_BYTES = 1 << 20;
+const LARGE_BYTES = 4 << 20;
 /** Markdown and the article cost about this many times what selectors do. */
-const PROSE_COST = 2;
+const PROSE_COST = 4;
 
 const prose = new WeakMap<Settings['extract'], boolean>();
 
