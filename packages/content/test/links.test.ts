@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { MAX_ELEMENTS } from '../src/html/tree.ts';
 import * as content from '../src/index.ts';
 import { MAX_LINKS } from '../src/links/links.ts';
 import { latin1, pageOf } from './page-of.ts';
@@ -33,6 +34,11 @@ test("a rule's value with a space is a link where it begins as a URL does", () =
   expect(findLinks(pageOf(JSON.stringify(values), 'application/json'), 'links', null, ['/*'])).toEqual(
     ['p/c%20d', 'e%20f', 'g%20h', 'a/b?q=i%20j', 'a/k'].map((path) => `https://shop.test/${path}`),
   );
+});
+
+test('a page that is too large for a tree still gives all its links', () => {
+  const page = pageOf(`<a href=/first></a>${'<br>'.repeat(MAX_ELEMENTS)}<a href=/last></a>`);
+  expect(findLinks(page, 'links')).toEqual(['https://shop.test/first', 'https://shop.test/last']);
 });
 
 test('a page gives a bounded number of links', () => {

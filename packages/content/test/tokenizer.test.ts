@@ -167,6 +167,12 @@ test.each([
   expect(expected).not.toEqual([]);
 });
 
+test("a parent's children are listed once, however often a selector asks", () => {
+  const [list] = selectAll(treeOf('<ul><li>a<li>b</ul>'), 'ul:has(> li)');
+  expect(childrenOf(list)).toHaveLength(2);
+  expect(childrenOf(list)).toBe(childrenOf(list));
+});
+
 test.each(['xml', 'html'])("htmlparser2's stack of open %s elements stays within the limit", (format) => {
   let [parser, deepest, opened] = [undefined, 0, 0];
   scan('<b>'.repeat(3 * MAX_DEPTH), format, {

@@ -5,11 +5,11 @@ import { MAX_DEPTH } from './scan.ts';
 import {
   type Child,
   Comment,
-  childrenOf,
   detach,
   Element,
   insert,
   isElement,
+  listChildren,
   MAX_ELEMENTS,
   type Node,
   type Parent,
@@ -46,7 +46,7 @@ const OWN: Partial<Adapter> & ThisType<Adapter> = {
   // No rule reads the doctype. What it means for the tree is in the root's `mode`.
   setDocumentType: () => {},
   getFirstChild: (parent) => parent.firstChild,
-  getChildNodes: childrenOf,
+  getChildNodes: listChildren,
   isElementNode: isElement,
 };
 

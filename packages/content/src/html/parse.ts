@@ -26,6 +26,9 @@ function asInBrowser(utf8: Buffer): Root | null {
   }
 }
 
+const listOf = (attributes: Record<string, string>): Element['attrs'] =>
+  Object.entries(attributes).map(([name, value]) => ({ name, value }));
+
 function asWritten(text: string, format: Format): Tree {
   const { NS } = parse5().html;
   const [root, xml] = [new Root(), format === 'xml'];
@@ -35,9 +38,8 @@ function asWritten(text: string, format: Format): Tree {
     scan(text, format, {
       onopentag: (tagName, attributes) => {
         if (++elements > MAX_ELEMENTS) throw new PastLimit();
-        const attrs = Object.entries(attributes).map(([name, value]) => ({ name, value }));
         // Outside HTML's namespace, an element such as a feed's <link> is written out with its content.
-        const element = new Element(tagName, xml ? NS.XML : NS.HTML, attrs);
+        const element = new Element(tagName, xml ? NS.XML : NS.HTML, listOf(attributes));
         insert(open.at(-1) ?? root, element);
         if (!xml && tagName === 'template') element.content = new Root();
         open.push(element.content ?? element);
@@ -49,4 +51,16 @@ function asWritten(text: string, format: Format): Tree {
   } catch {
     return { root, xml, cutShort: true };
   }
+}
+
+/** The tags with these names in a page that is too large for a tree. They have no content, and equal ones are given once. */
+export function scanTags(text: string, format: Format, names: ReadonlySet<string>): Element[] {
+  const tags = new Map<string, Element>();
+  scan(text, format, {
+    onopentag: (name, attributes) => {
+      if (names.has(name) && tags.size < MAX_ELEMENTS)
+        tags.set(name + JSON.stringify(attributes), new Element(name, parse5().html.NS.HTML, listOf(attributes)));
+    },
+  });
+  return [...tags.values()];
 }

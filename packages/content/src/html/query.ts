@@ -11,17 +11,8 @@ const SIBLINGS = /(^|,|:scope)\s*[+~]/;
 const compiled = new LRUCache<string, Test>({ max: 2000 });
 /** The element that `:scope` stands for. Compiled selectors read it at each match, so they serve every item of a list. */
 const scope: Node[] = [];
-/** css-select asks for them once for each sibling, as in `li:nth-child(2)`. */
-const siblingLists = new WeakMap<Parent, Node[]>();
-
 const rawText = (node: Node): string => (isText(node) ? node.value : childrenOf(node).map(rawText).join(''));
-
-function siblingsOf(node: Node): Node[] {
-  const parent = node.parentNode;
-  if (!parent) return [node];
-  if (!siblingLists.has(parent)) siblingLists.set(parent, childrenOf(parent));
-  return siblingLists.get(parent) as Node[];
-}
+const siblingsOf = (node: Node): Node[] => (node.parentNode ? childrenOf(node.parentNode) : [node]);
 
 const adapter: Options<Node, Element>['adapter'] = {
   isTag: isElement,

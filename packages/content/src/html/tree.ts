@@ -26,6 +26,8 @@ export class Root {
   readonly parentNode = null;
   firstChild: Child | null = null;
   lastChild: Child | null = null;
+  /** Set by `childrenOf`. */
+  children: Child[] | null = null;
   mode = 'no-quirks' as html.DOCUMENT_MODE;
 }
 
@@ -35,6 +37,8 @@ export class Element {
   nextSibling: Child | null = null;
   firstChild: Child | null = null;
   lastChild: Child | null = null;
+  /** Set by `childrenOf`. */
+  children: Child[] | null = null;
   /** Of a `<template>`. */
   content: Root | null = null;
 
@@ -98,11 +102,18 @@ export class Comment {
 export const isElement = (node: Node): node is Element => node instanceof Element;
 export const isText = (node: Node): node is Text => node instanceof Text;
 
-export function childrenOf(node: Node): Child[] {
+/** A new list of a parent's children as they are now, for a tree that is still being built. */
+export function listChildren(parent: Parent): Child[] {
   const children: Child[] = [];
-  const first = 'firstChild' in node ? node.firstChild : null;
-  for (let child = first; child; child = child.nextSibling) children.push(child);
+  for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
   return children;
+}
+
+/** The list is kept, since a selector such as `ul:has(> li) > li` asks for it once for each child. */
+export function childrenOf(node: Node): Child[] {
+  if (!('firstChild' in node)) return [];
+  node.children ??= listChildren(node);
+  return node.children;
 }
 
 export function attributeOf(element: Element, name: string): string | undefined {

@@ -114,7 +114,7 @@ export function findLinks(
   };
   const isMarkup = page.format !== 'text' && page.utf8?.length;
   const names = checkLinks ? FOR_CHECKING : FOR_FOLLOWING;
-  const elements = isMarkup ? page.elements(names) : [];
+  const elements = isMarkup ? page.tags(names) : [];
   const urlOf = resolverFor(page, elements);
   const { next } = settings;
   const rules = follow === 'links' ? settings.links : [];

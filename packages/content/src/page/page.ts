@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { Answer, Json } from '@steadfetch/core';
 import { decodeBuffer, getEncoding } from 'encoding-sniffer';
 import { charsetOf, type Format, formatOf } from '../html/media.ts';
-import { parseTree } from '../html/parse.ts';
+import { parseTree, scanTags } from '../html/parse.ts';
 import { findElements } from '../html/query.ts';
 import { attributeOf, type Element, MAX_ELEMENTS, type Tree } from '../html/tree.ts';
 import { baseOf } from '../urls.ts';
@@ -116,6 +116,11 @@ export class Page {
   /** The elements that have one of these names, in document order. */
   elements(names: ReadonlySet<string>): Element[] {
     return findElements(this.tree.root, (element) => names.has(element.tagName));
+  }
+
+  /** As `elements`, but where the tree holds only a part of the page it finds them all, without their content. */
+  tags(names: ReadonlySet<string>): Element[] {
+    return this.tree.cutShort ? scanTags(this.text ?? '', this.format, names) : this.elements(names);
   }
 
   /** The URL that the page's links are relative to. */
