@@ -34,6 +34,7 @@ export class Consumer<Data> {
   readonly #workers: Worker[] = [];
   readonly #maxWorkers: number;
   #active = 0;
+  #dropsJobs = false;
   #state: 'running' | 'paused' | 'closed' = 'running';
 
   constructor(
@@ -69,9 +70,13 @@ export class Consumer<Data> {
     await this.#while(() => this.#workers.some((worker) => worker.isRunning()));
   }
 
-  /** As `drain`, but waits only for the handlers. It is for a queue that is about to be removed with its jobs. */
+  /**
+   * For a queue that is about to be removed with its jobs. It resolves when the handlers that have begun have ended, and
+   * drops any job that was on its way.
+   */
   async finish(): Promise<void> {
     this.pause();
+    this.#dropsJobs = true;
     await this.#while(() => this.#active > 0);
   }
 
@@ -108,6 +113,8 @@ export class Consumer<Data> {
   }
 
   async #run(job: Job, token: string | undefined): Promise<object | undefined> {
+    // This tells BullMQ to leave the job as it is.
+    if (this.#dropsJobs) throw new WaitingError();
     this.#active++;
     while (this.#state === 'running' && this.#active > FEW_JOBS && this.#workers.length < this.#maxWorkers)
       this.#addWorker();

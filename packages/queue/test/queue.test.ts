@@ -119,6 +119,20 @@ test('a finish takes no new job, and ends when the handlers have', async () => {
   expect([events, ends.length]).toEqual([['handled', 'finished'], 1]);
 });
 
+test('no handler begins after a finish, though its job was on its way', async () => {
+  const { add, consume } = await start();
+  await add(...Array.from({ length: 200 }, (_, ticket) => ({ ticket })));
+  let [begun, finished] = [0, undefined];
+  const consumer = consume(async () => {
+    if (++begun === 10) finished = consumer.finish();
+    return DONE;
+  }, 40);
+  await expect.poll(() => begun).toBeGreaterThanOrEqual(10);
+  await finished;
+  await consumer.drain();
+  expect(begun).toBe(10);
+});
+
 test("a result replaces an earlier one of its URL in a user's queue", async () => {
   const { queues } = await start();
   for (const result of [
