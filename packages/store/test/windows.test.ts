@@ -45,3 +45,10 @@ test('a retry does not wait behind the starved hosts', async () => {
   const next = await commit(store, attempted(jobs[0], { verb: 'wait', checkpoint: { attempts: 1 } }));
   expect(next).toMatchObject([{ seq: jobs[0].seq, retry: true }]);
 });
+
+test('a host whose last URLs are in flight takes no turn', async () => {
+  const { store } = await freshStore();
+  const { jobs } = await addRun(store, [...hosts(14, 2), ...urls(100, 'a.test'), ...urls(100, 'b.test')]);
+  const inTurn = [jobs[0], jobs[2], jobs[4], ...jobs.slice(28)];
+  for (const job of inTurn) expect(await commit(store, stored(job))).toHaveLength(1);
+});

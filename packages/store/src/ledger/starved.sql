@@ -42,8 +42,8 @@ begin
   return due;
 end $$;
 
--- A run's first `_most` starved lanes. Unless it is `_wide`, it stops once they have twice that many URLs in their windows,
--- and `passed_over` is then the priority of the next lane.
+-- A run's first `_most` starved lanes. Unless it is `_wide`, it stops once they may give twice that many URLs, each up to
+-- its window. `passed_over` is then the priority of the next lane.
 create or replace function steadfetch.first_starved_lanes(_run int, _most int, _wide boolean, out lanes bigint[], out passed_over int)
 language plpgsql stable as $$
 declare
@@ -95,6 +95,7 @@ begin
     lateral (select l.run = any(crowded) and not steadfetch.begins_with_retry(l.id) as must_wait offset 0) o;
   perform steadfetch.wake_lanes(run, array_agg(id)) from unnest(behind) l
   where not exists (select from steadfetch.starved_lanes where lane = l.id offset 0)
+    and exists (select from steadfetch.backlog_of(l.id) offset 0)
   group by run;
 
   with of_runs as materialized (

@@ -31,8 +31,9 @@ const PAGE_ROWS = 1000;
 const PAGE_BYTES = 4 << 20;
 
 /**
- * The last place of a page that begins after `$3`, has `$4` places at most, and ends by size if `$6`. A URL's `size` is of its
- * body and its data together, so where that is large and no body is read, the data is measured.
+ * The last place of a page of the run `$1` that begins after `$3` and has `$4` places at most. If `$6` is true, the page also
+ * ends by the size of its results in the state `$5`, or of all where that is null. `$2` says whether bodies are read. A URL's
+ * `size` is of its body and its data together, so where that is large and no body is read, the data is measured.
  */
 const END_OF_PAGE = `
   with recursive page (seq, bytes) as (
