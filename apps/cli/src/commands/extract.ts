@@ -72,7 +72,8 @@ async function extractAll(client: Client, run: Run, flags: Flags, signal: AbortS
 
 const extract = (id: string, flags: Flags): Promise<void> =>
   connected(async (client) => {
-    keepHeapSmall();
+    // Parsing makes much garbage. With less room for it, this takes a seventh longer.
+    keepHeapSmall(100);
     const run = await client.run(id);
     const signal = interruption(() => {});
     try {
