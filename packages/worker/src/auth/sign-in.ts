@@ -62,7 +62,8 @@ export class SignIn {
 
   #start(attempt: Attempt): Extract<State, { type: 'signing_in' }> {
     const done = this.#signIn(attempt).finally(() => {
-      if (this.#state.type === 'signing_in') this.#state = { type: 'signed_out' };
+      // After a fault, another request may have begun the next sign-in already.
+      if (this.#state.type === 'signing_in' && this.#state.done === done) this.#state = { type: 'signed_out' };
     });
     this.#state = { type: 'signing_in', done, run: attempt.run.id };
     return this.#state;
