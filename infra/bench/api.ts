@@ -3,7 +3,7 @@ import { freePort, until } from '../../packages/testkit/src/servers.ts';
 import { type Running, start } from './processes.ts';
 import type { Services } from './services.ts';
 
-/** A dashboard's HTTP API. A request with a body is a POST. */
+/** A dashboard that is running. `request` takes any path, and `call` one below /api/. A request with a body is a POST. */
 export interface Api {
   request(route: string, body?: object): Promise<Response>;
   call<Answer = { state: string; run_id: string }>(route: string, body?: object): Promise<Answer>;
@@ -16,7 +16,7 @@ export async function withApi<T>({ steadfetch }: Services, use: (api: Api) => Pr
   const { command, env } = steadfetch(['dashboard', '--port', String(port)]);
   const running: Running[] = [start({ command, env: { ...env, STEADFETCH_TOKEN: token } })];
   const request: Api['request'] = async (route, body) => {
-    const response = await fetch(`http://127.0.0.1:${port}/api/${route}`, {
+    const response = await fetch(`http://127.0.0.1:${port}${route}`, {
       method: body ? 'POST' : 'GET',
       headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
       body: JSON.stringify(body),
@@ -26,11 +26,11 @@ export async function withApi<T>({ steadfetch }: Services, use: (api: Api) => Pr
   };
   const api: Api = {
     request,
-    call: async (route, body) => (await request(route, body)).json() as never,
+    call: async (route, body) => (await request(`/api/${route}`, body)).json() as never,
     start: (args) => void running.push(start(steadfetch(args))),
   };
   try {
-    await until('the dashboard', () => api.call('runs').catch(() => null));
+    await until('the dashboard', () => request('/healthz').catch(() => null));
     return await use(api);
   } finally {
     for (const { child } of running) child.kill('SIGKILL');

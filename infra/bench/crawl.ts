@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { addressOf, type Origin, ROBOTS, serve } from './origins.ts';
+import { addressesOf, addressOf, type Origin, ROBOTS, serve } from './origins.ts';
 import { measure, scratchFolder, start } from './processes.ts';
 import { withServices } from './services.ts';
 import { figure, printTable } from './table.ts';
@@ -28,15 +28,11 @@ function pageOf(n: number, pages: number): string {
 }
 
 const startSites = (pagesEach: number): Promise<Origin> =>
-  serve(
-    Array.from({ length: HOSTS }, (_, n) => addressOf(n)),
-    () =>
-      ({ url = '' }, response) => {
-        const [, n] = /^\/pages\/(\d+)\.html$/.exec(url) ?? [];
-        response.setHeader('content-type', n ? 'text/html; charset=utf-8' : 'text/plain');
-        response.end(n ? pageOf(Number(n), pagesEach) : ROBOTS);
-      },
-  );
+  serve(addressesOf(HOSTS), () => ({ url = '' }, response) => {
+    const [, n] = /^\/pages\/(\d+)\.html$/.exec(url) ?? [];
+    response.setHeader('content-type', n ? 'text/html; charset=utf-8' : 'text/plain');
+    response.end(n ? pageOf(Number(n), pagesEach) : ROBOTS);
+  });
 
 type Figures = Record<string, number>;
 

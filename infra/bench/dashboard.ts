@@ -1,23 +1,20 @@
-import { randomUUID } from 'node:crypto';
-import { freePort, until } from '../../packages/testkit/src/servers.ts';
+import { until } from '../../packages/testkit/src/servers.ts';
+import { type Api, withApi } from './api.ts';
 import { largeRun, pagesOf, RUN } from './large-run.ts';
-import { measure, start } from './processes.ts';
+import { measure } from './processes.ts';
 import { withServices } from './services.ts';
 import { figure, printTable } from './table.ts';
 
 /** A page marks a figure that it is still waiting for with this attribute. */
 const WAITING = 'data-waiting';
-const TOKEN = randomUUID();
 
-async function timePage(url: string): Promise<{ answered: number; complete: number }> {
+async function timePage(api: Api, path: string): Promise<{ answered: number; complete: number }> {
   const began = performance.now();
   let answered = 0;
   await until(
-    url,
+    path,
     async () => {
-      const response = await fetch(url, { headers: { authorization: `Bearer ${TOKEN}` } });
-      const text = await response.text();
-      if (!response.ok) throw new Error(`${url} answered ${response.status}: ${text.slice(-500)}`);
+      const text = await (await api.request(path)).text();
       answered ||= performance.now() - began;
       return !text.includes(WAITING);
     },
@@ -27,20 +24,16 @@ async function timePage(url: string): Promise<{ answered: number; complete: numb
 }
 
 export function dashboard({ urls, hosts }: { urls: number; hosts: number }): Promise<void> {
-  return withServices(async ({ steadfetch, sql, cpuSeconds }) => {
+  return withServices(async (services) => {
+    const { steadfetch, sql, cpuSeconds } = services;
     // Any command installs the schema.
     await measure(steadfetch(['status']));
     for (const statement of largeRun(urls, hosts)) await sql(statement);
-    const port = await freePort();
-    const origin = `http://127.0.0.1:${port}`;
-    const { command, env } = steadfetch(['dashboard', '--port', String(port)]);
-    const server = start({ command, env: { ...env, STEADFETCH_TOKEN: TOKEN } });
     const rows: Record<string, string>[] = [];
-    try {
-      await until('the dashboard', () => fetch(`${origin}/healthz`).catch(() => null));
+    await withApi(services, async (api) => {
       for (const [page, path] of Object.entries(pagesOf(urls))) {
         const before = cpuSeconds().postgres;
-        const { answered, complete } = await timePage(origin + path);
+        const { answered, complete } = await timePage(api, path);
         const postgres = (cpuSeconds().postgres - before) * 1000;
         rows.push({
           page,
@@ -49,10 +42,7 @@ export function dashboard({ urls, hosts }: { urls: number; hosts: number }): Pro
           'Postgres CPU ms': figure(postgres),
         });
       }
-    } finally {
-      server.child.kill('SIGTERM');
-      await server.ended;
-    }
+    });
     const report = figure((await measure(steadfetch(['report', RUN]))).seconds * 1000);
     rows.push({ page: '`steadfetch report`', 'answered ms': report, 'complete ms': report });
     printTable(

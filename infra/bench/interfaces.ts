@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../packages/testkit/src/servers.ts';
 import { type Api, withApi } from './api.ts';
 import { readCorpus } from './corpus.ts';
-import { addressOf, startNginx, writeList } from './origins.ts';
+import { addressesOf, startNginx, writeList } from './origins.ts';
 import { entrantFile } from './peers.ts';
 import { measure, scratchFolder, timed } from './processes.ts';
 import { type Services, withServices } from './services.ts';
@@ -44,7 +44,7 @@ async function readPages({ api }: Job): Promise<void> {
 }
 
 async function download({ api }: Job): Promise<void> {
-  await (await api.request('runs/job/export')).body?.pipeTo(new WritableStream());
+  await (await api.request('/api/runs/job/export')).body?.pipeTo(new WritableStream());
 }
 
 /** With how many workers of a fleet, which are running before the clock starts. */
@@ -92,10 +92,7 @@ function lap(input: Omit<Job, 'services' | 'api'>, workers: number, ways: Way[])
 
 export async function interfaces({ pages: sizes, docs }: { pages: number[]; docs?: string }): Promise<void> {
   const corpus = readCorpus(Math.max(...sizes), 44_000, docs);
-  const origin = await startNginx(
-    corpus,
-    Array.from({ length: HOSTS }, (_, n) => addressOf(n)),
-  );
+  const origin = await startNginx(corpus, addressesOf(HOSTS));
   const rows = new Map([...FETCHING, ...READING].map(([name]) => [name, { way: name } as Record<string, string>]));
   try {
     for (const pages of sizes) {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { addressOf, ROBOTS, serve } from './origins.ts';
+import { addressesOf, addressOf, ROBOTS, serve } from './origins.ts';
 import { scratchFolder, start } from './processes.ts';
 import { withServices } from './services.ts';
 import { figure, printTable } from './table.ts';
@@ -50,7 +50,7 @@ async function startShop(pages: number, hosts: number) {
     `<urlset>${entries(Math.min(SITEMAP_URLS, pages - first), (n) => `<url><loc>${urlOf(first + n)}</loc><lastmod>${2000 + versionOf(first + n)}</lastmod></url>`)}</urlset>`;
   const index = (): string =>
     `<sitemapindex>${entries(Math.ceil(pages / SITEMAP_URLS), (n) => `<sitemap><loc>/map/${n * SITEMAP_URLS}</loc></sitemap>`)}</sitemapindex>`;
-  const addresses = Array.from({ length: hosts }, (_, n) => addressOf(n));
+  const addresses = addressesOf(hosts);
   const origin = await serve(addresses, () => ({ url = '', headers }, response) => {
     const [, kind, number] = url.split('/');
     if (kind !== 'p')

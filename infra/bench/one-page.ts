@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../packages/testkit/src/servers.ts';
 import { withApi } from './api.ts';
-import { addressOf, ROBOTS, serve, writeList } from './origins.ts';
+import { addressesOf, addressOf, ROBOTS, serve, writeList } from './origins.ts';
 import { measure, scratchFolder, timed } from './processes.ts';
 import { withServices } from './services.ts';
 import { figure, printTable } from './table.ts';
@@ -26,7 +26,7 @@ export function onePage({ hosts, calls }: { hosts: number; calls: number }): Pro
   return withServices(async (services) => {
     let listHasBegun = false;
     // The last address is the site, and the others are the list's.
-    const addresses = Array.from({ length: hosts + 1 }, (_, n) => addressOf(n));
+    const addresses = addressesOf(hosts + 1);
     const origin = await serve(addresses, (n) => ({ url }, response) => {
       listHasBegun ||= n < hosts;
       setTimeout(() => response.end(url === '/robots.txt' ? ROBOTS : '<h1>A page</h1>'), n < hosts ? LIST_MS : SITE_MS);

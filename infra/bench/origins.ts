@@ -23,6 +23,8 @@ export function addressOf(n: number): string {
   return `127.${1 + (block >> 8)}.${block & 255}.${1 + (n % 254)}`;
 }
 
+export const addressesOf = (hosts: number): string[] => Array.from({ length: hosts }, (_, n) => addressOf(n));
+
 /** The URLs take the hosts in turn, and start the corpus again when it runs out. */
 export function writeList(file: string, urls: number, hosts: number, pages: number, origin: Origin): void {
   const scheme = origin.caFile ? 'https' : 'http';

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Page, readCorpus, readSite } from './corpus.ts';
-import { addressOf, type Origin, startNginx, startSite, startSlowOrigin, writeList } from './origins.ts';
+import { addressesOf, addressOf, type Origin, startNginx, startSite, startSlowOrigin, writeList } from './origins.ts';
 import { scratchFolder } from './processes.ts';
 import { type Job, type RaceOptions, race } from './race.ts';
 import { figure } from './table.ts';
@@ -19,8 +19,6 @@ interface ListOptions extends RaceOptions {
   hosts?: number;
   docs?: string;
 }
-
-const addressesOf = (hosts: number): string[] => Array.from({ length: hosts }, (_, n) => addressOf(n));
 
 const bytesOf = (corpus: Page[], urls: number): number =>
   Array.from({ length: urls }, (_, n) => corpus[n % corpus.length]?.bytes ?? 0).reduce((a, b) => a + b);

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 // Most runs parse no page, so each library loads on first use.
 const require = createRequire(import.meta.url);
 
-function lazy<Library>(load: () => Library): () => Library {
+export function lazy<Library>(load: () => Library): () => Library {
   let library: Library | undefined;
   return () => (library ??= load());
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { columnTypes } from '@steadfetch/admin';
-import type { Json, JsonObject } from '@steadfetch/core';
+import { isObject, type Json, type JsonObject } from '@steadfetch/core';
 import type { ColumnType } from '@steadfetch/formats';
 import { clipped, plural } from '../view/format.ts';
 import { type Content, html } from '../view/html.ts';
@@ -33,8 +33,7 @@ const TYPE_NAMES: Partial<Record<ColumnType, string>> = {
 export const valueIn = (data: JsonObject, field: string): Json | undefined =>
   Object.hasOwn(data, field) ? data[field] : undefined;
 
-export const isItemList = (value: Json | undefined): value is Json[] =>
-  Array.isArray(value) && value.some((item) => typeof item === 'object' && item !== null && !Array.isArray(item));
+export const isItemList = (value: Json | undefined): value is Json[] => Array.isArray(value) && value.some(isObject);
 
 export function cellOf(value: Json | undefined, itemsAt?: string): Content {
   if (value === null || value === undefined) return html`<span class="muted">${value === null ? 'null' : ''}</span>`;

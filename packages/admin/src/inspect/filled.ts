@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '@steadfetch/core';
+import { isObject, type JsonObject } from '@steadfetch/core';
 
 /** How many of the pages, or of the items, have a value for a field. That of an item is named as in `items.price`. */
 export interface Filled {
@@ -9,9 +9,6 @@ export interface Filled {
 }
 
 export const hasValue = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : (value ?? '') !== '');
-
-const isItem = (value: Json | undefined): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function countIn(rows: JsonObject[], unit: Filled['unit'], prefix = ''): Filled[] {
   const counts = new Map<string, number>();
@@ -24,5 +21,5 @@ function countIn(rows: JsonObject[], unit: Filled['unit'], prefix = ''): Filled[
 export const countFilled = (pages: JsonObject[]): Filled[] =>
   countIn(pages, 'page').flatMap((count) => {
     const items = pages.map((data) => data[count.field]).flatMap((list) => (Array.isArray(list) ? list : []));
-    return [count, ...countIn(items.filter(isItem), 'item', `${count.field}.`)];
+    return [count, ...countIn(items.filter(isObject) as JsonObject[], 'item', `${count.field}.`)];
   });

@@ -1,6 +1,6 @@
 // How parse5 builds and reads a tree of our nodes.
 import type { Parser, TreeAdapter, TreeAdapterTypeMap } from 'parse5';
-import { parse5 } from '../libraries.ts';
+import { lazy, parse5 } from '../libraries.ts';
 import { MAX_DEPTH } from './scan.ts';
 import {
   type Child,
@@ -50,12 +50,8 @@ const OWN: Partial<Adapter> & ThisType<Adapter> = {
   isElementNode: isElement,
 };
 
-let shared: Adapter | undefined;
-
-function newAdapter(): Adapter {
-  shared ??= { ...parse5().defaultTreeAdapter, ...OWN } as Adapter;
-  return Object.assign(Object.create(shared), { elements: 0, depth: 0 });
-}
+const shared = lazy(() => ({ ...parse5().defaultTreeAdapter, ...OWN }));
+const newAdapter = (): Adapter => Object.assign(Object.create(shared()), { elements: 0, depth: 0 });
 
 /** With scripting off, what is in `<noscript>` is elements, not text. */
 export const newBuilder = (): Builder =>

@@ -7,9 +7,9 @@ const REPLACEMENT = /\ufffd|%EF%BF%BD/;
 
 /** Says in words which value the policy's `charset` has garbled, in a page that declares no encoding of its own. */
 export function garbled(page: Page, data: JsonObject): string | null {
-  if (page.utf8 === page.answer.body || !page.text?.includes('\ufffd')) return null;
   const { url, answer, encoding } = page;
   if (encoding === 'UTF-8' && isUtf8(answer.body)) return null;
+  if (!page.text?.includes('\ufffd')) return null;
   const field = Object.keys(data).find((name) => REPLACEMENT.test(JSON.stringify(data[name])));
   const other = encoding === 'UTF-8' ? 'windows-1252' : 'utf-8';
   const isDeclared = new Page(url, answer, other).encoding === encoding;
